@@ -1,0 +1,1 @@
+"""A compiler from Java bytecode to HSAIL."""

@@ -1,0 +1,1 @@
+"""The graph IR, and the control-flow algorithms that every IR here shares. Internal."""

@@ -1,0 +1,1 @@
+"""HSAIL 1.0 as objects and as text."""

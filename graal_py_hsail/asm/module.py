@@ -1,0 +1,230 @@
+"""An HSAIL module as objects. Names are held without their `&`, `%` or `@`, unless noted."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from graal_py_hsail.asm.instructions import (
+    AtomicOperation,
+    Comparison,
+    MemoryOrder,
+    MemoryScope,
+    Opcode,
+    RegisterKind,
+    Role,
+    Rounding,
+    Segment,
+    Type,
+)
+
+
+class Register(NamedTuple):
+    kind: RegisterKind
+    number: int
+
+    def __str__(self) -> str:
+        return f"${self.kind}{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Immediate:
+    """A constant, as the unsigned bits of its operand's type."""
+
+    bits: int
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """`[variable][register + offset]`. The variable's name keeps its `&` or `%`."""
+
+    variable: str | None = None
+    register: Register | None = None
+    offset: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    """The elements of `ld_v4` and its like."""
+
+    elements: tuple[Register | Immediate, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """As a statement it marks a place, and as an operand it names one."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    labels: tuple[Label, ...]
+
+
+Operand = Register | Immediate | Address | Vector | Label | Labels
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A `loc` directive: where the code that follows came from."""
+
+    line: int
+    file: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where the parser found a statement, for a device's reports."""
+
+    line: int
+    source: Location | None
+
+    def __str__(self) -> str:
+        if self.source is None:
+            return f"HSAIL line {self.line}"
+        return f"HSAIL line {self.line}, {self.source.file or 'source'}:{self.source.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    opcode: Opcode
+    type: Type | None = None
+    operands: tuple[Operand, ...] = ()
+    source_type: Type | None = None
+    comparison: Comparison | None = None
+    atomic: AtomicOperation | None = None
+    segment: Segment = Segment.FLAT
+    order: MemoryOrder | None = None
+    scope: MemoryScope | None = None
+    align: int = 1
+    rounding: Rounding | None = None
+    saturate: bool = False
+    origin: Origin | None = field(default=None, compare=False)
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        roles = self.opcode.spec.roles
+        return roles + (Role.SOURCE,) * self.atomic.source_count if self.atomic else roles
+
+    def type_of(self, role: Role) -> Type:
+        """The type of an operand's register or constant."""
+        match role:
+            case Role.SOURCE_U32 | Role.DIMENSION:
+                return Type.U32
+            case Role.SOURCE_B1:
+                return Type.B1
+            case Role.ADDRESS:
+                return self.segment.address_type
+            case Role.SOURCE if self.source_type:
+                return self.source_type
+        assert self.type is not None
+        return self.type
+
+    @property
+    def written(self) -> list[Register]:
+        roles = self.opcode.spec.roles
+        return _registers(self.operands[:1]) if roles and roles[0] is Role.DEST else []
+
+    @property
+    def read(self) -> list[Register]:
+        roles = self.opcode.spec.roles
+        return _registers(self.operands[1:] if roles and roles[0] is Role.DEST else self.operands)
+
+
+def _registers(operands: tuple[Operand, ...]) -> list[Register]:
+    found: list[Register] = []
+    for operand in operands:
+        if isinstance(operand, Register):
+            found.append(operand)
+        elif isinstance(operand, Vector):
+            found += _registers(operand.elements)
+        elif isinstance(operand, Address) and operand.register:
+            found.append(operand.register)
+    return found
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A variable or parameter. Its name keeps its `&` or `%`; `count` is None for a scalar."""
+
+    name: str
+    segment: Segment
+    type: Type
+    count: int | None = None
+    align: int | None = None
+    initializer: tuple[Immediate, ...] | None = None
+
+    @property
+    def size(self) -> int:
+        return self.type.size * (self.count or 1)
+
+    @property
+    def alignment(self) -> int:
+        return self.align or self.type.size
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call with its argument block, in which `before` and `after` are straight-line code."""
+
+    callee: str
+    result: Variable | None
+    arguments: tuple[Variable, ...]
+    before: tuple[Instruction, ...]
+    after: tuple[Instruction, ...]
+    origin: Origin | None = field(default=None, compare=False)
+
+
+Statement = Instruction | Call | Label | Location | Comment
+
+
+@dataclass
+class Function:
+    """A kernel or a function. Its variables are in any segment but `arg` and `kernarg`."""
+
+    name: str
+    is_kernel: bool
+    parameters: list[Variable]
+    result: Variable | None = None
+    variables: list[Variable] = field(default_factory=list)
+    body: list[Statement] = field(default_factory=list)
+    required_workgroup_size: int | None = None
+    comments: list[str] = field(default_factory=list, compare=False)
+
+    @property
+    def callees(self) -> list[str]:
+        return list(dict.fromkeys(s.callee for s in self.body if isinstance(s, Call)))
+
+
+@dataclass
+class Module:
+    """Always of the full profile and the large machine model, and rounding to nearest."""
+
+    name: str
+    variables: list[Variable] = field(default_factory=list)
+    functions: dict[str, Function] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list, compare=False)
+
+
+class Namespace:
+    """Turns any text into identifiers that HSAIL accepts, and never gives one out twice."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, int] = {}
+
+    def claim(self, text: str) -> str:
+        stem = re.sub(r"^(?![A-Za-z_])", "_", re.sub(r"[^A-Za-z0-9_.]", "_", text))
+        stem = re.sub(r"^__hsa", "_hsa", stem)  # A reserved prefix.
+        name = stem
+        while name in self._taken:
+            self._taken[stem] += 1
+            name = f"{stem}_{self._taken[stem]}"
+        self._taken[name] = 1
+        return name

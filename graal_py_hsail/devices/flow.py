@@ -1,0 +1,81 @@
+"""The basic blocks of an HSAIL function, and the registers that are live between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from graal_py.graph.cfg import ControlFlowGraph, members
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.module import Call, Function, Instruction, Label, Labels, Register
+
+_TERMINATORS = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)
+
+
+@dataclass(eq=False, repr=False)
+class Block:
+    """Straight-line code, and then a terminator or else a fall into the only successor.
+
+    The successors of `cbr` are its label and then the next block, and those of `sbr` its labels.
+    The entry block has no predecessors. Falling off a function's end returns.
+    """
+
+    name: str
+    code: list[Instruction | Call] = field(default_factory=list)
+    terminator: Instruction | None = None
+    successors: list[Block] = field(default_factory=list)
+
+    def instructions(self) -> Iterator[Instruction]:
+        """Those in argument blocks and the terminator included."""
+        for statement in self.code:
+            if isinstance(statement, Call):
+                yield from (*statement.before, *statement.after)
+            else:
+                yield statement
+        if self.terminator:
+            yield self.terminator
+
+
+def control_flow(function: Function) -> ControlFlowGraph[Block]:
+    blocks = [Block(".entry")]  # No label can start with a dot.
+    for statement in function.body:
+        if isinstance(statement, Label):
+            blocks.append(Block(statement.name))
+        elif isinstance(statement, Instruction | Call):
+            if blocks[-1].terminator:
+                blocks.append(Block(f".{len(blocks)}"))
+            if isinstance(statement, Instruction) and statement.opcode in _TERMINATORS:
+                blocks[-1].terminator = statement
+            else:
+                blocks[-1].code.append(statement)
+    end = Block(".end", terminator=Instruction(Opcode.RET))
+    named = {block.name: block for block in blocks}
+    for block, following in zip(blocks, [*blocks[1:], end], strict=True):
+        match block.terminator:
+            case None:
+                block.successors = [following]
+            case Instruction(Opcode.BR, operands=(Label(name),)):
+                block.successors = [named[name]]
+            case Instruction(Opcode.CBR, operands=(_, Label(name))):
+                block.successors = [named[name], following]
+            case Instruction(Opcode.SBR, operands=(_, Labels(labels))):
+                block.successors = [named[label.name] for label in labels]
+    return ControlFlowGraph(blocks[0])
+
+
+def live_registers(cfg: ControlFlowGraph[Block]) -> dict[Block, list[Register]]:
+    """The registers that are live at the start of each block."""
+    bits: dict[Register, int] = {}
+
+    def effect(block: Block) -> tuple[int, int]:
+        read = written = 0
+        for instruction in block.instructions():
+            for register in instruction.read:
+                read |= 1 << bits.setdefault(register, len(bits)) & ~written
+            for register in instruction.written:
+                written |= 1 << bits.setdefault(register, len(bits))
+        return read, written
+
+    live = cfg.live_in(effect)
+    registers = list(bits)
+    return {block: [registers[i] for i in members(bit_set)] for block, bit_set in live.items()}

@@ -1,0 +1,84 @@
+"""What a device offers: memory, and launches of a module's kernels on it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graal_py_hsail.asm.module import Module
+
+Bytes = NDArray[np.uint8]
+
+
+@dataclass(eq=False)
+class Buffer:
+    """Host memory as a device sees it, at `address`. `name` is for the device's reports.
+
+    This class serves devices that work in the host's memory. The others keep a copy, which is
+    undefined until it is pushed or cleared, and is freed along with the buffer. Ranges are in
+    bytes, and the transfers return how many they moved.
+    """
+
+    name: str
+    host: Bytes
+    address: int
+
+    def push(self, start: int = 0, stop: int | None = None) -> int:
+        """Let the next launch see what the host wrote."""
+        return 0
+
+    def pull(self, start: int = 0, stop: int | None = None) -> int:
+        """Let the host see what launches wrote."""
+        return 0
+
+    def clear(self, start: int, stop: int) -> None:
+        """Let the next launch see zeros."""
+        self.host[start:stop] = 0
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """A launch of work-items 0 to `grid_size` - 1, in one dimension."""
+
+    kernel: str
+    grid_size: int
+    arguments: Sequence[int]  # One for each kernarg, as unsigned bits; a pointer is an address.
+    buffers: Sequence[Buffer] = ()  # The mapped memory that the launch may touch.
+    workgroup_size: int | None = None  # By default the kernel's own, or the device's choice.
+    call_depth: int = 1024  # This many nested calls must fit.
+    serial: bool = False  # Run the work-items one at a time, in order.
+
+
+class Executable(ABC):
+    """A module that is ready to run. Its global variables last from launch to launch."""
+
+    @abstractmethod
+    def launch(self, dispatch: Dispatch) -> None:
+        """Return when every work-item is done. Raises DeviceError for a fault."""
+
+
+class Device(ABC):
+    """Safe to use from several threads."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """One line about the hardware."""
+
+    @abstractmethod
+    def load(self, module: Module) -> Executable:
+        """Finalize a parsed module."""
+
+    def map(self, name: str, host: Bytes) -> Buffer:
+        """Make contiguous host memory, which may be empty or read-only, visible to launches."""
+        return Buffer(name, host, host.ctypes.data)
+
+    def map_at(self, name: str, host: Bytes, address: int) -> Buffer | None:
+        """As `map`, at a page-aligned address; None if the device cannot put it there."""
+        return None
