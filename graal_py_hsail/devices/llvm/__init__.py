@@ -1,0 +1,1 @@
+"""HSAIL as LLVM IR: the part that the `cpu` and `cuda` devices share."""

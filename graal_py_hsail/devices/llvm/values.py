@@ -1,0 +1,76 @@
+"""HSAIL's types and constants in LLVM. A value is a scalar, or a vector with a lane a work-item."""
+
+from __future__ import annotations
+
+from llvmlite import ir
+
+from graal_py_hsail.asm.instructions import Type
+
+I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+VOID = ir.VoidType()
+_FLOATS = {32: ir.FloatType(), 64: ir.DoubleType()}
+
+
+def memory_type(type: Type) -> ir.Type:
+    return _FLOATS[type.bits] if type.is_float else ir.IntType(type.bits)
+
+
+def register_type(type: Type) -> ir.Type:
+    """Integers of 8 and 16 bits live in 32."""
+    return I32 if type.bits in (8, 16) else memory_type(type)
+
+
+def element_of(type: ir.Type) -> ir.Type:
+    return type.element if isinstance(type, ir.VectorType) else type
+
+
+def width_of(type: ir.Type) -> int:
+    """The bits in one lane."""
+    element = element_of(type)
+    if isinstance(element, ir.IntType):
+        return int(element.width)
+    return 32 if isinstance(element, ir.FloatType) else 64
+
+
+def shaped_like(value: ir.Value, element: ir.Type) -> ir.Type:
+    """The type with as many lanes of `element` as `value` has."""
+    is_vector = isinstance(value.type, ir.VectorType)
+    return ir.VectorType(element, value.type.count) if is_vector else element
+
+
+def constant(type: Type, bits: int) -> ir.Value:
+    """A scalar from its bits, which never pass through a Python float: that would quiet a NaN."""
+    integer = ir.Constant(ir.IntType(type.bits), bits)
+    return integer.bitcast(memory_type(type)) if type.is_float else integer
+
+
+def reinterpret(builder: ir.IRBuilder, value: ir.Value, type: Type) -> ir.Value:
+    """A register's contents as `type`. Registers are untyped, so it may hold either kind."""
+    return builder.bitcast(value, shaped_like(value, register_type(type)))
+
+
+def resize(builder: ir.IRBuilder, value: ir.Value, bits: int, signed: bool = False) -> ir.Value:
+    """Truncate or extend an integer."""
+    type = shaped_like(value, ir.IntType(bits))
+    if bits < width_of(value.type):
+        return builder.trunc(value, type)
+    return builder.sext(value, type) if signed else builder.zext(value, type)
+
+
+def call_external(
+    builder: ir.IRBuilder, name: str, result: ir.Type, *arguments: ir.Value
+) -> ir.Value:
+    """Call a function, declaring it on first use."""
+    callee = builder.module.globals.get(name)
+    if callee is None:
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        callee = ir.Function(builder.module, signature, name)
+    return builder.call(callee, arguments)
+
+
+def intrinsic(builder: ir.IRBuilder, name: str, *arguments: ir.Value) -> ir.Value:
+    """Call `llvm.<name>`, which is overloaded on the type of its first argument and result."""
+    type = arguments[0].type
+    lanes = f"v{type.count}" if isinstance(type, ir.VectorType) else ""
+    overload = f"llvm.{name}.{lanes}{element_of(type).intrinsic_name}"
+    return call_external(builder, overload, type, *arguments)
