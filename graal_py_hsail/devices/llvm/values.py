@@ -5,9 +5,11 @@ from __future__ import annotations
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Type
+from graal_py_hsail.asm.module import Variable
 
 I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
 VOID = ir.VoidType()
+POINTER = ir.PointerType()
 _FLOATS = {32: ir.FloatType(), 64: ir.DoubleType()}
 
 
@@ -18,6 +20,11 @@ def memory_type(type: Type) -> ir.Type:
 def register_type(type: Type) -> ir.Type:
     """Integers of 8 and 16 bits live in 32."""
     return I32 if type.bits in (8, 16) else memory_type(type)
+
+
+def variable_type(variable: Variable) -> ir.Type:
+    element = memory_type(variable.type)
+    return element if variable.count is None else ir.ArrayType(element, variable.count)
 
 
 def element_of(type: ir.Type) -> ir.Type:
@@ -55,6 +62,28 @@ def resize(builder: ir.IRBuilder, value: ir.Value, bits: int, signed: bool = Fal
     if bits < width_of(value.type):
         return builder.trunc(value, type)
     return builder.sext(value, type) if signed else builder.zext(value, type)
+
+
+def displace(
+    builder: ir.IRBuilder, pointer: ir.Value, offset: ir.Value | int, signed: bool = False
+) -> ir.Value:
+    """An opaque pointer plus so many bytes."""
+    if isinstance(offset, int):
+        return builder.gep(pointer, [I64(offset)], source_etype=I8) if offset else pointer
+    return builder.gep(pointer, [resize(builder, offset, 64, signed)], source_etype=I8)
+
+
+def allocate(builder: ir.IRBuilder, size: int, alignment: int) -> ir.Value:
+    """Bytes on the machine's stack, claimed in the entry block so that LLVM can promote them."""
+    with builder.goto_entry_block():
+        slot = builder.alloca(ir.ArrayType(I8, size))
+    slot.align, slot.type = alignment, POINTER
+    return slot
+
+
+def add_attribute(function: ir.Function, attribute: str) -> None:
+    """Add a function attribute that is not on llvmlite's list, which is older than its LLVM."""
+    set.add(function.attributes, attribute)
 
 
 def call_external(

@@ -1,0 +1,40 @@
+"""A module's call graph, and which of its functions recurse."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from graal_py.graph.cfg import ControlFlowGraph, reverse_postorder
+from graal_py_hsail.asm.module import Module
+
+
+@dataclass(eq=False, repr=False)
+class _Node:
+    name: str
+    successors: list[_Node] = field(default_factory=list)
+
+
+class CallGraph:
+    def __init__(self, module: Module) -> None:
+        self._nodes = {name: _Node(name) for name in module.functions}
+        for name, function in module.functions.items():
+            self._nodes[name].successors = [self._nodes[callee] for callee in function.callees]
+        graph = ControlFlowGraph(_Node("", list(self._nodes.values())))
+        cycles = [[node.name for node in loop.blocks] for loop in graph.loops if not loop.parent]
+        # For each recursive function, all that both reach it and are reached by it.
+        self.cycles = {name: cycle for cycle in cycles for name in cycle}
+
+        pending = [self._nodes[name] for name in self.cycles]
+        self.reaches_cycle: set[str] = set()
+        while pending:
+            node = pending.pop()
+            if node is not graph.entry and node.name not in self.reaches_cycle:
+                self.reaches_cycle.add(node.name)
+                pending += graph.predecessors[node]
+
+    def reachable(self, name: str) -> list[str]:
+        """The function and all that it may call."""
+        return [node.name for node in reverse_postorder(self._nodes[name])]
+
+    def is_recursive_call(self, caller: str, callee: str) -> bool:
+        return caller in self.cycles and self.cycles[caller] is self.cycles.get(callee)

@@ -1,0 +1,42 @@
+"""LLVM itself: setting it up, and optimising a module.
+
+llvmlite takes a lock around each call into LLVM, but a context, a target machine or a pass manager
+must still not be shared by two compilations. Each one here gets its own.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+from llvmlite import binding, ir
+
+
+@cache
+def _initialize() -> None:
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+
+
+def target_machine(
+    triple: str, cpu: str, features: str = "", *, level: int = 3, jit: bool = False
+) -> binding.TargetMachine:
+    """A new machine, whose back end optimises at `level`, from 0 to 3."""
+    _initialize()
+    target = binding.Target.from_triple(triple)
+    codemodel = "jitdefault" if jit else "default"
+    return target.create_target_machine(cpu, features, level, codemodel=codemodel, jit=jit)
+
+
+def optimize(
+    module: ir.Module, machine: binding.TargetMachine, level: int = 3, *, vectorize: bool = False
+) -> binding.ModuleRef:
+    """Parse, verify and optimise a module, in a context of its own."""
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    parsed = binding.parse_assembly(str(module), binding.create_context())
+    parsed.verify()
+    options = binding.create_pipeline_tuning_options(level)
+    options.loop_vectorization = options.slp_vectorization = vectorize
+    options.loop_interleaving = vectorize
+    passes = binding.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(parsed, passes)
+    return parsed
