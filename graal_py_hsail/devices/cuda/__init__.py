@@ -1,0 +1,1 @@
+"""The `cuda` device: HSAIL through LLVM to PTX, which the NVIDIA driver compiles and runs."""

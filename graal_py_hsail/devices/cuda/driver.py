@@ -1,0 +1,71 @@
+"""The NVIDIA driver, through cuda-bindings.
+
+All work goes to the first visible card's primary context and its legacy default stream. CuPy and
+PyTorch use both by default, so their memory is valid here and their work is ordered with ours.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from graal_py.errors import DeviceError
+
+STREAM = 1  # The legacy default stream, to the driver and to `__cuda_array_interface__` alike.
+ORDINAL = 0
+
+
+class DriverError(DeviceError):
+    """A call that failed. `status` is the name of its CUresult."""
+
+    def __init__(self, function: str, status: str) -> None:
+        super().__init__(function, status)
+        self.function = function
+        self.status = status
+
+    def __str__(self) -> str:
+        return f"the NVIDIA driver's {self.function} failed with {self.status}"
+
+
+class Driver:
+    """`with driver:` makes the context current, and restores the thread's own afterwards."""
+
+    def __init__(self, api: Any) -> None:
+        self.api = api
+        self.call("cuInit", 0)
+        self.card = self.call("cuDeviceGet", ORDINAL)
+        self._context = self.call("cuDevicePrimaryCtxRetain", self.card)
+
+    def __enter__(self) -> None:
+        self.call("cuCtxPushCurrent", self._context)
+
+    def __exit__(self, *exception: object) -> None:
+        self.api.cuCtxPopCurrent()
+
+    def call(self, function: str, *arguments: object) -> Any:
+        """The function's first result, if it has one."""
+        status, *results = getattr(self.api, function)(*arguments)
+        if status:
+            raise DriverError(function, status.name)
+        return results[0] if results else None
+
+    def attribute(self, name: str) -> int:
+        key = getattr(self.api.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
+        return int(self.call("cuDeviceGetAttribute", key, self.card))
+
+
+def open_driver() -> Driver:
+    try:
+        api = import_module("cuda.bindings.driver")
+    except ImportError as error:
+        raise DeviceError(
+            "the cuda device needs the cuda-bindings package: pip install 'graal-py[cuda]'"
+        ) from error
+    try:
+        return Driver(api)
+    except DriverError as error:
+        raise DeviceError(f"the cuda device needs an NVIDIA GPU, but {error}") from error
+    except (RuntimeError, OSError) as error:  # How cuda-bindings reports a missing library.
+        raise DeviceError(
+            "the cuda device needs an NVIDIA GPU and its driver, but the driver cannot be loaded"
+        ) from error

@@ -1,0 +1,157 @@
+"""HSAIL to PTX. This needs neither a GPU nor the driver."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Generic, NamedTuple, TypeVar
+
+from llvmlite import ir
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.instructions import MemoryScope, Opcode
+from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.target import Target, WorkItem
+from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
+from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.llvm.values import (
+    I8,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    add_attribute,
+    allocate,
+    call_external,
+    displace,
+    variable_type,
+)
+
+T = TypeVar("T")
+
+# PTX for one of these runs on every later card too. The first with a memory model was sm_70.
+ARCHITECTURES = (70, 75, 80, 86, 89, 90, 100, 120)
+_PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
+
+_GLOBAL, _SHARED = 1, 3
+_MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
+
+
+class Batch(NamedTuple, Generic[T]):
+    """The parameters that follow a kernel's own. One CUDA launch runs part of the grid."""
+
+    first: T  # The first work-item, and how many follow.
+    length: T
+    grid_size: T
+    call_depth: T
+    globals: T
+    overflowed: T
+    private: T  # If `needs_private_memory`, `private_size` bytes for each work-item of the batch.
+    private_size: T
+
+
+@dataclass(frozen=True)
+class Program:
+    ptx: str
+    entries: dict[str, str]  # The name in PTX of each kernel.
+
+
+def emit_ptx(module: Module) -> str:
+    """The PTX of a module's kernels, for any card since Turing."""
+    return finalize(Layout(module), _PORTABLE_ARCHITECTURE).ptx
+
+
+def finalize(layout: Layout, architecture: int) -> Program:
+    translation = Translation(layout, _Ptx())
+    kernels = [function for function in layout.module.functions.values() if function.is_kernel]
+    entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
+    machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
+    with optimize(translation.finish(), machine) as optimized:
+        return Program(machine.emit_assembly(optimized), entries)
+
+
+def needs_private_memory(layout: Layout, kernel: str) -> bool:
+    """Whether a launch must provide it. Little, and without a stack, fits in local memory."""
+    return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE
+
+
+def _approximate(name: str) -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
+    return lambda b, x: call_external(b, f"llvm.nvvm.{name}.approx.f", x.type, x)
+
+
+class _Ptx(Target):
+    global_space = _GLOBAL
+    group_space = _SHARED
+    approximations = MappingProxyType(
+        {
+            Opcode.NSIN: _approximate("sin"),
+            Opcode.NCOS: _approximate("cos"),
+            Opcode.NEXP2: _approximate("ex2"),
+            Opcode.NLOG2: _approximate("lg2"),
+        }
+    )
+    sync_scopes = MappingProxyType(
+        {MemoryScope.WAVE: "block", MemoryScope.WG: "block", MemoryScope.AGENT: "device"}
+    )
+    orders_atomics = False
+
+    def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
+        # Not the aligned form: in a partial work-group, part of a warp has already left.
+        call_external(builder, "llvm.nvvm.barrier.cta.sync.all", VOID, I32(0))
+
+
+def _define_entry(translation: Translation, kernel: Function) -> str:
+    layout, llvm = translation.layout, translation.llvm
+    for parameter in kernel.parameters:
+        if parameter.count is not None:
+            raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")
+    own = [variable_type(parameter) for parameter in kernel.parameters]
+    pointer = ir.PointerType(addrspace=_GLOBAL)
+    hidden = Batch(I32, I32, I32, I32, pointer, pointer, pointer, I64)
+    signature = ir.FunctionType(VOID, [*own, *hidden])
+    name: str = "kernel_" + re.sub(r"\W", "$", kernel.name, flags=re.ASCII)
+    entry = ir.Function(llvm, signature, name)
+    entry.calling_convention = "ptx_kernel"
+    if kernel.required_workgroup_size:
+        add_attribute(entry, f'"nvvm.maxntid"="{kernel.required_workgroup_size}"')
+    batch = Batch(*entry.args[len(own) :])
+
+    b = ir.IRBuilder(entry.append_basic_block())
+    block, block_size, thread = (
+        call_external(b, f"llvm.nvvm.read.ptx.sreg.{register}.x", I32)
+        for register in ("ctaid", "ntid", "tid")
+    )
+    start = b.mul(block, block_size)
+    with b.if_then(b.icmp_unsigned("<", thread, b.sub(batch.length, start))):
+        index = b.add(start, thread)
+        if needs_private_memory(layout, kernel.name):
+            offset = b.mul(b.zext(index, I64), batch.private_size)
+            private = b.addrspacecast(displace(b, batch.private, offset), POINTER)
+        else:
+            private = allocate(b, layout.stack_start, layout.alignment)
+        work_item = WorkItem(
+            id=b.add(batch.first, index),
+            grid_size=batch.grid_size,
+            workgroup_size=block_size,
+            globals=batch.globals,
+            group=_group_memory(translation),
+            private=private,
+            stack_top=I32(layout.stack_start),
+            frames_left=batch.call_depth,
+            overflowed=batch.overflowed,
+        )
+        translation.call(b, kernel.name, work_item, entry.args[: len(own)])
+    b.ret_void()
+    return name
+
+
+def _group_memory(translation: Translation) -> ir.Value:
+    """Dynamic shared memory, since that may exceed 48 KiB."""
+    llvm = translation.llvm
+    if "group_memory" not in llvm.globals:
+        memory = ir.GlobalVariable(llvm, ir.ArrayType(I8, 0), "group_memory", _SHARED)
+        memory.align, memory.type = translation.layout.alignment, ir.PointerType(addrspace=_SHARED)
+    return llvm.globals["group_memory"]
