@@ -15,7 +15,8 @@ public final class Remainder {
     /** Long division with 52-bit digits: one round for a quotient below 2^52, and 41 at most. */
     public static double remainder(double x, double y) {
         double divisor = Math.abs(y);
-        double rest = Math.abs(x) < Double.POSITIVE_INFINITY & divisor > 0 ? Math.abs(x) : Double.NaN;
+        boolean defined = Math.abs(x) < Double.POSITIVE_INFINITY & divisor > 0;
+        double rest = defined ? Math.abs(x) : Double.NaN;
         double normal = divisor * (divisor < Double.MIN_NORMAL ? 0x1p52 : 1);
         long fraction = Double.doubleToRawLongBits(normal) & FRACTION;
         while (rest >= divisor) {
