@@ -1,0 +1,1 @@
+"""The `cpu` device: LLVM on every core, with work-items as SIMD lanes."""

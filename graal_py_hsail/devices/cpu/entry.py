@@ -1,0 +1,160 @@
+"""The native functions through which the host starts work-items, and the record that it passes."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from llvmlite import ir
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.module import Function
+from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.widening import WidenedKernel
+from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.layout import Area
+from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.llvm.values import (
+    I8,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    add_attribute,
+    call_external,
+    displace,
+    intrinsic,
+    variable_type,
+)
+
+
+class Launch(ctypes.Structure):
+    """What the threads of a launch share."""
+
+    _fields_ = (
+        ("kernargs", ctypes.c_char_p),
+        ("globals", ctypes.c_void_p),
+        ("grid_size", ctypes.c_uint32),
+        ("workgroup_size", ctypes.c_uint32),
+        ("call_depth", ctypes.c_uint32),
+        ("overflowed", ctypes.c_uint32),
+        ("chunk", ctypes.c_uint64),  # How many work-items a thread claims at a time.
+        ("unclaimed", ctypes.c_uint64),  # The first work-item that none has claimed.
+    )
+
+
+# Both take the launch, then the thread's private and group memory. The first also takes the range
+# of work-items to run, and the second claims chunks until there are none left.
+RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
+_COMMON = (ctypes.POINTER(Launch), ctypes.c_void_p, ctypes.c_void_p)
+RunRange = ctypes.CFUNCTYPE(None, *_COMMON, ctypes.c_uint64, ctypes.c_uint64)
+RunChunks = ctypes.CFUNCTYPE(None, *_COMMON)
+
+_DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
+
+
+def kernarg_format(kernel: Function) -> struct.Struct:
+    """Packs the unsigned bits of each argument into the kernarg segment."""
+    offsets = Area().add(kernel.name, kernel.parameters).offsets.values()
+    text = "="
+    for parameter, offset in zip(kernel.parameters, offsets, strict=True):
+        if parameter.count is not None:
+            raise DeviceError(f"the kernel argument {parameter.name} is an array")
+        code = {1: "B", 2: "H", 4: "I", 8: "Q"}[parameter.size]
+        text += "x" * (offset - struct.calcsize(text)) + code
+    return struct.Struct(text)
+
+
+def define_entries(
+    translation: Translation, kernel: Function, lanes: int, processor: Processor
+) -> None:
+    loop = _define_loop(translation, kernel, lanes, processor)
+    b = _define(translation.llvm, RUN_RANGE, I64, I64)
+    with _default_arithmetic(b, processor):
+        b.call(loop, b.function.args)
+    b.ret_void()
+
+    b = _define(translation.llvm, RUN_CHUNKS)
+    launch = b.function.args[0]
+    chunk, end = _read(b, launch, "chunk", I64), b.zext(_read(b, launch, "grid_size", I32), I64)
+    with _default_arithmetic(b, processor):
+        claim = b.append_basic_block("claim")
+        b.branch(claim)
+        b.position_at_end(claim)
+        start = b.atomic_rmw("add", _field(b, launch, "unclaimed"), chunk, "monotonic")
+        with b.if_then(b.icmp_unsigned("<", start, end)):
+            b.call(loop, [*b.function.args, start, intrinsic(b, "umin", b.add(start, chunk), end)])
+            b.branch(claim)
+    b.ret_void()
+
+
+def _define_loop(
+    translation: Translation, kernel: Function, lanes: int, processor: Processor
+) -> ir.Function:
+    """Runs a range of work-items, which is not empty."""
+    b = _define(translation.llvm, "work_items", I64, I64)
+    b.function.linkage = "internal"
+    b.function.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
+    launch, private, group, start, stop = b.function.args
+    sizes = [_read(b, launch, name, I32) for name in ("grid_size", "workgroup_size")]
+    memory = [_read(b, launch, "globals", POINTER), group, private]
+    stack = [I32(translation.layout.stack_start), _read(b, launch, "call_depth", I32)]
+    # A copy, which LLVM knows that no store changes.
+    area = Area().add(kernel.name, kernel.parameters)
+    kernargs, passed = b.alloca(ir.ArrayType(I8, area.size)), _read(b, launch, "kernargs", POINTER)
+    kernargs.align, kernargs.type = translation.layout.alignment, POINTER
+    arguments = []
+    for parameter, offset in zip(kernel.parameters, area.offsets.values(), strict=True):
+        arguments.append(b.load(displace(b, passed, offset), align=1, typ=variable_type(parameter)))
+        b.store(arguments[-1], displace(b, kernargs, offset))
+
+    before, body, after = b.block, b.append_basic_block("next"), b.append_basic_block()
+    b.branch(body)
+    b.position_at_end(body)
+    id = b.phi(I64)
+    item = WorkItem(b.trunc(id, I32), *sizes, *memory, *stack, _field(b, launch, "overflowed"))
+    if lanes == 1:
+        translation.call(b, kernel.name, item, arguments)
+    else:
+        gang = Gang(lanes, processor)
+        mask = gang.first_lanes(b, b.sub(stop, id))
+        WidenedKernel(translation, kernel, gang).call(b, item, kernargs, mask)
+    following = b.add(id, I64(lanes))
+    id.add_incoming(start, before)
+    id.add_incoming(following, b.block)
+    b.cbranch(b.icmp_unsigned("<", following, stop), body, after)
+    b.position_at_end(after)
+    b.ret_void()
+    return b.function
+
+
+@contextmanager
+def _default_arithmetic(b: ir.IRBuilder, processor: Processor) -> Iterator[None]:
+    """Loading a library built with -ffast-math makes a thread flush subnormals to zero."""
+    if not processor.is_x86:
+        yield
+        return
+    saved, default = b.alloca(I32), b.alloca(I32)
+    b.store(I32(_DEFAULT_MXCSR), default)
+    call_external(b, "llvm.x86.sse.stmxcsr", VOID, saved)
+    call_external(b, "llvm.x86.sse.ldmxcsr", VOID, default)
+    yield
+    call_external(b, "llvm.x86.sse.ldmxcsr", VOID, saved)
+
+
+def _define(module: ir.Module, name: str, *more: ir.Type) -> ir.IRBuilder:
+    function = ir.Function(module, ir.FunctionType(VOID, [POINTER] * 3 + [*more]), name)
+    function.attributes.add("nounwind")
+    add_attribute(function, "null_pointer_is_valid")  # LLVM inlines only between equals.
+    return ir.IRBuilder(function.append_basic_block())
+
+
+def _field(b: ir.IRBuilder, launch: ir.Value, name: str) -> ir.Value:
+    return displace(b, launch, getattr(Launch, name).offset)
+
+
+def _read(b: ir.IRBuilder, launch: ir.Value, name: str, type: ir.Type) -> ir.Value:
+    return b.load(_field(b, launch, name), name, typ=type)

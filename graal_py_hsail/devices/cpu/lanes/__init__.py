@@ -1,0 +1,6 @@
+"""Widens a kernel, so that one thread runs a gang of consecutive work-items, one in each lane.
+
+regions     puts the kernel in SSA form and sets its failure paths aside
+divergence  finds which values the lanes share, and where lanes wait for one another
+widening    emits the control flow, with `statements` and `memory` for what lies between
+"""

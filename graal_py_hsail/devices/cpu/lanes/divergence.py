@@ -1,0 +1,161 @@
+"""Which values the lanes of a gang share, and where lanes wait for one another.
+
+A gang always runs the earliest region at which it has lanes, and its other lanes wait at later ones.
+So a phi differs between lanes if some can arrive while others wait there, and lanes come to wait
+when a branch differs between them. The two facts grow together until neither changes. This is
+partial linearization (Moll and Hack), in which uniform branches stay branches.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.module import Call, Instruction
+from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value
+
+
+class Shape(NamedTuple):
+    """From each lane to the next, a value grows by `stride`, wrapping at its width.
+
+    If that is exact, one scalar holds the value, as lane 0 would have it. If not, it is a guess
+    that is worth a test before a gather. None is no guess at all.
+    """
+
+    stride: int | None
+    exact: bool = False
+
+    def join(self, other: Shape) -> Shape:
+        if self.stride == other.stride:
+            return Shape(self.stride, self.exact and other.exact)
+        if self.stride == 0 or other.stride == 0:  # As when an index is clamped.
+            return Shape(other.stride if self.stride == 0 else self.stride)
+        return SCATTERED
+
+
+UNIFORM = Shape(0, exact=True)
+SCATTERED = Shape(None)
+
+_SOURCES_OF_VARIATION = {
+    Opcode.WORKITEMABSID: Shape(1, exact=True),
+    Opcode.WORKITEMID: Shape(1),
+    Opcode.WORKGROUPID: Shape(0),
+    Opcode.CURRENTWORKGROUPSIZE: Shape(0),
+    Opcode.ATOMIC: SCATTERED,
+}
+
+
+class Divergence:
+    """`inputs` has a shape for each phi of the first region. Sets of regions are bit sets."""
+
+    def __init__(self, regions: Sequence[Region], inputs: Sequence[Shape]) -> None:
+        self._shapes = dict(zip(regions[0].phis, inputs, strict=True))
+        self.waiting = [0] * len(regions)  # Where other lanes may be while a region runs.
+        self._changed = True
+        while self._changed:
+            self._changed = False
+            for region in regions:
+                self._visit(region)
+
+    def shape(self, value: Value) -> Shape:
+        return UNIFORM if value.bits is not None else self._shapes[value]
+
+    def is_uniform(self, value: Value) -> bool:
+        return self.shape(value) == UNIFORM
+
+    def branches_together(self, region: Region) -> bool:
+        return region.selector is None or self.is_uniform(region.selector)
+
+    def may_wait(self, at: Region, during: Region) -> bool:
+        return bool(self.waiting[during.index] >> at.index & 1)
+
+    def _visit(self, region: Region) -> None:
+        for step in region.steps():
+            for value in step.writes.values():
+                self._widen(value, self._result(step))
+        for edge in region.edges:
+            merging = self.may_wait(edge.target, region)
+            for phi, argument in zip(edge.target.phis, edge.arguments, strict=True):
+                shape = self.shape(argument)
+                self._widen(phi, Shape(shape.stride) if merging else shape)
+        waiting = self.waiting[region.index]
+        targets = [1 << edge.target.index for edge in region.edges]
+        for arrivals in [0, *(targets if self.branches_together(region) else [sum(targets)])]:
+            if occupied := waiting | arrivals:
+                following = earliest(occupied)
+                others = occupied ^ 1 << following
+                self._changed |= bool(others & ~self.waiting[following])
+                self.waiting[following] |= others
+
+    def _widen(self, value: Value, shape: Shape) -> None:
+        old = self._shapes.get(value)
+        self._shapes[value] = shape if old is None else old.join(shape)
+        self._changed |= self._shapes[value] != old
+
+    def _result(self, step: Step) -> Shape:
+        instruction = step.statement
+        if isinstance(instruction, Call):
+            return SCATTERED
+        if instruction.opcode in _SOURCES_OF_VARIATION:
+            # The grid has one dimension, so the ids in the others are the same everywhere.
+            other_dimension = instruction.opcode is not Opcode.ATOMIC and step.sources[0].bits
+            return UNIFORM if other_dimension else _SOURCES_OF_VARIATION[instruction.opcode]
+        shapes = [self.shape(value) for value in step.reads.values()]
+        if all(shape.stride == 0 for shape in shapes):
+            return Shape(0, all(shape.exact for shape in shapes))
+        if any(type and type.is_float for type in (instruction.type, instruction.source_type)):
+            return SCATTERED
+        return self._integer_result(instruction, step.sources)
+
+    def _integer_result(self, instruction: Instruction, sources: Sequence[Value]) -> Shape:
+        assert instruction.type is not None
+        bits = instruction.type.bits
+        shapes = [self.shape(source) for source in sources]
+        match instruction.opcode, sources:
+            case Opcode.ADD, _:
+                return _sum(shapes, bits)
+            case Opcode.SUB, _:
+                return _sum([shapes[0], _scaled(shapes[1], -1)], bits)
+            case Opcode.NEG, _:
+                return _sum([_scaled(shapes[0], -1)], bits)
+            case Opcode.MUL | Opcode.MAD, [x, y, *_]:
+                return _sum([self._product(x, y), *shapes[2:]], bits)
+            case Opcode.SHL, [_, Value(bits=int(count))]:
+                return _sum([_scaled(shapes[0], 1 << count % bits)], bits)
+            case Opcode.CVT, _ if bits >= 32:
+                return Shape(shapes[0].stride)  # Not exact: the lanes may straddle a wrap.
+            # Row and column of a flat index: most gangs lie within one row.
+            case Opcode.DIV | Opcode.SHR, _ if shapes[0].stride == 1 and shapes[1].stride == 0:
+                return Shape(0)
+            case Opcode.REM | Opcode.AND, _ if shapes[1].stride == 0:
+                return Shape(shapes[0].stride)
+            case Opcode.MIN | Opcode.MAX | Opcode.CMOV, _:
+                return Shape(reduce(Shape.join, shapes[-2:]).stride)
+        return SCATTERED
+
+    def _product(self, x: Value, y: Value) -> Shape:
+        for factor, other in ((x, y), (y, x)):
+            if factor.bits is not None:
+                return _scaled(self.shape(other), factor.bits)
+        shape = self.shape(x).join(self.shape(y))
+        return shape if shape.stride == 0 else SCATTERED
+
+
+def _scaled(shape: Shape, factor: int) -> Shape:
+    return shape if shape.stride is None else Shape(shape.stride * factor, shape.exact)
+
+
+def _sum(shapes: Iterable[Shape], bits: int) -> Shape:
+    total = UNIFORM
+    for shape in shapes:
+        if total.stride is None or shape.stride is None:
+            return SCATTERED
+        total = Shape((total.stride + shape.stride) % (1 << bits), total.exact and shape.exact)
+    return total
+
+
+def earliest(regions: int) -> int:
+    """The index of the first region in a set."""
+    return (regions & -regions).bit_length() - 1

@@ -1,0 +1,85 @@
+"""Vectors with a lane for each work-item of a gang, and masks that say which lanes are on.
+
+A mask is an integer with a bit for each lane. Testing and combining masks is then scalar work, and
+they take up no vector registers. Before AVX-512 a vector of i1 has no register to live in, and
+LLVM would pack and unpack it at the edge of every block.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from llvmlite import ir
+
+from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.values import I1, I32, intrinsic, resize, width_of
+
+
+class Gang:
+    def __init__(self, lanes: int, processor: Processor) -> None:
+        self.lanes = lanes
+        self.mask_type = ir.IntType(lanes)
+        self.nobody, self.everybody = self.mask_type(0), self.mask_type(-1)
+        self._has_mask_registers = processor.has_mask_registers
+
+    def vector_of(self, element: ir.Type) -> ir.VectorType:
+        return ir.VectorType(element, self.lanes)
+
+    def splat(self, b: ir.IRBuilder, scalar: ir.Value) -> ir.Value:
+        type = self.vector_of(scalar.type)
+        if isinstance(scalar, ir.Constant):
+            return type(scalar)
+        first = b.insert_element(type(None), scalar, I32(0))
+        return b.shuffle_vector(first, first, self.vector_of(I32)(None))
+
+    def progression(self, b: ir.IRBuilder, first: ir.Value, stride: int) -> ir.Value:
+        """The vector that starts at `first` and grows by `stride` from lane to lane."""
+        if not stride:
+            return self.splat(b, first)
+        steps = [lane * stride % (1 << first.type.width) for lane in range(self.lanes)]
+        return b.add(self.splat(b, first), self.vector_of(first.type)(steps))
+
+    def first_lanes(self, b: ir.IRBuilder, count: ir.Value) -> ir.Value:
+        """The mask of so many lanes, which is at least one and may be more than there are."""
+        idle = intrinsic(b, "usub.sat", count.type(self.lanes), count)
+        return b.lshr(self.everybody, resize(b, idle, self.lanes))
+
+    def where(self, b: ir.IRBuilder, condition: ir.Value, mask: ir.Value) -> ir.Value:
+        """The lanes of `mask` in which a vector of i1 is true."""
+        return b.and_(b.bitcast(condition, self.mask_type), mask)
+
+    def any(self, b: ir.IRBuilder, mask: ir.Value) -> ir.Value:
+        return b.icmp_unsigned("!=", mask, self.nobody)
+
+    def all(self, b: ir.IRBuilder, mask: ir.Value) -> ir.Value:
+        return b.icmp_unsigned("==", mask, self.everybody)
+
+    def lowest(self, b: ir.IRBuilder, mask: ir.Value) -> ir.Value:
+        """The number of the first lane that is on, of which there must be one."""
+        return resize(b, intrinsic(b, "cttz", mask, I1(1)), 32)
+
+    def condition(self, b: ir.IRBuilder, mask: ir.Value, bits: int) -> ir.Value:
+        """A mask as a vector of i1, in the way that is quickest for elements of that width."""
+        if self._has_mask_registers or bits < self.lanes:
+            return b.bitcast(mask, self.vector_of(I1))
+        copies = self.splat(b, resize(b, mask, bits))
+        own = copies.type([1 << lane for lane in range(self.lanes)])
+        return b.icmp_unsigned("==", b.and_(copies, own), own)
+
+    def blend(self, b: ir.IRBuilder, mask: ir.Value, on: ir.Value, off: ir.Value) -> ir.Value:
+        return b.select(self.condition(b, mask, width_of(on.type)), on, off)
+
+    @contextmanager
+    def each_lane(self, b: ir.IRBuilder, mask: ir.Value) -> Iterator[ir.Value]:
+        """A loop that gives the numbers of the lanes that are on, of which there must be one."""
+        before, head, after = b.block, b.append_basic_block("lane"), b.append_basic_block()
+        b.branch(head)
+        b.position_at_end(head)
+        left = b.phi(self.mask_type)
+        yield self.lowest(b, left)
+        rest = b.and_(left, b.sub(left, self.mask_type(1)))
+        left.add_incoming(mask, before)
+        left.add_incoming(rest, b.block)
+        b.cbranch(self.any(b, rest), head, after)
+        b.position_at_end(after)

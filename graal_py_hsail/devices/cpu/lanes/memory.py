@@ -1,0 +1,206 @@
+"""Loads and stores whose address differs between lanes. Lanes that are off touch no memory.
+
+The case that an index's shape predicts is tested for and done in line. The others call a function
+that all like accesses share, since a gather is long, and too slow for the call to matter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from llvmlite import ir
+
+from graal_py_hsail.asm.instructions import Opcode, Type
+from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.regions import Value
+from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
+from graal_py_hsail.devices.llvm.values import (
+    I1,
+    I32,
+    I64,
+    POINTER,
+    VOID,
+    call_external,
+    memory_type,
+    resize,
+    shaped_like,
+)
+
+
+class Indexing(NamedTuple):
+    """An address register as `base + index * scale`, where only the index differs between lanes."""
+
+    base: ir.Value
+    index: Value
+    scale: int = 1
+    signed: bool = False  # How an index of 32 bits is extended.
+
+
+def split_address(b: ir.IRBuilder, values: Values, address: Value) -> Indexing:
+    base, scale = I64(0), 1
+    while address.step and isinstance(instruction := address.step.statement, Instruction):
+        sources = sorted(address.step.sources[:2], key=lambda v: not values.is_uniform(v))
+        addend = None
+        match instruction.opcode, [*sources, *address.step.sources[2:]]:
+            case Opcode.CVT, [index] if instruction.source_type in (Type.U32, Type.S32):
+                if instruction.type in (Type.U64, Type.S64):
+                    return Indexing(base, index, scale, instruction.source_type is Type.S32)
+                break
+            case Opcode.ADD, [x, y] if values.is_uniform(x) and instruction.type is not Type.F64:
+                addend, address, factor = x, y, 1
+            case Opcode.MUL, [Value(bits=int(factor)), y] if instruction.type is not Type.F64:
+                address = y
+            case Opcode.MAD, [Value(bits=int(factor)), y, z] if values.is_uniform(z):
+                addend, address = z, y
+            case Opcode.SHL, [Value(bits=int(count)) as x, y] if x is address.step.sources[1]:
+                address, factor = y, 1 << count % 64
+            case _:
+                break
+        if addend:
+            base = b.add(base, b.mul(values.integer(addend), I64(scale)))
+        scale = scale * factor % (1 << 64)
+    return Indexing(base, address, scale)
+
+
+class _Pattern(NamedTuple):
+    """What like accesses have in common. `stride` is that of the index, if worth testing for."""
+
+    type: Type
+    index_type: ir.IntType
+    scale: int
+    signed: bool
+    stride: int | None
+
+    def pointer(self, b: ir.IRBuilder, base: ir.Value, index: ir.Value) -> ir.Value:
+        wide = resize(b, index, 64, self.signed)
+        address = b.add(base, b.mul(wide, wide.type(self.scale)))
+        return b.inttoptr(address, shaped_like(index, POINTER))
+
+
+class Memory:
+    """The accesses of one LLVM module."""
+
+    def __init__(self, gang: Gang, module: ir.Module) -> None:
+        self._gang = gang
+        self._module = module
+        self._functions: dict[tuple[_Pattern, bool], ir.Function] = {}
+
+    def access(
+        self,
+        b: ir.IRBuilder,
+        values: Values,
+        type: Type,
+        at: Indexing,
+        mask: ir.Value,
+        data: ir.Value | None = None,
+    ) -> ir.Value:
+        """Store `data`, or without it load. Some lane must be on."""
+        gang, (stride, exact) = self._gang, values.shape(at.index)
+        if stride is not None and stride * at.scale != type.size and (stride or data):
+            stride = None
+        pattern = _Pattern(type, INTEGER_TYPES[at.index.kind], at.scale, at.signed, stride)
+        index = values.integer_vector(at.index)
+
+        def out_of_line() -> ir.Value:
+            function = self._function(pattern, stores=data is not None)
+            return b.call(function, [at.base, index, mask, *([data] if data else [])])
+
+        def in_line() -> ir.Value:
+            pointer = pattern.pointer(b, at.base, first)
+            return b.store(data, pointer, 1) if data else self._load(b, pattern, pointer)
+
+        if stride is None:
+            return out_of_line()
+        first = values.integer(at.index) if exact else b.extract_element(index, I32(0))
+        predicted = self._follows(b, stride, first, None if exact else index, mask)
+        if stride:
+            predicted = b.and_(predicted, gang.all(b, mask))
+        return _either(b, predicted, in_line, out_of_line)
+
+    def _follows(
+        self, b: ir.IRBuilder, stride: int, first: ir.Value, index: ir.Value | None, mask: ir.Value
+    ) -> ir.Value:
+        """Whether the lanes that are on have the index that the stride predicts, with no wrap."""
+        gang, holds = self._gang, I1(1)
+        if stride and first.type == I32:
+            holds = b.icmp_unsigned("<=", first, I32((1 << 31) - gang.lanes * stride))
+        if index:
+            differs = b.icmp_unsigned("!=", index, gang.progression(b, first, stride))
+            holds = b.and_(holds, b.not_(gang.any(b, gang.where(b, differs, mask))))
+        return holds
+
+    def _load(self, b: ir.IRBuilder, pattern: _Pattern, pointer: ir.Value) -> ir.Value:
+        element = memory_type(pattern.type)
+        if pattern.stride:
+            return b.load(pointer, align=1, typ=self._gang.vector_of(element))
+        return self._gang.splat(b, b.load(pointer, align=1, typ=element))
+
+    def _function(self, pattern: _Pattern, stores: bool) -> ir.Function:
+        if (pattern, stores) not in self._functions:
+            gang = self._gang
+            vector = gang.vector_of(memory_type(pattern.type))
+            parameters = [I64, gang.vector_of(pattern.index_type), gang.mask_type]
+            signature = ir.FunctionType(VOID if stores else vector, parameters + [vector] * stores)
+            name = self._module.get_unique_name(f"{'store' if stores else 'load'}.{pattern.type}")
+            function = self._functions[pattern, stores] = ir.Function(self._module, signature, name)
+            function.linkage = "internal"
+            function.attributes.add("noinline")
+            self._define(ir.IRBuilder(function.append_basic_block()), pattern, *function.args)
+        return self._functions[pattern, stores]
+
+    def _define(
+        self,
+        b: ir.IRBuilder,
+        pattern: _Pattern,
+        base: ir.Value,
+        index: ir.Value,
+        mask: ir.Value,
+        data: ir.Value | None = None,
+    ) -> None:
+        """Lane 0 may be off and hold anything, so this judges by the first lane that is on."""
+        gang, stride = self._gang, pattern.stride
+        vector = gang.vector_of(memory_type(pattern.type))
+        lane = gang.lowest(b, mask)
+        own = b.extract_element(index, lane)
+
+        def finish(result: ir.Value) -> None:
+            b.ret_void() if data else b.ret(result)
+
+        def masked(name: str, pointer: ir.Value, on: ir.Value) -> ir.Value:
+            name = f"llvm.masked.{name}.v{gang.lanes}{vector.element.intrinsic_name}."
+            name += "p0" if pointer.type == POINTER else f"v{gang.lanes}p0"
+            if data:
+                return call_external(b, name, VOID, data, pointer, I32(1), on)
+            return call_external(b, name, vector, pointer, I32(1), on, vector(None))
+
+        on = gang.condition(b, mask, pattern.type.bits)
+        if stride is not None:
+            first = b.sub(own, b.mul(resize(b, lane, own.type.width), own.type(stride)))
+            with b.if_then(self._follows(b, stride, first, index, mask)):
+                pointer = pattern.pointer(b, base, first)
+                name = "store" if data else "load"
+                finish(masked(name, pointer, on) if stride else self._load(b, pattern, pointer))
+        if not data:
+            # Lanes that are off repeat another's load, which is quicker than a branch for each.
+            index = gang.blend(b, mask, index, gang.splat(b, own))
+            on = gang.splat(b, I1(1))
+        pointers = pattern.pointer(b, gang.splat(b, base), index)
+        finish(masked("scatter" if data else "gather", pointers, on))
+
+
+def _either(
+    b: ir.IRBuilder, likely: ir.Value, usual: Callable[[], ir.Value], other: Callable[[], ir.Value]
+) -> ir.Value:
+    results = []
+    with b.if_else(likely, likely=True) as arms:
+        for arm, emit in zip(arms, (usual, other), strict=True):
+            with arm:
+                results.append((emit(), b.block))
+    if results[0][0].type == VOID:
+        return results[0][0]
+    phi = b.phi(results[0][0].type)
+    for result, block in results:
+        phi.add_incoming(result, block)
+    return phi

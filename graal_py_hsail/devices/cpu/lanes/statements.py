@@ -1,0 +1,175 @@
+"""A gang's statements: once for all lanes, on vectors, or for one lane after another."""
+
+from __future__ import annotations
+
+from llvmlite import ir
+
+from graal_py_hsail.asm.instructions import Opcode, Role, Type
+from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Register
+from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.memory import Memory, split_address
+from graal_py_hsail.devices.cpu.lanes.regions import Step, Value
+from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
+from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.llvm.body import Body
+from graal_py_hsail.devices.llvm.layout import Area
+from graal_py_hsail.devices.llvm.operations import OPERATIONS, compute
+from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.llvm.values import (
+    I64,
+    POINTER,
+    displace,
+    intrinsic,
+    reinterpret,
+    resize,
+)
+
+_DIVISIONS = (Opcode.DIV, Opcode.REM)
+
+
+class ScalarCode(Body):
+    """The scalar translation, one statement at a time, in a function that is given its kernargs."""
+
+    def __init__(self, translation: Translation, kernel: Function, llvm: ir.Function) -> None:
+        super().__init__(translation, kernel, llvm)
+        self.first = self._work_item  # That of lane 0.
+        self.kernargs = llvm.args[len(WorkItem._fields)]
+        offsets = Area().add(kernel.name, kernel.parameters).offsets
+        self._native = {key[1]: displace(self.b, self.kernargs, at) for key, at in offsets.items()}
+
+    def run(
+        self, step: Step, registers: dict[Register, ir.Value], lane: ir.Value | None = None
+    ) -> list[ir.Value]:
+        """Gives the values that the step writes."""
+        self.values = registers
+        self._work_item = self.first
+        if lane:
+            self._work_item = self.first._replace(id=self.b.add(self.first.id, lane))
+        if isinstance(step.statement, Call):
+            self._argument_block(step.statement, (Block(""), 0))
+        else:
+            self._instruction(step.statement)
+        return [self.values[register] for register in step.writes]
+
+    def address(self, instruction: Instruction, registers: dict[Register, ir.Value]) -> ir.Value:
+        self.values = registers
+        return self.b.ptrtoint(self._pointer(instruction), I64)
+
+
+class Statements:
+    def __init__(self, scalar: ScalarCode, gang: Gang, memory: Memory, values: Values) -> None:
+        self._b = scalar.b
+        self._scalar = scalar
+        self._gang = gang
+        self._memory = memory
+        self._values = values
+        self._buffers: list[ir.Value] = []
+
+    def emit(self, step: Step, mask: ir.Value) -> None:
+        """Only an operation, which cannot fault, may be given a mask with no lane on."""
+        values = self._values
+        match step.statement:
+            case Call() | Instruction(Opcode.ATOMICNORET):
+                results = self._lane_by_lane(step, mask)
+            case Instruction(Opcode.ST) if not all(map(values.is_uniform, step.reads.values())):
+                results = self._store(step, step.statement, mask)
+            case _ if all(values.shape(value).exact for value in step.writes.values()):
+                results = self._scalar.run(step, {r: values[v] for r, v in step.reads.items()})
+            case Instruction(Opcode.LD):
+                results = self._load(step, step.statement, mask)
+            case Instruction(opcode, Type.S32 | Type.U32) if (
+                opcode in _DIVISIONS and step.sources[1].bits is None
+            ):
+                results = [self._divide(step.statement, *map(values.integer_vector, step.sources))]
+            case Instruction(opcode) if opcode in OPERATIONS:
+                results = [compute(self._b, step.statement, [*map(values.vector, step.sources)])]
+            case _:
+                results = self._lane_by_lane(step, mask)
+        for value, result in zip(step.writes.values(), results, strict=True):
+            values.define(value, result)
+
+    def _divide(self, instruction: Instruction, x: ir.Value, y: ir.Value) -> ir.Value:
+        """Processors divide no vectors of integers, but for 32 bits a double's quotient is exact."""
+        b, signed = self._b, instruction.type is Type.S32
+        real = self._gang.vector_of(ir.DoubleType())
+        to_real, to_integer = (b.sitofp, b.fptosi) if signed else (b.uitofp, b.fptoui)
+        quotient = b.fdiv(to_real(x, real), to_real(y, real))
+        # Converting what does not fit would be poison. -2^31 gives MIN / -1 its remainder of 0.
+        fits = b.fcmp_ordered("<", intrinsic(b, "fabs", quotient), real(2.0 ** (32 - signed)))
+        result = to_integer(b.select(fits, quotient, real(-(2.0**31) * signed)), x.type)
+        return result if instruction.opcode is Opcode.DIV else b.sub(x, b.mul(result, y))
+
+    def _load(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
+        b, type = self._b, instruction.type_of(Role.DEST)
+        loaded = self._access(step, instruction, mask, [None] * len(step.writes))
+        return [resize(b, v, 32, type.is_signed) if type.size < 4 else v for v in loaded]
+
+    def _store(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
+        b, type = self._b, instruction.type_of(Role.SOURCE)
+        address = _address(step, instruction)
+        if address is None or self._values.is_uniform(address):
+            return self._lane_by_lane(step, mask)
+        data = [reinterpret(b, self._values.vector(source), type) for source in step.sources]
+        self._access(
+            step, instruction, mask, [resize(b, d, type.bits) if type.size < 4 else d for d in data]
+        )
+        return []
+
+    def _access(
+        self, step: Step, instruction: Instruction, mask: ir.Value, data: list[ir.Value | None]
+    ) -> list[ir.Value]:
+        b, type, address = self._b, instruction.type_of(Role.DEST), _address(step, instruction)
+        assert address is not None
+        at = split_address(b, self._values, address)
+        base = self._scalar.address(instruction, dict.fromkeys(step.reads, at.base))
+        places = [at._replace(base=b.add(base, I64(i * type.size))) for i in range(len(data))]
+        return [
+            self._memory.access(b, self._values, type, place, mask, element)
+            for place, element in zip(places, data, strict=True)
+        ]
+
+    def _lane_by_lane(self, step: Step, mask: ir.Value) -> list[ir.Value]:
+        """Vectors go through memory, where a lane's number can index them."""
+        b, values = self._b, self._values
+        varying = [value for value in step.reads.values() if not values.is_uniform(value)]
+        buffers = {v: self._buffer(i) for i, v in enumerate([*varying, *step.writes.values()])}
+        for value in varying:
+            b.store(resize(b, values.integer_vector(value), _bits(value)), buffers[value])
+
+        def element(value: Value, lane: ir.Value) -> ir.Value:
+            return b.gep(buffers[value], [lane], source_etype=ir.IntType(_bits(value)))
+
+        def read(value: Value, pointer: ir.Value, type: ir.Type) -> ir.Value:
+            return resize(b, b.load(pointer, typ=type), INTEGER_TYPES[value.kind].width)
+
+        with self._gang.each_lane(b, mask) as lane:
+            registers = {
+                r: read(v, element(v, lane), ir.IntType(_bits(v))) if v in buffers else values[v]
+                for r, v in step.reads.items()
+            }
+            results = self._scalar.run(step, registers, lane)
+            for value, result in zip(step.writes.values(), results, strict=True):
+                integer = b.bitcast(result, INTEGER_TYPES[value.kind])
+                b.store(resize(b, integer, _bits(value)), element(value, lane))
+        return [
+            read(value, buffers[value], self._gang.vector_of(ir.IntType(_bits(value))))
+            for value in step.writes.values()
+        ]
+
+    def _buffer(self, number: int) -> ir.Value:
+        if number == len(self._buffers):
+            self._buffers.append(self._values.allocate(self._gang.vector_of(I64)))
+            self._buffers[-1].type = POINTER
+        return self._buffers[number]
+
+
+def _address(step: Step, instruction: Instruction) -> Value | None:
+    operand = instruction.operands[1]
+    assert isinstance(operand, Address)
+    return step.reads[operand.register] if operand.register else None
+
+
+def _bits(value: Value) -> int:
+    """Of an element in memory, where a condition takes a byte."""
+    return max(int(INTEGER_TYPES[value.kind].width), 8)

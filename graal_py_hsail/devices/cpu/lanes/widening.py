@@ -1,0 +1,277 @@
+"""The control flow of a widened kernel.
+
+Each region has a mask of the lanes that are at it. A gang moves lanes along edges, and then jumps
+to the earliest region that may have any. `Divergence` knows which those are, so the jumps are
+direct, and a uniform branch or loop is no different from a scalar one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial, reduce
+
+from llvmlite import ir
+
+from graal_py.graph.cfg import ControlFlowGraph, members
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.module import Function, Instruction
+from graal_py_hsail.devices.cpu.lanes.divergence import (
+    SCATTERED,
+    UNIFORM,
+    Divergence,
+    Shape,
+    earliest,
+)
+from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.memory import Memory
+from graal_py_hsail.devices.cpu.lanes.regions import (
+    Edge,
+    Guard,
+    Region,
+    Step,
+    Value,
+    build_regions,
+    failure_paths,
+)
+from graal_py_hsail.devices.cpu.lanes.statements import ScalarCode, Statements
+from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
+from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.llvm.values import POINTER, VOID
+
+_FAILURE_ODDS = [1, 1 << 20]
+_LOOP_EXIT_ODDS = [1, 16]
+_CHEAP_STEPS = 6  # So many cost less to run with no lane on than a test that may be mispredicted.
+_CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT}
+
+
+class WidenedKernel:
+    """A kernel and its failure paths, as functions of lane 0's WorkItem, the kernargs and a mask."""
+
+    def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
+        self.translation = translation
+        self.kernel = kernel
+        self.gang = gang
+        self.memory = Memory(gang, translation.llvm)
+        self._flow = translation.layout.flow(kernel.name)
+        self._tails: dict[tuple[Block, tuple[Shape, ...]], ir.Function] = {}
+
+    def call(self, b: ir.IRBuilder, first: WorkItem, kernargs: ir.Value, mask: ir.Value) -> None:
+        cfg = self._flow.cfg
+        unwritten = [INTEGER_TYPES[register.kind](0) for register in self._flow.live_in[cfg.entry]]
+        function = self._define("lanes", cfg, [UNIFORM] * len(unwritten), failure_paths(cfg))
+        b.call(function, [*first, kernargs, mask, *unwritten])
+
+    def tail(self, block: Block, shapes: tuple[Shape, ...]) -> ir.Function:
+        """The rest of the kernel from a block of a failure path. It takes the live registers too."""
+        if (block, shapes) not in self._tails:
+            function = self._define("failure", ControlFlowGraph(block), shapes, ())
+            function.attributes.add("noinline")
+            function.attributes.add("cold")
+            self._tails[block, shapes] = function
+        return self._tails[block, shapes]
+
+    def _define(
+        self,
+        name: str,
+        cfg: ControlFlowGraph[Block],
+        shapes: Sequence[Shape],
+        failing: Collection[Block],
+    ) -> ir.Function:
+        regions = build_regions(cfg, self._flow.live_in, failing)
+        scalars = [INTEGER_TYPES[phi.kind] for phi in regions[0].phis]
+        pairs = zip(scalars, shapes, strict=True)
+        inputs = [type if shape.exact else self.gang.vector_of(type) for type, shape in pairs]
+        name = self.translation.llvm.get_unique_name(name)
+        self.translation.llvm.scope.register(name)
+        function = self.translation.declare(name, VOID, [POINTER, self.gang.mask_type, *inputs])
+        _Sweep(self, function, regions, Divergence(regions, shapes)).emit()
+        return function
+
+
+class _Sweep:
+    def __init__(
+        self, widened: WidenedKernel, llvm: ir.Function, regions: list[Region], facts: Divergence
+    ) -> None:
+        self._widened = widened
+        self._gang = gang = widened.gang
+        self._regions = regions
+        self._facts = facts
+        self._scalar = ScalarCode(widened.translation, widened.kernel, llvm)
+        self._b = b = self._scalar.b
+        self._blocks = [llvm.append_basic_block(f"region.{region.index}") for region in regions]
+        b.branch(self._blocks[0])
+        b.position_at_end(self._blocks[0])
+        self._values = Values(b, gang, facts)
+        self._statements = Statements(self._scalar, gang, widened.memory, self._values)
+        self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
+        self._maybe_empty: set[int] = set()  # The regions that a gang may come to with no lanes.
+        self._skip: ir.Block = None  # Where the gang goes when the current region has no lanes.
+
+    def emit(self) -> None:
+        b = self._b
+        mask, *inputs = b.function.args[len(WorkItem._fields) + 1 :]
+        b.store(mask, self._masks[0])
+        for phi, value in zip(self._regions[0].phis, inputs, strict=True):
+            b.store(value, self._values.slot(phi))
+        for region in self._regions:
+            self._region(region)
+
+    def _region(self, region: Region) -> None:
+        b = self._b
+        self._values.start_region()
+        self._skip = b.append_basic_block("skip")
+        b.position_at_end(self._skip)
+        self._jump(self._facts.waiting[region.index])
+
+        b.position_at_end(self._blocks[region.index])
+        mask = b.load(self._masks[region.index])
+        occupied = region.index not in self._maybe_empty
+        if not occupied and not self._is_cheap(region):
+            self._skip_unless_any(mask)
+            occupied = True
+        for item in region.body:
+            if isinstance(item, Guard):
+                mask = self._guard(item, mask)
+            else:
+                self._statements.emit(item, mask)
+        if region.selector is None:
+            self._take_together(region, region.edges, mask, occupied)
+        elif self._facts.branches_together(region):
+            self._uniform_branch(region, region.selector, mask)
+        else:
+            self._divergent_branch(region, region.selector, mask, occupied)
+
+    def _is_cheap(self, region: Region) -> bool:
+        def is_cheap(item: Step | Guard) -> bool:
+            statement = item.statement if isinstance(item, Step) else None
+            return isinstance(statement, Instruction) and statement.opcode in _CHEAP
+
+        if region.is_latch or (region.selector and self._facts.branches_together(region)):
+            return False
+        return len(region.body) <= _CHEAP_STEPS and all(map(is_cheap, region.body))
+
+    # Failure paths.
+
+    def _guard(self, guard: Guard, mask: ir.Value) -> ir.Value:
+        """Gives the lanes that go on."""
+        b = self._b
+        chosen = self._is_among(guard.selector, guard.cases)
+        if not self._facts.is_uniform(guard.selector):
+            lanes = self._gang.where(b, chosen, mask)
+            return self._part(mask, lanes, _FAILURE_ODDS, lambda: self._fail(guard, lanes))
+        failed, passed = b.append_basic_block("failed"), b.append_basic_block()
+        b.cbranch(chosen, failed, passed).set_weights(_FAILURE_ODDS)
+        b.position_at_end(failed)
+        self._fail(guard, mask)
+        b.branch(self._skip)
+        b.position_at_end(passed)
+        return mask
+
+    def _fail(self, guard: Guard, lanes: ir.Value) -> None:
+        for step in guard.steps:
+            self._statements.emit(step, lanes)
+        if guard.tail:
+            uniform = self._facts.is_uniform
+            shapes = tuple(UNIFORM if uniform(value) else SCATTERED for value in guard.arguments)
+            inputs = list(map(self._read_as, guard.arguments, shapes))
+            context = [*self._scalar.first, self._scalar.kernargs]
+            self._b.call(self._widened.tail(guard.tail, shapes), [*context, lanes, *inputs])
+
+    def _part(
+        self, mask: ir.Value, leaving: ir.Value, odds: list[int], leave: Callable[[], object]
+    ) -> ir.Value:
+        """See off lanes that seldom leave, so that the rest pay only for a test. Gives the rest."""
+        b, before = self._b, self._b.block
+        parting, joined = b.append_basic_block("parting"), b.append_basic_block()
+        b.cbranch(self._gang.any(b, leaving), parting, joined).set_weights(odds)
+        b.position_at_end(parting)
+        leave()
+        staying, after = b.xor(mask, leaving), b.block
+        b.cbranch(self._gang.any(b, staying), joined, self._skip)
+        b.position_at_end(joined)
+        rest = b.phi(mask.type)
+        rest.add_incoming(mask, before)
+        rest.add_incoming(staying, after)
+        return rest
+
+    # Branches.
+
+    def _uniform_branch(self, region: Region, selector: Value, mask: ir.Value) -> None:
+        b = self._b
+        arms = {edge: b.append_basic_block() for edge in region.edges}
+        switch = b.switch(self._values.integer(selector), arms[region.edges[-1]])
+        for edge in region.edges[:-1]:
+            for case in edge.cases:
+                switch.add_case(case, arms[edge])
+        for edge, arm in arms.items():
+            b.position_at_end(arm)
+            self._take_together(region, [edge], mask, occupied=True)
+
+    def _take_together(
+        self, region: Region, edges: list[Edge], mask: ir.Value, occupied: bool
+    ) -> None:
+        """There is one edge, or for a return none."""
+        arrivals = sum(self._move(region, edge, mask) for edge in edges)
+        self._jump(self._facts.waiting[region.index] | arrivals, arrivals if occupied else 0)
+
+    def _divergent_branch(
+        self, region: Region, selector: Value, mask: ir.Value, occupied: bool
+    ) -> None:
+        b = self._b
+        *others, last = sorted(region.edges, key=lambda edge: edge.target.is_in(region.loop))
+        arrivals = 0
+        for edge in others:
+            lanes = self._gang.where(b, self._is_among(selector, edge.cases), mask)
+            if edge.target.is_in(region.loop):
+                arrivals |= self._move(region, edge, lanes)
+                mask, occupied = b.xor(mask, lanes), False
+            else:
+                leave = partial(self._move, region, edge, lanes)
+                mask = self._part(mask, lanes, _LOOP_EXIT_ODDS, leave)
+        arrivals |= self._move(region, last, mask)
+        self._jump(self._facts.waiting[region.index] | arrivals, arrivals if occupied else 0)
+
+    def _is_among(self, selector: Value, cases: list[int]) -> ir.Value:
+        b, values = self._b, self._values
+        value = self._read_as(selector, UNIFORM if values.is_uniform(selector) else SCATTERED)
+        return reduce(b.or_, [b.icmp_unsigned("==", value, value.type(case)) for case in cases])
+
+    def _move(self, region: Region, edge: Edge, lanes: ir.Value) -> int:
+        """Put lanes at the edge's target, and give that as a set. Only waiting lanes need blends."""
+        b, target = self._b, edge.target
+        pairs = zip(edge.arguments, target.phis, strict=True)
+        incoming = [self._read_as(value, self._facts.shape(phi)) for value, phi in pairs]
+        merging = self._facts.may_wait(target, region)
+        for phi, value in zip(target.phis, incoming, strict=True):
+            slot = self._values.slot(phi)
+            b.store(self._gang.blend(b, lanes, value, b.load(slot)) if merging else value, slot)
+        slot = self._masks[target.index]
+        b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
+        return 1 << target.index
+
+    def _read_as(self, value: Value, shape: Shape) -> ir.Value:
+        return self._values.integer(value) if shape.exact else self._values.integer_vector(value)
+
+    def _jump(self, possible: int, certain: int = 0) -> None:
+        """Go on at the earliest of the regions that may have lanes. Some are `certain` to."""
+        b = self._b
+        if not possible:
+            b.ret_void()
+            return
+        following = earliest(possible)
+        # Where lanes wait only on other paths, nothing must be left over from an earlier visit.
+        for index in members(self._facts.waiting[following] & ~possible):
+            for slot in [self._masks[index], *map(self._values.slot, self._regions[index].phis)]:
+                b.store(slot.allocated_type(None), slot)
+        if not certain >> following & 1:
+            self._maybe_empty.add(following)
+        b.branch(self._blocks[following])
+
+    def _skip_unless_any(self, mask: ir.Value) -> None:
+        b = self._b
+        body = b.append_basic_block()
+        b.cbranch(self._gang.any(b, mask), body, self._skip)
+        b.position_at_end(body)

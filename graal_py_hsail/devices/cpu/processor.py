@@ -1,0 +1,41 @@
+"""The processor that code is generated for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from llvmlite import binding
+
+from graal_py_hsail.devices.llvm.toolchain import target_machine
+
+
+@dataclass(frozen=True)
+class Processor:
+    """In LLVM's terms: `features` reads like "+avx2,-avx512f"."""
+
+    triple: str
+    name: str
+    features: str
+
+    @classmethod
+    def host(cls) -> Processor:
+        features = binding.get_host_cpu_features().flatten()
+        return cls(binding.get_process_triple(), binding.get_host_cpu_name(), features)
+
+    def machine(self, level: int) -> binding.TargetMachine:
+        return target_machine(self.triple, self.name, self.features, level=level, jit=True)
+
+    @property
+    def is_x86(self) -> bool:
+        return self.triple.startswith("x86_64")
+
+    @property
+    def has_mask_registers(self) -> bool:
+        return self._has("avx512bw")
+
+    @property
+    def vector_bits(self) -> int:
+        return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
+
+    def _has(self, feature: str) -> bool:
+        return f"+{feature}" in self.features.split(",")

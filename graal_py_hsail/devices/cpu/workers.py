@@ -1,0 +1,63 @@
+"""Threads that help a launch's own thread, and sleep in between."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Launches from several threads share them. They start when first needed."""
+
+    def __init__(self) -> None:
+        self._forget_threads()
+        os.register_at_fork(after_in_child=self._forget_threads)
+
+    def _forget_threads(self) -> None:
+        self._requests: SimpleQueue[_Request] = SimpleQueue()
+        self._hiring = threading.Lock()
+        self._count = 0
+
+    def share(self, own: Callable[[], None], others: list[Callable[[], None]]) -> None:
+        """Call `own` here, and each of the others on a worker if one is free before that returns."""
+        self._hire(len(others))
+        requests = [_Request(work) for work in others]
+        for request in requests:
+            self._requests.put(request)
+        try:
+            own()
+        finally:
+            for request in requests:
+                request.withdraw()
+
+    def _hire(self, count: int) -> None:
+        with self._hiring:
+            while self._count < count:
+                threading.Thread(target=self._serve, name="graal-py worker", daemon=True).start()
+                self._count += 1
+
+    def _serve(self) -> None:
+        while True:
+            self._requests.get().run()
+
+
+class _Request:
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._work: Callable[[], None] | None = work
+        self._running = threading.Lock()
+
+    def run(self) -> None:
+        with self._running:
+            if self._work:
+                self._work()
+
+    def withdraw(self) -> None:
+        """Waits if the work has begun."""
+        with self._running:
+            self._work = None
