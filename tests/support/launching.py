@@ -7,6 +7,9 @@
 An array is passed by its address and updated in place, and a number takes its kernarg's type.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from graal_py_hsail.asm.parser import parse_module
@@ -15,6 +18,16 @@ from graal_py_hsail.devices.interface import Dispatch
 from tests.support import gccbrig
 
 HEADER = "module &test:1:0:$full:$large:$near;\n"
+
+
+class Derived(NamedTuple):
+    """An argument computed from the arrays' addresses, which it finds by their kernargs' names.
+
+    `array`, if any, is mapped under this argument's own name.
+    """
+
+    array: np.ndarray | None
+    value: Callable[[dict[str, int]], int]
 
 
 def load(target, text):
@@ -31,16 +44,17 @@ class _Loaded:
         self.module = parse_module(text)
 
     def launch(self, grid_size, *arguments, kernel="run", **options):
-        """`options` are fields of Dispatch. An argument may also be a function, which is given
-        the addresses of the arrays by their kernargs' names and returns a number."""
+        """`options` are fields of Dispatch."""
         parameters = self.module.functions[kernel].parameters
         named = {p.name[1:]: argument for p, argument in zip(parameters, arguments, strict=True)}
-        arrays = {name: a for name, a in named.items() if isinstance(a, np.ndarray)}
+        held = {name: a.array if isinstance(a, Derived) else a for name, a in named.items()}
+        arrays = {name: a for name, a in held.items() if isinstance(a, np.ndarray)}
         assert all(array.flags.c_contiguous for array in arrays.values())
 
         def bits(addresses):
             values = [
-                addresses.get(n, a(addresses) if callable(a) else a) for n, a in named.items()
+                a.value(addresses) if isinstance(a, Derived) else addresses.get(name, a)
+                for name, a in named.items()
             ]
             return [_bits(value, p.type) for p, value in zip(parameters, values, strict=True)]
 

@@ -1,0 +1,73 @@
+"""The state of the whole work-groups that are in flight together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from graal_py_hsail.asm.instructions import Segment
+from graal_py_hsail.devices.interface import Dispatch
+from graal_py_hsail.devices.simulator.faults import Fault, first_lane
+from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
+from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, Region
+from graal_py_hsail.devices.simulator.values import Indices, Value
+
+
+class Batch:
+    def __init__(
+        self,
+        dispatch: Dispatch,
+        group_size: int,
+        work_items: range,
+        layout: Layout,
+        global_memory: AddressSpace,
+    ) -> None:
+        self.dispatch = dispatch
+        self.group_size = group_size
+        self.spaces = dict.fromkeys(
+            (Segment.FLAT, Segment.GLOBAL, Segment.READONLY, Segment.KERNARG), global_memory
+        )
+        self.spaces[Segment.GROUP] = AddressSpace(_copies(layout.group, 0, work_items, group_size))
+        self.spaces[Segment.PRIVATE] = AddressSpace(_copies(layout.private, 0, work_items, 1))
+        # A caller waits for all its lanes to return, so one stack pointer serves the whole batch.
+        self.frame_base = 0
+        self._stack_top = end(layout.private)
+
+    @contextmanager
+    def private_frame(self, variables: Sequence[Placed], work_items: Indices) -> Iterator[None]:
+        """Give an activation its private variables, at their offsets from `frame_base`."""
+        outer, base = self.frame_base, self._stack_top
+        self.frame_base, self._stack_top = base, base + end(variables)
+        owners = range(work_items[0], work_items[-1] + 1)
+        self.spaces[Segment.PRIVATE].push(_copies(variables, base, owners, 1))
+        yield
+        self.spaces[Segment.PRIVATE].pop(len(variables))
+        self.frame_base, self._stack_top = outer, base
+
+    def current_group_size(self, ids: Value) -> Value:
+        """The last work-group of the grid may be partial."""
+        return np.minimum(self.dispatch.grid_size - (ids - ids % self.group_size), self.group_size)
+
+    def barrier(self, work_items: Indices) -> None:
+        """Lanes that can meet have met before any of them goes on, so there is no need to wait."""
+        groups = work_items // self.group_size
+        groups -= groups[0]
+        present, expected = np.bincount(groups)[groups], self.current_group_size(work_items)
+        if (present == expected).all():
+            return
+        if self.dispatch.serial:
+            raise Fault("a serial launch cannot wait for other work-items at a barrier")
+        lane = first_lane(present != expected)
+        raise Fault(
+            f"divergent barrier: {present[lane]} of the work-group's {expected[lane]}"
+            " work-items reach it",
+            lane,
+        )
+
+
+def _copies(variables: Sequence[Placed], base: int, owners: range, sharers: int) -> list[Region]:
+    if base + end(variables) >= 1 << 32:
+        raise Fault(f"the {variables[0].variable.segment} segment outgrows its 32-bit addresses")
+    return [LocalRegion(v.name, base + at, v.size, owners, sharers) for v, at in variables]

@@ -1,0 +1,93 @@
+"""The simulator as a device: cuts a launch into batches."""
+
+from __future__ import annotations
+
+from threading import Lock
+
+import numpy as np
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable
+from graal_py_hsail.devices.simulator.batch import Batch
+from graal_py_hsail.devices.simulator.faults import Fault
+from graal_py_hsail.devices.simulator.layout import MAPPED_BIAS, Layout, buffer_regions
+from graal_py_hsail.devices.simulator.memory import AddressSpace
+from graal_py_hsail.devices.simulator.routine import Routine
+from graal_py_hsail.devices.simulator.scheduler import STACK_BUDGET, Scheduler
+
+# Enough to hide the cost of a NumPy call, and few enough for the operands to stay in the cache.
+MAX_LANES = 8192
+_DEFAULT_GROUP_SIZE = 256
+
+
+class Simulator(Device):
+    name = "sim"
+
+    def __init__(self) -> None:
+        self._lock = Lock()  # Launches take turns, or atomics on shared buffers would not be so.
+
+    @property
+    def description(self) -> str:
+        return f"a simulator that checks every step, on NumPy {np.__version__}"
+
+    def load(self, module: Module) -> Executable:
+        return _SimulatedModule(module, self._lock)
+
+    def map(self, name: str, host: Bytes) -> Buffer:
+        return Buffer(name, host, host.ctypes.data + MAPPED_BIAS)
+
+    def map_at(self, name: str, host: Bytes, address: int) -> Buffer:
+        return Buffer(name, host, address)
+
+
+class _SimulatedModule(Executable):
+    def __init__(self, module: Module, lock: Lock) -> None:
+        self._module = module
+        self._lock = lock
+        self._layout = Layout(module)
+        self._scheduler = Scheduler(module, self._layout)
+
+    def launch(self, dispatch: Dispatch) -> None:
+        kernel = self._kernel(dispatch)
+        memory = AddressSpace(
+            self._layout.regions
+            + self._layout.kernarg_regions(kernel, dispatch.arguments)
+            + buffer_regions(dispatch.buffers)
+        )
+        group_size = dispatch.workgroup_size or kernel.required_workgroup_size
+        group_size = group_size or (1 if dispatch.serial else _DEFAULT_GROUP_SIZE)
+        with self._lock, np.errstate(all="ignore"):
+            routine = self._scheduler.routine(kernel.name)
+            batch_size = self._batch_size(routine, group_size)
+            for start in range(0, dispatch.grid_size, batch_size):
+                span = range(start, min(start + batch_size, dispatch.grid_size))
+                work_items = np.arange(span.start, span.stop)
+                try:
+                    batch = Batch(dispatch, group_size, span, self._layout, memory)
+                    for together in work_items[:, None] if dispatch.serial else [work_items]:
+                        self._scheduler.run(routine, batch, together)
+                except Fault as fault:  # One that no instruction is to blame for.
+                    raise DeviceError(str(fault)) from None
+
+    def _kernel(self, dispatch: Dispatch) -> Function:
+        kernel = self._module.functions.get(dispatch.kernel)
+        if kernel is None or not kernel.is_kernel:
+            raise DeviceError(f"the module has no kernel named {dispatch.kernel!r}")
+        if len(dispatch.arguments) != len(kernel.parameters):
+            counts = f"{len(kernel.parameters)} arguments, not {len(dispatch.arguments)}"
+            raise DeviceError(f"&{kernel.name} takes {counts}")
+        required = kernel.required_workgroup_size
+        if required and dispatch.workgroup_size not in (None, required):
+            raise DeviceError(f"&{kernel.name} requires work-groups of {required}")
+        return kernel
+
+    def _batch_size(self, kernel: Routine, group_size: int) -> int:
+        private = kernel.footprint + 2 * sum(v.size for v, _ in self._layout.private)
+        per_group = private * group_size + 2 * sum(v.size for v, _ in self._layout.group)
+        groups = min(MAX_LANES // group_size, STACK_BUDGET // max(per_group, 1))
+        return max(groups, 1) * group_size
+
+
+def open_device() -> Device:
+    return Simulator()

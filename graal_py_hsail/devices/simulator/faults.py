@@ -1,0 +1,23 @@
+"""What a work-item did wrong, on its way from the check that saw it to the scheduler's report."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Fault(Exception):
+    """`lane` is the culprit's place among the lanes that ran the instruction."""
+
+    def __init__(self, message: str, lane: int = 0) -> None:
+        super().__init__(message)
+        self.lane = lane
+
+
+def first_lane(condition: ArrayLike) -> int:
+    return int(np.argmax(condition))
+
+
+def forbid(condition: ArrayLike, message: str) -> None:
+    if np.count_nonzero(condition):
+        raise Fault(message, first_lane(condition))

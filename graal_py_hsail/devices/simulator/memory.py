@@ -1,0 +1,192 @@
+"""Addressable memory, in which every access is checked.
+
+All loads, stores and atomics pass through the three methods of AddressSpace, along with the
+work-items that make them.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from graal_py_hsail.devices.interface import Bytes
+from graal_py_hsail.devices.simulator.faults import Fault, first_lane, forbid
+from graal_py_hsail.devices.simulator.values import UNSIGNED, DType, Indices, Value, of_lane
+
+Selection = Indices | slice
+_ALL = slice(None)
+# Takes some memory, an index into it for each lane and which lanes those are. Returns old values.
+Update = Callable[[Value, Value, Selection], Value]
+
+
+class Access(NamedTuple):
+    """What is known of an access before it runs."""
+
+    verb: str
+    dtype: DType
+    align: int
+    writes: bool
+
+    def __str__(self) -> str:
+        return f"{self.dtype.itemsize}-byte {self.verb}"
+
+
+class _Views(dict[DType, Value]):
+    """Bytes as arrays in which element i starts at byte i, so that any offset is an index."""
+
+    def __init__(self, data: Bytes) -> None:
+        self._data = data
+
+    def __missing__(self, dtype: DType) -> Value:
+        length = len(self._data) - dtype.itemsize + 1
+        self[dtype] = np.ndarray(length, dtype, self._data.data, strides=(1,))
+        return self[dtype]
+
+
+class Region:
+    """A buffer or a variable that all work-items share."""
+
+    def __init__(self, name: str, start: int, data: Bytes) -> None:
+        self.name = name
+        self.start = start
+        self.size = len(data)
+        self.writable = data.flags.writeable
+        self.views = _Views(data)
+
+    def index(self, offset: Value, work_items: Indices, access: Access) -> Value:
+        """Where in `views` an access that lies within the region finds its bytes."""
+        return offset
+
+
+class LocalRegion(Region):
+    """A variable that starts out unset, with a copy for every `sharers` work-items of `owners`."""
+
+    def __init__(self, name: str, start: int, size: int, owners: range, sharers: int) -> None:
+        copies = -(-len(owners) // sharers)
+        super().__init__(name, start, np.zeros(copies * size, np.uint8))
+        self.size = size
+        self._first = owners.start
+        self._sharers = sharers
+        self._is_set = _Views(np.zeros(copies * size, np.uint8))
+
+    def index(self, offset: Value, work_items: Indices, access: Access) -> Value:
+        ids = work_items if len(work_items) > 1 else work_items[0]
+        index = (ids - self._first) // self._sharers * self.size + offset
+        width = access.dtype.itemsize
+        is_set, every_byte = self._is_set[UNSIGNED[width]], (1 << 8 * width) - 1
+        if access.verb == "store":
+            is_set[index] = every_byte
+        else:
+            forbid(is_set[index] != every_byte, f"read of bytes of {self.name} that are not set")
+        return index
+
+
+class AddressSpace:
+    """The regions of one segment. They may overlap, and an access must lie within one of them."""
+
+    def __init__(self, regions: Iterable[Region]) -> None:
+        self.regions = sorted(regions, key=lambda region: (region.start, region.size))
+        self._starts = [region.start for region in self.regions]
+
+    def push(self, regions: list[Region]) -> None:
+        """Add regions that lie, in order, above all the others."""
+        self.regions += regions
+        self._starts += [region.start for region in regions]
+
+    def pop(self, count: int) -> None:
+        del self.regions[-count:], self._starts[-count:]
+
+    def load(self, access: Access, address: Value, work_items: Indices) -> Value:
+        parts = self._locate(access, address, work_items)
+        if len(parts) == 1:
+            return parts[0][0][parts[0][1]]
+        result = np.empty(len(work_items), access.dtype)
+        for memory, index, lanes in parts:
+            result[lanes] = memory[index]
+        return result
+
+    def store(self, access: Access, address: Value, work_items: Indices, value: Value) -> None:
+        for memory, index, lanes in self._locate(access, address, work_items):
+            if not value.ndim:
+                memory[index] = value
+            else:  # Of lanes that store to one place, the last prevails.
+                memory[index] = value[-1] if isinstance(index, int) else value[lanes]
+
+    def update(self, access: Access, address: Value, work_items: Indices, update: Update) -> Value:
+        parts = self._locate(access, address, work_items)
+        if len(parts) == 1:
+            return update(*parts[0])
+        result = np.empty(len(work_items), access.dtype)
+        for memory, index, lanes in parts:
+            result[lanes] = update(memory, index, lanes)
+        return result
+
+    def _locate(
+        self, access: Access, address: Value, work_items: Indices
+    ) -> list[tuple[Value, Value, Selection]]:
+        """For each region that the lanes touch: its memory, their indices, and which they are."""
+        first = int(address[0] if address.ndim else address)
+        region = self._find(access, first, 0)
+        if access.align > 1:
+            check_alignment(access, address)
+        if not address.ndim:
+            index = region.index(first - region.start, work_items, access)
+            return [(region.views[access.dtype], index, _ALL)]
+        offset = address - region.start  # Unsigned, so one test covers both ends.
+        if np.maximum.reduce(offset) <= region.size - access.dtype.itemsize:
+            index = region.index(offset.astype(np.intp), work_items, access)
+            return [(region.views[access.dtype], index, _ALL)]
+        return self._locate_scattered(access, address, work_items)
+
+    def _locate_scattered(
+        self, access: Access, address: Value, work_items: Indices
+    ) -> list[tuple[Value, Value, Selection]]:
+        parts: list[tuple[Value, Value, Selection]] = []
+        remaining = np.arange(len(address))
+        while len(remaining):
+            region = self._find(access, int(address[remaining[0]]), int(remaining[0]))
+            offset = address[remaining] - region.start
+            inside = offset <= region.size - access.dtype.itemsize
+            lanes, remaining = remaining[inside], remaining[~inside]
+            try:
+                index = region.index(offset[inside].astype(np.intp), work_items[lanes], access)
+            except Fault as fault:
+                raise Fault(str(fault), int(lanes[fault.lane])) from None
+            parts.append((region.views[access.dtype], index, lanes))
+        return parts
+
+    def _find(self, access: Access, address: int, lane: int) -> Region:
+        stop = address + access.dtype.itemsize
+        position = bisect_right(self._starts, address)
+        while position:
+            position -= 1
+            region = self.regions[position]
+            if stop <= region.start + region.size and (region.writable or not access.writes):
+                return region
+        raise Fault(self._refusal(access, address), lane)
+
+    def _refusal(self, access: Access, address: int) -> str:
+        def distance(region: Region) -> int:
+            overshoot = address + access.dtype.itemsize - region.start - region.size
+            return max(region.start - address, overshoot, 0)
+
+        if not self.regions:
+            return f"wild {access} at {address:#x}: the segment holds nothing"
+        nearest = min(self.regions, key=distance)
+        offset = address - nearest.start
+        if not distance(nearest):
+            return f"{access} at offset {offset} of {nearest.name}, which is read-only"
+        return (
+            f"wild {access} at {address:#x}: offset {offset} of the nearest memory,"
+            f" {nearest.name}, which has {nearest.size} bytes"
+        )
+
+
+def check_alignment(access: Access, address: Value) -> None:
+    if int(np.bitwise_or.reduce(address) if address.ndim else address) % access.align:
+        lane = first_lane(address % access.align != 0)
+        culprit = int(of_lane(address, lane))
+        raise Fault(f"misaligned {access}: {culprit:#x} is no multiple of {access.align}", lane)

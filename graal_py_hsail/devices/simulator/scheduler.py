@@ -1,0 +1,188 @@
+"""Decides which lanes run next, and keeps the call stack.
+
+An activation is a generator that yields its calls, so HSAIL's stack is not Python's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from functools import cached_property
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+import numpy as np
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.assembler import format_instruction
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.module import Call, Instruction, Module
+from graal_py_hsail.devices.flow import control_flow
+from graal_py_hsail.devices.simulator.batch import Batch
+from graal_py_hsail.devices.simulator.faults import Fault
+from graal_py_hsail.devices.simulator.lanes import Lanes, merge
+from graal_py_hsail.devices.simulator.layout import Layout
+from graal_py_hsail.devices.simulator.routine import CallSite, Routine
+from graal_py_hsail.devices.simulator.values import UNSET, Indices
+
+# An activation at depth d may take 1/d of this many bytes, so a whole stack takes a few times it.
+STACK_BUDGET = 64 << 20
+_CALLERS_SHOWN = 8
+
+
+class _Invocation(NamedTuple):
+    routine: Routine
+    lanes: Lanes
+    depth: int
+    call: Call | None = None
+    caller: _Invocation | None = None
+
+
+# Ends with the lanes that it began with, holding the result; or with None if there is no result.
+_Activation = Generator[_Invocation, Lanes | None, Lanes | None]
+
+
+class Scheduler:
+    def __init__(self, module: Module, layout: Layout) -> None:
+        self._module = module
+        self._layout = layout
+        self._routines: dict[str, Routine] = {}
+
+    def routine(self, name: str) -> Routine:
+        if name not in self._routines:
+            self._routines[name] = Routine(self._module, self._layout, self._module.functions[name])
+        return self._routines[name]
+
+    def run(self, kernel: Routine, batch: Batch, work_items: Indices) -> None:
+        lanes = Lanes(batch, work_items, [UNSET] * kernel.frame.slot_count)
+        stack = [self._start(_Invocation(kernel, lanes, 0))]
+        returned = None
+        while stack:
+            try:
+                invocation = stack[-1].send(returned)
+            except StopIteration as finished:
+                stack.pop()
+                returned = finished.value
+            else:
+                stack.append(self._start(invocation))
+                returned = None
+
+    def _start(self, invocation: _Invocation) -> _Activation:
+        routine, lanes, depth, _, _ = invocation
+        first, last = int(lanes.work_items[0]), int(lanes.work_items[-1])
+        if (last - first) * routine.footprint * depth > STACK_BUDGET:
+            unit = lanes.batch.group_size if self._has_barrier else 1
+            if first // unit != last // unit:
+                return _in_halves(invocation, (first // unit + last // unit + 1) // 2 * unit)
+        return self._with_private(invocation) if routine.private else self._activate(invocation)
+
+    @cached_property
+    def _has_barrier(self) -> bool:
+        blocks = (b for f in self._module.functions.values() for b in control_flow(f).blocks)
+        return any(i.opcode is Opcode.BARRIER for block in blocks for i in block.instructions())
+
+    def _with_private(self, invocation: _Invocation) -> _Activation:
+        lanes = invocation.lanes
+        with lanes.batch.private_frame(invocation.routine.private, lanes.work_items):
+            return (yield from self._activate(invocation))
+
+    def _activate(self, invocation: _Invocation) -> _Activation:
+        routine, lanes = invocation.routine, invocation.lanes
+        waiting = _Waiting()
+        results = routine.frame.results
+        rank = 0
+        while True:
+            code = routine.code[rank] or routine.decode(rank)
+            try:
+                for step in code.steps:
+                    if site := step(lanes):
+                        callee = self._invoke(invocation, site, lanes)
+                        returned = yield callee
+                        if returned:
+                            result = returned.slots[callee.routine.frame.results[0]]
+                            lanes.slots[site.results[0]] = result
+            except Fault as fault:
+                raise _report(fault, code.steps[step], lanes, invocation) from None
+            try:
+                outcome = code.branch(lanes)
+            except Fault as fault:
+                assert code.terminator
+                raise _report(fault, code.terminator, lanes, invocation) from None
+            if not isinstance(outcome, int):
+                for rank, chosen in outcome:
+                    waiting.add(rank, lanes.select(chosen, routine.live(rank)))
+            elif outcome < (waiting.ranks[0] if waiting.ranks else routine.return_rank):
+                rank = outcome
+                continue
+            elif not waiting.ranks:
+                return lanes if results else None
+            else:
+                waiting.add(outcome, lanes)
+            rank, parts = waiting.pop()
+            if rank == routine.return_rank:
+                return merge(parts, results) if results else None
+            lanes = merge(parts, routine.live(rank))
+
+    def _invoke(self, caller: _Invocation, site: CallSite, lanes: Lanes) -> _Invocation:
+        if caller.depth >= lanes.batch.dispatch.call_depth:
+            raise Fault(f"calls are nested more than {caller.depth} deep")
+        routine = self.routine(site.call.callee)
+        slots = [UNSET] * routine.frame.slot_count
+        for parameter, argument in zip(routine.frame.parameters, site.arguments, strict=True):
+            slots[parameter] = lanes.slots[argument]
+        for argument in site.arguments:  # The next call must set its own.
+            lanes.slots[argument] = UNSET
+        entering = Lanes(lanes.batch, lanes.work_items, slots)
+        return _Invocation(routine, entering, caller.depth + 1, site.call, caller)
+
+
+class _Waiting:
+    """The lanes of an activation that are not running, by the rank at which they will go on."""
+
+    def __init__(self) -> None:
+        self.ranks: list[int] = []  # A heap.
+        self._parts: dict[int, list[Lanes]] = {}
+
+    def add(self, rank: int, lanes: Lanes) -> None:
+        if rank in self._parts:
+            self._parts[rank].append(lanes)
+        else:
+            self._parts[rank] = [lanes]
+            heappush(self.ranks, rank)
+
+    def pop(self) -> tuple[int, list[Lanes]]:
+        rank = heappop(self.ranks)
+        return rank, self._parts.pop(rank)
+
+
+def _in_halves(invocation: _Invocation, middle: int) -> _Activation:
+    """Make a call for the work-items below `middle`, and then for the others."""
+    frame, lanes = invocation.routine.frame, invocation.lanes
+    parts = []
+    for chosen in np.split(
+        np.arange(len(lanes.work_items)), [lanes.work_items.searchsorted(middle)]
+    ):
+        if part := (yield invocation._replace(lanes=lanes.select(chosen, frame.parameters))):
+            parts.append(part)
+    return merge(parts, frame.results) if parts else None
+
+
+def _report(
+    fault: Fault, statement: Instruction | Call, lanes: Lanes, invocation: _Invocation
+) -> DeviceError:
+    lines = [f"work-item {lanes.work_items[fault.lane]}: {fault}", f"at {_describe(statement)}"]
+    callee, depth = invocation, invocation.depth
+    while callee.call and callee.caller and depth - callee.depth < _CALLERS_SHOWN:
+        lines.append(f"from {_describe(callee.call)}")
+        callee = callee.caller
+    if callee.depth:
+        lines.append(f"... {callee.depth} more")
+    return DeviceError("\n    ".join(lines))
+
+
+def _describe(statement: Instruction | Call) -> str:
+    text = (
+        f"call &{statement.callee}"
+        if isinstance(statement, Call)
+        else format_instruction(statement)
+    )
+    return f"{statement.origin}: {text}" if statement.origin else text
