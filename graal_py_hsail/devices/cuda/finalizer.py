@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeVar
@@ -11,9 +11,15 @@ from typing import Generic, NamedTuple, TypeVar
 from llvmlite import ir
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.instructions import MemoryScope, Opcode
-from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Type
+from graal_py_hsail.asm.module import Function, Instruction, Module
+from graal_py_hsail.devices.cuda.reciprocal_root import (
+    VERIFIED_ARCHITECTURES,
+    match_reciprocal_root,
+    reciprocal_root,
+)
 from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -65,7 +71,7 @@ def emit_ptx(module: Module) -> str:
 
 
 def finalize(layout: Layout, architecture: int) -> Program:
-    translation = Translation(layout, _Ptx())
+    translation = Translation(layout, _Ptx(architecture))
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
@@ -82,21 +88,32 @@ def _approximate(name: str) -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
     return lambda b, x: call_external(b, f"llvm.nvvm.{name}.approx.f", x.type, x)
 
 
+_APPROXIMATIONS = {
+    Opcode.NSIN: _approximate("sin"),
+    Opcode.NCOS: _approximate("cos"),
+    Opcode.NEXP2: _approximate("ex2"),
+    Opcode.NLOG2: _approximate("lg2"),
+}
+
+
 class _Ptx(Target):
     global_space = _GLOBAL
     group_space = _SHARED
-    approximations = MappingProxyType(
-        {
-            Opcode.NSIN: _approximate("sin"),
-            Opcode.NCOS: _approximate("cos"),
-            Opcode.NEXP2: _approximate("ex2"),
-            Opcode.NLOG2: _approximate("lg2"),
-        }
-    )
     sync_scopes = MappingProxyType(
         {MemoryScope.WAVE: "block", MemoryScope.WG: "block", MemoryScope.AGENT: "device"}
     )
     orders_atomics = False
+
+    def __init__(self, architecture: int) -> None:
+        self._refines_roots = architecture in VERIFIED_ARCHITECTURES
+
+    def compute(
+        self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
+    ) -> ir.Value:
+        narrows = instruction.opcode is Opcode.CVT and instruction.type is Type.F32
+        if narrows and self._refines_roots and (x := match_reciprocal_root(sources[0])):
+            return reciprocal_root(builder, x)
+        return compute(builder, instruction, sources, _APPROXIMATIONS)
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         # Not the aligned form: in a partial work-group, part of a warp has already left.

@@ -23,7 +23,7 @@ from graal_py_hsail.asm.module import (
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.atomics import atomic, fence
 from graal_py_hsail.devices.llvm.layout import Area, Key, formals
-from graal_py_hsail.devices.llvm.operations import OPERATIONS, compute
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.registers import Registers, Values
 from graal_py_hsail.devices.llvm.target import QUERIES, WorkItem, query
 from graal_py_hsail.devices.llvm.values import (
@@ -152,7 +152,7 @@ class Body:
         match instruction.opcode:
             case opcode if opcode in OPERATIONS:
                 sources = self._sources(instruction, 1)
-                self._write(operands[0], compute(b, instruction, sources, target.approximations))
+                self._write(operands[0], target.compute(b, instruction, sources))
             case Opcode.LD:
                 self._load(instruction)
             case Opcode.ST:

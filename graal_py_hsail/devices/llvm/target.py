@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
+from types import Mapping
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Immediate, Instruction
-from graal_py_hsail.devices.llvm.approximations import POLYNOMIALS, Approximations
+from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.values import I32, POINTER, intrinsic, resize
 
 
@@ -37,13 +37,18 @@ class Target(ABC):
 
     global_space = 0  # LLVM's address spaces. Private memory is always in the generic one.
     group_space = 0
-    approximations: Approximations = POLYNOMIALS
     sync_scopes: Mapping[MemoryScope, str] = MappingProxyType({})  # LLVM's default is the system.
     orders_atomics = True  # Whether the back end obeys an atomic's ordering, or needs fences.
 
     @abstractmethod
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         """Emit code that waits for the rest of the work-group."""
+
+    def compute(
+        self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
+    ) -> ir.Value:
+        """The result of a computing instruction, for which a processor may know a better way."""
+        return compute(builder, instruction, sources)
 
     @property
     def work_item_types(self) -> WorkItem:
