@@ -1,0 +1,100 @@
+"""PTX, as far as it can be judged without a GPU."""
+
+import re
+import subprocess
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.mnemonics import read_mnemonic
+from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cuda.finalizer import emit_ptx
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from tests.support.launching import HEADER
+
+MODULES = sorted((Path(__file__).parents[2] / "modules").glob("*.hsail"))
+
+
+@pytest.fixture
+def assembled(tmp_path):
+    """The PTX of some HSAIL, once NVIDIA's assembler has accepted it."""
+
+    def assemble(text):
+        ptx = emit_ptx(parse_module(text))
+        (tmp_path / "module.ptx").write_text(ptx)
+        subprocess.run(["ptxas", "-arch=sm_90", "module.ptx"], cwd=tmp_path, check=True)
+        assert ".extern .func" not in ptx  # The driver has no library to link against.
+        return ptx
+
+    return assemble
+
+
+def kernel(body):
+    start = "kernel &run(kernarg_u64 %p) { ld_kernarg_u64 $d9, [%p];"
+    return f"{HEADER} {start} {body} ret; }};"
+
+
+def through_memory(mnemonic, offset):
+    """Load an instruction's sources and store its result, so that LLVM must keep it."""
+    instruction, _ = read_mnemonic(mnemonic)
+    kinds = [instruction.type_of(role).register_kind for role in instruction.roles]
+    code = ""
+    for i in range(1, len(kinds)):
+        code += f"ld_global_align(8)_u64 $d{i}, [$d9 + {offset + 8 * i}];"
+        code += f"cvt_u32_u64 $s{i}, $d{i}; cvt_b1_u64 $c{i}, $d{i};"
+    code += f"{mnemonic} {', '.join(f'${kind}{i}' for i, kind in enumerate(kinds))};"
+    code += {"c": "cvt_u64_b1 $d0, $c0;", "s": "cvt_u64_u32 $d0, $s0;", "d": ""}[kinds[0]]
+    return f"{code} st_global_align(8)_u64 $d0, [$d9 + {offset}];"
+
+
+def computing_mnemonics():
+    for opcode in OPERATIONS:
+        spec = opcode.spec
+        modifiers = [["lt"]] if opcode is Opcode.CMP else []
+        for parts in product(*modifiers, spec.types, *filter(None, [spec.source_types])):
+            mnemonic = "_".join([spec.mnemonic, *parts])
+            try:
+                read_mnemonic(mnemonic)
+            except ValueError:  # Such as a cvt that should be a mov.
+                continue
+            yield mnemonic
+
+
+@pytest.mark.parametrize("path", MODULES, ids=lambda path: path.stem)
+def test_modules_assemble(assembled, path):
+    assert ".entry kernel_run(" in assembled(path.read_text())
+
+
+def test_every_computing_instruction_assembles(assembled):
+    code = [through_memory(mnemonic, 32 * i) for i, mnemonic in enumerate(computing_mnemonics())]
+    ptx = assembled(kernel("".join(code)))
+    assert ptx.count("st.global") >= len(code)
+    approximate = set(re.findall(r"(\w+)\.(?:approx|full)", ptx))
+    assert approximate == {"sin", "cos", "ex2", "lg2"}
+    assert ".ftz" not in ptx
+
+
+def test_floats_name_their_rounding_so_that_the_driver_cannot_fuse_them(assembled):
+    body = "ld_v2_global_f32 ($s0, $s1), [$d9]; mul_f32 $s0, $s0, $s1; add_f32 $s0, $s0, $s1;"
+    ptx = assembled(kernel(body + "st_global_f32 $s0, [$d9];"))
+    assert re.findall(r"\w+(?:\.rn)?\.f32", ptx) == ["mul.rn.f32", "add.rn.f32"]
+
+
+def test_an_aligned_vector_is_one_access(assembled):
+    elements = "($s0, $s1, $s2, $s3)"
+    body = f"ld_v4_global_align(16)_f32 {elements}, [$d9];"
+    ptx = assembled(kernel(f"{body} st_v4_global_align(16)_f32 {elements}, [$d9 + 16];"))
+    assert (ptx.count("ld.global"), ptx.count("st.global")) == (1, 1)
+
+
+def test_names_that_ptx_cannot_spell_stay_distinct(assembled):
+    ptx = assembled(f"{HEADER} kernel &a.b() {{ ret; }}; kernel &a_b() {{ ret; }};")
+    assert re.findall(r"\.entry (\S+)\(", ptx) == ["kernel_a$b", "kernel_a_b"]
+
+
+def test_an_array_as_a_kernel_argument_is_refused():
+    with pytest.raises(DeviceError, match="%p of &run is an array"):
+        emit_ptx(parse_module(HEADER + "kernel &run(kernarg_u8 %p[4]) { ret; };"))

@@ -1,0 +1,194 @@
+"""The host's side of the cuda device, against a stand-in for the driver."""
+
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cuda import arrays
+from graal_py_hsail.devices.cuda.arrays import borrow, to_device
+from graal_py_hsail.devices.cuda.device import CudaDevice, open_device
+from graal_py_hsail.devices.cuda.driver import Driver
+from graal_py_hsail.devices.interface import Dispatch
+from tests.support.cuda_driver import FakeDriver, Status
+from tests.support.launching import HEADER
+
+RECURSIVE = "function &f()() { private_u8 %x[1000]; { call &f()(); } ret; };"
+
+
+@pytest.fixture
+def api():
+    api = FakeDriver()
+    yield api
+    assert not api.contexts
+
+
+@pytest.fixture
+def card(api, monkeypatch):
+    card = CudaDevice(Driver(api))
+    monkeypatch.setattr(arrays, "open_device", lambda name: card)
+    return card
+
+
+def load(card, body="", functions=""):
+    return card.load(parse_module(f"{HEADER} {functions} kernel &run() {{ {body} ret; }};"))
+
+
+def foreign(array, **changes):
+    return SimpleNamespace(__cuda_array_interface__=array.__cuda_array_interface__ | changes)
+
+
+def test_without_cuda_bindings_the_error_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cuda.bindings.driver", None)
+    with pytest.raises(DeviceError, match=r"graal-py\[cuda\]"):
+        open_device()
+
+
+def test_without_a_card_the_error_asks_for_one(api, monkeypatch):
+    api.failing["cuInit"] = Status.CUDA_ERROR_NO_DEVICE
+    monkeypatch.setitem(sys.modules, "cuda.bindings.driver", api)
+    with pytest.raises(DeviceError, match=r"needs an NVIDIA GPU.*NO_DEVICE"):
+        open_device()
+
+
+@pytest.mark.parametrize(("capability", "target"), [((8, 7), b"sm_86"), ((13, 0), b"sm_120")])
+def test_ptx_is_for_the_newest_architecture_that_the_card_runs(capability, target):
+    api = FakeDriver(capability)
+    executable = load(CudaDevice(Driver(api)))
+    assert b".target " + target in api.modules[0]
+    del executable
+    assert not api.modules
+
+
+def test_a_card_before_volta_is_refused():
+    with pytest.raises(DeviceError, match=r"Volta.*6\.1"):
+        CudaDevice(Driver(FakeDriver((6, 1))))
+
+
+def test_description(card):
+    assert card.description.startswith("Fake GPU, compute capability 9.0, 4 multiprocessors")
+
+
+def test_transfers_move_only_their_range(card):
+    host = np.arange(8, dtype=np.uint8)
+    buffer = card.map("host", host)
+    assert buffer.push(2, 7) == 5
+    buffer.clear(3, 5)
+    host[:] = 9
+    assert buffer.pull(2, 6) == 4
+    assert host.tolist() == [9, 9, 2, 0, 0, 5, 9, 9]
+
+
+def test_a_pull_does_not_overwrite_read_only_memory(card):
+    with pytest.raises(ValueError, match="read-only"):
+        card.map("text", np.frombuffer(b"text", np.uint8)).pull()
+
+
+def test_empty_buffers_have_addresses_of_their_own(card):
+    first, second = (card.map("empty", np.zeros(0, np.uint8)) for _ in range(2))
+    assert len({0, first.address, second.address}) == 3
+
+
+def test_the_pool_reuses_memory_and_keeps_no_more_than_its_capacity(api, card):
+    before = len(api.blocks)
+    address = card.pool.allocate(100_000).address
+    again = card.pool.allocate(100_001).address
+    assert again == address
+    assert len(api.blocks) == before + 1
+    held = [card.pool.allocate(card.pool.capacity // 4) for _ in range(10)]
+    del held
+    assert len(api.blocks) == before + 4
+    card.pool.allocate(2 * card.pool.capacity)
+    assert len(api.blocks) == before + 4
+
+
+def test_the_pool_gives_up_idle_memory_before_it_fails(api, card):
+    card.pool.allocate(card.pool.capacity)
+    held = card.pool.allocate(api.memory_size * 15 // 16)
+    assert len(api.blocks[held.address]) == api.memory_size * 15 // 16
+    with pytest.raises(DeviceError, match="no room"):
+        card.pool.allocate(card.pool.capacity)
+
+
+def test_stacks_split_a_grid_into_batches_of_whole_groups(api, card):
+    executable = load(card, "{ call &f()(); }", RECURSIVE)
+    executable.launch(Dispatch("run", 120, [], workgroup_size=16, call_depth=10))
+    shapes = [(blocks, size, batch.first, batch.length) for blocks, size, batch in api.launches]
+    assert shapes == [(3, 16, 0, 48), (3, 16, 48, 48), (2, 16, 96, 24)]
+    batch = api.launches[0][2]
+    assert 48 * 10 * 1000 <= 48 * batch.private_size <= len(api.blocks[batch.private])
+
+
+def test_a_serial_launch_queues_one_work_item_at_a_time(api, card):
+    load(card).launch(Dispatch("run", 3, [], serial=True))
+    assert [batch[:3] for _, _, batch in api.launches] == [(0, 1, 3), (1, 1, 3), (2, 1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("body", "dispatch", "message"),
+    [
+        ("", Dispatch("other", 1, []), "no kernel &other"),
+        ("", Dispatch("run", 1, [5]), "takes 0 arguments"),
+        ("", Dispatch("run", 1 << 32, []), "cannot have"),
+        ("", Dispatch("run", 1, [], workgroup_size=1024), "1 to 512"),
+        ("requiredworkgroupsize 8,1,1;", Dispatch("run", 1, [], workgroup_size=4), "requires"),
+        ("barrier;", Dispatch("run", 4, [], workgroup_size=2, serial=True), "one at a time"),
+        ("group_u8 %x[100000];", Dispatch("run", 1, []), "group memory"),
+    ],
+)
+def test_impossible_launches_are_refused(api, card, body, dispatch, message):
+    with pytest.raises(DeviceError, match=message):
+        load(card, body).launch(dispatch)
+    assert not api.launches
+
+
+def test_a_fault_is_a_device_error(api, card):
+    api.failing["cuStreamSynchronize"] = Status.CUDA_ERROR_ILLEGAL_ADDRESS
+    with pytest.raises(DeviceError, match="&run faulted with CUDA_ERROR_ILLEGAL_ADDRESS"):
+        load(card).launch(Dispatch("run", 1, []))
+
+
+@pytest.mark.parametrize(
+    "host",
+    [np.arange(6.0).reshape(2, 3).T, np.arange(6)[::2], np.zeros((0, 2), bool), np.array(7)],
+)
+def test_arrays_go_to_the_card_and_back(card, host):
+    np.testing.assert_array_equal(to_device(host).numpy(), host, strict=True)
+
+
+def test_only_numbers_go_to_the_card(card):
+    with pytest.raises(TypeError, match="object"):
+        to_device([None])
+
+
+def test_borrowing_describes_an_array(card):
+    array = to_device(np.zeros((2, 3), np.int16))
+    borrowed = borrow(array)
+    assert (len(array), borrowed.shape, borrowed.dtype) == (2, (2, 3), np.int16)
+    assert borrowed.contiguous
+    assert borrow(foreign(array, strides=(6, 2))).contiguous
+    assert not borrow(foreign(array, strides=(2, 4))).contiguous
+    assert not borrowed.read_only
+    assert borrow(foreign(array, data=(borrowed.address, True))).read_only
+    assert borrow(to_device(np.zeros(0))).address != 0
+
+
+def test_borrowing_waits_for_other_streams_only(api, card):
+    array = to_device([1])
+    for stream in (None, 1, 77):
+        borrow(foreign(array, stream=stream))
+    assert api.synchronized == [77]
+
+
+def test_borrowing_refuses_what_kernels_cannot_use(api, card):
+    array = to_device([1])
+    with pytest.raises(ValueError, match="not on a GPU"):
+        borrow(foreign(array, data=(8, False)))
+    with pytest.raises(ValueError, match="masked"):
+        borrow(foreign(array, mask=array))
+    api.ordinal = 1
+    with pytest.raises(ValueError, match="on GPU 1"):
+        borrow(array)

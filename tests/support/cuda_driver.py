@@ -1,0 +1,111 @@
+"""A stand-in for cuda-bindings' driver module. Its card's memory is the host's; no kernel runs."""
+
+import ctypes
+from enum import IntEnum
+
+import numpy as np
+
+from graal_py_hsail.devices.cuda.finalizer import Batch
+
+Status = IntEnum(
+    "Status",
+    "CUDA_SUCCESS CUDA_ERROR_INVALID_VALUE CUDA_ERROR_OUT_OF_MEMORY CUDA_ERROR_NO_DEVICE"
+    " CUDA_ERROR_ILLEGAL_ADDRESS",
+    start=0,
+)
+
+
+class _Names:
+    def __getattr__(self, name):
+        return name
+
+
+class FakeDriver:
+    CUdevice_attribute = CUfunction_attribute = CUjit_option = CUpointer_attribute = _Names()
+
+    def __init__(self, capability=(9, 0), memory_size=1 << 23):
+        self.attributes = {
+            "COMPUTE_CAPABILITY_MAJOR": capability[0],
+            "COMPUTE_CAPABILITY_MINOR": capability[1],
+            "MULTIPROCESSOR_COUNT": 4,
+            "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN": 1 << 16,
+        }
+        self.memory_size = memory_size
+        self.blocks = {}
+        self.contexts = []
+        self.modules = []
+        self.launches = []  # The blocks, their size and the Batch of a kernel with no arguments.
+        self.synchronized = []
+        self.ordinal = 0
+        self.failing = {}  # A status for each function that is to fail.
+
+    def __getattr__(self, name):
+        function = getattr(type(self), f"_{name}")
+
+        def call(*arguments):
+            if not name.startswith(("cuInit", "cuDevice", "cuCtx")):
+                assert self.contexts, f"{name} needs a current context"
+            result = self.failing.get(name) or function(self, *arguments)
+            return (result, None) if isinstance(result, Status) else (Status.CUDA_SUCCESS, result)
+
+        return call
+
+    def _succeed(self, *arguments):
+        return "a handle"
+
+    _cuInit = _cuDeviceGet = _cuDevicePrimaryCtxRetain = _succeed
+    _cuModuleGetFunction = _cuFuncSetAttribute = _succeed
+
+    def _cuDeviceGetName(self, length, card):
+        return b"Fake GPU\0".ljust(length)
+
+    def _cuDeviceTotalMem(self, card):
+        return self.memory_size
+
+    def _cuDeviceGetAttribute(self, name, card):
+        return self.attributes[name.removeprefix("CU_DEVICE_ATTRIBUTE_")]
+
+    def _cuCtxPushCurrent(self, context):
+        self.contexts.append(context)
+
+    def _cuCtxPopCurrent(self):
+        return self.contexts.pop()
+
+    def _cuMemAlloc(self, size):
+        if size + sum(map(len, self.blocks.values())) > self.memory_size:
+            return Status.CUDA_ERROR_OUT_OF_MEMORY
+        block = np.full(size, 0xAA, np.uint8)
+        self.blocks[block.ctypes.data] = block
+        return block.ctypes.data
+
+    def _cuMemFree(self, address):
+        del self.blocks[address]
+
+    def _cuMemcpyHtoD(self, destination, source, size):
+        ctypes.memmove(destination, source, size)
+
+    _cuMemcpyDtoH = _cuMemcpyHtoD
+
+    def _cuMemsetD8(self, address, value, size):
+        ctypes.memset(address, value, size)
+
+    def _cuPointerGetAttribute(self, name, address):
+        return self.ordinal if address in self.blocks else Status.CUDA_ERROR_INVALID_VALUE
+
+    def _cuModuleLoadDataEx(self, ptx, count, options, values):
+        self.modules.append(ptx)
+        return ptx
+
+    def _cuModuleUnload(self, module):
+        self.modules.remove(module)
+
+    def _cuFuncGetAttribute(self, name, function):
+        return 512
+
+    def _cuLaunchKernel(self, function, blocks, _y, _z, size, *rest):
+        pointers = (ctypes.c_uint64 * len(Batch._fields)).from_address(rest[-2])
+        batch = Batch(*(ctypes.c_uint64.from_address(pointer).value for pointer in pointers))
+        self.launches.append((blocks, size, batch))
+
+    def _cuStreamSynchronize(self, stream):
+        self.synchronized.append(stream)
