@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from graal_py_hsail.asm.instructions import (
+    FLOATS,
     INTEGERS,
     WORDS,
     AtomicOperation,
@@ -33,6 +34,7 @@ _MODIFIERS: dict[str, tuple[str, object]] = {
     **{f"v{count}": ("vector", count) for count in (2, 3, 4)},
     "sat": ("saturate", True),
 }
+_ORDERS = {AtomicOperation.LD: MemoryOrder.SCACQ, AtomicOperation.ST: MemoryOrder.SCREL}
 # Hints that change no result, and the rounding that is the module's default anyway.
 _IGNORED = re.compile(r"width\(\w+\)|equiv\(\d+\)|const|near")
 
@@ -61,6 +63,8 @@ def read_mnemonic(text: str) -> tuple[Instruction, int]:
     length = fields.pop("vector", 0)
     if name == "cvt" and _to_integer(fields["type"], fields["source_type"]):
         fields.setdefault("rounding", Rounding.ZEROI)
+    if "near" in parts and fields.get("type") not in FLOATS:
+        raise ValueError(f"{text} is not valid: only results that are floats round to nearest")
     instruction = Instruction(_OPCODES[name], **fields)
     if problem := _problem(instruction):
         raise ValueError(f"{text} is not valid: {problem}")
@@ -92,6 +96,8 @@ def _problem(instruction: Instruction) -> str | None:
         return f"the {segment} segment has no addresses"
     if opcode is Opcode.LDA and type is not segment.address_type:
         return f"a {segment} address is a {segment.address_type}"
+    if opcode is Opcode.MEMFENCE and instruction.order is MemoryOrder.RLX:
+        return "a fence cannot be relaxed"
     if atomic:
         types = INTEGERS if atomic in ("add", "sub", "min", "max") else WORDS
         if type not in types:
@@ -100,4 +106,8 @@ def _problem(instruction: Instruction) -> str | None:
             return f"{opcode} has no {atomic}"
         if segment not in (Segment.FLAT, Segment.GLOBAL, Segment.GROUP):
             return f"the {segment} segment has no atomics"
+        if segment is Segment.GROUP and instruction.scope not in ("wave", "wg"):
+            return "group memory is not shared beyond the work-group"
+        if atomic in _ORDERS and instruction.order not in (MemoryOrder.RLX, _ORDERS[atomic]):
+            return f"the order must be rlx or {_ORDERS[atomic]}"
     return None

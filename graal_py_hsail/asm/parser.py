@@ -69,6 +69,7 @@ class _Parser:
         self._signatures: dict[str, Function] = {}
         self._first_calls: dict[str, int] = {}
         self._label_uses: dict[Label, int] = {}
+        self._registers: set[Register] = set()
         self._location: Location | None = None
 
     def module(self) -> Module:
@@ -95,7 +96,7 @@ class _Parser:
 
     def _directive(self) -> bool:
         if self._in.accept("loc"):
-            line = self._in.integer()
+            line = self._in.positive()
             if self._in.token.isdigit():
                 self._in.integer()
             file = self._location.file if self._location else None
@@ -131,7 +132,7 @@ class _Parser:
         self._in.advance()
         name = self._in.name(sigil)
         if is_array := self._in.accept("["):
-            count = None if self._in.token == "]" else self._in.integer()
+            count = None if self._in.token == "]" else self._in.positive()
             self._in.expect("]")
         if segment in (Segment.GLOBAL, Segment.READONLY) and self._in.accept("="):
             if is_array:
@@ -140,8 +141,12 @@ class _Parser:
                 count = count or len(initializer)
             else:
                 initializer = (self._in.immediate(type),)
-        if is_array and not max(1, len(initializer or ())) <= (count or 0) < 1 << 31:
+        if is_array and not 0 < (count or 0) < 1 << 31:
             raise self._in.error(f"the size of {name} is missing or out of range", start)
+        if initializer is not None and len(initializer) != (count or 1):
+            raise self._in.error(f"{name} needs {count} initial values", start)
+        if align and align < type.size:
+            raise self._in.error(f"{name} must be aligned to at least {type.size} bytes", start)
         if name in self._scope.maps[0]:
             raise self._in.error(f"{name} is declared twice", start)
         self._scope[name] = Variable(name, segment, type, count, align, initializer)
@@ -165,18 +170,21 @@ class _Parser:
             if module.functions.setdefault(name, function) is not function:
                 raise self._in.error(f"&{name} is defined twice", start)
             self._body(function)
+            if (slots := _slots(self._registers)) > MAX_REGISTER_SLOTS:
+                limit = f"{slots} register slots, and HSAIL has {MAX_REGISTER_SLOTS}"
+                raise self._in.error(f"&{name} takes {limit}", start)
         self._scope = self._scope.parents
 
     def _body(self, function: Function) -> None:
         self._in.expect("{")
         labels: set[Label] = set()
-        self._label_uses = {}
+        self._label_uses, self._registers = {}, set()
         while not self._in.accept("}"):
             start, is_loc = self._in.offset, self._in.token == "loc"
             if self._directive():
                 function.body += [self._location] if is_loc and self._location else []
             elif self._in.accept("requiredworkgroupsize"):
-                function.required_workgroup_size = self._in.integer()
+                function.required_workgroup_size = self._in.positive()
                 self._in.expect(",", "1", ",", "1", ";")
             elif self._at_variable():
                 function.variables.append(self._variable("%", (*_MODULE_SEGMENTS, Segment.SPILL)))
@@ -212,6 +220,8 @@ class _Parser:
         self._first_calls.setdefault(name, start)
         origin = self._origin(start)
         after = self._argument_code("}")
+        if sorted(v.name for v in results + arguments) != sorted(self._scope.maps[0]):
+            raise self._in.error("a call must pass each variable of its block exactly once", start)
         self._in.expect("}")
         self._scope = self._scope.parents
         return Call(name, result, tuple(arguments), before, after, origin)
@@ -291,6 +301,7 @@ class _Parser:
         if register is None or register.kind is not type.register_kind:
             raise self._in.expected(f"a ${type.register_kind} register")
         self._in.advance()
+        self._registers.add(register)
         return register
 
     def _address(self, segment: Segment) -> Address:
@@ -311,6 +322,15 @@ class _Parser:
         offset = self._in.integer() if not register or self._in.token in ("+", "-") else 0
         self._in.expect("]")
         return Address(name, register, offset)
+
+
+def _slots(registers: set[Register]) -> int:
+    """HSAIL counts up to the highest register of each kind, whether the lower are used or not."""
+    widths = {RegisterKind.S: 1, RegisterKind.D: 2}
+    return sum(
+        width * max((r.number + 1 for r in registers if r.kind is kind), default=0)
+        for kind, width in widths.items()
+    )
 
 
 def _fits(function: Function, result: Variable | None, arguments: list[Variable]) -> bool:

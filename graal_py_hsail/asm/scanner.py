@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 import struct
 from bisect import bisect_right
+from fractions import Fraction
 
 from graal_py.errors import CompileError
 from graal_py_hsail.asm.instructions import Type
@@ -15,7 +17,7 @@ _TOKEN = re.compile(
     r"""(?:\s+|//[^\n]*|/\*.*?\*/)*+
         ( [A-Za-z](?:\w|(?<=align)\(\d+\)|(?<=width)\(\w+\)|(?<=equiv)\(\d+\))*
         | [&%@$][\w.]+
-        | 0[xX][0-9a-fA-F.]+(?:[pP][-+]?\d+f?)?
+        | 0[xX][0-9a-fA-F.]+(?:[pP][-+]?\d+[fFdD]?)?
         | \.?\d(?:[eE][-+]|[\w.])*
         | "(?:[^"\\\n]|\\.)*"
         | . | \Z )""",
@@ -23,6 +25,8 @@ _TOKEN = re.compile(
 )
 _INTEGER = re.compile(r"0[xX][0-9a-fA-F]{1,16}|0[0-7]{0,22}|[1-9][0-9]{0,19}")
 _FLOAT_BITS = re.compile(r"0[fF][0-9a-fA-F]{8}|0[dD][0-9a-fA-F]{16}")
+_DECIMAL_FLOAT = re.compile(r"(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?[fd]?")
+_HEX_FLOAT = re.compile(r"0x([0-9a-f]*)\.?([0-9a-f]*)p([-+]?\d+)[fd]?")
 
 
 class Scanner:
@@ -60,11 +64,23 @@ class Scanner:
         return self.advance()
 
     def integer(self) -> int:
-        sign = self._sign()
-        if not _INTEGER.fullmatch(self.token):
+        return self._sign() * self._natural()
+
+    def positive(self) -> int:
+        start, value = self.offset, self.integer()
+        if not 0 < value < 1 << 32:
+            raise self.error(f"expected a positive 32-bit integer, found {value}", start)
+        return value
+
+    def _natural(self) -> int:
+        text = self.token
+        if not _INTEGER.fullmatch(text):
             raise self.expected("an integer")
-        text = self.advance()
-        return sign * int(text, 8 if text[0] == "0" and text.isdigit() else 0)
+        value = int(text, 8 if text[0] == "0" and text.isdigit() else 0)
+        if value >> 64:
+            raise self.expected("an integer of at most 64 bits")
+        self.advance()
+        return value
 
     def _sign(self) -> int:
         if self.accept("-"):
@@ -78,7 +94,7 @@ class Scanner:
         if not type.is_float and (
             type not in (Type.B32, Type.B64) or _INTEGER.fullmatch(self.token)
         ):
-            value = sign * self.integer()
+            value = sign * self._natural()
             return Immediate(int(value != 0) if type is Type.B1 else value % (1 << type.bits))
         data = _float_bytes(self.token)
         if len(data) != type.size:
@@ -114,11 +130,32 @@ def _float_bytes(token: str) -> bytes:
     """A float constant, most significant byte first; nothing if the token is not one."""
     if _FLOAT_BITS.fullmatch(token):
         return bytes.fromhex(token[2:])
-    if not re.match(r"[\d.]", token) or _INTEGER.fullmatch(token):
+    token = token.lower()
+    digits, hexadecimal = token.rstrip("fd"), _HEX_FLOAT.fullmatch(token)
+    if not hexadecimal and not _DECIMAL_FLOAT.fullmatch(token):
         return b""
     try:
-        digits = token.removesuffix("f")
-        value = float.fromhex(digits) if "x" in digits.lower() else float(digits)
-        return struct.pack(">d" if digits == token else ">f", value)
+        value = float.fromhex(digits) if hexadecimal else float(digits)
+        if math.isinf(value):
+            return b""
+        if not token.endswith("f"):
+            return struct.pack(">d", value)
+        if value:  # The exponent is now known to be modest.
+            value = _round_to_odd(
+                _hex_fraction(*hexadecimal.groups()) if hexadecimal else Fraction(digits)
+            )
+        return struct.pack(">f", value)
     except (ValueError, OverflowError):
         return b""
+
+
+def _hex_fraction(whole: str, fraction: str, exponent: str) -> Fraction:
+    return int(whole + fraction, 16) * Fraction(2) ** (int(exponent) - 4 * len(fraction))
+
+
+def _round_to_odd(exact: Fraction) -> float:
+    """Unlike the nearest double, this one is sure to round to the same f32 as `exact` does."""
+    nearest = float(exact)
+    if nearest == exact or struct.pack(">d", nearest)[-1] & 1:
+        return nearest
+    return math.nextafter(nearest, math.inf if exact > nearest else 0)
