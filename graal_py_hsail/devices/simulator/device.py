@@ -77,6 +77,8 @@ class _SimulatedModule(Executable):
         if len(dispatch.arguments) != len(kernel.parameters):
             counts = f"{len(kernel.parameters)} arguments, not {len(dispatch.arguments)}"
             raise DeviceError(f"&{kernel.name} takes {counts}")
+        if arrays := [parameter.name for parameter in kernel.parameters if parameter.count]:
+            raise DeviceError(f"the kernarg {arrays[0]} is an array, which a dispatch cannot pass")
         required = kernel.required_workgroup_size
         if required and dispatch.workgroup_size not in (None, required):
             raise DeviceError(f"&{kernel.name} requires work-groups of {required}")
