@@ -44,8 +44,9 @@ def atomic(
         case AtomicOperation.LD:
             old = b.load_atomic(pointer, ordering, type.size, typ=memory_type(type))
         case AtomicOperation.ST:
-            typed = b.bitcast(pointer, memory_type(type).as_pointer(pointer.type.addrspace))
-            old = b.store_atomic(values[0], typed, ordering, type.size)
+            # The builder's own method insists on a typed pointer.
+            old = ir.instructions.StoreAtomicInstr(b.block, values[0], pointer, ordering, type.size)
+            b._insert(old)
         case AtomicOperation.CAS:
             old = b.extract_value(b.cmpxchg(pointer, *values, ordering, strength), 0)
         case AtomicOperation.EXCH:
