@@ -23,8 +23,9 @@ def target_machine(
     """A new machine, whose back end optimises at `level`, from 0 to 3."""
     _initialize()
     target = binding.Target.from_triple(triple)
-    codemodel = "jitdefault" if jit else "default"
-    return target.create_target_machine(cpu, features, level, codemodel=codemodel, jit=jit)
+    # LLVM's own choice for a JIT, the large model, ties up a register for each constant's address.
+    reloc, codemodel = ("pic", "small") if jit else ("default", "default")
+    return target.create_target_machine(cpu, features, level, reloc, codemodel, jit=jit)
 
 
 def optimize(
