@@ -29,7 +29,9 @@ def apply(operation: AtomicOperation, memory: Value, index: Value, *sources: Val
         operation, source = AtomicOperation.ADD, -source
     combine = _COMBINE.get(operation)  # An exchange combines nothing.
     if np.ndim(index):
-        return _update_many(combine, memory, index, source)
+        if (index != index[0]).any():
+            return _update_many(combine, memory, index, source)
+        index = index[0]
     history = np.concatenate((memory[index : index + 1], source))
     if combine:
         history = combine.accumulate(history, dtype=history.dtype)

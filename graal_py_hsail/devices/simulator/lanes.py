@@ -16,7 +16,7 @@ class Lanes:
     """Work-items at one instruction of one activation.
 
     They are always in ascending order, so the lanes that return from a call line up with those that
-    made it, and the first lane to fault is the lowest work-item.
+    made it, and a check that several lanes fail reports the lowest work-item.
     """
 
     batch: Batch

@@ -54,11 +54,17 @@ class Region:
         self.start = start
         self.size = len(data)
         self.writable = data.flags.writeable
-        self.views = _Views(data)
+        self._data = data
+        self._views = _Views(data)
 
-    def index(self, offset: Value, work_items: Indices, access: Access) -> Value:
-        """Where in `views` an access that lies within the region finds its bytes."""
-        return offset
+    def resolve(self, access: Access, offset: Value, work_items: Indices) -> tuple[Value, Value]:
+        """An array and an index into it, for an aligned access that lies within the region."""
+        width = access.dtype.itemsize
+        if isinstance(offset, int) or access.align < width or self.start % width:
+            return self._views[access.dtype], offset
+        # NumPy gathers several times as fast from elements that do not overlap.
+        elements = np.frombuffer(self._data, access.dtype, self.size // width)
+        return elements, offset >> width.bit_length() - 1
 
 
 class LocalRegion(Region):
@@ -72,7 +78,7 @@ class LocalRegion(Region):
         self._sharers = sharers
         self._is_set = _Views(np.zeros(copies * size, np.uint8))
 
-    def index(self, offset: Value, work_items: Indices, access: Access) -> Value:
+    def resolve(self, access: Access, offset: Value, work_items: Indices) -> tuple[Value, Value]:
         ids = work_items if len(work_items) > 1 else work_items[0]
         index = (ids - self._first) // self._sharers * self.size + offset
         width = access.dtype.itemsize
@@ -81,7 +87,7 @@ class LocalRegion(Region):
             is_set[index] = every_byte
         else:
             forbid(is_set[index] != every_byte, f"read of bytes of {self.name} that are not set")
-        return index
+        return self._views[access.dtype], index
 
 
 class AddressSpace:
@@ -133,12 +139,10 @@ class AddressSpace:
         if access.align > 1:
             check_alignment(access, address)
         if not address.ndim:
-            index = region.index(first - region.start, work_items, access)
-            return [(region.views[access.dtype], index, _ALL)]
+            return [(*region.resolve(access, first - region.start, work_items), _ALL)]
         offset = address - region.start  # Unsigned, so one test covers both ends.
-        if np.maximum.reduce(offset) <= region.size - access.dtype.itemsize:
-            index = region.index(offset.astype(np.intp), work_items, access)
-            return [(region.views[access.dtype], index, _ALL)]
+        if offset[offset.argmax()] <= region.size - access.dtype.itemsize:  # Quicker than max.
+            return [(*region.resolve(access, offset.astype(np.intp), work_items), _ALL)]
         return self._locate_scattered(access, address, work_items)
 
     def _locate_scattered(
@@ -152,10 +156,10 @@ class AddressSpace:
             inside = offset <= region.size - access.dtype.itemsize
             lanes, remaining = remaining[inside], remaining[~inside]
             try:
-                index = region.index(offset[inside].astype(np.intp), work_items[lanes], access)
+                place = region.resolve(access, offset[inside].astype(np.intp), work_items[lanes])
             except Fault as fault:
                 raise Fault(str(fault), int(lanes[fault.lane])) from None
-            parts.append((region.views[access.dtype], index, lanes))
+            parts.append((*place, lanes))
         return parts
 
     def _find(self, access: Access, address: int, lane: int) -> Region:

@@ -98,19 +98,27 @@ def reinterpret(value: Value, dtype: DType, name: str) -> Value:
 
 def interleave(values: Sequence[Value], places: Sequence[Indices], count: int) -> Value:
     """One value for `count` lanes, from those of disjoint sets and each set's places among them."""
-    first = values[0]
-    if all(value is first for value in values) and (first is UNSET or not first.ndim):
+    first, dtype = values[0], values[0].dtype
+    if (first is UNSET or not first.ndim) and all(_same(first, value) for value in values):
         return first
-    if any(value.dtype is None for value in values):
-        whole = Patchwork.of(UNSET, count, max(value.itemsize for value in values))
-        for value, place in zip(values, places, strict=True):
-            part = Patchwork.of(value, len(place), whole.itemsize)
-            whole.data[place], whole.is_set[place] = part.data, part.is_set
-        return whole
-    if not any(value.ndim for value in values) and len({v.tobytes() for v in values}) == 1:
-        return first
-    dtype = first.dtype
     merged = np.empty(count, dtype)
     for value, place in zip(values, places, strict=True):
+        if value.dtype is None:
+            return _interleave_bytes(values, places, count)
         merged[place] = value if value.dtype is dtype else value.view(dtype)
     return merged
+
+
+def _same(first: Value, other: Value) -> bool:
+    """Scalars are compared by their bits: as numbers, 0.0 equals -0.0."""
+    return other is first or (
+        first.ndim == other.ndim == 0 and bytes(other.data) == bytes(first.data)
+    )
+
+
+def _interleave_bytes(values: Sequence[Value], places: Sequence[Indices], count: int) -> Patchwork:
+    whole = Patchwork.of(UNSET, count, max(value.itemsize for value in values))
+    for value, place in zip(values, places, strict=True):
+        part = Patchwork.of(value, len(place), whole.itemsize)
+        whole.data[place], whole.is_set[place] = part.data, part.is_set
+    return whole
