@@ -11,11 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from llvmlite import binding
-
 from graal_py.errors import DeviceError
-
-WAIT_AT_BARRIER = "graal_py.wait_at_barrier"
 
 
 class _WorkItemThread(threading.Thread):
@@ -67,4 +63,4 @@ def _wait_at_barrier() -> None:
     thread.wait_at_barrier()
 
 
-binding.add_symbol(WAIT_AT_BARRIER, ctypes.cast(_wait_at_barrier, ctypes.c_void_p).value)
+WAIT_AT_BARRIER = ctypes.cast(_wait_at_barrier, ctypes.c_void_p).value  # For native code to call.

@@ -52,7 +52,7 @@ def place(name: str, host: Bytes, address: int) -> PlacedBuffer | None:
         if mapped != _MAP_FAILED:  # Before version 4.17, Linux takes the address as a hint.
             _libc("munmap", mapped, size)
         return None
-    placed = np.frombuffer((ctypes.c_uint8 * size).from_address(address), np.uint8, len(host))
+    placed = np.ctypeslib.as_array((ctypes.c_uint8 * size).from_address(address))[: len(host)]
     buffer = PlacedBuffer(name, host, address, placed)
     weakref.finalize(buffer, _libc, "munmap", address, size).atexit = False
     return buffer

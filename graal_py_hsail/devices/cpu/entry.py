@@ -91,6 +91,19 @@ def define_entries(
     b.ret_void()
 
 
+def export_function(translation: Translation, function: Function) -> None:
+    """Keep a function that no kernel calls, so that its code can be read."""
+    result = variable_type(function.result) if function.result else VOID
+    exported = translation.declare(
+        f"export.{function.name}", result, [*map(variable_type, function.parameters)]
+    )
+    exported.linkage = "external"
+    b, hidden = ir.IRBuilder(exported.append_basic_block()), len(WorkItem._fields)
+    item, arguments = WorkItem(*exported.args[:hidden]), exported.args[hidden:]
+    returned = translation.call(b, function.name, item, arguments)
+    b.ret(returned) if function.result else b.ret_void()
+
+
 def _define_loop(
     translation: Translation, kernel: Function, lanes: int, processor: Processor
 ) -> ir.Function:
@@ -99,9 +112,17 @@ def _define_loop(
     b.function.linkage = "internal"
     b.function.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
     launch, private, group, start, stop = b.function.args
-    sizes = [_read(b, launch, name, I32) for name in ("grid_size", "workgroup_size")]
-    memory = [_read(b, launch, "globals", POINTER), group, private]
-    stack = [I32(translation.layout.stack_start), _read(b, launch, "call_depth", I32)]
+    item = WorkItem(
+        id=None,
+        grid_size=_read(b, launch, "grid_size", I32),
+        workgroup_size=_read(b, launch, "workgroup_size", I32),
+        globals=_read(b, launch, "globals", POINTER),
+        group=group,
+        private=private,
+        stack_top=I32(translation.layout.stack_start),
+        frames_left=_read(b, launch, "call_depth", I32),
+        overflowed=_field(b, launch, "overflowed"),
+    )
     # A copy, which LLVM knows that no store changes.
     area = Area().add(kernel.name, kernel.parameters)
     kernargs, passed = b.alloca(ir.ArrayType(I8, area.size)), _read(b, launch, "kernargs", POINTER)
@@ -115,7 +136,7 @@ def _define_loop(
     b.branch(body)
     b.position_at_end(body)
     id = b.phi(I64)
-    item = WorkItem(b.trunc(id, I32), *sizes, *memory, *stack, _field(b, launch, "overflowed"))
+    item = item._replace(id=b.trunc(id, I32))
     if lanes == 1:
         translation.call(b, kernel.name, item, arguments)
     else:

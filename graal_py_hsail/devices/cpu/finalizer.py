@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import cache
+
 from llvmlite import binding, ir
 
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
-from graal_py_hsail.devices.cpu.plan import Plan, plan_kernel
+from graal_py_hsail.devices.cpu.plan import Plan, plan_function
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
@@ -15,50 +19,77 @@ from graal_py_hsail.devices.llvm.toolchain import optimize
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import VOID, call_external
 
-
-class _CpuTarget(Target):
-    def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
-        call_external(builder, WAIT_AT_BARRIER, VOID)
+_BARRIER_SYMBOL = "wait_at_barrier"
+_LIBRARY_NUMBERS = itertools.count()
 
 
 class NativeKernel:
-    """One version of a kernel's code, which lasts as long as this object."""
+    """One version of a kernel's code, which stays loaded as long as this object lives."""
 
     def __init__(
         self, layout: Layout, kernel: Function, processor: Processor, serial: bool
     ) -> None:
         self.kernargs = entry.kernarg_format(kernel)
-        self.plan = plan_kernel(layout, kernel, processor, serial)
-        self._engine = binding.create_mcjit_compiler(
-            *_compile(layout, kernel, processor, self.plan)
-        )
-        self._engine.finalize_object()
-        self.run_range = entry.RunRange(self._engine.get_function_address(entry.RUN_RANGE))
-        self.run_chunks = entry.RunChunks(self._engine.get_function_address(entry.RUN_CHUNKS))
-
-
-def _compile(
-    layout: Layout, kernel: Function, processor: Processor, plan: Plan
-) -> tuple[binding.ModuleRef, binding.TargetMachine]:
-    translation = Translation(layout, _CpuTarget())
-    entry.define_entries(translation, kernel, plan.lanes, processor)
-    machine = processor.machine(2)
-    return optimize(translation.finish(), machine, 2), machine
-
-
-def _compile_all(module, processor):
-    layout = Layout(module)
-    processor = processor or Processor.host()
-    for kernel in module.functions.values():
-        if kernel.is_kernel:
-            yield _compile(layout, kernel, processor, plan_kernel(layout, kernel, processor, False))
+        self.plan = plan_function(layout, kernel, processor, serial)
+        llvm, machine = _compile(layout, kernel, processor, self.plan)
+        library = binding.JITLibraryBuilder().add_object_img(machine.emit_object(llvm))
+        library.add_current_process()  # For `fma` and the like, on processors without them.
+        library.import_symbol(_BARRIER_SYMBOL, WAIT_AT_BARRIER)
+        library.export_symbol(entry.RUN_RANGE).export_symbol(entry.RUN_CHUNKS)
+        self._library = library.link(_linker(), f"kernel.{next(_LIBRARY_NUMBERS)}")
+        self.run_range = entry.RunRange(self._library[entry.RUN_RANGE])
+        self.run_chunks = entry.RunChunks(self._library[entry.RUN_CHUNKS])
 
 
 def emit_llvm(module: Module, processor: Processor | None = None) -> str:
+    """The optimised IR of each kernel, or in a module with none, of each function."""
     return "\n".join(str(llvm) for llvm, _ in _compile_all(module, processor))
 
 
 def emit_assembly(module: Module, processor: Processor | None = None) -> str:
-    return "\n".join(
-        machine.emit_assembly(llvm) for llvm, machine in _compile_all(module, processor)
-    )
+    """As `emit_llvm`, but in the assembly language of the processor, by default the host."""
+    return "\n".join(machine.emit_assembly(m) for m, machine in _compile_all(module, processor))
+
+
+@cache
+def _linker() -> binding.LLJIT:
+    """JITLink keeps a library's sections together, as the small code model needs."""
+    return binding.create_lljit_compiler(use_jit_link=True)
+
+
+class _CpuTarget(Target):
+    def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
+        call_external(builder, _BARRIER_SYMBOL, VOID)
+
+
+class _PlannedTranslation(Translation):
+    def __init__(self, layout: Layout, plan: Plan) -> None:
+        super().__init__(layout, _CpuTarget())
+        self._plan = plan
+
+    def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
+        function = super().declare(name, result, parameters)
+        if name.partition(".")[2] in self._plan.unoptimized:
+            function.attributes.add("noinline")
+            function.attributes.add("optnone")
+        return function
+
+
+_Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
+
+
+def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
+    translation = _PlannedTranslation(layout, plan)
+    if root.is_kernel:
+        entry.define_entries(translation, root, plan.lanes, processor)
+    else:
+        entry.export_function(translation, root)
+    machine = processor.machine()
+    return optimize(translation.finish(), machine, plan.level), machine
+
+
+def _compile_all(module: Module, processor: Processor | None) -> Iterator[_Compiled]:
+    layout, processor = Layout(module), processor or Processor.host()
+    functions = list(module.functions.values())
+    for root in [function for function in functions if function.is_kernel] or functions:
+        yield _compile(layout, root, processor, plan_function(layout, root, processor))

@@ -1,13 +1,29 @@
-"""How a kernel is to run: in how many lanes, and with how much effort from LLVM."""
+"""How a kernel is to run: in how many lanes, and with how much of LLVM's effort.
+
+LLVM takes about 0.3 ms for a scalar instruction and several times that for a widened one, and more
+in long functions. The limits here keep finalizing within a few seconds.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
-from graal_py_hsail.asm.module import Function
+from graal_py_hsail.asm.module import Call, Function, Instruction
+from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
+from graal_py_hsail.devices.cpu.lanes.width import choose_lanes
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Flow, Layout
+
+# In instructions.
+_OPTIMIZED_IN_ALL = 8000
+_LONGEST_OPTIMIZED = 4000
+_LONGEST_ALLOCATED = 12000  # Beyond this, even allocating registers well takes too long.
+
+_TRIPS = 8  # What a loop is taken to make.
+_FAILURE_RATE = 1e-6
 
 _OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL, Segment.GROUP)
 _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
@@ -17,14 +33,31 @@ _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 class Plan:
     lanes: int  # 1 stands for scalar code.
     has_barriers: bool
+    level: int  # Of LLVM's passes on the IR.
+    unoptimized: frozenset[str]  # The functions that even its back end hurries through.
 
 
-def plan_kernel(layout: Layout, kernel: Function, processor: Processor, serial: bool) -> Plan:
-    flows = [layout.flow(name) for name in layout.calls.reachable(kernel.name)]
-    opcodes = {i.opcode for flow in flows for b in flow.cfg.blocks for i in b.instructions()}
-    has_barriers = Opcode.BARRIER in opcodes
-    unfit = has_barriers or _needs_own_memory(layout, kernel) or any(map(_may_poll, flows))
-    return Plan(1 if serial or unfit else _lanes(flows[0], processor), has_barriers)
+def plan_function(
+    layout: Layout, root: Function, processor: Processor, serial: bool = False
+) -> Plan:
+    flows = {name: layout.flow(name) for name in layout.calls.reachable(root.name)}
+    sizes = {name: sum(1 for _ in _instructions(flow)) for name, flow in flows.items()}
+    has_barriers = any(i.opcode is Opcode.BARRIER for f in flows.values() for i in _instructions(f))
+    level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
+    widened = not (
+        serial
+        or has_barriers
+        or level == 0
+        or _needs_own_memory(layout, root)
+        or any(map(_may_poll, flows.values()))
+    )
+    lanes = choose_lanes(flows[root.name], processor) if widened else 1
+    return Plan(lanes, has_barriers, level, _coldest(layout, flows, sizes))
+
+
+def _instructions(flow: Flow) -> Iterator[Instruction]:
+    for block in flow.cfg.blocks:
+        yield from block.instructions()
 
 
 def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
@@ -38,7 +71,32 @@ def _may_poll(flow: Flow) -> bool:
     return any(i.atomic in _POLLING for b in flow.cfg.innermost_loop for i in b.instructions())
 
 
-def _lanes(flow: Flow, processor: Processor) -> int:
-    import os
+def _coldest(layout: Layout, flows: dict[str, Flow], sizes: dict[str, int]) -> frozenset[str]:
+    """The functions that are left when the busiest have used up the budget. Callers come first."""
+    root, *callees = flows
+    calls: dict[str, float] = defaultdict(float, {root: 1})
+    for name, flow in flows.items():
+        for callee, frequency in _call_frequencies(flow):
+            calls[callee] += calls[name] * frequency
+    budget = _OPTIMIZED_IN_ALL - min(sizes[root], _LONGEST_OPTIMIZED)
+    left = {*callees, root} if sizes[root] > _LONGEST_ALLOCATED else set(callees)
+    for name in sorted(callees, key=lambda name: -calls[name]):
+        unit = layout.calls.cycles.get(name, [name])  # A cycle becomes one function.
+        size = sum(sizes[member] for member in unit)
+        if name in left and size <= min(budget, _LONGEST_OPTIMIZED):
+            left.difference_update(unit)
+            budget -= size
+    return frozenset(left)
 
-    return int(os.environ.get("LANES", processor.vector_bits // 8))
+
+def _call_frequencies(flow: Flow) -> Iterator[tuple[str, float]]:
+    """A guess for each call in a function at how often it is made, from the control flow alone."""
+    cfg, failing = flow.cfg, failure_paths(flow.cfg)
+    share = defaultdict(float, {cfg.entry: 1.0})
+    for block in cfg.blocks:
+        frequency = share[block] * _TRIPS ** min(cfg.loop_depth(block), 3)
+        yield from ((s.callee, frequency) for s in block.code if isinstance(s, Call))
+        later = [s for s in block.successors if cfg.index[s] > cfg.index[block]]
+        odds = [_FAILURE_RATE if successor in failing else 1 for successor in later]
+        for successor, chance in zip(later, odds, strict=True):
+            share[successor] += share[block] * chance / sum(odds)

@@ -22,8 +22,8 @@ class Processor:
         features = binding.get_host_cpu_features().flatten()
         return cls(binding.get_process_triple(), binding.get_host_cpu_name(), features)
 
-    def machine(self, level: int) -> binding.TargetMachine:
-        return target_machine(self.triple, self.name, self.features, level=level, jit=True)
+    def machine(self) -> binding.TargetMachine:
+        return target_machine(self.triple, self.name, self.features, level=2, jit=True)
 
     @property
     def is_x86(self) -> bool:

@@ -25,7 +25,7 @@ class Workers:
         self._count = 0
 
     def share(self, own: Callable[[], None], others: list[Callable[[], None]]) -> None:
-        """Call `own` here, and each of the others on a worker if one is free before that returns."""
+        """Call `own` here, and each of the others on a worker if one is free in time."""
         self._hire(len(others))
         requests = [_Request(work) for work in others]
         for request in requests:

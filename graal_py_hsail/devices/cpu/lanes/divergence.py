@@ -1,6 +1,6 @@
 """Which values the lanes of a gang share, and where lanes wait for one another.
 
-A gang always runs the earliest region at which it has lanes, and its other lanes wait at later ones.
+A gang always runs the earliest region at which it has lanes, and the others wait at later ones.
 So a phi differs between lanes if some can arrive while others wait there, and lanes come to wait
 when a branch differs between them. The two facts grow together until neither changes. This is
 partial linearization (Moll and Hack), in which uniform branches stay branches.

@@ -7,6 +7,7 @@ that all like accesses share, since a gather is long, and too slow for the call 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from llvmlite import ir
@@ -29,8 +30,9 @@ from graal_py_hsail.devices.llvm.values import (
 )
 
 
-class Indexing(NamedTuple):
-    """An address register as `base + index * scale`, where only the index differs between lanes."""
+@dataclass(frozen=True)
+class Indexing:
+    """An address as `base + index * scale`, where only the index differs between lanes."""
 
     base: ir.Value
     index: Value
@@ -39,23 +41,26 @@ class Indexing(NamedTuple):
 
 
 def split_address(b: ir.IRBuilder, values: Values, address: Value) -> Indexing:
+    """Undo the address arithmetic, as far back as the extension of a 32-bit index."""
     base, scale = I64(0), 1
-    while address.step and isinstance(instruction := address.step.statement, Instruction):
-        sources = sorted(address.step.sources[:2], key=lambda v: not values.is_uniform(v))
+    while (step := address.step) and isinstance(instruction := step.statement, Instruction):
+        if instruction.type not in (Type.U64, Type.S64):
+            break
+        sources = list(step.sources)
+        if instruction.opcode in (Opcode.ADD, Opcode.MUL, Opcode.MAD):
+            sources[:2] = sorted(sources[:2], key=values.is_uniform)
         addend = None
-        match instruction.opcode, [*sources, *address.step.sources[2:]]:
+        match instruction.opcode, sources:
             case Opcode.CVT, [index] if instruction.source_type in (Type.U32, Type.S32):
-                if instruction.type in (Type.U64, Type.S64):
-                    return Indexing(base, index, scale, instruction.source_type is Type.S32)
-                break
-            case Opcode.ADD, [x, y] if values.is_uniform(x) and instruction.type is not Type.F64:
-                addend, address, factor = x, y, 1
-            case Opcode.MUL, [Value(bits=int(factor)), y] if instruction.type is not Type.F64:
-                address = y
-            case Opcode.MAD, [Value(bits=int(factor)), y, z] if values.is_uniform(z):
-                addend, address = z, y
-            case Opcode.SHL, [Value(bits=int(count)) as x, y] if x is address.step.sources[1]:
-                address, factor = y, 1 << count % 64
+                return Indexing(base, index, scale, instruction.source_type is Type.S32)
+            case Opcode.ADD, [x, addend] if values.is_uniform(addend):
+                address, factor = x, 1
+            case Opcode.MAD, [x, Value(bits=int(factor)), addend] if values.is_uniform(addend):
+                address = x
+            case Opcode.MUL, [x, Value(bits=int(factor))]:
+                address = x
+            case Opcode.SHL, [x, Value(bits=int(count))]:
+                address, factor = x, 1 << count % 64
             case _:
                 break
         if addend:

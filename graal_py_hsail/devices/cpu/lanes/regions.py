@@ -39,6 +39,10 @@ class Step:
     writes: dict[Register, Value] = field(default_factory=dict)
     sources: Sequence[Value] = ()  # Of an instruction: its plain operands, less the destination.
 
+    @property
+    def opcode(self) -> Opcode | None:
+        return None if isinstance(self.statement, Call) else self.statement.opcode
+
 
 @dataclass(eq=False, repr=False)
 class Guard:
@@ -78,10 +82,11 @@ class Region:
             yield from item.steps if isinstance(item, Guard) else (item,)
 
     def is_in(self, loop: Loop[Block] | None) -> bool:
-        return _encloses(loop, self.loop)
+        return encloses(loop, self.loop)
 
 
-def _encloses(outer: Loop[Block] | None, inner: Loop[Block] | None) -> bool:
+def encloses(outer: Loop[Block] | None, inner: Loop[Block] | None) -> bool:
+    """None stands for the whole function."""
     return outer is None or (inner is not None and inner.header in outer.blocks)
 
 
@@ -218,7 +223,7 @@ class _Builder:
         self._arrivals[target].append((source.edges[-1], at))
 
     def _guard(self, selector: Value, cases: list[int], block: Block, at: _Registers) -> Guard:
-        """Takes in the part of the path that is the guard's alone, and leaves the rest as a tail."""
+        """Takes in the part of the path that is the guard's alone. The rest is its tail."""
         registers = ChainMap({}, at)
         steps: list[Step] = []
         tail: Block | None = block

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Role, Type
@@ -89,8 +91,20 @@ class Statements:
         for value, result in zip(step.writes.values(), results, strict=True):
             values.define(value, result)
 
+    def emit_remembered(self, step: Step, mask: ir.Value, done: ir.Value) -> None:
+        """A load that is needed only if some lane is not in the mask at `done`."""
+        b, values = self._b, self._values
+        assert isinstance(step.statement, Instruction)
+        with b.if_then(self._gang.any(b, b.and_(mask, b.not_(b.load(done)))), likely=False):
+            results = self._load(step, step.statement, mask)
+            slots = [values.allocate(result.type) for result in results]
+            for result, slot in zip([mask, *results], [done, *slots], strict=True):
+                b.store(result, slot)
+        for value, slot in zip(step.writes.values(), slots, strict=True):
+            values.define(value, b.load(slot))
+
     def _divide(self, instruction: Instruction, x: ir.Value, y: ir.Value) -> ir.Value:
-        """Processors divide no vectors of integers, but for 32 bits a double's quotient is exact."""
+        """No processor divides vectors of integers. For 32 bits, doubles give the same."""
         b, signed = self._b, instruction.type is Type.S32
         real = self._gang.vector_of(ir.DoubleType())
         to_real, to_integer = (b.sitofp, b.fptosi) if signed else (b.uitofp, b.fptoui)
@@ -123,7 +137,7 @@ class Statements:
         assert address is not None
         at = split_address(b, self._values, address)
         base = self._scalar.address(instruction, dict.fromkeys(step.reads, at.base))
-        places = [at._replace(base=b.add(base, I64(i * type.size))) for i in range(len(data))]
+        places = [replace(at, base=b.add(base, I64(i * type.size))) for i in range(len(data))]
         return [
             self._memory.access(b, self._values, type, place, mask, element)
             for place, element in zip(places, data, strict=True)

@@ -14,7 +14,7 @@ from llvmlite import ir
 
 from graal_py.graph.cfg import ControlFlowGraph, members
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.asm.module import Function, Instruction
+from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.cpu.lanes.divergence import (
     SCATTERED,
     UNIFORM,
@@ -23,6 +23,7 @@ from graal_py_hsail.devices.cpu.lanes.divergence import (
     earliest,
 )
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.invariants import invariant_loads
 from graal_py_hsail.devices.cpu.lanes.memory import Memory
 from graal_py_hsail.devices.cpu.lanes.regions import (
     Edge,
@@ -48,7 +49,7 @@ _CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT}
 
 
 class WidenedKernel:
-    """A kernel and its failure paths, as functions of lane 0's WorkItem, the kernargs and a mask."""
+    """A kernel and its failure paths, as functions of lane 0's WorkItem, kernargs and a mask."""
 
     def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
         self.translation = translation
@@ -65,9 +66,11 @@ class WidenedKernel:
         b.call(function, [*first, kernargs, mask, *unwritten])
 
     def tail(self, block: Block, shapes: tuple[Shape, ...]) -> ir.Function:
-        """The rest of the kernel from a block of a failure path. It takes the live registers too."""
+        """The rest of a failure path, as a function that also takes the live registers."""
         if (block, shapes) not in self._tails:
-            function = self._define("failure", ControlFlowGraph(block), shapes, ())
+            function = self._define(
+                f"failure_{len(self._tails)}", ControlFlowGraph(block), shapes, ()
+            )
             function.attributes.add("noinline")
             function.attributes.add("cold")
             self._tails[block, shapes] = function
@@ -84,8 +87,6 @@ class WidenedKernel:
         scalars = [INTEGER_TYPES[phi.kind] for phi in regions[0].phis]
         pairs = zip(scalars, shapes, strict=True)
         inputs = [type if shape.exact else self.gang.vector_of(type) for type, shape in pairs]
-        name = self.translation.llvm.get_unique_name(name)
-        self.translation.llvm.scope.register(name)
         function = self.translation.declare(name, VOID, [POINTER, self.gang.mask_type, *inputs])
         _Sweep(self, function, regions, Divergence(regions, shapes)).emit()
         return function
@@ -107,6 +108,11 @@ class _Sweep:
         self._values = Values(b, gang, facts)
         self._statements = Statements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
+        self._remembered = {
+            step: (loop, self._values.allocate(gang.mask_type))
+            for step, loop in invariant_loads(regions).items()
+            if not all(map(facts.is_uniform, step.reads.values()))
+        }
         self._maybe_empty: set[int] = set()  # The regions that a gang may come to with no lanes.
         self._skip: ir.Block = None  # Where the gang goes when the current region has no lanes.
 
@@ -135,6 +141,8 @@ class _Sweep:
         for item in region.body:
             if isinstance(item, Guard):
                 mask = self._guard(item, mask)
+            elif item in self._remembered:
+                self._statements.emit_remembered(item, mask, self._remembered[item][1])
             else:
                 self._statements.emit(item, mask)
         if region.selector is None:
@@ -145,13 +153,10 @@ class _Sweep:
             self._divergent_branch(region, region.selector, mask, occupied)
 
     def _is_cheap(self, region: Region) -> bool:
-        def is_cheap(item: Step | Guard) -> bool:
-            statement = item.statement if isinstance(item, Step) else None
-            return isinstance(statement, Instruction) and statement.opcode in _CHEAP
-
         if region.is_latch or (region.selector and self._facts.branches_together(region)):
             return False
-        return len(region.body) <= _CHEAP_STEPS and all(map(is_cheap, region.body))
+        cheap = [item for item in region.body if isinstance(item, Step) and item.opcode in _CHEAP]
+        return len(cheap) == len(region.body) <= _CHEAP_STEPS
 
     # Failure paths.
 
@@ -240,7 +245,7 @@ class _Sweep:
         return reduce(b.or_, [b.icmp_unsigned("==", value, value.type(case)) for case in cases])
 
     def _move(self, region: Region, edge: Edge, lanes: ir.Value) -> int:
-        """Put lanes at the edge's target, and give that as a set. Only waiting lanes need blends."""
+        """Put lanes at the edge's target, which is given as a set. Blend only if others wait."""
         b, target = self._b, edge.target
         pairs = zip(edge.arguments, target.phis, strict=True)
         incoming = [self._read_as(value, self._facts.shape(phi)) for value, phi in pairs]
@@ -250,6 +255,9 @@ class _Sweep:
             b.store(self._gang.blend(b, lanes, value, b.load(slot)) if merging else value, slot)
         slot = self._masks[target.index]
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
+        for loop, done in self._remembered.values():
+            if target.is_in(loop) and not region.is_in(loop):
+                b.store(self._gang.nobody, done)
         return 1 << target.index
 
     def _read_as(self, value: Value, shape: Shape) -> ir.Value:

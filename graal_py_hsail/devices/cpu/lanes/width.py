@@ -1,0 +1,39 @@
+"""How many lanes suit a kernel."""
+
+from __future__ import annotations
+
+from graal_py_hsail.devices.cpu.lanes.divergence import UNIFORM, Divergence
+from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, build_regions, failure_paths
+from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.layout import Flow
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+
+# A unit of effort is an operation on vectors, which takes about 0.7 ms to finalize.
+_BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
+_MOST_EFFORT = 5000
+
+
+def choose_lanes(flow: Flow, processor: Processor) -> int:
+    """1 if the kernel would take too long to widen."""
+    regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
+    divergence = Divergence(regions, [UNIFORM] * len(regions[0].phis))
+    effort = sum(_effort(region, divergence) for region in regions)
+    if effort > _MOST_EFFORT:
+        return 1
+    import os
+
+    return int(os.environ.get("LANES", processor.vector_bits // 8))
+
+
+def _effort(region: Region, divergence: Divergence) -> int:
+    effort = sum(2 * len(edge.arguments) + 2 for edge in region.edges)
+    for item in region.body:
+        if isinstance(item, Guard):
+            effort += 4 if divergence.is_uniform(item.selector) else _BRANCHING_EFFORT
+        elif item.opcode in OPERATIONS or (
+            item.opcode and all(map(divergence.is_uniform, item.reads.values()))
+        ):
+            effort += 1
+        else:
+            effort += _BRANCHING_EFFORT
+    return effort

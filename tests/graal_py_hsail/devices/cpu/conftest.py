@@ -1,0 +1,24 @@
+import dataclasses
+
+import pytest
+
+from graal_py_hsail.devices.cpu.device import CpuDevice
+from graal_py_hsail.devices.cpu.processor import Processor
+from tests.support import launching
+
+_HOST = Processor.host()
+_PROCESSORS = {"host": _HOST}
+if _HOST.is_x86:
+    _PROCESSORS["sse2"] = dataclasses.replace(_HOST, name="x86-64", features="")
+    if _HOST.vector_bits > 256:
+        _PROCESSORS["avx2"] = dataclasses.replace(_HOST, name="haswell", features="+avx2")
+
+
+@pytest.fixture(params=_PROCESSORS)
+def cpu(request, monkeypatch):
+    """Has "cpu" stand for the host, and in turn for each older processor whose code it can run."""
+    device, open_device = CpuDevice(_PROCESSORS[request.param]), launching.open_device
+    monkeypatch.setattr(
+        launching, "open_device", lambda name: device if name == "cpu" else open_device(name)
+    )
+    return "cpu"

@@ -1,0 +1,179 @@
+"""Widened kernels give what work-items give one at a time."""
+
+import ctypes
+import mmap
+
+import numpy as np
+import pytest
+
+from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.flow import control_flow
+from tests.support.launching import HEADER, Derived, launch, load
+from tests.support.random_kernels import OUTPUTS, random_kernel
+
+SEEDS = range(16)
+DTYPES = {"s8": np.int8, "u16": np.uint16, "s32": np.int32, "f32": np.float32, "f64": np.float64}
+
+
+def kernel(parameters, body):
+    """$s0 starts as the work-item's id, and $d0, $d1, ... as the arguments."""
+    names = parameters.split()
+    loads = "".join(f"ld_kernarg_u64 $d{i}, [%{name}];" for i, name in enumerate(names))
+    signature = ", ".join(f"kernarg_u64 %{name}" for name in names)
+    return f"{HEADER}prog kernel &run({signature}) {{ workitemabsid_u32 $s0, 0; {loads} {body} }};"
+
+
+def fenced(values):
+    """A copy that ends right before a page that faults. The page before its first does too."""
+    size = -(-values.nbytes // mmap.PAGESIZE) * mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, size + 2 * mmap.PAGESIZE), np.uint8)
+    for page in (memory.ctypes.data, memory.ctypes.data + mmap.PAGESIZE + size):
+        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(page), mmap.PAGESIZE, 0) == 0
+    copy = memory[: -mmap.PAGESIZE][-values.nbytes :].view(values.dtype)
+    copy[:] = values
+    return copy
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_control_flow_agrees_with_the_simulator(cpu, seed):
+    text, size = random_kernel(seed, blocks=6 + seed % 10), 203
+    table = fenced(np.random.default_rng(seed).integers(0, 300, 200, np.int32))
+
+    def results(device):
+        loaded = load(device, text)
+        for salt in (1, 6, 35):
+            out, failures = np.zeros(OUTPUTS * size, np.int32), np.zeros(size, np.int64)
+            loaded.launch(size, table, len(table), out, failures, salt)
+            yield out.tolist(), failures.tolist()
+
+    assert list(results(cpu)) == list(results("sim"))
+
+
+def test_the_random_kernels_have_nested_and_irreducible_loops():
+    modules = [parse_module(random_kernel(seed, blocks=6 + seed % 10)) for seed in SEEDS]
+    loops = [loop for module in modules for loop in control_flow(module.functions["run"]).loops]
+    assert sum(loop.irreducible for loop in loops) >= 3
+    assert sum(loop.depth > 1 for loop in loops) >= 3
+
+
+# Each is an index in $s1 with its values, and stands for one way of reaching memory.
+INDICES = {
+    "consecutive": ("add_s32 $s1, $s0, -5;", lambda i: i - 5),
+    "row": ("div_s32 $s1, $s0, 40;", lambda i: i // 40),
+    "column": ("rem_s32 $s1, $s0, 150;", lambda i: i % 150),
+    "clamped": ("add_s32 $s1, $s0, -9; max_s32 $s1, $s1, 0;", lambda i: np.maximum(i - 9, 0)),
+    "reversed": ("sub_s32 $s1, 130, $s0;", lambda i: 130 - i),
+}
+
+
+@pytest.mark.parametrize("type", DTYPES)
+def test_lanes_that_are_off_touch_no_memory(cpu, type):
+    """Work-items whose index is out of bounds, and every seventh from 70, sit out each copy."""
+    size, length, register = 200, 101, "$d9" if type == "f64" else "$s9"
+    width = np.dtype(DTYPES[type]).itemsize
+    copies = [
+        f"""{code} cmp_ge_b1_u32 $c0, $s1, {length}; or_b1 $c0, $c0, $c1; cbr_b1 $c0, @{name};
+        cvt_s64_s32 $d3, $s1; mad_u64 $d4, $d3, {width}, $d0; ld_global_{type} {register}, [$d4];
+        add_u32 $s2, $s0, {row * size}; cvt_u64_u32 $d4, $s2; mad_u64 $d4, $d4, {width}, $d1;
+        st_global_{type} {register}, [$d4];
+        mad_u64 $d4, $d3, {width}, $d2; st_global_{type} {register}, [$d4];
+        @{name}:"""
+        for row, (name, (code, _)) in enumerate(INDICES.items())
+    ]
+    idle = """rem_u32 $s1, $s0, 7; cmp_eq_b1_u32 $c1, $s1, 0; cmp_ge_b1_u32 $c0, $s0, 70;
+        and_b1 $c1, $c1, $c0;"""
+    source = fenced((np.arange(length) - 50).astype(DTYPES[type]))
+    gathered, scattered = fenced(np.zeros(5 * size, source.dtype)), fenced(np.zeros_like(source))
+    text = kernel("source gathered scattered", f"{idle} {' '.join(copies)} ret;")
+    launch(cpu, text, size, source, gathered, scattered)
+
+    ids = np.arange(size)
+    for (_, formula), row in zip(INDICES.values(), gathered.reshape(-1, size), strict=True):
+        index = formula(ids)
+        on = (index >= 0) & (index < length) & ((ids % 7 != 0) | (ids < 70))
+        assert row.tolist() == np.where(on, source[index % length], 0).tolist()
+    assert scattered.tolist() == source.tolist()
+
+
+@pytest.mark.parametrize(("extend", "first"), [("u64_u32", 2**32 - 3), ("s64_s32", 2**31 - 3)])
+def test_an_index_that_wraps_within_a_gang_is_not_consecutive(cpu, extend, first):
+    memory = np.frombuffer(mmap.mmap(-1, 2**32, mmap.MAP_PRIVATE | 0x4000), np.uint8)  # NORESERVE
+    memory[-3:], memory[:61] = [1, 2, 3], range(4, 65)
+    start = Derived(memory, lambda addresses: addresses["memory"] + 2**32 - 3 - first)
+    text = kernel(
+        "memory out",
+        f"""add_u32 $s1, $s0, {first}; cvt_{extend} $d2, $s1; add_u64 $d2, $d2, $d0;
+        ld_global_u8 $s1, [$d2]; cvt_u64_u32 $d2, $s0; add_u64 $d2, $d2, $d1;
+        st_global_u8 $s1, [$d2]; ret;""",
+    )
+    out = np.zeros(64, np.uint8)
+    launch(cpu, text, 64, start, out)
+    assert out.tolist() == list(range(1, 65))
+
+
+@pytest.mark.parametrize("type", ["s32", "u32"])
+def test_division_is_exact_and_spares_lanes_that_are_off(cpu, type):
+    edges = [0, 1, 2, 3, 7, 46341, 65535, 2**24 + 1, 2**31 - 2, 2**31 - 1, 2**31]
+    edges = np.array([*edges, *(2**32 - edge for edge in edges[1:])], np.uint32)
+    x, y = (a.ravel().view(f"{'i' if type == 's32' else 'u'}4") for a in np.meshgrid(edges, edges))
+    pairs = np.stack([x, y], axis=1)
+    text = kernel(
+        "pairs",
+        f"""cvt_u64_u32 $d1, $s0; mad_u64 $d1, $d1, 8, $d0; ld_v2_global_{type} ($s1, $s2), [$d1];
+        cmp_eq_b1_u32 $c0, $s2, 0; cbr_b1 $c0, @done;
+        div_{type} $s3, $s1, $s2; rem_{type} $s4, $s1, $s2; st_v2_global_{type} ($s3, $s4), [$d1];
+        @done: ret;""",
+    )
+    launch(cpu, text, len(pairs), pairs)
+    for a, b, (quotient, remainder) in zip(x.tolist(), y.tolist(), pairs.tolist(), strict=True):
+        expected = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else a
+        assert remainder == (a - expected * b if b else 0)
+        assert quotient == expected or (a, b) == (-(2**31), -1)  # That one is undefined.
+
+
+def test_a_uniform_load_waits_for_a_lane_that_wants_it(cpu):
+    text = kernel(
+        "null out",
+        """mov_b32 $s1, 5; cmp_lt_b1_u32 $c0, $s0, 1000; cbr_b1 $c0, @join;
+        ld_global_u32 $s1, [$d0];
+        @join: cvt_u64_u32 $d2, $s0; mad_u64 $d2, $d2, 4, $d1; st_global_u32 $s1, [$d2]; ret;""",
+    )
+    out = np.zeros(100, np.int32)
+    launch(cpu, text, 100, 0, out)
+    assert out.tolist() == [5] * 100
+
+
+@pytest.mark.parametrize("stores", [False, True])
+def test_a_load_that_repeats_in_a_loop_sees_new_lanes_addresses_and_stores(cpu, stores):
+    """Each work-item begins to read at its own trip, and the outer loop moves the address on."""
+    text = kernel(
+        "a sums",
+        f"""mov_b32 $s1, 0; mov_b32 $s5, 0; and_b32 $s6, $s0, 3;
+        @outer: mad_u32 $s2, $s0, 2, $s1; mov_b32 $s3, 0;
+        @inner: cmp_lt_b1_u32 $c0, $s3, $s6; cbr_b1 $c0, @next;
+        cvt_u64_u32 $d2, $s2; mad_u64 $d2, $d2, 4, $d0; ld_global_u32 $s4, [$d2];
+        add_u32 $s5, $s5, $s4; {"st_global_u32 $s5, [$d2];" * stores}
+        @next: add_u32 $s3, $s3, 1; cmp_lt_b1_u32 $c0, $s3, 5; cbr_b1 $c0, @inner;
+        add_u32 $s1, $s1, 1; cmp_lt_b1_u32 $c0, $s1, 2; cbr_b1 $c0, @outer;
+        cvt_u64_u32 $d2, $s0; mad_u64 $d2, $d2, 4, $d1; st_global_u32 $s5, [$d2]; ret;""",
+    )
+
+    def sums(device):
+        result = np.zeros(90, np.int32)
+        launch(device, text, 90, np.arange(1, 181, dtype=np.int32), result)
+        return result.tolist()
+
+    assert sums(cpu) == sums("sim")
+
+
+def test_lanes_do_not_deadlock_on_a_spin_lock():
+    text = kernel(
+        "state",
+        """@spin: atomic_cas_global_scar_system_b32 $s1, [$d0], 0, 1;
+        cmp_ne_b1_u32 $c0, $s1, 0; cbr_b1 $c0, @spin;
+        ld_global_u32 $s1, [$d0 + 4]; add_u32 $s1, $s1, 1; st_global_u32 $s1, [$d0 + 4];
+        atomicnoret_st_global_screl_system_b32 [$d0], 0; ret;""",
+    )
+    state = np.zeros(2, np.int32)
+    launch("cpu", text, 5000, state)
+    assert state.tolist() == [0, 5000]
