@@ -27,7 +27,7 @@ class NativeKernel:
     """One version of a kernel's code, which stays loaded as long as this object lives."""
 
     def __init__(
-        self, layout: Layout, kernel: Function, processor: Processor, serial: bool
+        self, layout: Layout, kernel: Function, processor: Processor, serial: bool = False
     ) -> None:
         self.kernargs = entry.kernarg_format(kernel)
         self.plan = plan_function(layout, kernel, processor, serial)

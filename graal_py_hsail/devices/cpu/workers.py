@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 
 
@@ -24,8 +24,9 @@ class Workers:
         self._hiring = threading.Lock()
         self._count = 0
 
-    def share(self, own: Callable[[], None], others: list[Callable[[], None]]) -> None:
-        """Call `own` here, and each of the others on a worker if one is free in time."""
+    def share(self, parts: Sequence[Callable[[], None]]) -> None:
+        """Call the first here, and each of the others on a worker if one is free in time."""
+        own, *others = parts
         self._hire(len(others))
         requests = [_Request(work) for work in others]
         for request in requests:

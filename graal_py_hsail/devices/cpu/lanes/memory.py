@@ -49,14 +49,14 @@ def split_address(b: ir.IRBuilder, values: Values, address: Value) -> Indexing:
         sources = list(step.sources)
         if instruction.opcode in (Opcode.ADD, Opcode.MUL, Opcode.MAD):
             sources[:2] = sorted(sources[:2], key=values.is_uniform)
-        addend = None
+        addend: Value | None = None
         match instruction.opcode, sources:
             case Opcode.CVT, [index] if instruction.source_type in (Type.U32, Type.S32):
                 return Indexing(base, index, scale, instruction.source_type is Type.S32)
-            case Opcode.ADD, [x, addend] if values.is_uniform(addend):
-                address, factor = x, 1
-            case Opcode.MAD, [x, Value(bits=int(factor)), addend] if values.is_uniform(addend):
-                address = x
+            case Opcode.ADD, [x, y] if values.is_uniform(y):
+                address, factor, addend = x, 1, y
+            case Opcode.MAD, [x, Value(bits=int(factor)), y] if values.is_uniform(y):
+                address, addend = x, y
             case Opcode.MUL, [x, Value(bits=int(factor))]:
                 address = x
             case Opcode.SHL, [x, Value(bits=int(count))]:

@@ -76,6 +76,10 @@ class Region:
     selector: Value | None = None
     edges: list[Edge] = field(default_factory=list)
 
+    @property
+    def successors(self) -> list[Region]:
+        return [edge.target for edge in self.edges]
+
     def steps(self) -> Iterator[Step]:
         """Those of the guards included."""
         for item in self.body:

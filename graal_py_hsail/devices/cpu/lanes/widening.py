@@ -24,6 +24,7 @@ from graal_py_hsail.devices.cpu.lanes.divergence import (
 )
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
 from graal_py_hsail.devices.cpu.lanes.invariants import invariant_loads
+from graal_py_hsail.devices.cpu.lanes.joins import deciding_conditions
 from graal_py_hsail.devices.cpu.lanes.memory import Memory
 from graal_py_hsail.devices.cpu.lanes.regions import (
     Edge,
@@ -108,6 +109,7 @@ class _Sweep:
         self._values = Values(b, gang, facts)
         self._statements = Statements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
+        self._conditions = deciding_conditions(regions)
         self._remembered = {
             step: (loop, self._values.allocate(gang.mask_type))
             for step, loop in invariant_loads(regions).items()
@@ -252,13 +254,18 @@ class _Sweep:
         merging = self._facts.may_wait(target, region)
         for phi, value in zip(target.phis, incoming, strict=True):
             slot = self._values.slot(phi)
-            b.store(self._gang.blend(b, lanes, value, b.load(slot)) if merging else value, slot)
+            b.store(self._blend(edge, lanes, value, b.load(slot)) if merging else value, slot)
         slot = self._masks[target.index]
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
         for loop, done in self._remembered.values():
             if target.is_in(loop) and not region.is_in(loop):
                 b.store(self._gang.nobody, done)
         return 1 << target.index
+
+    def _blend(self, edge: Edge, lanes: ir.Value, new: ir.Value, old: ir.Value) -> ir.Value:
+        if edge in self._conditions:
+            return self._b.select(self._is_among(*self._conditions[edge]), new, old)
+        return self._gang.blend(self._b, lanes, new, old)
 
     def _read_as(self, value: Value, shape: Shape) -> ir.Value:
         return self._values.integer(value) if shape.exact else self._values.integer_vector(value)

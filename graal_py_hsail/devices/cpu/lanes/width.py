@@ -8,6 +8,9 @@ from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Flow
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 
+# For each 32-bit value. One leaves the processor waiting on latencies, and with four it spills.
+_REGISTERS = 2
+
 # A unit of effort is an operation on vectors, which takes about 0.7 ms to finalize.
 _BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
 _MOST_EFFORT = 5000
@@ -18,11 +21,7 @@ def choose_lanes(flow: Flow, processor: Processor) -> int:
     regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
     divergence = Divergence(regions, [UNIFORM] * len(regions[0].phis))
     effort = sum(_effort(region, divergence) for region in regions)
-    if effort > _MOST_EFFORT:
-        return 1
-    import os
-
-    return int(os.environ.get("LANES", processor.vector_bits // 8))
+    return _REGISTERS * processor.vector_bits // 32 if effort <= _MOST_EFFORT else 1
 
 
 def _effort(region: Region, divergence: Divergence) -> int:
