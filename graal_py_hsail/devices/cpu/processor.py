@@ -37,5 +37,9 @@ class Processor:
     def vector_bits(self) -> int:
         return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
 
+    def masks_accesses_of(self, size: int) -> bool:
+        """Whether it can load and store just some elements of a vector, of so many bytes each."""
+        return self.has_mask_registers or (size >= 4 and self._has("avx2"))
+
     def _has(self, feature: str) -> bool:
         return f"+{feature}" in self.features.split(",")

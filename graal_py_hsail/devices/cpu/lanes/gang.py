@@ -21,7 +21,7 @@ class Gang:
         self.lanes = lanes
         self.mask_type = ir.IntType(lanes)
         self.nobody, self.everybody = self.mask_type(0), self.mask_type(-1)
-        self._has_mask_registers = processor.has_mask_registers
+        self.processor = processor
 
     def vector_of(self, element: ir.Type) -> ir.VectorType:
         return ir.VectorType(element, self.lanes)
@@ -61,7 +61,7 @@ class Gang:
 
     def condition(self, b: ir.IRBuilder, mask: ir.Value, bits: int) -> ir.Value:
         """A mask as a vector of i1, in the way that is quickest for elements of that width."""
-        if self._has_mask_registers or bits < self.lanes:
+        if self.processor.has_mask_registers or bits < self.lanes:
             return b.bitcast(mask, self.vector_of(I1))
         copies = self.splat(b, resize(b, mask, bits))
         own = copies.type([1 << lane for lane in range(self.lanes)])

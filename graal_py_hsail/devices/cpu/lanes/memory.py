@@ -26,7 +26,6 @@ from graal_py_hsail.devices.llvm.values import (
     call_external,
     memory_type,
     resize,
-    shaped_like,
 )
 
 
@@ -79,9 +78,8 @@ class _Pattern(NamedTuple):
     stride: int | None
 
     def pointer(self, b: ir.IRBuilder, base: ir.Value, index: ir.Value) -> ir.Value:
-        wide = resize(b, index, 64, self.signed)
-        address = b.add(base, b.mul(wide, wide.type(self.scale)))
-        return b.inttoptr(address, shaped_like(index, POINTER))
+        offset = b.mul(resize(b, index, 64, self.signed), I64(self.scale))
+        return b.inttoptr(b.add(base, offset), POINTER)
 
 
 class Memory:
@@ -166,33 +164,66 @@ class Memory:
     ) -> None:
         """Lane 0 may be off and hold anything, so this judges by the first lane that is on."""
         gang, stride = self._gang, pattern.stride
-        vector = gang.vector_of(memory_type(pattern.type))
+        index_at, data_at = _indexable(b, index), data and _indexable(b, data)
         lane = gang.lowest(b, mask)
-        own = b.extract_element(index, lane)
-
-        def finish(result: ir.Value) -> None:
-            b.ret_void() if data else b.ret(result)
-
-        def masked(name: str, pointer: ir.Value, on: ir.Value) -> ir.Value:
-            name = f"llvm.masked.{name}.v{gang.lanes}{vector.element.intrinsic_name}."
-            name += "p0" if pointer.type == POINTER else f"v{gang.lanes}p0"
-            if data:
-                return call_external(b, name, VOID, data, pointer, I32(1), on)
-            return call_external(b, name, vector, pointer, I32(1), on, vector(None))
-
-        on = gang.condition(b, mask, pattern.type.bits)
-        if stride is not None:
+        own = index_at(lane)
+        if stride == 0 or (stride and gang.processor.masks_accesses_of(pattern.type.size)):
             first = b.sub(own, b.mul(resize(b, lane, own.type.width), own.type(stride)))
             with b.if_then(self._follows(b, stride, first, index, mask)):
                 pointer = pattern.pointer(b, base, first)
-                name = "store" if data else "load"
-                finish(masked(name, pointer, on) if stride else self._load(b, pattern, pointer))
-        if not data:
+                if data:
+                    self._masked(b, pattern.type, pointer, mask, data)
+                    b.ret_void()
+                elif stride:
+                    b.ret(self._masked(b, pattern.type, pointer, mask))
+                else:
+                    b.ret(self._load(b, pattern, pointer))
+        if data_at:
+            with b.if_then(gang.all(b, mask)):
+                for lane in map(I32, range(gang.lanes)):
+                    pointer = pattern.pointer(b, base, b.extract_element(index, lane))
+                    b.store(b.extract_element(data, lane), pointer, 1)
+                b.ret_void()
+            with gang.each_lane(b, mask) as lane:
+                b.store(data_at(lane), pattern.pointer(b, base, index_at(lane)), 1)
+            b.ret_void()
+        else:
             # Lanes that are off repeat another's load, which is quicker than a branch for each.
-            index = gang.blend(b, mask, index, gang.splat(b, own))
-            on = gang.splat(b, I1(1))
-        pointers = pattern.pointer(b, gang.splat(b, base), index)
-        finish(masked("scatter" if data else "gather", pointers, on))
+            b.ret(self._gather(b, pattern, base, gang.blend(b, mask, index, gang.splat(b, own))))
+
+    def _masked(
+        self,
+        b: ir.IRBuilder,
+        type: Type,
+        pointer: ir.Value,
+        mask: ir.Value,
+        data: ir.Value | None = None,
+    ) -> ir.Value:
+        vector = self._gang.vector_of(memory_type(type))
+        overload = f"v{vector.count}{vector.element.intrinsic_name}.p0"
+        place = pointer, I32(1), self._gang.condition(b, mask, type.bits)
+        if data:
+            return call_external(b, f"llvm.masked.store.{overload}", VOID, data, *place)
+        return call_external(b, f"llvm.masked.load.{overload}", vector, *place, vector(None))
+
+    def _gather(
+        self, b: ir.IRBuilder, pattern: _Pattern, base: ir.Value, index: ir.Value
+    ) -> ir.Value:
+        """By plain loads, since on many processors the instruction for it is slower."""
+        element = memory_type(pattern.type)
+        result = self._gang.vector_of(element)(None)
+        for lane in map(I32, range(self._gang.lanes)):
+            pointer = pattern.pointer(b, base, b.extract_element(index, lane))
+            result = b.insert_element(result, b.load(pointer, align=1, typ=element), lane)
+        return result
+
+
+def _indexable(b: ir.IRBuilder, vector: ir.Value) -> Callable[[ir.Value], ir.Value]:
+    """Copies a vector to memory, and gives a way to read a lane whose number is not a constant."""
+    copy, element = b.alloca(vector.type), vector.type.element
+    copy.type = POINTER
+    b.store(vector, copy)
+    return lambda lane: b.load(b.gep(copy, [lane], source_etype=element), typ=element)
 
 
 def _either(
