@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 from llvmlite import binding, ir
@@ -78,6 +80,19 @@ class _PlannedTranslation(Translation):
 _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """IR is millions of objects and no garbage. Looking for some would double the time it takes."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
     translation = _PlannedTranslation(layout, plan)
     if root.is_kernel:

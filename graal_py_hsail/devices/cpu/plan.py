@@ -48,7 +48,7 @@ def plan_function(
         serial
         or has_barriers
         or level == 0
-        or _needs_own_memory(layout, root)
+        or _needs_own_memory(layout, flows[root.name])
         or any(map(_may_poll, flows.values()))
     )
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
@@ -60,10 +60,11 @@ def _instructions(flow: Flow) -> Iterator[Instruction]:
         yield from block.instructions()
 
 
-def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
+def _needs_own_memory(layout: Layout, kernel: Flow) -> bool:
     """Lanes take turns with their thread's memory, so they can keep nothing there between calls."""
-    variables = [*layout.module.variables, *kernel.variables]
-    return layout.group.size > 0 or any(variable.segment in _OWN_MEMORY for variable in variables)
+    segments = {variable.segment for variable in layout.module.variables}
+    segments |= {instruction.segment for instruction in _instructions(kernel)}
+    return layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
 
 
 def _may_poll(flow: Flow) -> bool:

@@ -2,5 +2,7 @@
 
 regions     puts the kernel in SSA form and sets its failure paths aside
 divergence  finds which values the lanes share, and where lanes wait for one another
-widening    emits the control flow, with `statements` and `memory` for what lies between
+width       chooses the number of lanes
+widening    emits the control flow, with hints from `invariants` and `joins`
+statements  emits what lies between, by way of `values`, `memory` and `gang`
 """

@@ -125,9 +125,9 @@ class Statements:
         if address is None or self._values.is_uniform(address):
             return self._lane_by_lane(step, mask)
         data = [reinterpret(b, self._values.vector(source), type) for source in step.sources]
-        self._access(
-            step, instruction, mask, [resize(b, d, type.bits) if type.size < 4 else d for d in data]
-        )
+        if type.size < 4:
+            data = [resize(b, element, type.bits) for element in data]
+        self._access(step, instruction, mask, data)
         return []
 
     def _access(
