@@ -21,7 +21,8 @@ class _Names:
 
 
 class FakeDriver:
-    CUdevice_attribute = CUfunction_attribute = CUjit_option = CUpointer_attribute = _Names()
+    CUdevice_attribute = CUfunction_attribute = CUpointer_attribute = _Names()
+    CUjit_option = CUjitInputType = _Names()
 
     def __init__(self, capability=(9, 0), memory_size=1 << 23):
         self.attributes = {
@@ -54,7 +55,7 @@ class FakeDriver:
         return "a handle"
 
     _cuInit = _cuDeviceGet = _cuDevicePrimaryCtxRetain = _succeed
-    _cuModuleGetFunction = _cuFuncSetAttribute = _succeed
+    _cuModuleGetFunction = _cuFuncSetAttribute = _cuLinkDestroy = _succeed
 
     def _cuDeviceGetName(self, length, card):
         return b"Fake GPU\0".ljust(length)
@@ -95,6 +96,15 @@ class FakeDriver:
     def _cuModuleLoadDataEx(self, ptx, count, options, values):
         self.modules.append(ptx)
         return ptx
+
+    def _cuLinkCreate(self, count, options, values):
+        return [b"linked"]
+
+    def _cuLinkAddData(self, linker, kind, ptx, *rest):
+        linker.append(ptx)
+
+    def _cuLinkComplete(self, linker):
+        return b" ".join(linker)
 
     def _cuModuleUnload(self, module):
         self.modules.remove(module)

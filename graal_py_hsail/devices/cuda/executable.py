@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import weakref
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +12,9 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Function, Instruction, Module
-from graal_py_hsail.devices.cuda.driver import STREAM, Driver, DriverError
+from graal_py_hsail.devices.cuda.driver import STREAM, DriverError
 from graal_py_hsail.devices.cuda.finalizer import Batch, finalize, needs_private_memory
+from graal_py_hsail.devices.cuda.loader import load, unload
 from graal_py_hsail.devices.cuda.memory import CardBuffer
 from graal_py_hsail.devices.interface import Dispatch, Executable
 from graal_py_hsail.devices.llvm.layout import Layout
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 _MAX_GRID_SIZE = (1 << 32) - 1
 _MAX_BLOCKS = (1 << 31) - 1
 _WARP = 32
-_LOG_SIZE = 4096
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,8 @@ class CudaExecutable(Executable):
         self._globals = device.map("the module's variables", self._layout.initial_globals())
         self._globals.push()
         with self._driver:
-            handle = _load(self._driver, program.ptx)
-            weakref.finalize(self, _unload, self._driver, handle).atexit = False
+            handle = load(self._driver, program)
+            weakref.finalize(self, unload, self._driver, handle).atexit = False
             self._kernels = {
                 name: self._find_kernel(handle, module.functions[name], entry)
                 for name, entry in program.entries.items()
@@ -154,18 +153,3 @@ class CudaExecutable(Executable):
             for statement in functions[name].body
         ):
             raise DeviceError("work-items that run one at a time cannot work as a group on the GPU")
-
-
-def _load(driver: Driver, ptx: str) -> Any:
-    names, log = driver.api.CUjit_option, bytearray(_LOG_SIZE)
-    options = [names.CU_JIT_ERROR_LOG_BUFFER, names.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES]
-    try:
-        return driver.call("cuModuleLoadDataEx", ptx.encode() + b"\0", 2, options, [log, len(log)])
-    except DriverError as error:
-        details = log.rstrip(b"\0").decode(errors="replace")
-        raise DeviceError(f"{error}\n{details}".rstrip()) from error
-
-
-def _unload(driver: Driver, module: Any) -> None:
-    with suppress(DriverError), driver:  # After a fault, every call fails.
-        driver.call("cuModuleUnload", module)

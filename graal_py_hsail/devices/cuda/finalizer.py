@@ -63,6 +63,7 @@ class Batch(NamedTuple, Generic[T]):
 class Program:
     ptx: str
     entries: dict[str, str]  # The name in PTX of each kernel.
+    is_large: bool
 
 
 def emit_ptx(module: Module) -> str:
@@ -76,7 +77,7 @@ def finalize(layout: Layout, architecture: int) -> Program:
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     with optimize(translation.finish(), machine) as optimized:
-        return Program(machine.emit_assembly(optimized), entries)
+        return Program(machine.emit_assembly(optimized), entries, translation.is_large)
 
 
 def needs_private_memory(layout: Layout, kernel: str) -> bool:

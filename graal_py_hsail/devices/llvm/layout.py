@@ -25,7 +25,7 @@ from graal_py_hsail.devices.llvm.calls import CallGraph
 # A variable's owner and name. Those of the module have the owner "".
 Key = tuple[str, str]
 
-RETURN_SITE_SIZE = 4
+LINK_OFFSETS, _LINK_SIZE = (0, 4), 8  # A frame starts with two words that lead back to its caller.
 REGISTER_SIZES = {RegisterKind.D: 8, RegisterKind.S: 4, RegisterKind.C: 1}
 _MAX_NATIVE_SPILL = 1 << 14  # A function's spill variables go on the machine's stack up to this.
 _MAX_PRIVATE_SIZE = 1 << 31  # Private addresses have 32 bits.
@@ -78,7 +78,7 @@ class Flow:
 
 @dataclass
 class Frame:
-    """A recursive activation: its return site, its variables, then the registers that it saves."""
+    """A recursive activation: its link, its variables, then the registers that it saves."""
 
     variables: Area
     saved_start: int
@@ -135,7 +135,7 @@ class Layout:
 
     def _frame(self, function: Function) -> Frame:
         own = [v for v in function.variables if v.segment in (Segment.PRIVATE, Segment.SPILL)]
-        variables = Area(RETURN_SITE_SIZE).add(function.name, formals(function) + own)
+        variables = Area(_LINK_SIZE).add(function.name, formals(function) + own)
         flow = self.flow(function.name)
         saved = {
             (block, index): live

@@ -2,15 +2,17 @@
 
 Only LLVM's back end, or on a GPU the driver, knows how large a native frame is, and running out of
 native stack kills the process or its GPU context. A GPU also reserves that stack for every thread
-it could hold, and caps it. So each cycle of the call graph becomes one LLVM function, in which a
-call saves the live registers in a frame of known size in private memory and jumps, and a return
-jumps back through a switch. `Dispatch.call_depth` frames then fit for certain, and one more sets
-the launch's overflow flag and ends the work-item.
+it could hold, and caps it. So the functions of a cycle in the call graph do not call one another.
+Each saves its live registers in a frame of known size in private memory, and tells a trampoline at
+which site to go on: the start of the callee, or the place after a call. `Dispatch.call_depth`
+frames then fit for certain, and one more sets the launch's overflow flag and ends the work-item.
+
+LLVM folds a small cycle into its trampoline. A large one stays in pieces, which compile far faster.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from llvmlite import ir
@@ -18,40 +20,58 @@ from llvmlite import ir
 from graal_py_hsail.asm.module import Call, Function, Register, Variable
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.body import Body, abandon_if
-from graal_py_hsail.devices.llvm.layout import REGISTER_SIZES, RETURN_SITE_SIZE, Key
+from graal_py_hsail.devices.llvm.layout import LINK_OFFSETS, REGISTER_SIZES, Key
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.values import I32, VOID, displace, variable_type
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.translation import Translation
 
-_FROM_OUTSIDE = I32(0)  # The return site of the cycle's first frame.
+# Where to go on: a site, with the `stack_top` and the `frames_left` that hold there. Site 0 leaves
+# the cycle, and is also what an abandoned function returns.
+_JUMP = ir.LiteralStructType([I32, I32, I32])
+_OUTSIDE = I32(0)
+
+_Link = tuple[ir.Value, ir.Value]  # The site to return to, and the caller's `stack_top`.
 
 
 class Cycle:
-    """Functions that call one another. Its last parameter says which of them to start in."""
+    """Functions that call one another, and their trampoline."""
 
     def __init__(self, translation: Translation, names: list[str]) -> None:
-        self.layout = translation.layout
-        self.llvm = translation.declare(f"cycle.{names[0]}", VOID, [I32])
-        self.llvm.attributes.add("noinline")
-        *hidden, first = self.llvm.args
-        self.work_item = WorkItem(*hidden)
-        b = ir.IRBuilder(self.llvm.append_basic_block())
-        self.top, self.frames_left = b.alloca(I32), b.alloca(I32)
-        b.store(self.work_item.stack_top, self.top)
-        b.store(self.work_item.frames_left, self.frames_left)
-        self.exit = self.llvm.append_basic_block("exit")
-        ir.IRBuilder(self.exit).ret_void()
-
+        self._trampoline = translation.declare(f"cycle.{names[0]}", VOID, [I32])
+        self._trampoline.attributes.add("noinline")
+        self._site_count = 0
         functions = translation.module.functions
         self.members = {name: _Member(translation, functions[name], self) for name in names}
-        self._numbers = {name: I32(number) for number, name in enumerate(names)}
-        switch = b.switch(first, self.exit)
-        for name, member in self.members.items():
-            switch.add_case(self._numbers[name], member.start)
         for member in self.members.values():
             member.translate()
+        self._define_trampoline()
+
+    def new_site(self) -> ir.Value:
+        self._site_count += 1
+        return I32(self._site_count)
+
+    def _define_trampoline(self) -> None:
+        *hidden, first_site = self._trampoline.args
+        item = WorkItem(*hidden)
+        entry, loop, end = (self._trampoline.append_basic_block() for _ in range(3))
+        ir.IRBuilder(entry).branch(loop)
+        ir.IRBuilder(end).ret_void()
+        b = ir.IRBuilder(loop)
+        site, top, frames_left = state = [b.phi(I32) for _ in range(3)]
+        for phi, value in zip(state, (first_site, item.stack_top, item.frames_left), strict=True):
+            phi.add_incoming(value, entry)
+        switch = b.switch(site, end)
+        item = item._replace(stack_top=top, frames_left=frames_left)
+        for member in self.members.values():
+            b.position_at_end(self._trampoline.append_basic_block())
+            for number in member.sites:
+                switch.add_case(number, b.block)
+            jump = b.call(member.llvm, [*item, site])
+            for index, phi in enumerate(state):
+                phi.add_incoming(b.extract_value(jump, index), b.block)
+            b.branch(loop)
 
     def define_entry(self, function: Function, llvm: ir.Function) -> None:
         """Give a member the same signature as any other function, for callers outside."""
@@ -60,8 +80,8 @@ class Cycle:
         item, member = WorkItem(*llvm.args[:count]), self.members[function.name]
         abandon_if(b, b.icmp_unsigned("==", item.frames_left, I32(0)), item)
         frame = displace(b, item.private, item.stack_top)
-        member.fill_frame(b, frame, _FROM_OUTSIDE, llvm.args[count:])
-        b.call(self.llvm, [*item, self._numbers[function.name]])
+        member.fill_frame(b, frame, (_OUTSIDE, item.stack_top), llvm.args[count:])
+        b.call(self._trampoline, [*item, member.sites[0]])
         if function.result:
             b.ret(member.load_result(b, frame))
         else:
@@ -69,20 +89,27 @@ class Cycle:
 
 
 class _Member(Body):
-    """While it runs, the cycle's `top` is the start of its frame, which `frames_left` includes."""
+    """Runs from a site to the next recursive call or return.
+
+    At each site `stack_top` is the start of this function's frame, which `frames_left` includes.
+    """
 
     def __init__(self, translation: Translation, function: Function, cycle: Cycle) -> None:
-        super().__init__(translation, function, cycle.llvm)
+        llvm = translation.declare(f"member.{function.name}", _JUMP, [I32])
+        translation.limit_inlining(function, llvm)
+        b = ir.IRBuilder(llvm.append_basic_block())
+        super().__init__(translation, function, llvm)
         self._cycle = cycle
-        self._frame = cycle.layout.frames[function.name]
-        b = ir.IRBuilder(cycle.llvm.append_basic_block("return"))
-        site = b.load(self._frame_pointer(b), align=RETURN_SITE_SIZE, typ=I32)
-        self._return = b.switch(site, cycle.exit)
+        self._frame = translation.layout.frames[function.name]
+        self._base = displace(b, self._work_item.private, self._work_item.stack_top)
+        self._resume = b.switch(llvm.args[-1], self.start)
+        self.sites = [cycle.new_site()]
 
     def fill_frame(
-        self, b: ir.IRBuilder, frame: ir.Value, site: ir.Value, arguments: list[ir.Value]
+        self, b: ir.IRBuilder, frame: ir.Value, link: _Link, arguments: Sequence[ir.Value]
     ) -> None:
-        b.store(site, frame, RETURN_SITE_SIZE)
+        for offset, value in zip(LINK_OFFSETS, link, strict=True):
+            b.store(value, displace(b, frame, offset))
         for parameter, value in zip(self.function.parameters, arguments, strict=True):
             b.store(value, self._slot(b, frame, parameter), parameter.alignment)
 
@@ -96,56 +123,55 @@ class _Member(Body):
         """The caller has filled the frame."""
 
     def leave(self) -> None:
-        self.b.branch(self._return.parent)
+        b, item = self.b, self._work_item
+        site, top = (b.load(displace(b, self._base, offset), typ=I32) for offset in LINK_OFFSETS)
+        self._jump(site, top, b.add(item.frames_left, I32(1)))
 
     def call(self, call: Call, arguments: list[ir.Value], place: tuple[Block, int]) -> ir.Value:
-        b, cycle = self.b, self._cycle
-        if (callee := cycle.members.get(call.callee)) is None:
+        b = self.b
+        if (callee := self._cycle.members.get(call.callee)) is None:
             return super().call(call, arguments, place)
-        abandon_if(b, b.icmp_unsigned("==", b.load(cycle.frames_left), I32(1)), cycle.work_item)
+        item = self.work_item_of_callee()
+        abandon_if(b, b.icmp_unsigned("==", item.frames_left, I32(0)), item)
         for register, slot, size in self._save_slots(place):
             b.store(self.values[register], slot, size)
-        self._move(+1)
-        site = I32(len(callee._return.cases) + 1)
-        callee.fill_frame(b, self._frame_pointer(b), site, arguments)
-        b.branch(callee.start)
+        self.sites.append(self._cycle.new_site())
+        link = self.sites[-1], self._work_item.stack_top
+        callee.fill_frame(b, displace(b, self._base, self._frame.size), link, arguments)
+        self._jump(callee.sites[0], item.stack_top, item.frames_left)
 
         b.position_at_end(self.llvm.append_basic_block("resume"))
-        callee._return.add_case(site, b.block)
-        result = callee.load_result(b, self._frame_pointer(b))
-        self._move(-1)
+        self._resume.add_case(self.sites[-1], b.block)
         self.values = {
             register: b.load(slot, align=size, typ=self.values[register].type)
             for register, slot, size in self._save_slots(place)
         }
-        return result
+        return callee.load_result(b, displace(b, self._base, self._frame.size))
 
     def work_item_of_callee(self) -> WorkItem:
-        b, cycle = self.b, self._cycle
-        return cycle.work_item._replace(
-            stack_top=b.add(b.load(cycle.top), I32(self._frame.size)),
-            frames_left=b.sub(b.load(cycle.frames_left), I32(1)),
+        b, item = self.b, self._work_item
+        return item._replace(
+            stack_top=b.add(item.stack_top, I32(self._frame.size)),
+            frames_left=b.sub(item.frames_left, I32(1)),
         )
 
     def private_offset(self, key: Key) -> ir.Value | None:
         if (offset := self._frame.variables.offsets.get(key)) is None:
             return super().private_offset(key)
-        return self.b.add(self.b.load(self._cycle.top), I32(offset))
+        return self.b.add(self._work_item.stack_top, I32(offset))
 
-    def _move(self, frames: int) -> None:
-        b, cycle = self.b, self._cycle
-        b.store(b.add(b.load(cycle.top), I32(frames * self._frame.size)), cycle.top)
-        b.store(b.sub(b.load(cycle.frames_left), I32(frames)), cycle.frames_left)
-
-    def _frame_pointer(self, b: ir.IRBuilder) -> ir.Value:
-        return displace(b, self._cycle.work_item.private, b.load(self._cycle.top))
+    def _jump(self, *state: ir.Value) -> None:
+        jump = _JUMP(None)
+        for index, value in enumerate(state):
+            jump = self.b.insert_value(jump, value, index)
+        self.b.ret(jump)
 
     def _slot(self, b: ir.IRBuilder, frame: ir.Value, variable: Variable) -> ir.Value:
         return displace(b, frame, self._frame.variables.offsets[self.function.name, variable.name])
 
     def _save_slots(self, place: tuple[Block, int]) -> Iterator[tuple[Register, ir.Value, int]]:
-        frame, offset = self._frame_pointer(self.b), self._frame.saved_start
+        offset = self._frame.saved_start
         for register in self._frame.saved[place]:
             size = REGISTER_SIZES[register.kind]
-            yield register, displace(self.b, frame, offset), size
+            yield register, displace(self.b, self._base, offset), size
             offset += size

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from llvmlite import ir
 
+from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.llvm.body import Body
 from graal_py_hsail.devices.llvm.layout import Key, Layout, initial_bytes
 from graal_py_hsail.devices.llvm.recursion import Cycle
@@ -19,6 +20,11 @@ _PREFIX = "hsail."  # Keeps the module's names apart from those of LLVM and of t
 # Without it, LLVM deletes a path that accesses address zero, where the access should fault.
 _NULL_IS_AN_ADDRESS = "null_pointer_is_valid"
 
+# Most of a large module is library code that seldom runs. Inlining it makes functions that take
+# many times longer to compile. Both sizes are in statements, and kernels do not count.
+_LARGE_MODULE = 3000
+_TINY_FUNCTION = 25
+
 
 class Translation:
     def __init__(self, layout: Layout, target: Target) -> None:
@@ -26,6 +32,8 @@ class Translation:
         self.layout = layout
         self.target = target
         self.llvm = ir.Module(context=ir.Context())
+        bodies = [f.body for f in self.module.functions.values() if not f.is_kernel]
+        self.is_large = sum(map(len, bodies)) > _LARGE_MODULE
         self._functions: dict[str, ir.Function] = {}
         self._undefined: list[str] = []
         self._cycles: dict[str, Cycle] = {}
@@ -44,6 +52,7 @@ class Translation:
             result = variable_type(function.result) if function.result else VOID
             parameters = [variable_type(parameter) for parameter in function.parameters]
             self._functions[name] = self.declare(f"code.{name}", result, parameters)
+            self.limit_inlining(function, self._functions[name])
             self._undefined.append(name)
         add_attribute(b.function, _NULL_IS_AN_ADDRESS)  # LLVM inlines only between like functions.
         return b.call(self._functions[name], [*work_item, *arguments])
@@ -70,6 +79,10 @@ class Translation:
         function.attributes.add("convergent")  # LLVM removes it where no barrier is reached.
         add_attribute(function, _NULL_IS_AN_ADDRESS)
         return function
+
+    def limit_inlining(self, function: Function, llvm: ir.Function) -> None:
+        if self.is_large and not function.is_kernel and len(function.body) > _TINY_FUNCTION:
+            llvm.attributes.add("noinline")
 
     def readonly(self, key: Key) -> ir.Value:
         """A pointer to a variable of the readonly segment."""

@@ -63,6 +63,13 @@ def test_ptx_is_for_the_newest_architecture_that_the_card_runs(capability, targe
     assert not api.modules
 
 
+@pytest.mark.parametrize(("statements", "linked"), [(10, False), (4000, True)])
+def test_only_large_modules_go_through_the_linker(api, card, statements, linked):
+    executable = load(card, functions=f"function &f()() {{ {'nop;' * statements} ret; }};")
+    assert api.modules[0].startswith(b"linked") == linked
+    del executable
+
+
 def test_a_card_before_volta_is_refused():
     with pytest.raises(DeviceError, match=r"Volta.*6\.1"):
         CudaDevice(Driver(FakeDriver((6, 1))))

@@ -36,7 +36,7 @@ def summing(name, callee, frame_size=16, at_bottom=""):
         sub_u32 $s1, $s0, 1; {call(callee)}
         ld_private_align(4)_u32 $s5, [$s4]; ld_arg_u32 $s6, [%n];
         add_u32 $s2, $s2, $s5; add_u32 $s2, $s2, $s6; sub_u32 $s2, $s2, $s0; br @end;
-    @bottom: {at_bottom}
+    @bottom: {at_bottom} {"nop;" * 20} // Too long to count as tiny.
     @end: st_arg_u32 $s2, [%result]; ret;
     }};"""
 
@@ -68,8 +68,10 @@ def test_frames_larger_than_any_native_stack(device):
     assert out.tolist() == triangles(1199, 200)
 
 
-def test_one_cycle_calls_another_through_a_plain_function(device):
+@pytest.mark.parametrize("padding", [0, 4000], ids=["small module", "large module"])
+def test_one_cycle_calls_another_through_a_plain_function(device, padding):
     text = f"""{HEADER}
+    function &unused()() {{ {"nop;" * padding} ret; }};
     {summing("inner", "inner", frame_size=64)}
     function &plain(arg_u32 %result)(arg_u32 %n) {{
         ld_arg_u32 $s1, [%n]; {call("inner")} st_arg_u32 $s2, [%result]; ret;
