@@ -13,6 +13,7 @@ from llvmlite import ir
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Type
 from graal_py_hsail.asm.module import Function, Instruction, Module
+from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
 from graal_py_hsail.devices.cuda.reciprocal_root import (
     VERIFIED_ARCHITECTURES,
     match_reciprocal_root,
@@ -77,7 +78,8 @@ def finalize(layout: Layout, architecture: int) -> Program:
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     with optimize(translation.finish(), machine) as optimized:
-        return Program(machine.emit_assembly(optimized), entries, translation.is_large)
+        ptx = truncate_before_stores(machine.emit_assembly(optimized))
+    return Program(ptx, entries, translation.is_large)
 
 
 def needs_private_memory(layout: Layout, kernel: str) -> bool:
