@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx
