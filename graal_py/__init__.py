@@ -1,1 +1,50 @@
-"""A compiler from Java bytecode to HSAIL."""
+"""graal-py compiles Java bytecode to HSAIL, and runs that on a simulator, the CPU or a GPU.
+
+The names in `__all__` are the public interface. Every module below is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graal_py.errors import CompileError, DeviceError, Error, JavaException, StackFrame
+    from graal_py_hotspot_hsail.kernel import Kernel, compile
+    from graal_py_hotspot_hsail.runtime.objects import JavaObject
+    from graal_py_hotspot_hsail.runtime.report import LaunchReport
+    from graal_py_hsail.devices.cuda.arrays import DeviceArray, to_device
+
+__all__ = [
+    "CompileError",
+    "DeviceArray",
+    "DeviceError",
+    "Error",
+    "JavaException",
+    "JavaObject",
+    "Kernel",
+    "LaunchReport",
+    "StackFrame",
+    "compile",
+    "to_device",
+]
+
+# Imported on first use, so that the lower layers stay usable without the upper ones.
+_HOMES = {
+    "graal_py.errors": ("CompileError", "DeviceError", "Error", "JavaException", "StackFrame"),
+    "graal_py_hotspot_hsail.kernel": ("Kernel", "compile"),
+    "graal_py_hotspot_hsail.runtime.objects": ("JavaObject",),
+    "graal_py_hotspot_hsail.runtime.report": ("LaunchReport",),
+    "graal_py_hsail.devices.cuda.arrays": ("DeviceArray", "to_device"),
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # A type checker would take any name for valid.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'graal_py' has no attribute {name!r}")

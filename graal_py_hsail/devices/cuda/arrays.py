@@ -67,6 +67,7 @@ def to_device(array: ArrayLike) -> DeviceArray:
         raise TypeError(f"an array of {host.dtype} cannot go to the GPU")
     buffer = CardBuffer.allocate(_device().pool, "the array", host.reshape(-1).view(np.uint8))
     buffer.push()
+    assert buffer.allocation is not None
     return DeviceArray(buffer.allocation, host.shape, host.dtype)
 
 
@@ -79,6 +80,14 @@ class ForeignArray:
     dtype: np.dtype[Any]
     contiguous: bool  # In C's order.
     read_only: bool
+
+    def stage(self, name: str) -> tuple[NDArray[Any], CardBuffer]:
+        """A copy in the host's memory, and the buffer whose `push` writes that back."""
+        array = np.empty(self.shape, self.dtype)
+        buffer = CardBuffer(name, array.reshape(-1).view(np.uint8), self.address, _device().driver, None)
+        buffer.pull()
+        array.flags.writeable = not self.read_only
+        return array, buffer
 
 
 def borrow(array: Any) -> ForeignArray:

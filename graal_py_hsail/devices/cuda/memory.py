@@ -84,7 +84,7 @@ class Pool:
 @dataclass(eq=False)
 class CardBuffer(Buffer):
     driver: Driver
-    allocation: Allocation
+    allocation: Allocation | None  # None for memory that is another library's.
 
     @classmethod
     def allocate(cls, pool: Pool, name: str, host: Bytes) -> CardBuffer:

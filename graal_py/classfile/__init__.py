@@ -1,0 +1,1 @@
+"""Class files and where they are found. Internal."""

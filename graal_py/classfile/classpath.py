@@ -1,0 +1,119 @@
+"""The places that hold class files: folders, jars, a JDK's image, and memory."""
+
+from __future__ import annotations
+
+import os
+import re
+import zipfile
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from graal_py.classfile.jdk import JDK
+from graal_py.classfile.jimage import JImage
+from graal_py.errors import CompileError
+
+MAX_CLASS_SIZE = 64 << 20
+
+
+class ClassSource(ABC):
+    label: str
+
+    @abstractmethod
+    def read(self, name: str) -> bytes | None:
+        """The class file of an internal name, or None."""
+
+    def names(self, package: str) -> Iterable[str]:
+        """The classes directly in a package, where they can be listed."""
+        return ()
+
+
+class Folder(ClassSource):
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.label = str(path)
+
+    def read(self, name: str) -> bytes | None:
+        path = self.path / f"{name}.class"
+        # os.path.isfile, unlike Path.is_file, answers False for a name that no file could have.
+        return read_class_file(path) if os.path.isfile(path) else None  # noqa: PTH113
+
+    def names(self, package: str) -> Iterable[str]:
+        files = sorted((self.path / package).glob("*.class"))
+        return [file.relative_to(self.path).with_suffix("").as_posix() for file in files]
+
+
+class InMemory(ClassSource):
+    def __init__(self, label: str, classes: dict[str, bytes]) -> None:
+        self.label = label
+        self._classes = classes
+
+    def read(self, name: str) -> bytes | None:
+        return self._classes.get(name)
+
+    def names(self, package: str) -> Iterable[str]:
+        return [name for name in self._classes if name.rpartition("/")[0] == package]
+
+
+class Jar(ClassSource):
+    def __init__(self, path: Path, release: int) -> None:
+        self.label = str(path)
+        try:
+            self._zip = zipfile.ZipFile(path)
+        except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+            raise CompileError(f"cannot read the jar {path}: {error}") from error
+        manifest = self._entry("META-INF/MANIFEST.MF") or b""
+        versioned = re.search(rb"(?im)^Multi-Release: *true", manifest)
+        versions = range(release, 8, -1) if versioned else ()
+        self._prefixes = [*(f"META-INF/versions/{version}/" for version in versions), ""]
+
+    def read(self, name: str) -> bytes | None:
+        entries = (self._entry(f"{prefix}{name}.class") for prefix in self._prefixes)
+        return next((data for data in entries if data is not None), None)
+
+    def names(self, package: str) -> Iterable[str]:
+        names = [n.removesuffix(".class") for n in self._zip.namelist() if n.endswith(".class")]
+        return [name for name in names if name.rpartition("/")[0] == package]
+
+    def _entry(self, name: str) -> bytes | None:
+        if (entry := self._zip.NameToInfo.get(name)) is None:
+            return None
+        _check_size(f"{name} in {self.label}", entry.file_size)
+        try:
+            return self._zip.read(entry)
+        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise CompileError(f"cannot read {name} in {self.label}: {error}") from error
+
+
+class JDKImage(ClassSource):
+    def __init__(self, jdk: JDK) -> None:
+        self.label = str(jdk.home)
+        self._image = JImage(jdk.home / "lib" / "modules")
+
+    def read(self, name: str) -> bytes | None:
+        return self._image.read_class(name)
+
+
+def read_class_file(path: Path) -> bytes:
+    try:
+        _check_size(str(path), path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise CompileError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _check_size(what: str, size: int) -> None:
+    if size > MAX_CLASS_SIZE:
+        raise CompileError(f"{what} is larger than the limit of {MAX_CLASS_SIZE >> 20} MiB")
+
+
+def open_class_path(entries: Iterable[Path], release: int) -> Iterator[ClassSource]:
+    """As for `java`, `lib/*` stands for the jars in `lib`, and a missing entry is passed over."""
+    for entry in entries:
+        if entry.name == "*":
+            yield from (Jar(jar, release) for jar in sorted(entry.parent.glob("*.[jJ][aA][rR]")))
+        elif entry.is_dir():
+            yield Folder(entry)
+        elif entry.exists():
+            yield Jar(entry, release)

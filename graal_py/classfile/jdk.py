@@ -1,0 +1,55 @@
+"""Finds a JDK, and runs its javac."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from graal_py.errors import CompileError
+
+OLDEST_JDK = 17
+_HINT = f"install a JDK {OLDEST_JDK} or later, and set JAVA_HOME or pass jdk= (--jdk)"
+
+
+@dataclass(frozen=True)
+class JDK:
+    home: Path
+    version: int
+
+    def tool(self, name: str) -> str:
+        if path := shutil.which(name, path=self.home / "bin"):
+            return path
+        raise CompileError(f"{self.home} has no {name}", hint=_HINT)
+
+    def javac(self, sources: Sequence[Path], output: Path, *options: str) -> None:
+        # Absolute paths, so that no file's name is taken for an option or an @argfile.
+        files = [source.absolute() for source in sources]
+        command = [self.tool("javac"), "-g", "-encoding", "UTF-8", "-proc:none", *options]
+        done = subprocess.run(
+            [*command, "-d", output, *files], capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            raise CompileError(f"javac failed:\n{(done.stdout + done.stderr).rstrip()}")
+
+
+def find_jdk(home: str | os.PathLike[str] | None = None) -> JDK:
+    """The JDK at `home`, else at JAVA_HOME, else that of the `java` on PATH."""
+    if home := home or os.environ.get("JAVA_HOME"):
+        path = Path(home).absolute()
+    elif java := shutil.which("java"):
+        path = Path(java).resolve().parents[1]
+    else:
+        raise CompileError("cannot find a JDK", hint=_HINT)
+    try:
+        release = (path / "release").read_text(encoding="utf-8")
+    except OSError:
+        raise CompileError(f"{path} is not the home of a JDK", hint=_HINT) from None
+    match = re.search(r'^JAVA_VERSION="(?:1\.)?(\d+)', release, re.MULTILINE)
+    if not match or int(match[1]) < OLDEST_JDK:
+        raise CompileError(f"the JDK at {path} is too old", hint=_HINT)
+    return JDK(path, int(match[1]))

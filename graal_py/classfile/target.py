@@ -1,0 +1,77 @@
+"""Finds the class that a user names: a class file, a source file, or a class on the class path."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from graal_py.classfile.classpath import (
+    ClassSource,
+    Folder,
+    InMemory,
+    open_class_path,
+    read_class_file,
+)
+from graal_py.classfile.jdk import JDK
+from graal_py.classfile.reader import read_class
+from graal_py.errors import CompileError
+
+StrPath = str | os.PathLike[str]
+ClassPath = StrPath | Iterable[StrPath] | None
+
+
+@dataclass(frozen=True)
+class Target:
+    class_name: str
+    sources: list[ClassSource]
+
+
+def find_target(target: StrPath, classpath: ClassPath, jdk: JDK) -> Target:
+    if isinstance(classpath, str | os.PathLike):
+        classpath = os.fspath(classpath).split(os.pathsep)
+    entries = [Path(entry) for entry in classpath or ()]
+    sources = list(open_class_path(entries, jdk.version))
+    path = Path(target)
+    if path.suffix == ".class":
+        data = read_class_file(path)
+        name = read_class(data, str(path)).name
+        root = _package_root(path, name.count("/"))
+        return Target(name, [InMemory(root.label, {name: data}), root, *sources])
+    if path.suffix == ".java":
+        return _compile_source(path, sources, jdk)
+    if path.suffix == ".jar":
+        hint = "put it on the class path (-cp), and name one of its classes"
+        raise CompileError(f"{path} is a jar, not a class", hint=hint)
+    return Target(os.fspath(target).replace(".", "/"), sources if entries else [Folder(Path())])
+
+
+def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
+    if not path.is_file():
+        raise CompileError(f"cannot read {path}: No such file")
+    package = re.search(rb"(?m)^\s*package\s+([^;\s]+)\s*;", path.read_bytes())
+    root = _package_root(path, package[1].count(b".") + 1 if package else 0)
+    class_path = os.pathsep.join(source.label for source in [root, *sources])
+    with tempfile.TemporaryDirectory() as output:
+        jdk.javac([path], Path(output), "-sourcepath", root.label, "-cp", class_path)
+        files = sorted(Path(output).rglob("*.class"))
+        names = [file.relative_to(output).with_suffix("").as_posix() for file in files]
+        classes = {name: file.read_bytes() for name, file in zip(names, files, strict=True)}
+    own = [
+        name
+        for name, data in classes.items()
+        if any(method.source_file == path.name for method in read_class(data, name).methods)
+    ]
+    named = [name for name in own if name.rpartition("/")[2] == path.stem]
+    outer = named or [name for name in own if "$" not in name]
+    if len(outer) != 1:
+        raise CompileError(f"{path} has no class named {path.stem}")
+    return Target(outer[0], [InMemory(str(path), classes), root, *sources])
+
+
+def _package_root(file: Path, package_depth: int) -> Folder:
+    folders = file.resolve().parents
+    return Folder(folders[min(package_depth, len(folders) - 1)])

@@ -1,0 +1,47 @@
+"""SSA construction for variables that a phase introduces into a finished graph."""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Block
+from graal_py.graph.node import Node, PhiNode
+from graal_py.meta.kinds import JavaKind
+
+
+class SSAVariable:
+    """Finds a variable's value by walking back from its uses, after Braun and others (2013).
+
+    Record what each assigning block leaves in `at_end` first. Every path to a use must pass an
+    assignment. The phis are not minimal; canonicalisation removes those that merge one value.
+    """
+
+    def __init__(self, kind: JavaKind) -> None:
+        self.kind = kind
+        self.at_end: dict[Block, Node] = {}
+        self._at_start: dict[Block, Node] = {}
+        self._unfilled: list[PhiNode] = []
+
+    def value_at_start(self, block: Block) -> Node:
+        value = self._find(block)
+        while self._unfilled:
+            phi = self._unfilled.pop()
+            for source in phi.home.predecessors:
+                phi.set_value(source, self.at_end.get(source) or self._find(source))
+        return value
+
+    def value_at_end(self, block: Block) -> Node:
+        return self.at_end.get(block) or self.value_at_start(block)
+
+    def _find(self, block: Block) -> Node:
+        chain = []
+        while not (value := self._at_start.get(block)):
+            chain.append(block)
+            assert block.predecessors, "a use that no assignment reaches"
+            if len(block.predecessors) > 1:
+                value = block.add_phi(PhiNode(self.kind))
+                self._unfilled.append(value)
+                break
+            (block,) = block.predecessors
+            if value := self.at_end.get(block):
+                break
+        self._at_start.update(dict.fromkeys(chain, value))
+        return value

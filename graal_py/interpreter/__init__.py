@@ -1,0 +1,1 @@
+"""Runs class initialisers and constructors on the host, by interpreting graphs. Internal."""

@@ -1,0 +1,105 @@
+"""Class initialisation (JVMS 5.5), at compile time and so before any launch."""
+
+from __future__ import annotations
+
+from graal_py.classfile import model
+from graal_py.errors import CompileError
+from graal_py.interpreter.interpreter import Interpreter, Thrown, TrapError
+from graal_py.java.context import Context
+from graal_py.meta.kinds import OBJECT
+from graal_py.meta.types import JavaType
+
+
+class ClassInitializer:
+    """The JDK's initialisers only set their own statics, so they wait until those are wanted."""
+
+    def __init__(self, context: Context) -> None:
+        self.interpreter = Interpreter(context, self.initialize)
+        self._heap = context.heap
+        self._outcomes: dict[JavaType, CompileError | None] = {}
+        self._reads_statics = False
+        self._unfinished: CompileError | None = None
+
+    def use_class(self, type: JavaType) -> None:
+        """An initialiser that needs the host does not matter to a kernel that has no statics."""
+        try:
+            if not type.is_system:
+                self.initialize(type)
+        except TrapError as error:
+            if self._reads_statics:
+                raise
+            self._unfinished = error
+
+    def use_statics(self, type: JavaType) -> None:
+        if not type.is_system:
+            self._reads_statics = True
+            if self._unfinished:
+                raise self._unfinished
+        self.initialize(type)
+
+    def initialize(self, type: JavaType) -> None:
+        if type not in self._outcomes:
+            self._outcomes[type] = None  # A use from within the initialiser goes ahead.
+            try:
+                self._run(type)
+            except CompileError as error:
+                self._outcomes[type] = error
+        if failure := self._outcomes[type]:
+            raise failure
+
+    def _run(self, type: JavaType) -> None:
+        for field in type.fields:
+            if (
+                field.constant is not None and not field.is_final
+            ):  # The parser folds the final ones.
+                constant = field.constant
+                value = (
+                    constant.value
+                    if isinstance(constant, model.Number)
+                    else self._heap.intern(str(constant))
+                )
+                self._heap.write(
+                    field.kind, self._heap.hub(type) + self._heap.field_offset(field), value
+                )
+        for parent in [] if type.is_interface else _initialized_before(type):
+            if not parent.is_system:
+                self.initialize(parent)
+        try:
+            if method := type.methods.get(("<clinit>", "()V")):
+                self.interpreter.call(method)
+            if type.is_enum:
+                self._note_enum_constants(type)
+        except Thrown as thrown:
+            name = self._heap.type_of(thrown.exception).binary_name
+            message = self.interpreter.message_of(thrown.exception)
+            reason = f"the initialiser of {type} throws {name}" + (
+                f": {message}" if message else ""
+            )
+            hint = "class initialisers run when the kernel is compiled, even on paths never taken"
+            raise CompileError(reason, thrown.frames, hint) from None
+        except CompileError as error:
+            if error in self._outcomes.values():  # Another class's, which names that class.
+                raise
+            reason = f"cannot run the initialiser of {type}: {error.reason}"
+            raise error.__class__(reason, error.stack_trace, error.hint) from None
+
+    def _note_enum_constants(self, type: JavaType) -> None:
+        """The JDK would find them by reflection."""
+        field = type.meta.lookup("java/lang/Class").find_field("enumConstants")
+        if field and (values := type.methods.get(("values", f"()[{type.descriptor}"))):
+            offset = self._heap.hub(type) + self._heap.field_offset(field)
+            self._heap.write(OBJECT, offset, self.interpreter.call(values))
+
+
+def _initialized_before(type: JavaType) -> list[JavaType]:
+    """The superclass, and then the interfaces that have default methods, their parents first."""
+
+    def interfaces(of: JavaType) -> list[JavaType]:
+        return [found for direct in of.interfaces for found in (*interfaces(direct), direct)]
+
+    with_defaults = [
+        interface
+        for interface in interfaces(type)
+        if any(not (m.is_abstract or m.is_static) for m in interface.methods.values())
+    ]
+    return [type.superclass, *with_defaults] if type.superclass else []

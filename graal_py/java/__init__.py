@@ -1,0 +1,1 @@
+"""From bytecode to graphs: the parser, inlining, and the methods that we synthesise. Internal."""

@@ -1,0 +1,120 @@
+"""The basic blocks of a method's bytecode, with what the parser needs to know before it starts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from graal_py.classfile.model import Code, Handler, Instruction
+from graal_py.errors import CompileError
+from graal_py.graph.cfg import ControlFlowGraph
+
+_RETURNS = frozenset(("return", *(f"{letter}return" for letter in "ilfda")))
+_NO_FALL_THROUGH = _RETURNS | {"goto", "switch", "athrow", "jsr", "ret"}
+_LOADS = frozenset(("iinc", "ret", *(f"{letter}load" for letter in "ilfda")))
+_STORES = frozenset(("iinc", *(f"{letter}store" for letter in "ilfda")))
+_MAX_BLOCKS = 100_000
+
+
+@dataclass(eq=False, repr=False)
+class BytecodeBlock:
+    """A subroutine has a copy of its blocks for each `jsr`; `returns_to` tells the copies apart."""
+
+    instructions: list[Instruction]
+    returns_to: tuple[int, ...]
+    targets: list[BytecodeBlock] = field(default_factory=list)  # Then the fall-through block.
+    handlers: list[tuple[Handler, BytecodeBlock]] = field(default_factory=list)
+    order: int = 0
+    live_locals: int = 0  # A bit set, as is the next.
+    loop_locals: int | None = None  # Those that need phis, if an edge comes back to this block.
+    only_throws: bool = False
+
+    @property
+    def successors(self) -> list[BytecodeBlock]:
+        return self.targets + [block for _, block in self.handlers]
+
+
+def map_blocks(code: Code) -> BytecodeBlock:
+    """The entry block."""
+    cfg = ControlFlowGraph(_link(code, _split(code)))
+    effects = {block: _locals_used(block) for block in cfg.blocks}
+    live = cfg.live_in(effects.__getitem__)
+    for order, block in enumerate(cfg.loop_order):
+        block.order, block.live_locals = order, live[block]
+    if any(loop.irreducible for loop in cfg.loops):
+        # Folding may cut a loop's first entry, so that any merge can be reached after it is parsed.
+        for block in cfg.blocks:
+            if len(cfg.predecessors[block]) > (block is not cfg.entry):
+                block.loop_locals = -1
+    else:
+        for loop in cfg.loops:
+            loop.header.loop_locals = 0
+            for block in loop.blocks:
+                loop.header.loop_locals |= effects[block][1]
+    for block in reversed(cfg.blocks):
+        throws = block.instructions[-1].mnemonic == "athrow"
+        block.only_throws = all(t.only_throws for t in block.targets) if block.targets else throws
+    return cfg.entry
+
+
+def _split(code: Code) -> dict[int, list[Instruction]]:
+    starts = {bci for h in code.handlers for bci in (h.start, h.end, h.target)}
+    starts.update(target for instruction in code.instructions for target in instruction.targets)
+    runs: dict[int, list[Instruction]] = {}
+    run: list[Instruction] = []
+    ended = True
+    for instruction in code.instructions:
+        # Under a handler a store stands alone, so that what the handler reads is live up to it.
+        alone = instruction.mnemonic in _STORES and bool(_covering(code, instruction.bci))
+        if ended or alone or instruction.bci in starts:
+            run = runs[instruction.bci] = []
+        run.append(instruction)
+        ended = alone or bool(instruction.targets) or instruction.mnemonic in _NO_FALL_THROUGH
+    return runs
+
+
+def _covering(code: Code, bci: int) -> list[Handler]:
+    return [handler for handler in code.handlers if handler.start <= bci < handler.end]
+
+
+def _link(code: Code, runs: dict[int, list[Instruction]]) -> BytecodeBlock:
+    following = dict(zip(runs, [*list(runs)[1:], -1], strict=False))
+    blocks: dict[tuple[int, tuple[int, ...]], BytecodeBlock] = {}
+    unlinked: list[BytecodeBlock] = []
+
+    def block_at(bci: int, returns_to: tuple[int, ...]) -> BytecodeBlock:
+        if bci not in runs:
+            raise CompileError("the bytecode does not verify: control leaves the instructions")
+        if len(blocks) > _MAX_BLOCKS:
+            raise CompileError("the method's subroutines nest too deeply")
+        if (bci, returns_to) not in blocks:
+            blocks[bci, returns_to] = BytecodeBlock(runs[bci], returns_to)
+            unlinked.append(blocks[bci, returns_to])
+        return blocks[bci, returns_to]
+
+    entry = block_at(0, ())
+    while unlinked:
+        block = unlinked.pop()
+        start, last, scope = block.instructions[0].bci, block.instructions[-1], block.returns_to
+        if last.mnemonic == "jsr":
+            # Meeting the same jsr again means that its subroutine was left without a ret.
+            outer = scope[: scope.index(following[start])] if following[start] in scope else scope
+            block.targets = [block_at(last.targets[0], (*outer, following[start]))]
+        elif last.mnemonic == "ret":
+            block.targets = [block_at(bci, scope[:i]) for i, bci in enumerate(scope)]
+        else:
+            fall_through = () if last.mnemonic in _NO_FALL_THROUGH else (following[start],)
+            block.targets = [block_at(bci, scope) for bci in last.targets + fall_through]
+        if last.mnemonic not in _STORES:
+            block.handlers = [(h, block_at(h.target, scope)) for h in _covering(code, start)]
+    return entry
+
+
+def _locals_used(block: BytecodeBlock) -> tuple[int, int]:
+    read = written = 0
+    for _, mnemonic, operand, _ in block.instructions:
+        slot = operand[0] if mnemonic == "iinc" else operand
+        if mnemonic in _LOADS:
+            read |= 1 << slot & ~written
+        if mnemonic in _STORES:
+            written |= 1 << slot
+    return read, written

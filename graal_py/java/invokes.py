@@ -1,0 +1,186 @@
+"""The bytecodes that call: binding, devirtualisation, substitution and inlining."""
+
+from __future__ import annotations
+
+from graal_py.classfile.model import Instruction, MemberRef
+from graal_py.errors import CompileError
+from graal_py.graph.graph import Block
+from graal_py.graph.node import Node
+from graal_py.java.bytecodes import KINDS, bytecode
+from graal_py.java.frame import Frame, PathEnded, RefusalError
+from graal_py.java.inlining import most_targets, should_inline
+from graal_py.java.state import merge_values, unverifiable
+from graal_py.java.world import Targets
+from graal_py.meta.kinds import VOID, kind_of
+from graal_py.meta.types import JavaMethod, JavaType, Provenance
+from graal_py.nodes.calls import (
+    ExceptionObjectNode,
+    ExceptionPendingNode,
+    InvokeNode,
+    VirtualInvokeNode,
+)
+from graal_py.nodes.control import IntegerSwitchNode, TrapNode
+from graal_py.nodes.objects import LoadHubNode
+
+
+def _pop_arguments(frame: Frame, method: JavaMethod) -> list[Node]:
+    arguments = frame.state.pop_all([kind_of(parameter) for parameter in method.parameters])
+    if not method.is_static:
+        frame.null_check(arguments[0])
+    return arguments
+
+
+def _push_result(frame: Frame, result: Node | None) -> None:
+    if result and result.kind is not VOID:
+        frame.state.push(result)
+
+
+def _call_from_stack(frame: Frame, method: JavaMethod) -> None:
+    _push_result(frame, call(frame, method, _pop_arguments(frame, method)))
+
+
+def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
+    reference: MemberRef = instruction.operand
+    frame.context.substitutions.check_class(frame.meta.lookup(reference.owner), reference.name)
+    method = frame.meta.method(reference)
+    if method.is_static != (instruction.mnemonic == "invokestatic"):
+        raise unverifiable(f"{instruction.mnemonic} does not suit {method}")
+    return method
+
+
+@bytecode("invokestatic")
+def _invoke_static(frame: Frame, instruction: Instruction) -> None:
+    method = _resolve(frame, instruction)
+    if frame.context.compilation:
+        frame.context.compilation.initializer.use_class(method.holder)
+    _call_from_stack(frame, method)
+
+
+@bytecode("invokespecial")
+def _invoke_special(frame: Frame, instruction: Instruction) -> None:
+    method, parent = _resolve(frame, instruction), frame.method.holder.superclass
+    named = frame.meta.lookup(instruction.operand.owner)
+    if method.name != "<init>" and parent and named in parent.superclasses():
+        method = parent.find_method(method.name, method.descriptor) or method
+    _call_from_stack(frame, method)
+
+
+@bytecode("invokevirtual", "invokeinterface")
+def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
+    method, named = _resolve(frame, instruction), frame.meta.lookup(instruction.operand.owner)
+    _push_result(frame, _call_virtual(frame, method, named, _pop_arguments(frame, method)))
+
+
+@bytecode("invokedynamic")
+def _invoke_dynamic(frame: Frame, instruction: Instruction) -> None:
+    _call_from_stack(
+        frame, frame.context.linker.call_site(frame.method.holder, instruction.operand)
+    )
+
+
+@bytecode("multianewarray")
+def _new_arrays(frame: Frame, instruction: Instruction) -> None:
+    type, dimensions = instruction.operand
+    if not 0 < dimensions <= type.name.count("["):
+        raise unverifiable(f"{type.name} does not have {dimensions} dimensions")
+    _call_from_stack(frame, frame.context.linker.array_allocator(type.name, dimensions))
+
+
+@bytecode("frem", "drem")
+def _float_remainder(frame: Frame, instruction: Instruction) -> None:
+    descriptor = "({0}{0}){0}".format(KINDS[instruction.mnemonic[0]].letter)
+    routine = MemberRef("graalpy/lang/Remainder", "remainder", descriptor)
+    _call_from_stack(frame, frame.meta.method(routine))
+
+
+def _call_virtual(
+    frame: Frame, method: JavaMethod, named: JavaType, arguments: list[Node]
+) -> Node | None:
+    stamp, compilation = arguments[0].stamp, frame.context.compilation
+    if not method.can_be_overridden:
+        return call(frame, method, arguments)
+    receiver = stamp.type if stamp.type and stamp.type.is_subtype_of(named) else named
+    if receiver.is_leaf or (stamp.exact and receiver is stamp.type):
+        return _call_target(frame, method, receiver.select_method(method), arguments)
+    if compilation is None:
+        return _emit_invoke(frame, VirtualInvokeNode(method, arguments))
+    targets = compilation.world.targets(method, receiver)
+    if len(targets) <= most_targets(frame):
+        frame.parse.assumptions.bound[method, receiver] = targets
+        return _dispatch(frame, method, targets, arguments)
+    return _emit_invoke(
+        frame, InvokeNode(frame.context.linker.dispatcher(method, named), arguments)
+    )
+
+
+def _call_target(
+    frame: Frame, method: JavaMethod, target: JavaMethod | None, arguments: list[Node]
+) -> Node | None:
+    if target is None:
+        hint = "recompile the classes together"
+        frame.end(TrapNode(f"the receiver's class does not implement {method}", hint))
+    return call(frame, target, arguments)
+
+
+def _dispatch(
+    frame: Frame, method: JavaMethod, targets: Targets, arguments: list[Node]
+) -> Node | None:
+    """A switch on the receiver's hub. The world is closed, so one target can be the default."""
+    if not targets:
+        frame.end(TrapNode(f"no class that implements {method} has an instance", ""))
+    arms = {target: Block() for target in targets}
+    default = max(targets, key=lambda target: len(targets[target]))
+    cases = {
+        frame.context.heap.hub(type): arms[target]
+        for target, types in targets.items()
+        if target is not default
+        for type in types
+    }
+    keys = tuple(sorted(cases))
+    blocks = [*(cases[key] for key in keys), arms[default]]
+    frame.b.end(IntegerSwitchNode(LoadHubNode(arguments[0]), keys, blocks))
+    results: list[tuple[Block, Node | None]] = []
+    for target, frame.b.block in arms.items():
+        try:
+            result = frame.refusing(_call_target, frame, method, target, arguments)
+        except PathEnded:
+            continue
+        results.append((frame.b.block, result if kind_of(method.result) is not VOID else None))
+    if not results:
+        raise PathEnded
+    frame.b.block, result = merge_values(results)
+    return result
+
+
+def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None:
+    """Call exactly this method, in whichever way suits it."""
+    substitutions = frame.context.substitutions
+    method = substitutions.redirect(method)
+    if plugin := substitutions.plugin(method):
+        return frame.b.add(plugin(frame.b, *arguments))
+    substitutions.check_method(method)
+    if not should_inline(frame, method):
+        return _emit_invoke(frame, InvokeNode(method, arguments))
+    traps = len(frame.parse.traps)
+    try:
+        return Frame(frame.parse, method, frame).run(arguments)
+    except PathEnded:
+        if frame.is_user_code and method.holder.provenance is not Provenance.USER:
+            for trap in frame.parse.traps[traps:]:
+                error = always_traps(method, trap)
+                raise RefusalError(error.reason, frame.position.frames(), error.hint) from None
+        raise
+
+
+def always_traps(method: JavaMethod, trap: TrapNode) -> CompileError:
+    return CompileError(f"{method} cannot run on a device: {trap.message}", hint=trap.hint or None)
+
+
+def _emit_invoke(frame: Frame, invoke: InvokeNode) -> Node:
+    invoke.catches = frame.has_handlers
+    frame.b.add(invoke)
+    if invoke.catches:
+        frame.branch(
+            ExceptionPendingNode(), lambda: frame.throw(frame.b.add(ExceptionObjectNode()))
+        )
+    return invoke

@@ -1,0 +1,175 @@
+"""The bytecodes for constants, arrays, fields, allocation, casts and monitors."""
+
+from __future__ import annotations
+
+from graal_py.classfile.model import ClassRef, Constant, Instruction, Number
+from graal_py.errors import CompileError
+from graal_py.graph.node import Node
+from graal_py.java.bytecodes import KINDS, bytecode, number, typed
+from graal_py.java.frame import Frame, PathEnded
+from graal_py.java.state import unverifiable
+from graal_py.meta.exceptions import Reason
+from graal_py.meta.kinds import BOOLEAN, BYTE, INT, OBJECT, JavaKind
+from graal_py.meta.types import JavaField, JavaType
+from graal_py.nodes import objects
+from graal_py.nodes.convert import narrow
+from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, as_int
+from graal_py.nodes.values import ObjectConstantNode, constant
+
+MAX_ARRAY_LENGTH = INT.max - 2  # HotSpot's.
+
+
+@bytecode("ldc")
+def _load_constant(frame: Frame, instruction: Instruction) -> None:
+    frame.push(_constant(frame, instruction.operand))
+
+
+def _constant(frame: Frame, value: Constant) -> Node:
+    match value:
+        case Number():
+            return number(value)
+        case str():
+            return _heap_value(frame, OBJECT, frame.context.heap.intern(value))
+        case ClassRef(name):
+            type = frame.meta.lookup(name)
+            if frame.context.compilation and type.is_enum:  # EnumMap asks it for its constants.
+                frame.context.compilation.initializer.use_statics(type)
+            return frame.mirror(type)
+    hint = "use a lambda or a direct call"
+    raise CompileError("cannot compile a method handle or a dynamic constant", hint=hint)
+
+
+def _heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
+    if kind is OBJECT and value:
+        return ObjectConstantNode(frame.context.heap.type_of(value), value)
+    return constant(kind.stack_kind, value)
+
+
+def _element_kind(array: Node, letter: str) -> JavaKind:
+    """The kind that the array is known to hold, which must agree with the bytecode's."""
+    kind, type = KINDS[letter], array.stamp.type
+    actual = type.component.kind if type and type.component else kind
+    if actual is not kind and (actual, kind) != (BOOLEAN, BYTE):
+        raise unverifiable(f"a {type} is used as an array of {kind}")
+    return actual
+
+
+def _check_bounds(frame: Frame, array: Node, index: Node) -> None:
+    length = frame.b.add(objects.ArrayLengthNode(frame.null_check(array)))
+    frame.guard(IntegerBelowNode(index, length), Reason.OUT_OF_BOUNDS, index, length)
+
+
+@bytecode("arraylength")
+def _array_length(frame: Frame, instruction: Instruction) -> None:
+    frame.push(objects.ArrayLengthNode(frame.null_check(frame.state.pop(OBJECT))))
+
+
+@bytecode(*typed("ilfdabcs", "aload"))
+def _load_element(frame: Frame, instruction: Instruction) -> None:
+    array, index = frame.state.pop_all([OBJECT, INT])
+    _element_kind(array, instruction.mnemonic[0])
+    _check_bounds(frame, array, index)
+    frame.push(objects.LoadIndexedNode(KINDS[instruction.mnemonic[0]], array, index))
+
+
+@bytecode(*typed("ilfdabcs", "astore"))
+def _store_element(frame: Frame, instruction: Instruction) -> None:
+    kind = KINDS[instruction.mnemonic[0]]
+    array, index, value = frame.state.pop_all([OBJECT, INT, kind])
+    if _element_kind(array, instruction.mnemonic[0]) is BOOLEAN:
+        value = narrow(value, BOOLEAN)
+    _check_bounds(frame, array, index)
+    if kind is OBJECT:
+        frame.guard(objects.CanStoreNode(array, value), Reason.ARRAY_STORE, value)
+    frame.b.add(objects.StoreIndexedNode(kind, array, index, value))
+
+
+def _field(frame: Frame, instruction: Instruction) -> JavaField:
+    field = frame.meta.field(instruction.operand)
+    if field.is_static != instruction.mnemonic.endswith("static"):
+        raise unverifiable(f"{instruction.mnemonic} does not suit {field}")
+    frame.context.substitutions.check_field(field)
+    return field
+
+
+def _holder(frame: Frame, field: JavaField) -> Node:
+    if not field.is_static:
+        return frame.null_check(frame.state.pop(OBJECT))
+    if frame.context.compilation:
+        frame.context.compilation.initializer.use_statics(field.holder)
+    return frame.mirror(field.holder)
+
+
+@bytecode("getfield", "getstatic")
+def _load_field(frame: Frame, instruction: Instruction) -> None:
+    field, heap = _field(frame, instruction), frame.context.heap
+    if field.is_final and field.constant is not None:
+        frame.push(_constant(frame, field.constant))
+        return
+    holder = _holder(frame, field)
+    if field.is_final and frame.context.compilation and isinstance(holder, ObjectConstantNode):
+        value = heap.read(field.kind, holder.value + heap.field_offset(field))
+        frame.push(_heap_value(frame, field.kind, value))
+    else:
+        frame.push(objects.LoadFieldNode(holder, field))
+
+
+@bytecode("putfield", "putstatic")
+def _store_field(frame: Frame, instruction: Instruction) -> None:
+    field = _field(frame, instruction)
+    value = narrow(frame.state.pop(field.kind), field.kind)
+    frame.b.add(objects.StoreFieldNode(_holder(frame, field), field, value))
+
+
+def _instantiate(frame: Frame, name: ClassRef) -> JavaType:
+    type = frame.meta.lookup(name.name)
+    if not type.is_concrete:
+        raise unverifiable(f"{type} is abstract")
+    frame.context.substitutions.check_class(type)
+    if compilation := frame.context.compilation:
+        compilation.initializer.use_class(type)
+        compilation.world.add(type)
+    return type
+
+
+@bytecode("new")
+def _new_instance(frame: Frame, instruction: Instruction) -> None:
+    frame.push(objects.NewInstanceNode(_instantiate(frame, instruction.operand)))
+
+
+@bytecode("newarray")
+def _new_array(frame: Frame, instruction: Instruction) -> None:
+    length = frame.state.pop(INT)
+    frame.guard(IntegerLessThanNode(constant(INT, -1), length), Reason.NEGATIVE_ARRAY_SIZE, length)
+    limit = constant(INT, MAX_ARRAY_LENGTH + 1)
+    frame.guard(IntegerLessThanNode(length, limit), Reason.ARRAY_TOO_LARGE)
+    frame.push(objects.NewArrayNode(_instantiate(frame, instruction.operand), length))
+
+
+@bytecode("instanceof")
+def _instance_of(frame: Frame, instruction: Instruction) -> None:
+    type = frame.meta.lookup(instruction.operand.name)
+    frame.push(as_int(objects.InstanceOfNode(frame.state.pop(OBJECT), type)))
+
+
+@bytecode("checkcast")
+def _check_cast(frame: Frame, instruction: Instruction) -> None:
+    value, type = frame.state.pop(OBJECT), frame.meta.lookup(instruction.operand.name)
+    frame.guard(objects.CanCastNode(value, type), Reason.CLASS_CAST, value, objects.HubNode(type))
+    frame.state.push(value)
+
+
+@bytecode("athrow")
+def _throw(frame: Frame, instruction: Instruction) -> None:
+    frame.throw(frame.null_check(frame.state.pop(OBJECT)))
+    raise PathEnded
+
+
+@bytecode("monitorenter")
+def _lock(frame: Frame, instruction: Instruction) -> None:
+    frame.lock(frame.null_check(frame.state.pop(OBJECT)))
+
+
+@bytecode("monitorexit")
+def _unlock(frame: Frame, instruction: Instruction) -> None:
+    frame.state.pop(OBJECT)

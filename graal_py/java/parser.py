@@ -1,0 +1,82 @@
+"""The bytecode parser's entry points."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+# Importing these two completes the table of bytecodes.
+import graal_py.java.invokes
+import graal_py.java.objects  # noqa: F401
+from graal_py.graph.graph import Block, Graph, Parameter
+from graal_py.graph.node import Node
+from graal_py.graph.stamps import Stamp, descriptor_stamp
+from graal_py.java.bytecodes import BYTECODES
+from graal_py.java.context import Context
+from graal_py.java.frame import Frame, Parse, PathEnded
+from graal_py.java.world import Assumptions
+from graal_py.meta.kinds import OBJECT, VOID, kind_of
+from graal_py.meta.types import JavaMethod
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.control import GotoNode, ReturnNode
+from graal_py.nodes.objects import LoadIndexedNode
+from graal_py.nodes.values import ObjectParameterNode, ParameterNode, WorkItemIdNode
+
+
+def parse_method(
+    context: Context, method: JavaMethod, as_kernel: bool = False
+) -> tuple[Graph, Assumptions]:
+    graph = Graph(f"{method.holder}.{method.name}", kind_of(method.result).stack_kind)
+    b = Builder(graph, graph.entry)
+    names, descriptors = method.parameter_names, method.parameters
+    arguments = []
+    for index, descriptor in enumerate(descriptors[:-1] if as_kernel else descriptors):
+        stamp, is_receiver = descriptor_stamp(context.meta, descriptor), index == 0
+        arguments.append(
+            _add_parameter(b, names[index], stamp, is_receiver and not method.is_static)
+        )
+    if as_kernel:
+        graph.name, graph.is_kernel = method.name, True
+        arguments.append(_work_item(b, context, descriptors[-1]))
+    parse = Parse(context, b, BYTECODES)
+    with suppress(PathEnded):
+        result = _parse_body(parse, method, arguments)
+        b.end(ReturnNode([result] if result and graph.result is not VOID else []))
+    return graph, parse.assumptions
+
+
+def _add_parameter(b: Builder, name: str, stamp: Stamp, non_null: bool) -> Node:
+    index = len(b.graph.parameters)
+    b.graph.parameters[index] = Parameter(name, stamp.kind)
+    if stamp.type is None:
+        return b.add(ParameterNode(stamp.kind, index))
+    return b.add(ObjectParameterNode(OBJECT, index, stamp.type, non_null))
+
+
+def _work_item(b: Builder, context: Context, descriptor: str) -> Node:
+    """A kernel's last argument: its id, or its element of an array that takes that one's place."""
+    if descriptor == "I":
+        return b.add(WorkItemIdNode())
+    items = _add_parameter(b, "items", descriptor_stamp(context.meta, f"[{descriptor}"), True)
+    return b.add(LoadIndexedNode(OBJECT, items, WorkItemIdNode()))
+
+
+def inline_routine(
+    context: Context, graph: Graph, site: Node, routine: JavaMethod, arguments: list[Node]
+) -> None:
+    """Put one of our own routines, which throws nothing, in the place of a node."""
+    head, tail = site.home, Block()
+    tail.take_tail(site)
+    b = Builder(graph, head, position=site.position)
+    result = _parse_body(Parse(context, b, BYTECODES), routine, arguments)
+    assert result is not None
+    b.end(GotoNode(tail))
+    graph.replace(site, result)
+
+
+def _parse_body(parse: Parse, method: JavaMethod, arguments: list[Node]) -> Node | None:
+    substitutions, b = parse.context.substitutions, parse.builder
+    method = substitutions.redirect(method)
+    if plugin := substitutions.plugin(method):
+        return b.add(plugin(b, *arguments))
+    substitutions.check_method(method)
+    return Frame(parse, method).run(arguments)

@@ -1,0 +1,108 @@
+"""A frame's locals and operand stack while it is parsed, and how control flow merges them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graal_py.errors import CompileError
+from graal_py.graph.cfg import members
+from graal_py.graph.graph import Block
+from graal_py.graph.node import Node, PhiNode
+from graal_py.meta.kinds import JavaKind
+from graal_py.nodes.control import GotoNode
+
+
+def unverifiable(problem: str) -> CompileError:
+    return CompileError(f"the bytecode does not verify: {problem}", hint="recompile the class")
+
+
+@dataclass
+class FrameState:
+    """As in the JVM, a long or double takes two places on the stack; the upper one holds None."""
+
+    locals: dict[int, Node]
+    stack: list[Node | None]
+
+    def push(self, value: Node) -> None:
+        self.stack += (value, None) if value.kind.slots == 2 else (value,)
+
+    def pop_slots(self, count: int) -> list[Node | None]:
+        if count > len(self.stack):
+            raise unverifiable("the operand stack underflows")
+        slots = self.stack[len(self.stack) - count :]
+        del self.stack[len(self.stack) - count :]
+        if slots and slots[0] is None:
+            raise unverifiable("a long or double is split")
+        return slots
+
+    def pop(self, kind: JavaKind) -> Node:
+        return _checked(self.pop_slots(kind.slots)[0], kind)
+
+    def pop_all(self, kinds: Sequence[JavaKind]) -> list[Node]:
+        return [self.pop(kind) for kind in reversed(kinds)][::-1]
+
+    def load(self, slot: int, kind: JavaKind) -> Node:
+        return _checked(self.locals.get(slot), kind)
+
+    def keeping(self, live_locals: int, stack: Sequence[Node | None]) -> FrameState:
+        live = {slot: self.locals[slot] for slot in members(live_locals) if slot in self.locals}
+        return FrameState(live, list(stack))
+
+    def values(self) -> dict[int, Node]:
+        """By local slot, and by negative numbers for the stack."""
+        return self.locals | {~i: value for i, value in enumerate(self.stack) if value}
+
+    def set_value(self, key: int, value: Node) -> None:
+        if key < 0:
+            self.stack[~key] = value
+        else:
+            self.locals[key] = value
+
+
+def _checked(value: Node | None, kind: JavaKind) -> Node:
+    if value is None or value.kind is not kind.stack_kind:
+        found = value.kind if value else "nothing"
+        raise unverifiable(f"expected {kind.stack_kind}, found {found}")
+    return value
+
+
+Edge = tuple[Block, FrameState]  # A block that has no terminator yet, and the state at its end.
+
+
+class Merge:
+    """A block in which edges meet. It has phis from the start for `changing`, a set of locals."""
+
+    def __init__(self, edges: list[Edge], changing: int | None = None) -> None:
+        self.block = Block()
+        self.state = FrameState(dict(edges[0][1].locals), list(edges[0][1].stack))
+        self._phis: dict[int, PhiNode] = {}
+        others = [state.values() for _, state in edges[1:]]
+        for key, value in self.state.values().items():
+            looping = changing is not None and (key < 0 or changing >> key & 1)
+            if looping or any(other.get(key) is not value for other in others):
+                self._phis[key] = self.block.add_phi(PhiNode(value.kind))
+                self.state.set_value(key, self._phis[key])
+        self._depth = len(self.state.stack)
+        for edge in edges:
+            self.join(edge)
+        if changing is None:
+            for phi in self._phis.values():
+                phi.stamp = phi.infer_stamp()
+
+    def join(self, edge: Edge) -> None:
+        source, state = edge
+        if len(state.stack) != self._depth:
+            raise unverifiable("paths meet with stacks of different depths")
+        source.insert(GotoNode(self.block))
+        values = state.values()
+        for key, phi in self._phis.items():
+            phi.set_value(source, _checked(values.get(key), phi.kind))
+
+
+def merge_values(results: list[tuple[Block, Node | None]]) -> tuple[Block, Node | None]:
+    """Join paths that each end with one value or none, such as an inlined method's returns."""
+    if len(results) == 1:
+        return results[0]
+    merge = Merge([(block, FrameState({}, [value])) for block, value in results])
+    return merge.block, merge.state.stack[0]

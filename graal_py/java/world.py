@@ -1,0 +1,53 @@
+"""The closed world: the classes that can have instances, and so the targets of virtual calls."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from graal_py.meta.heap import Heap
+from graal_py.meta.types import JavaMethod, JavaType
+
+Targets = dict[JavaMethod | None, list[JavaType]]  # None where a class lacks an implementation.
+
+
+class World:
+    """Rapid type analysis. It only grows: by `new` in parsed code, and with the heap."""
+
+    def __init__(self, heap: Heap) -> None:
+        self._heap = heap
+        self._types: dict[JavaType, None] = {}
+        self._subtypes: dict[JavaType, tuple[int, list[JavaType]]] = {}
+
+    @property
+    def types(self) -> dict[JavaType, None]:
+        self._types |= self._heap.instantiated
+        return self._types
+
+    def add(self, type: JavaType) -> None:
+        self._types[type] = None
+
+    def subtypes(self, type: JavaType) -> list[JavaType]:
+        seen, found = self._subtypes.get(type, (0, []))
+        if seen < len(types := self.types):
+            found = found + [t for t in list(types)[seen:] if t.is_subtype_of(type)]
+            self._subtypes[type] = len(types), found
+        return found
+
+    def targets(self, method: JavaMethod, receiver: JavaType) -> Targets:
+        targets: Targets = {}
+        for type in self.subtypes(receiver):
+            targets.setdefault(type.select_method(method), []).append(type)
+        return targets
+
+
+@dataclass
+class Assumptions:
+    """The virtual calls that a graph has bound. It must be parsed again if their targets change."""
+
+    bound: dict[tuple[JavaMethod, JavaType], Targets] = field(default_factory=dict)
+
+    def hold(self, world: World) -> bool:
+        def summary(targets: Targets) -> object:
+            return targets if len(targets) > 1 else list(targets)  # One target needs no test.
+
+        return all(summary(world.targets(*call)) == summary(t) for call, t in self.bound.items())

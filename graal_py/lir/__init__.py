@@ -1,0 +1,1 @@
+"""The low-level IR, its generator and its register allocator. Internal."""

@@ -1,0 +1,167 @@
+"""LIR: blocks of machine operations on variables. It is not in SSA form; phis have become moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from graal_py.graph.graph import Parameter
+from graal_py.meta.arithmetic import to_float
+from graal_py.meta.kinds import JavaKind
+from graal_py.meta.types import SourcePosition
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Variable:
+    index: int
+    kind: JavaKind
+
+    def __str__(self) -> str:
+        return f"v{self.index}|{self.kind.letter}"
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    kind: JavaKind
+    value: int
+
+    def __str__(self) -> str:
+        return f"{to_float(self.kind, self.value) if self.kind.is_float else self.value}"
+
+
+@dataclass(frozen=True, slots=True)
+class StackSlot:
+    kind: JavaKind
+    offset: int
+
+    def __str__(self) -> str:
+        return f"stack:{self.offset}|{self.kind.letter}"
+
+
+@dataclass(frozen=True, slots=True)
+class CompositeValue:
+    """An operand, such as an address, that is built on a variable."""
+
+    base: Variable | None
+
+
+Value = Variable | Constant
+Operand = Variable | Constant | StackSlot | CompositeValue
+
+
+@dataclass(eq=False)
+class LIROp:
+    """It reads all its inputs before it writes an output, so they may share registers."""
+
+    outputs: list[Variable | StackSlot]
+    inputs: list[Operand]
+    position: SourcePosition | None = field(default=None, kw_only=True)
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__.removesuffix("Op")
+
+    @property
+    def targets(self) -> list[LIRBlock]:
+        return []
+
+    def used(self) -> Iterator[Variable]:
+        for operand in self.inputs:
+            value = operand.base if isinstance(operand, CompositeValue) else operand
+            if isinstance(value, Variable):
+                yield value
+
+    def defined(self) -> list[Variable]:
+        return [output for output in self.outputs if isinstance(output, Variable)]
+
+    def map_used(self, change: Callable[[Variable], Variable]) -> None:
+        for index, operand in enumerate(self.inputs):
+            if isinstance(operand, Variable):
+                self.inputs[index] = change(operand)
+            elif isinstance(operand, CompositeValue) and operand.base:
+                self.inputs[index] = replace(operand, base=change(operand.base))
+
+    def __str__(self) -> str:
+        results = f"{', '.join(map(str, self.outputs))} = " if self.outputs else ""
+        return f"{results}{self.name} {', '.join(map(str, self.inputs + self.targets))}".rstrip()
+
+
+class MoveOp(LIROp):
+    """One of its two operands may be a stack slot."""
+
+
+@dataclass(eq=False)
+class ControlOp(LIROp):
+    """Ends a block."""
+
+    successors: list[LIRBlock]
+
+    @property
+    def targets(self) -> list[LIRBlock]:
+        return self.successors
+
+
+class JumpOp(ControlOp):
+    pass
+
+
+class BranchOp(ControlOp):
+    """To its first successor if its input holds, else to its second."""
+
+
+class TableSwitchOp(ControlOp):
+    """To the successor that its input indexes."""
+
+
+class ReturnOp(ControlOp):
+    pass
+
+
+@dataclass(eq=False)
+class CallOp(LIROp):
+    """It may have more arguments than there are registers, so they may be stack slots.
+
+    `temporaries` then has a variable of each kind through which to pass them.
+    """
+
+    callee: str
+    temporaries: list[Variable] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return f"{super().name} {self.callee}"
+
+
+@dataclass(eq=False, repr=False)
+class LIRBlock:
+    ops: list[LIROp] = field(default_factory=list)
+    loop_depth: int = 0
+    number: int = 0
+
+    @property
+    def successors(self) -> list[LIRBlock]:
+        return self.ops[-1].targets
+
+    def __str__(self) -> str:
+        return f"B{self.number}"
+
+
+@dataclass
+class LIR:
+    name: str
+    is_kernel: bool
+    parameters: list[Parameter]
+    result: JavaKind
+    blocks: list[LIRBlock] = field(default_factory=list)  # In the order of the code.
+    variables: list[Variable] = field(default_factory=list)
+
+    def new_variable(self, kind: JavaKind) -> Variable:
+        self.variables.append(Variable(len(self.variables), kind))
+        return self.variables[-1]
+
+    def __str__(self) -> str:
+        parameters = ", ".join(f"{kind} {name}" for name, kind in self.parameters)
+        lines = [f"{'kernel' if self.is_kernel else self.result} {self.name}({parameters})"]
+        for block in self.blocks:
+            lines += [f"{block}:", *(f"    {op}" for op in block.ops)]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Kinds, resolved types, methods and fields, and Java's arithmetic. Internal."""

@@ -1,0 +1,145 @@
+"""MetaAccess: loads each class once, from the JDK, our runtime library or the class path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from graal_py.classfile import model
+from graal_py.classfile.classpath import ClassSource, Folder, Jar, JDKImage
+from graal_py.classfile.jdk import JDK
+from graal_py.classfile.model import ClassFile, MemberRef
+from graal_py.classfile.patches import apply_patch, patch_name, rename_patches
+from graal_py.classfile.reader import read_class
+from graal_py.classfile.target import Target
+from graal_py.errors import CompileError
+from graal_py.meta.kinds import OBJECT, JavaKind, class_name, kind_of
+from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance
+
+_FINAL_CLASS = model.PUBLIC | model.FINAL | model.ABSTRACT
+_MAX_HIERARCHY_DEPTH = 150
+
+
+class MissingClassError(CompileError):
+    """A class is on no part of the class path."""
+
+
+class MetaAccess:
+    def __init__(self, jdk: JDK, runtime: Iterable[Path], target: Target) -> None:
+        self.jdk = jdk
+        self._image = JDKImage(jdk)
+        self._runtime = [Folder(path) for path in runtime]
+        self._user = target.sources
+        self._home = next((s for s in self._user if s.read(target.class_name) is not None), None)
+        self._types: dict[str, JavaType] = {}
+        self._loading: list[str] = []
+        self._primitives = {
+            kind: JavaType(
+                self, ClassFile(str(kind), _FINAL_CLASS, None), Provenance.JDK, None, kind
+            )
+            for kind in JavaKind
+            if kind is not OBJECT
+        }
+
+    def lookup(self, name: str) -> JavaType:
+        """A class by its internal name, or an array type by its descriptor."""
+        if name not in self._types:
+            if name in self._loading or len(self._loading) > _MAX_HIERARCHY_DEPTH:
+                raise CompileError(
+                    f"the inheritance of {name.replace('/', '.')} is cyclic or too deep"
+                )
+            self._loading.append(name)
+            try:
+                self._types[name] = self._array(name) if name[:1] == "[" else self._load(name)
+            finally:
+                self._loading.pop()
+        return self._types[name]
+
+    def type_of(self, descriptor: str) -> JavaType:
+        kind = kind_of(descriptor)
+        return self.lookup(class_name(descriptor)) if kind is OBJECT else self._primitives[kind]
+
+    def method(self, reference: MemberRef) -> JavaMethod:
+        owner = self.lookup(reference.owner)
+        if method := owner.find_method(reference.name, reference.descriptor):
+            return method
+        raise _stale(f"{owner} has no method {reference.name}{reference.descriptor}")
+
+    def field(self, reference: MemberRef) -> JavaField:
+        owner = self.lookup(reference.owner)
+        if field := owner.find_field(reference.name, reference.descriptor):
+            return field
+        raise _stale(f"{owner} has no field {reference.name}")
+
+    def routine(self, path: str) -> JavaMethod:
+        """A method of our runtime library that is not overloaded, as `graalpy/vm/Stubs.name`."""
+        owner, name = path.split(".")
+        (method,) = (m for m in self.lookup(owner).methods.values() if m.name == name)
+        return method
+
+    def define_hidden(self, file: ClassFile, provenance: Provenance) -> JavaType:
+        """Add a class that the compiler wrote. Stack traces leave its methods out."""
+        assert file.name not in self._types
+        self._types[file.name] = JavaType(self, file, provenance, hidden=True)
+        return self._types[file.name]
+
+    def unused_name(self, stem: str) -> str:
+        names = (f"{stem}${number}" for number in range(1, len(self._types) + 2))
+        return next(name for name in names if name not in self._types)
+
+    def neighbours(self, type: JavaType) -> Iterator[JavaType]:
+        """The user's classes in a type's package, without those that cannot be loaded."""
+        for source in self._user:
+            for name in source.names(type.package):
+                try:
+                    yield self.lookup(name)
+                except CompileError:
+                    continue
+
+    def _array(self, descriptor: str) -> JavaType:
+        kind_of(descriptor)
+        component = self.type_of(descriptor[1:])
+        interfaces = ["java/lang/Cloneable", "java/io/Serializable"]
+        file = ClassFile(descriptor, _FINAL_CLASS, "java/lang/Object", interfaces)
+        return JavaType(self, file, Provenance.JDK, component)
+
+    def _load(self, name: str) -> JavaType:
+        if any(part == "" or "." in part or "\\" in part for part in name.split("/")):
+            raise CompileError(f"{name!r} is not a valid class name")
+        if name.startswith("graalpy/") and (file := self._runtime_class(name)):
+            return JavaType(self, file, Provenance.RUNTIME)
+        if file := _read(name, self._image):
+            if patch := self._runtime_class(patch_name(name)):
+                apply_patch(file, patch)
+            return JavaType(self, file, Provenance.JDK)
+        for source in self._user:
+            if file := _read(name, source):
+                foreign = isinstance(source, Jar) and source is not self._home
+                return JavaType(self, file, Provenance.LIBRARY if foreign else Provenance.USER)
+        needed_by = self._loading[-2:-1]
+        suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
+        raise MissingClassError(
+            f"cannot find the class {name}{suffix}".replace("/", "."),
+            hint="put its folder or jar on the class path (-cp, or classpath=)",
+        )
+
+    def _runtime_class(self, name: str) -> ClassFile | None:
+        data = next(filter(None, (source.read(name) for source in self._runtime)), None)
+        return read_class(data, name, rename_patches) if data else None
+
+
+def _read(name: str, source: ClassSource) -> ClassFile | None:
+    if (data := source.read(name)) is None:
+        return None
+    origin = f"{name}.class in {source.label}"
+    file = read_class(data, origin)
+    if file.name != name:
+        hint = "the class path must name the folder above the package's"
+        raise CompileError(f"{origin} holds the class {file.name.replace('/', '.')}", hint=hint)
+    if file.superclass is None and name != "java/lang/Object":
+        raise CompileError(f"{origin} has no superclass")
+    return file
+
+
+def _stale(reason: str) -> CompileError:
+    return CompileError(reason, hint="recompile the classes together, for the JDK in use")

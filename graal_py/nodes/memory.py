@@ -1,0 +1,100 @@
+"""Memory by address: what field and array accesses are lowered to, and what `Unsafe` does."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from graal_py.graph.node import Node, PureNode, node
+from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
+from graal_py.meta.kinds import LONG, OBJECT, JavaKind
+from graal_py.nodes.values import IntegerConstantNode
+
+
+@node
+class HeapBaseNode(PureNode):
+    """Where the heap starts. The words there look like an object of no class."""
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[OBJECT]
+
+
+@node
+class AddressNode(PureNode):
+    """`base + index * scale`, where the base is an object or a long, and the index a long."""
+
+    base: Node
+    index: Node
+    scale: int
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[LONG]
+
+
+class AccessNode(Node):
+    """Touches the value of kind `element` at `address + offset`, which is naturally aligned."""
+
+    __slots__ = ()
+    element: JavaKind
+    address: Node
+    offset: int
+
+    def canonical(self) -> Node:
+        match self.address:
+            case AddressNode(base, IntegerConstantNode(index), scale) if (
+                abs(index * scale) < 1 << 30
+            ):
+                fields = {name: getattr(self, name) for name in self.field_types}
+                return type(self)(
+                    **fields | {"address": base, "offset": self.offset + index * scale}
+                )
+        return self
+
+
+@node
+class ReadNode(AccessNode):
+    element: JavaKind
+    address: Node
+    offset: int
+    volatile: bool = False
+
+    def infer_stamp(self) -> Stamp:
+        return widened_stamp(self.element)
+
+    @property
+    def removable(self) -> bool:  # type: ignore[override]
+        return not self.volatile
+
+
+@node
+class WriteNode(AccessNode):
+    element: JavaKind
+    address: Node
+    offset: int
+    value: Node
+    volatile: bool = False
+
+
+class Update(Enum):
+    ADD = auto()
+    UNSIGNED_MAX = auto()
+    EXCHANGE = auto()
+    COMPARE_AND_EXCHANGE = auto()  # Takes the expected value, then the new one.
+
+
+@node
+class AtomicNode(AccessNode):
+    """A sequentially consistent update, which yields the old value."""
+
+    update: Update
+    element: JavaKind
+    address: Node
+    offset: int
+    values: list[Node]
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.element]
+
+
+@node
+class MembarNode(Node):
+    """No access moves across it."""

@@ -1,0 +1,157 @@
+"""Values that come from nowhere else in the graph, and the base of all arithmetic."""
+
+from __future__ import annotations
+
+from graal_py.graph.node import Node, PureNode, node
+from graal_py.graph.stamps import (
+    ALWAYS_NULL,
+    UNRESTRICTED,
+    Stamp,
+    declared_stamp,
+    exact_stamp,
+)
+from graal_py.meta.heap import NULL
+from graal_py.meta.kinds import BOOLEAN, INT, OBJECT, JavaKind
+from graal_py.meta.types import JavaType
+
+
+class ConstantNode(PureNode):
+    __slots__ = ()
+    value: int
+
+
+@node
+class IntegerConstantNode(ConstantNode):
+    kind: JavaKind
+    value: int
+
+    __match_args__ = ("value",)
+
+    def infer_stamp(self) -> Stamp:
+        return Stamp(self.kind, self.value, self.value)
+
+
+@node
+class FloatConstantNode(ConstantNode):
+    """Its value is the bits: to Python, 0.0 equals -0.0 and a NaN differs from itself."""
+
+    kind: JavaKind
+    value: int
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.kind]
+
+
+@node
+class NullConstantNode(ConstantNode):
+    value: int = NULL
+
+    def infer_stamp(self) -> Stamp:
+        return ALWAYS_NULL
+
+
+@node
+class ObjectConstantNode(ConstantNode):
+    """An object that exists at compile time. Its value is its handle in the heap."""
+
+    type: JavaType
+    value: int
+
+    def infer_stamp(self) -> Stamp:
+        return exact_stamp(self.type)
+
+
+def constant(kind: JavaKind, value: int) -> ConstantNode:
+    """Wraps an integer to the kind's width. The only constant of kind OBJECT here is null."""
+    if kind is OBJECT:
+        assert value == NULL
+        return NullConstantNode()
+    if kind.is_float:
+        return FloatConstantNode(kind, value & (1 << kind.bits) - 1)
+    return IntegerConstantNode(kind, kind.wrap(value))
+
+
+def logic_constant(value: bool) -> ConstantNode:
+    return IntegerConstantNode(BOOLEAN, int(value))
+
+
+@node
+class ParameterNode(Node):
+    """A primitive parameter, or a reference of which nothing is known."""
+
+    kind: JavaKind
+    index: int
+
+    removable = True
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.kind]
+
+
+@node
+class ObjectParameterNode(ParameterNode):
+    type: JavaType
+    non_null: bool
+
+    def infer_stamp(self) -> Stamp:
+        return declared_stamp(self.type)._replace(non_null=self.non_null)
+
+
+@node
+class WorkItemIdNode(PureNode):
+    def infer_stamp(self) -> Stamp:
+        return Stamp(INT, 0, INT.max - 1)
+
+
+class ArithmeticNode(PureNode):
+    """A function of primitive values, whose meaning is stated once, in `evaluate`.
+
+    Constant folding and the interpreter both call it.
+    """
+
+    __slots__ = ()
+
+    def evaluate(self, *values: int) -> int:
+        raise NotImplementedError
+
+    def simplify(self) -> Node:
+        """`canonical`, for a node that does not fold to a constant."""
+        return self
+
+    def canonical(self) -> Node:
+        if self.kind.is_integer and self.stamp.low == self.stamp.high:
+            return constant(self.kind, self.stamp.low)
+        inputs = self.inputs()
+        values = [value.value for value in inputs if isinstance(value, ConstantNode)]
+        if len(values) == len(inputs) and self.speculatable:
+            return constant(self.kind, self.evaluate(*values))
+        return self.simplify()
+
+
+@node
+class UnaryNode(ArithmeticNode):
+    x: Node
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.x.kind]
+
+    def compute(self, x: int) -> int:
+        raise NotImplementedError
+
+    def evaluate(self, *values: int) -> int:
+        return self.compute(*values)
+
+
+@node
+class BinaryNode(ArithmeticNode):
+    x: Node
+    y: Node
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.x.kind]
+
+    def compute(self, x: int, y: int) -> int:
+        raise NotImplementedError
+
+    def evaluate(self, *values: int) -> int:
+        return self.compute(*values)

@@ -1,0 +1,1 @@
+"""Transformations of the graph: one file a phase, and one list for the pipeline. Internal."""

@@ -1,0 +1,1 @@
+"""Method substitutions, and the runtime routines that need no particular target. Internal."""

@@ -1,0 +1,53 @@
+"""The one registry of method substitutions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from graal_py.classfile.model import MemberRef
+from graal_py.errors import CompileError
+from graal_py.graph.node import Node
+from graal_py.meta.types import JavaField, JavaMethod, JavaType
+from graal_py.replacements.unsupported import PASS_IT_IN, needs_host
+
+Plugin = Callable[..., Node]  # Takes a Builder and the arguments, and returns a loose node.
+
+
+class Substitutions:
+    """A method can become nodes, another Java method, or a refusal.
+
+    A key is `java/lang/Math.abs` for all overloads, or has the descriptor appended for one.
+    Whole classes of the JDK are changed by patches (see `graal_py.classfile.patches`).
+    """
+
+    def __init__(self) -> None:
+        self.plugins: dict[str, Plugin] = {}
+        self.redirects: dict[str, str] = {}  # To the class that has a method of that signature.
+        self.native_hints: dict[str, str] = {}  # By class: what to do about its native methods.
+
+    def plugin(self, method: JavaMethod) -> Plugin | None:
+        key = f"{method.holder.name}.{method.name}"
+        return self.plugins.get(key + method.descriptor) or self.plugins.get(key)
+
+    def redirect(self, method: JavaMethod) -> JavaMethod:
+        if owner := self.redirects.get(f"{method.holder.name}.{method.name}"):
+            return method.holder.meta.method(MemberRef(owner, method.name, method.descriptor))
+        return method
+
+    def check_method(self, method: JavaMethod) -> None:
+        """Raise CompileError unless the method, which has no plugin, can be parsed."""
+        self.check_class(method.holder, method.name)
+        if method.is_abstract:
+            raise CompileError(f"cannot compile the abstract method {method}")
+        if method.code is None:
+            hint = self.native_hints.get(method.holder.name, PASS_IT_IN)
+            raise CompileError(f"cannot compile the native method {method}", hint=hint)
+
+    def check_field(self, field: JavaField) -> None:
+        if field.is_static and field.constant is None:
+            self.check_class(field.holder, field.name)
+
+    def check_class(self, type: JavaType, member: str = "<init>") -> None:
+        if type.is_system and (need := needs_host(type.name, member)):
+            what = f"new {type}" if member == "<init>" else f"{type}.{member}"
+            raise CompileError(f"cannot compile {what}: a device has no {need[0]}", hint=need[1])

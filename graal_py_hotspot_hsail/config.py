@@ -1,0 +1,103 @@
+"""HotSpotVMConfig: where things lie in memory, for the compiler, the host and the Java runtime."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from graal_py.meta.kinds import OBJECT, JavaKind
+
+GIB = 1 << 30
+
+
+@dataclass(frozen=True)
+class OopEncoding:
+    """In memory, a reference to the object at `offset` in the heap is `(origin + offset) >> shift`.
+
+    Without a base, the heap must really lie at `origin`. With one it may lie anywhere, and the
+    code adds the difference. Null is always 0.
+    """
+
+    compressed: bool
+    shift: int
+    origin: int
+    has_base: bool
+    max_heap_size: int
+
+    @property
+    def based(self) -> OopEncoding:
+        """The same bits in memory, for a device that cannot put the heap at `origin`."""
+        return replace(self, has_base=True)
+
+
+# The origins set the top bit of each reference, so that a wrong sign extension cannot hide.
+OOP_ENCODINGS = {
+    "off": OopEncoding(False, 0, 1024 * GIB, False, 1024 * GIB),
+    "unscaled": OopEncoding(True, 0, 2 * GIB, False, 2 * GIB),
+    "zero-based": OopEncoding(True, 3, 16 * GIB, False, 16 * GIB),
+    "based-unscaled": OopEncoding(True, 0, 0, True, 4 * GIB),
+    "based": OopEncoding(True, 3, 0, True, 32 * GIB),
+}
+
+
+@dataclass(frozen=True)
+class HotSpotVMConfig:
+    """HotSpot's defaults on a 64-bit machine, with compressed class pointers."""
+
+    oops: OopEncoding
+    jdk_version: int
+
+    mark_offset: ClassVar = 0
+    unlocked_mark: ClassVar = 1
+    hub_offset: ClassVar = 8
+    header_size: ClassVar = 12
+    array_length_offset: ClassVar = 12
+    array_base_offset: ClassVar = 16
+    object_alignment: ClassVar = 8
+
+    card_shift: ClassVar = 9
+    dirty_card: ClassVar = 0
+    clean_card: ClassVar = 0xFF
+
+    def size_of(self, kind: JavaKind) -> int:
+        """In a field or an array."""
+        return 4 if kind is OBJECT and self.oops.compressed else kind.size
+
+    def array_size(self, kind: JavaKind, length: int) -> int:
+        return align(self.array_base_offset + length * self.size_of(kind), self.object_alignment)
+
+
+def align(size: int, alignment: int) -> int:
+    return size + -size % alignment
+
+
+class HeapHeader:
+    """The longs at the heap's start, which no object occupies since offset 0 is null.
+
+    The first 16 bytes stay zero, so that the heap's base reads as an object with no class.
+    """
+
+    LIMIT = 16  # Where the heap ends.
+    ADMISSION_LIMIT = 24  # Once the top is past this, work-items wait for a collection.
+    CARD_TABLE = 32  # The card of an address is the byte at this plus `address >> card_shift`.
+    HASH_COUNTER = 64
+    TOP = 128  # Everything from here to the limit is free, and zero.
+    SIZE = 256
+
+
+class WorkItemRecord:
+    """Says how a work-item failed.
+
+    The first three longs hold a 32-bit value below a rank, which is the largest int minus the
+    work-item's index, and are written by atomic maximum. So the launch's one record ends up
+    describing the lowest failing work-item. A kernel that needs the other words is launched in
+    batches, with a record for each work-item as well.
+    """
+
+    SITE = 0  # 0 while all is well.
+    FIRST_ARGUMENT = 8
+    SECOND_ARGUMENT = 16
+    SHARED_SIZE = 24
+    EXCEPTION = 24  # The offset in the heap of the object thrown.
+    DEPTH = 32  # How many calls were in progress at the site.
+    CALL_SITES = 40  # An int for each call in progress, outermost first.

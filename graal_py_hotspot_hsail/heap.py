@@ -1,0 +1,213 @@
+"""A kernel's Java heap, in HotSpot's layout. The interpreter, the host and the devices share it."""
+
+from __future__ import annotations
+
+import mmap
+import struct
+from array import array
+
+from graal_py.errors import CompileError
+from graal_py.meta.access import MetaAccess
+from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, VOID, JavaKind
+from graal_py.meta.types import JavaField, JavaType
+from graal_py_hotspot_hsail.config import GIB, HeapHeader, HotSpotVMConfig
+from graal_py_hotspot_hsail.layout import ObjectLayout
+
+DEFAULT_HEAP_SIZE = GIB
+_INITIAL_SIZE = 1 << 20
+# A GPU reads an array fastest if its data starts a cache line. Small ones are not worth the gap.
+_DATA_ALIGNMENT, _ALIGNED_FROM = 128, 512
+_READ_FORMATS = dict(zip(JavaKind, "BbHhiqIQQ", strict=False))
+_LATIN1, _UTF16 = 0, 1  # The values of String.coder.
+
+
+class HeapFullError(CompileError):
+    """The host could not allocate an object."""
+
+
+class HotSpotHeap:
+    """Implements `graal_py.meta.heap.Heap`. Its memory grows as the host allocates."""
+
+    def __init__(self, meta: MetaAccess, config: HotSpotVMConfig) -> None:
+        self.meta = meta
+        self.config = config
+        self.layout = ObjectLayout(config)
+        self.limit = DEFAULT_HEAP_SIZE
+        self.memory = mmap.mmap(-1, _INITIAL_SIZE, flags=mmap.MAP_PRIVATE)
+        self.instantiated: dict[JavaType, None] = {}
+        self.pinned = 0  # No object below this may move: code or the tables here name some.
+        self.starts = array("q")  # Of all objects but those that a running launch has made.
+        self.dirty_cards: set[int] = set()  # Where references were stored since the last launch.
+        self._hubs: dict[JavaType, int] = {}
+        self._types: dict[int, JavaType] = {}
+        self._interned: dict[str, int] = {}
+        formats = _READ_FORMATS | {OBJECT: "I" if config.oops.compressed else "Q"}
+        self._readers = {kind: struct.Struct(f"<{f}").unpack_from for kind, f in formats.items()}
+        self._writers = {
+            kind: (struct.Struct(f"<{f.upper()}").pack_into, (1 << 8 * struct.calcsize(f)) - 1)
+            for kind, f in formats.items()
+        }
+        self.top = HeapHeader.SIZE
+
+    @property
+    def top(self) -> int:
+        return self.read(LONG, HeapHeader.TOP)
+
+    @top.setter
+    def top(self, offset: int) -> None:
+        self.write(LONG, HeapHeader.TOP, offset)
+
+    def pin(self) -> None:
+        self.pinned = self.top
+
+    def reserve(self, size: int) -> None:
+        """Make the memory at least this large. Untouched pages cost nothing."""
+        if size > len(self.memory):
+            grown = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+            grown[: self.top] = memoryview(self.memory)[: self.top]
+            self.memory = grown
+
+    def read(self, kind: JavaKind, offset: int) -> int:
+        value: int = self._readers[kind](self.memory, offset)[0]
+        if kind is OBJECT and value:
+            return (value << self.config.oops.shift) - self.config.oops.origin
+        return value
+
+    def write(self, kind: JavaKind, offset: int, value: int) -> None:
+        if kind is OBJECT and value:
+            value = value + self.config.oops.origin >> self.config.oops.shift
+            self.dirty_cards.add(offset >> self.config.card_shift)
+        pack, mask = self._writers[kind]
+        pack(self.memory, offset, value & mask)
+
+    def field_offset(self, field: JavaField) -> int:
+        return self.layout.field_offset(field)
+
+    def element_offset(self, kind: JavaKind, index: int) -> int:
+        return self.config.array_base_offset + index * self.config.size_of(kind)
+
+    def get(self, handle: int, name: str) -> int:
+        """An instance field, by name."""
+        field = self._field(handle, name)
+        return self.read(field.kind, handle + self.field_offset(field))
+
+    def set(self, handle: int, **values: int) -> None:
+        for name, value in values.items():
+            field = self._field(handle, name)
+            self.write(field.kind, handle + self.field_offset(field), value)
+
+    def _field(self, handle: int, name: str) -> JavaField:
+        field = self.type_of(handle).find_field(name)
+        assert field is not None, name
+        return field
+
+    def hub_of(self, handle: int) -> int:
+        return self.read(INT, handle + self.config.hub_offset)
+
+    def type_of_hub(self, hub: int) -> JavaType:
+        return self._types[hub]
+
+    def type_of(self, handle: int) -> JavaType:
+        return self._types[self.hub_of(handle)]
+
+    def length_of(self, handle: int) -> int:
+        return self.read(INT, handle + self.config.array_length_offset)
+
+    def allocate(self, hub: int, size: int) -> int:
+        handle = self.top
+        if handle + size > self.limit:
+            reason = f"the heap of {self.limit >> 20} MiB has no room for {size:,} more bytes"
+            raise HeapFullError(reason, hint="allocate less, or pass the data as an argument")
+        if handle + size > len(self.memory):
+            self.reserve(min(2 * (handle + size), self.limit))
+        self.top = handle + size
+        self.starts.append(handle)
+        self.write(LONG, handle + self.config.mark_offset, self.config.unlocked_mark)
+        self.write(INT, handle + self.config.hub_offset, hub)
+        return handle
+
+    def new_instance(self, type: JavaType) -> int:
+        self.instantiated[type] = None
+        return self.allocate(self.hub(type), self.layout.instance(type).size)
+
+    def new_array(self, type: JavaType, length: int) -> int:
+        assert type.component is not None
+        hub, size = self.hub(type), self.config.array_size(type.component.kind, length)
+        if size >= _ALIGNED_FROM:
+            self.top += -(self.top + self.config.array_base_offset) % _DATA_ALIGNMENT
+        handle = self.allocate(hub, size)
+        self.write(INT, handle + self.config.array_length_offset, length)
+        return handle
+
+    def new_string(self, text: str) -> int:
+        coder = _LATIN1 if max(text, default="") < "\u0100" else _UTF16
+        data = text.encode("utf-16-le" if coder else "latin-1", "surrogatepass")
+        value = self.new_array(self.meta.lookup("[B"), len(data))
+        start = value + self.element_offset(BYTE, 0)
+        self.memory[start : start + len(data)] = data
+        string = self.new_instance(self.meta.lookup("java/lang/String"))
+        self.set(string, value=value, coder=coder)
+        return string
+
+    def text_of(self, string: int) -> str:
+        value = self.get(string, "value")
+        start = value + self.element_offset(BYTE, 0)
+        data = self.memory[start : start + self.length_of(value)]
+        return data.decode("utf-16-le" if self.get(string, "coder") else "latin-1", "surrogatepass")
+
+    def string_for(self, text: str) -> int:
+        """The interned string if there is one, as for a literal, else a new one."""
+        return self._interned.get(text) or self.new_string(text)
+
+    def intern(self, text: str) -> int:
+        if text not in self._interned:
+            self._interned[text] = self.new_string(text)
+            self.pin()
+        return self._interned[text]
+
+    def hub(self, type: JavaType) -> int:
+        if type in self._hubs:
+            return self._hubs[type]
+        # Mirrors refer to one another in cycles, so all of them exist before any is filled in.
+        basics = map(
+            self.meta.lookup, ("java/lang/Class", "java/lang/String", "[B", "[Ljava/lang/Class;")
+        )
+        pending, created = [*basics, type], []
+        for next_type in pending:
+            if next_type not in self._hubs:
+                hub = self._hubs[next_type] = self.allocate(0, self.layout.mirror(next_type).size)
+                self.write(INT, hub + self.config.hub_offset, self._hubs[pending[0]])
+                self._types[hub] = next_type
+                created.append(next_type)
+                pending += filter(None, (*next_type.supertypes, next_type.component))
+        self.instantiated[pending[0]] = None
+        for new_type in created:
+            self._describe(new_type)
+        self.pin()
+        return self._hubs[type]
+
+    def _describe(self, type: JavaType) -> None:
+        """Fill in the fields that the patch of java.lang.Class declares."""
+        hub, superclass = self._hubs[type], None if type.is_interface else type.superclass
+        supertypes = self.new_array(self.meta.lookup("[Ljava/lang/Class;"), len(type.supertypes))
+        for index, supertype in enumerate(type.supertypes):
+            self.write(
+                OBJECT, supertypes + self.element_offset(OBJECT, index), self._hubs[supertype]
+            )
+        self.set(
+            hub,
+            name=self.intern(type.binary_name),
+            vmSimpleName=self.intern(type.simple_name),
+            vmHub=hub,
+            vmFlags=type.flags,
+            vmSupertypes=supertypes,
+            vmSuperclass=self._hubs[superclass] if superclass else 0,
+            vmPrimitive=type.kind is not OBJECT,
+            vmInstanceSize=self.layout.instance(type).size,
+            vmElementSize=0 if type.kind is VOID else self.config.size_of(type.kind),
+        )
+        if type.component:
+            # Reflection can make an array of any class that has a mirror.
+            self.instantiated[type] = None
+            self.set(hub, componentType=self._hubs[type.component])
+            self.set(self._hubs[type.component], vmArrayClass=hub)

@@ -1,0 +1,110 @@
+"""`graal_py.compile`, and the Kernel that it returns."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from graal_py.classfile.target import ClassPath, StrPath
+from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.methods import can_launch, entry_point, select_method
+from graal_py_hotspot_hsail.options import CompressedOops, Options
+from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hsail.devices import open_device
+from graal_py_hsail.replacements.math import MathMode
+
+if TYPE_CHECKING:
+    from graal_py_hotspot_hsail.runtime.launcher import Launcher
+    from graal_py_hotspot_hsail.runtime.objects import JavaObject
+    from graal_py_hotspot_hsail.runtime.report import LaunchReport
+
+
+def compile(
+    target: StrPath,
+    method: str = "run",
+    *,
+    classpath: ClassPath = None,
+    jdk: StrPath | None = None,
+    inline_everything: bool = True,
+    compressed_oops: CompressedOops = "based",
+    math: MathMode = "portable",
+    max_registers: int | None = None,
+    disable: Iterable[str] = (),
+) -> Kernel:
+    """Compile a Java method to HSAIL. Raises CompileError for what cannot be compiled exactly.
+
+    Args:
+        target: a class file, a `.java` file, or the name of a class on the class path.
+        method: a name, or a name and descriptor such as `run([FI)V`.
+        classpath: folders and jars. The root of the class's own package is always on it.
+        jdk: the JDK whose library is compiled in; by default JAVA_HOME, then the `java` on PATH.
+        inline_everything: False leaves calls as HSAIL calls.
+        compressed_oops: how references are stored in the heap.
+        math: "portable" is within 1 ulp, "strict" has StrictMath's bits, "fast" trades accuracy.
+        max_registers: in 32-bit slots; below HSAIL's own limit it forces spills.
+        disable: the names of optional phases to skip.
+    """
+    disabled = (disable,) if isinstance(disable, str) else tuple(disable)
+    options = Options(inline_everything, compressed_oops, math, max_registers, disabled)
+    vm = VirtualMachine(target, classpath, jdk, options)
+    return Kernel(vm, select_method(vm.main_class, method))
+
+
+class Kernel:
+    """A compiled method with a heap of its own, as if it had a JVM to itself. See `compile`."""
+
+    def __init__(self, vm: VirtualMachine, method: JavaMethod) -> None:
+        self._vm = vm
+        self._method = method
+        self._code = vm.compile([entry_point(method)])
+        self._lock = threading.Lock()
+        self._launcher: Launcher | None = None
+
+    def __repr__(self) -> str:
+        return f"<Kernel {self._method}>"
+
+    @property
+    def hsail(self) -> str:
+        """The module as text. A launch that brings objects of a new class compiles it again."""
+        return (self._launcher.code if self._launcher else self._code).hsail
+
+    def launch(
+        self,
+        n: int | Any,
+        *args: object,
+        device: str = "sim",
+        heap_size: int | None = None,
+        check_races: bool = False,
+    ) -> LaunchReport:
+        """Run work-items 0 to n - 1, or one for each object if `n` is a list, and wait for them.
+
+        Arrays are updated in place. If work-items throw, the others still finish, and then the
+        exception of the lowest one is raised as a JavaException. Wrong arguments raise TypeError
+        or ValueError before anything runs.
+        """
+        if check_races:
+            raise NotImplementedError("check_races is not available yet")
+        if not can_launch(self._method):
+            raise TypeError(
+                f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
+                "is the work-item, an int or an object"
+            )
+        return self._runtime().launch(n, args, open_device(device), heap_size)
+
+    def new(self, class_name: str, *args: object) -> JavaObject:
+        """Construct an object in this kernel's heap, to pass to `launch`."""
+        from graal_py_hotspot_hsail.runtime.construction import construct
+
+        marshaller = self._runtime().marshaller
+        with marshaller.lock:
+            return construct(marshaller, class_name, args)
+
+    def _runtime(self) -> Launcher:
+        """Imported on first use, since it needs NumPy and compiling does not."""
+        with self._lock:
+            if self._launcher is None:
+                from graal_py_hotspot_hsail.runtime.launcher import Launcher
+
+                self._launcher = Launcher(self._vm, self._method, self._code)
+            return self._launcher

@@ -1,0 +1,47 @@
+"""Picks the method that a user names, and tells kernels from other methods."""
+
+from __future__ import annotations
+
+from graal_py.errors import CompileError
+from graal_py.meta.kinds import OBJECT, kind_of
+from graal_py.meta.types import JavaMethod, JavaType
+from graal_py_hsail.backend import EntryPoint
+
+
+def can_launch(method: JavaMethod) -> bool:
+    """A void method whose last declared parameter is an int or a reference, other than `main`."""
+    declared = method.parameters[not method.is_static :]
+    is_main = method.name == "main" and declared == ("[Ljava/lang/String;",)
+    takes_item = bool(declared) and (declared[-1] == "I" or kind_of(declared[-1]) is OBJECT)
+    return takes_item and method.result == "V" and not is_main and method.name != "<init>"
+
+
+def entry_point(method: JavaMethod) -> EntryPoint:
+    """A last parameter that is an array is seldom a work-item, so that waits for a launch."""
+    is_kernel = can_launch(method) and (method.name == "run" or method.parameters[-1][0] != "[")
+    return EntryPoint(method, is_kernel)
+
+
+def declared_methods(type: JavaType) -> list[JavaMethod]:
+    """Without the class initialiser and the bridges that javac adds."""
+    return [m for m in type.methods.values() if m.name != "<clinit>" and not m.is_bridge]
+
+
+def matching_methods(type: JavaType, selector: str) -> list[JavaMethod]:
+    """By a name, or a name and descriptor; of the class or else the nearest superclass."""
+    for holder in type.superclasses():
+        methods = declared_methods(holder)
+        if found := [m for m in methods if selector in (m.name, m.name + m.descriptor)]:
+            return found
+    return []
+
+
+def select_method(type: JavaType, selector: str) -> JavaMethod:
+    found = matching_methods(type, selector)
+    if len(found) == 1:
+        return found[0]
+    candidates = found or [m for m in declared_methods(type) if m.name != "<init>"]
+    names = ", ".join(m.name + m.descriptor for m in candidates)
+    problem = f"has {len(found)} methods" if found else "has no method"
+    hint = f"name one of these with -m or method=: {names}" if names else None
+    raise CompileError(f"{type} {problem} named {selector}", hint=hint)

@@ -1,0 +1,40 @@
+"""The keywords of `graal_py.compile` that shape the code."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from graal_py_hotspot_hsail.config import OOP_ENCODINGS
+from graal_py_hsail.backend import PHASES_BY_NAME
+from graal_py_hsail.lir.target import HSAILTargetDescription
+from graal_py_hsail.replacements.math import MathMode
+
+CompressedOops = Literal["off", "unscaled", "zero-based", "based-unscaled", "based"]
+MATH_MODES: tuple[str, ...] = get_args(MathMode)
+
+
+@dataclass(frozen=True)
+class Options:
+    inline_everything: bool = True
+    compressed_oops: CompressedOops = "based"
+    math: MathMode = "portable"
+    max_registers: int | None = None
+    disable: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.inline_everything, bool):
+            raise TypeError("inline_everything must be True or False")
+        if self.max_registers is not None and not isinstance(self.max_registers, int):
+            raise TypeError("max_registers must be an integer or None")
+        HSAILTargetDescription(self.max_registers)
+        _check_choice("compressed_oops", self.compressed_oops, OOP_ENCODINGS)
+        _check_choice("math", self.math, MATH_MODES)
+        for name in self.disable:
+            _check_choice("a phase to disable", name, PHASES_BY_NAME)
+
+
+def _check_choice(what: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise ValueError(f"{what} must be one of {', '.join(choices)}, not {value!r}")

@@ -1,0 +1,1 @@
+"""The phases that bring a graph down to HotSpot's layout and to our calling convention."""

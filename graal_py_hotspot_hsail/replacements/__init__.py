@@ -1,0 +1,1 @@
+"""The Java runtime that goes with HotSpot's heap, and the patches at the JDK's native edge."""

@@ -1,0 +1,67 @@
+"""The native methods of `graalpy.vm`, as nodes for a device and as Python for the interpreter."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from graal_py.graph.node import Node
+from graal_py.interpreter.interpreter import Interpreter
+from graal_py.java.linker import Linker
+from graal_py.meta.exceptions import Reason
+from graal_py.meta.heap import NULL
+from graal_py.meta.kinds import INT, OBJECT
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.values import WorkItemIdNode, constant
+from graal_py.replacements.registry import Substitutions
+from graal_py_hotspot_hsail.config import HeapHeader, HotSpotVMConfig, WorkItemRecord
+from graal_py_hotspot_hsail.nodes import CallDepthNode, CurrentSiteNode, WorkItemRecordNode
+from graal_py_hotspot_hsail.phases.lowering import object_at
+from graal_py_hotspot_hsail.sites import CAUSE_CODES, CAUSE_MASK, Event
+
+LIBRARY = Path(__file__).parent
+
+
+def register_runtime(substitutions: Substitutions, config: HotSpotVMConfig, linker: Linker) -> None:
+    plugins = substitutions.plugins
+    for name, value in {
+        "markOffset": config.mark_offset,
+        "headerSize": config.header_size,
+        "arrayLengthOffset": config.array_length_offset,
+        "arrayBaseOffset": config.array_base_offset,
+        "objectAlignment": config.object_alignment,
+        "referenceSize": config.size_of(OBJECT),
+        "hashCounter": HeapHeader.HASH_COUNTER,
+        "site": WorkItemRecord.SITE,
+        "firstArgument": WorkItemRecord.FIRST_ARGUMENT,
+        "secondArgument": WorkItemRecord.SECOND_ARGUMENT,
+        "exception": WorkItemRecord.EXCEPTION,
+        "depth": WorkItemRecord.DEPTH,
+        "callSites": WorkItemRecord.CALL_SITES,
+        "causeMask": CAUSE_MASK,
+        "trapCause": CAUSE_CODES[Event.TRAP],
+        "unwindCause": CAUSE_CODES[Event.UNWIND],
+    }.items():
+        plugins[f"graalpy/vm/Layout.{name}"] = partial(_integer, value)
+
+    def create_exception(b: Builder, *arguments: Node) -> Node:
+        reasons = {CAUSE_CODES[reason]: reason for reason in Reason if reason.is_catchable}
+        return InvokeNode(linker.exception_switch(reasons), list(arguments))
+
+    work_item = "graalpy/vm/WorkItem"
+    plugins[f"{work_item}.index"] = lambda b: WorkItemIdNode()
+    plugins[f"{work_item}.record"] = lambda b: WorkItemRecordNode()
+    plugins[f"{work_item}.callDepth"] = lambda b: CallDepthNode()
+    plugins[f"{work_item}.currentSite"] = lambda b: CurrentSiteNode()
+    plugins[f"{work_item}.objectAt"] = lambda b, base, offset: object_at(base, offset)
+    plugins[f"{work_item}.createException"] = create_exception
+
+
+def _integer(value: int, b: Builder) -> Node:
+    return constant(INT, value)
+
+
+def register_natives(interpreter: Interpreter) -> None:
+    """What the host does in place of the runtime's Java."""
+    interpreter.natives["graalpy/vm/WorkItem.currentBacktrace"] = lambda: NULL

@@ -1,0 +1,1 @@
+"""Launches: arguments, the heap between them, and the exceptions that come back."""

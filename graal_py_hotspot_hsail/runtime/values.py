@@ -1,0 +1,77 @@
+"""Checks Python and NumPy values against Java's primitive types. Nothing is converted silently."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graal_py.meta.arithmetic import round_exact, to_bits, to_float
+from graal_py.meta.kinds import BOOLEAN, CHAR, FLOAT, INT, JavaKind
+
+DTYPES: dict[JavaKind, np.dtype[Any]] = {
+    kind: np.dtype(name)
+    for kind, name in zip(JavaKind, ("?", "i1", "u2", "i2", "i4", "i8", "f4", "f8"), strict=False)
+}
+KINDS = {dtype: kind for kind, dtype in DTYPES.items()}
+
+
+def describe(value: object) -> str:
+    if hasattr(value, "dtype") and (shape := getattr(value, "shape", ())):
+        return f"a {len(shape)}-D array of {value.dtype}"
+    return "None" if value is None else f"a {type(value).__name__}"
+
+
+def to_primitive(value: object, kind: JavaKind, name: str) -> int:
+    """A scalar's value as the compiler holds it. `name` says which argument this is."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if kind is CHAR and isinstance(value, str) and len(value) == 1:
+        value = ord(value)
+    if isinstance(value, bool | np.bool_):
+        if kind is BOOLEAN:
+            return int(value)
+    elif isinstance(value, int | np.integer):
+        if kind.is_float:
+            return round_exact(kind, int(value))
+        if not kind.min <= int(value) <= kind.max:
+            raise ValueError(
+                f"{name} does not fit a Java {kind}, which is {kind.min} to {kind.max}"
+            )
+        return int(value)
+    elif isinstance(value, np.float32) and kind is FLOAT:
+        return int(value.view(np.uint32))
+    elif isinstance(value, float | np.floating) and kind.is_float:
+        return to_bits(kind, float(value))
+    raise TypeError(f"{name} is a Java {kind}, and cannot take {describe(value)}")
+
+
+def from_primitive(value: int, kind: JavaKind) -> bool | int | float:
+    return to_float(kind, value) if kind.is_float else bool(value) if kind is BOOLEAN else value
+
+
+def check_array(array: Any, kind: JavaKind, dimensions: int, name: str) -> None:
+    """`array` is anything with a shape and a NumPy dtype."""
+    if array.dtype != DTYPES[kind] or len(array.shape) != dimensions:
+        raise TypeError(
+            f"{name} is a Java {kind}{'[]' * dimensions}, so it needs a {dimensions}-D array of "
+            f"{DTYPES[kind]}, not {describe(array)}"
+        )
+    if isinstance(array, np.ma.MaskedArray):
+        raise TypeError(f"{name} is a masked array, whose mask a kernel would ignore")
+    if max(array.shape) > INT.max:
+        raise ValueError(f"{name} has more elements than a Java array can hold")
+
+
+def same_elements(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    """Whether two arrays are views of exactly the same memory, and so one Java array."""
+    same_layout = (a.shape, a.strides, a.dtype) == (b.shape, b.strides, b.dtype)
+    return a is b or (a.size > 0 and same_layout and a.ctypes.data == b.ctypes.data)
+
+
+def overlap_error(first: str, second: str) -> ValueError:
+    return ValueError(
+        f"{first} and {second} overlap without being the same array, which Java's arrays cannot; "
+        "pass a copy of one"
+    )

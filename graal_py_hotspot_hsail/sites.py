@@ -1,0 +1,56 @@
+"""Sites: the places where code calls or fails. The code knows only their numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from graal_py.errors import StackFrame
+from graal_py.meta.exceptions import Reason
+from graal_py.meta.types import SourcePosition
+
+
+class Event(Enum):
+    """What happens at a site, where that is not one of the Reasons."""
+
+    CALL = auto()
+    UNWIND = auto()
+    TRAP = auto()
+
+
+# A site's low bits tell the code what happened there. From OUT_OF_MEMORY on, nothing catches it.
+_CAUSES: list[Reason | Event] = [
+    Event.CALL,
+    Event.UNWIND,
+    *sorted(Reason, key=lambda reason: not reason.is_catchable),
+    Event.TRAP,
+]
+CAUSE_CODES = {cause: code for code, cause in enumerate(_CAUSES)}
+FIRST_FATAL_CODE = CAUSE_CODES[Reason.OUT_OF_MEMORY]
+CAUSE_MASK = 15
+
+
+@dataclass(frozen=True)
+class Site:
+    cause: Reason | Event
+    frames: tuple[StackFrame, ...]  # Within one function, innermost first.
+    message: str = ""  # Of a trap, as is the hint.
+    hint: str = ""
+
+
+class SiteTable:
+    """It only grows, since exceptions in the heap keep the numbers of earlier compilations."""
+
+    def __init__(self) -> None:
+        self._sites: list[Site] = []
+        self._numbers: dict[Site, int] = {}
+
+    def number(self, cause: Reason | Event, position: SourcePosition | None, *trap: str) -> int:
+        site = Site(cause, tuple(position.frames() if position else ()), *trap)
+        if site not in self._numbers:
+            self._numbers[site] = len(self._sites) * (CAUSE_MASK + 1) + CAUSE_CODES[cause]
+            self._sites.append(site)
+        return self._numbers[site]
+
+    def __getitem__(self, number: int) -> Site:
+        return self._sites[number // (CAUSE_MASK + 1)]

@@ -1,0 +1,127 @@
+"""What a kernel has in place of a JVM: its classes, its heap, an interpreter and a compiler."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from graal_py.classfile.jdk import find_jdk
+from graal_py.classfile.library import library_classes
+from graal_py.classfile.target import ClassPath, StrPath, find_target
+from graal_py.graph.graph import Graph
+from graal_py.graph.stamps import descriptor_stamp
+from graal_py.interpreter.initializer import ClassInitializer
+from graal_py.java.context import Compilation, Context
+from graal_py.java.linker import Linker
+from graal_py.java.world import World
+from graal_py.lir.lir import LIR
+from graal_py.meta.access import MetaAccess
+from graal_py.meta.types import JavaType
+from graal_py.phases.pipeline import Observer
+from graal_py.replacements import standard
+from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.config import OOP_ENCODINGS, HotSpotVMConfig
+from graal_py_hotspot_hsail.heap import HotSpotHeap
+from graal_py_hotspot_hsail.options import Options
+from graal_py_hotspot_hsail.replacements import runtime
+from graal_py_hotspot_hsail.signature import Signature
+from graal_py_hotspot_hsail.sites import SiteTable
+from graal_py_hsail.asm.assembler import HSAILAssembler
+from graal_py_hsail.backend import EntryPoint
+from graal_py_hsail.lir.target import HSAILTargetDescription
+from graal_py_hsail.replacements import math
+
+LIBRARIES = (standard.LIBRARY, math.LIBRARY, runtime.LIBRARY)  # Each may use those before it.
+
+
+@dataclass(frozen=True)
+class CompiledCode:
+    hsail: str
+    lir: list[LIR]
+    kernels: dict[str, Signature]  # By their names in the module.
+    world: frozenset[JavaType]  # The code is valid as long as the heap has no other classes.
+
+
+class VirtualMachine:
+    def __init__(
+        self, target: StrPath, classpath: ClassPath, jdk: StrPath | None, options: Options
+    ) -> None:
+        self.options = options
+        self.jdk = find_jdk(jdk)
+        found = find_target(target, classpath, self.jdk)
+        libraries = [library_classes(h, self.jdk, LIBRARIES[:i]) for i, h in enumerate(LIBRARIES)]
+        self.meta = MetaAccess(self.jdk, libraries, found)
+        self.main_class = self.meta.lookup(found.class_name)
+        self.config = HotSpotVMConfig(OOP_ENCODINGS[options.compressed_oops], self.jdk.version)
+        self.heap = HotSpotHeap(self.meta, self.config)
+        self.sites = SiteTable()
+        self._linker = Linker(self.meta)
+        # The host has no native sine, and what it computes once need not be fast.
+        self.initializer = ClassInitializer(
+            self._context("portable" if options.math == "fast" else options.math)
+        )
+        self.interpreter = self.initializer.interpreter
+        runtime.register_natives(self.interpreter)
+
+    def _context(self, mode: math.MathMode, compilation: Compilation | None = None) -> Context:
+        substitutions = standard.standard_substitutions()
+        math.HSAILMathSubstitutions(mode).register(substitutions)
+        runtime.register_runtime(substitutions, self.config, self._linker)
+        return Context(self.meta, self.heap, substitutions, self._linker, compilation)
+
+    def compile(
+        self,
+        entry_points: Sequence[EntryPoint],
+        based: bool = False,
+        observer: Observer | None = None,
+    ) -> CompiledCode:
+        """`based` gives the form that runs wherever the heap lies."""
+        backend = self._backend(entry_points, based, observer)
+        module = backend.compile(str(self.main_class), entry_points)
+        return CompiledCode(
+            HSAILAssembler(module).text(),
+            backend.lir,
+            {backend.names[unit]: signature for unit, signature in backend.signatures.items()},
+            frozenset(backend.program.world.types),
+        )
+
+    def graphs(self, entry_points: Sequence[EntryPoint]) -> list[Graph]:
+        """After the high tier; those of the entry points come first."""
+        program = self._backend(entry_points, False, None).close(entry_points)
+        return [unit.graph for unit in program.units()]
+
+    def _backend(
+        self, entry_points: Sequence[EntryPoint], based: bool, observer: Observer | None
+    ) -> HSAILHotSpotBackend:
+        options, world = self.options, World(self.heap)
+        self._expect_arguments(
+            world, [d for entry in entry_points for d in entry.method.parameters]
+        )
+        context = self._context(
+            options.math, Compilation(self.initializer, world, options.inline_everything)
+        )
+        config = replace(self.config, oops=self.config.oops.based) if based else self.config
+        target = HSAILTargetDescription(options.max_registers)
+        return HSAILHotSpotBackend(
+            context, self.heap, config, self.sites, target, options.disable, observer
+        )
+
+    def _expect_arguments(self, world: World, descriptors: list[str]) -> None:
+        """Guess which classes the arguments will have. A launch that brings others recompiles."""
+        seen: set[JavaType] = set()
+        for descriptor in descriptors:
+            type = descriptor_stamp(self.meta, descriptor).type
+            if type is None or type in seen:
+                continue
+            seen.add(type)
+            if type.component or type.name == "java/lang/String":
+                world.add(type)
+                descriptors += [type.component.descriptor] if type.component else []
+            elif not type.is_system:
+                if type.is_concrete:
+                    world.add(type)
+                descriptors += [field.descriptor for field in type.instance_fields]
+                if not type.is_leaf:
+                    descriptors += [
+                        t.descriptor for t in self.meta.neighbours(type) if t.is_subtype_of(type)
+                    ]

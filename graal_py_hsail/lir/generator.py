@@ -1,0 +1,231 @@
+"""HSAILLIRGenerator: selects HSAIL instructions, and knows nothing about any VM."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from graal_py.errors import CompileError
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
+from graal_py.lir.lir import CallOp, Constant, LIRBlock, Operand, TableSwitchOp, Value, Variable
+from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
+from graal_py.meta.types import JavaMethod
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.memory import AddressNode, AtomicNode, MembarNode, ReadNode, Update, WriteNode
+from graal_py.nodes.values import ArithmeticNode, ParameterNode, WorkItemIdNode
+from graal_py_hsail.asm.instructions import (
+    AtomicOperation,
+    Comparison,
+    MemoryOrder,
+    MemoryScope,
+    Opcode,
+    Segment,
+    Type,
+)
+from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.lir.arithmetic import HSAILArithmeticGenerator
+from graal_py_hsail.lir.nodes import LaneNode, NativeMathNode, VectorReadNode, VectorWriteNode
+from graal_py_hsail.lir.ops import HSAILAddressValue, HSAILOp, LoadParameterOp
+from graal_py_hsail.lir.target import BIT_TYPES, MEMORY_TYPES, UNSIGNED_TYPES, VALUE_TYPES
+
+_UPDATES = {
+    Update.ADD: (AtomicOperation.ADD, VALUE_TYPES),
+    Update.UNSIGNED_MAX: (AtomicOperation.MAX, UNSIGNED_TYPES),
+    Update.EXCHANGE: (AtomicOperation.EXCH, BIT_TYPES),
+    Update.COMPARE_AND_EXCHANGE: (AtomicOperation.CAS, BIT_TYPES),
+}
+_FEW_CASES = 3  # So many are compared one by one.
+_MIN_TABLE_DENSITY = 0.3
+
+
+class HSAILLIRGenerator(HSAILArithmeticGenerator):
+    """References are plain 64-bit addresses. A VM overrides the hooks that say otherwise."""
+
+    def __init__(self, graph: Graph, function_name: Callable[[JavaMethod], str]) -> None:
+        super().__init__(graph)
+        self.function_name = function_name
+        self._parameter_order = {index: order for order, index in enumerate(graph.parameters)}
+        self._vectors: dict[Node, list[Variable]] = {}
+
+    def emit_node(self, node: Node) -> Value | None:
+        match node:
+            case ArithmeticNode():
+                return self.emit_arithmetic(node, *map(self.operand, node.inputs()))
+            case AddressNode(base, index, 1):
+                return self.emit(
+                    Opcode.ADD, Type.U64, LONG, self.operand(base), self.operand(index)
+                )
+            case AddressNode(base, index, scale):
+                operands = self.operand(index), scale, self.operand(base)
+                return self.emit(Opcode.MAD, Type.U64, LONG, *operands)
+            case ReadNode() | WriteNode() | AtomicNode():
+                return self._emit_access(node, self.address(node.address, node.offset))
+            case ParameterNode(index=index):
+                return self.emit_parameter(index)
+            case WorkItemIdNode():
+                return self.emit(Opcode.WORKITEMABSID, Type.U32, INT, 0)
+            case InvokeNode(method, arguments):
+                results: list[Any] = [] if node.kind is VOID else [self.new_variable(node.kind)]
+                inputs: list[Operand] = [*map(self.operand, arguments)]
+                self.append(CallOp(results, inputs, self.function_name(method)))
+                return results[0] if results else None
+            case NativeMathNode(opcode, x):
+                return self.emit(opcode, Type.F32, node.kind, self.operand(x))
+            case VectorReadNode(element, base, offset, length):
+                self._vectors[node] = self._emit_load(element, self.address(base, offset), length)
+            case LaneNode(vector, lane):
+                return self._vectors[vector][lane]
+            case VectorWriteNode(element, base, offset, values):
+                self._emit_store(element, self.address(base, offset), [*map(self.operand, values)])
+            case MembarNode():
+                self.emit_membar()
+            case _:
+                reason = (
+                    f"{node.name} needs a virtual machine's runtime, and this back end has none"
+                )
+                raise node.position.error(reason) if node.position else CompileError(reason)
+        return None
+
+    def emit_parameter(self, index: int) -> Variable:
+        result = self.new_variable(self.graph.parameters[index].kind)
+        self.append(LoadParameterOp([result], [], self._parameter_order[index]))
+        return result
+
+    def address(self, base: Node, displacement: int) -> HSAILAddressValue:
+        if isinstance(value := self.operand(base), Constant):
+            return HSAILAddressValue(None, value.value + displacement)
+        return HSAILAddressValue(value, displacement)
+
+    def _emit_access(
+        self, node: ReadNode | WriteNode | AtomicNode, address: HSAILAddressValue
+    ) -> Value | None:
+        values = [self.operand(value) for value in node.inputs()[1:]]
+        element, is_reference = node.element, node.element is OBJECT
+        if is_reference:
+            element, values = self.reference_kind, [*map(self.emit_encode_reference, values)]
+        result: Value | None = None
+        if isinstance(node, AtomicNode):
+            operation, types = _UPDATES[node.update]
+            wanted = element if node.usages or operation in ("cas", "exch") else None
+            result = self._emit_atomic(
+                operation, MemoryOrder.SCAR, types[element], wanted, address, values
+            )
+        elif isinstance(node, ReadNode):
+            result = self.emit_load(element, address, node.volatile)
+        else:
+            self.emit_store(element, address, values[0], node.volatile)
+        if is_reference and values and not node.inputs()[-1].stamp.always_null:
+            self.emit_write_barrier(address)
+        return self.emit_decode_reference(result) if is_reference and result else result
+
+    @property
+    def reference_kind(self) -> JavaKind:
+        """What a reference is in memory."""
+        return OBJECT
+
+    def emit_encode_reference(self, reference: Value) -> Value:
+        return reference
+
+    def emit_decode_reference(self, stored: Value) -> Value:
+        return stored
+
+    def emit_write_barrier(self, address: HSAILAddressValue) -> None:
+        """Follows each store of a reference that may not be null."""
+
+    def emit_load(
+        self, kind: JavaKind, address: HSAILAddressValue, volatile: bool = False
+    ) -> Value:
+        if volatile and not kind.is_subword:
+            operation, order = AtomicOperation.LD, MemoryOrder.SCACQ
+            loaded = self._emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
+            assert loaded is not None
+            return loaded
+        (result,) = self._emit_load(kind, address, 1)
+        if volatile:  # There are no atomics narrower than 32 bits.
+            self.emit_membar()
+        return result
+
+    def emit_store(
+        self, kind: JavaKind, address: HSAILAddressValue, value: Value, volatile: bool = False
+    ) -> None:
+        if volatile and not kind.is_subword:
+            operation, order = AtomicOperation.ST, MemoryOrder.SCREL
+            self._emit_atomic(operation, order, BIT_TYPES[kind], None, address, [value])
+        elif volatile:
+            self.emit_membar()
+            self._emit_store(kind, address, [value])
+            self.emit_membar()
+        else:
+            self._emit_store(kind, address, [value])
+
+    def _emit_load(self, kind: JavaKind, address: HSAILAddressValue, count: int) -> list[Variable]:
+        results = [self.new_variable(kind.stack_kind) for _ in range(count)]
+        self.append(HSAILOp([*results], [address], _access_form(Opcode.LD, kind)))
+        return results
+
+    def _emit_store(
+        self, kind: JavaKind, address: HSAILAddressValue, values: Sequence[Value]
+    ) -> None:
+        self.append(HSAILOp([], [*values, address], _access_form(Opcode.ST, kind)))
+
+    def _emit_atomic(
+        self,
+        operation: AtomicOperation,
+        order: MemoryOrder,
+        type: Type,
+        result_kind: JavaKind | None,
+        address: HSAILAddressValue,
+        values: Sequence[Value],
+    ) -> Variable | None:
+        result = self.new_variable(result_kind) if result_kind else None
+        form = Instruction(
+            Opcode.ATOMIC if result else Opcode.ATOMICNORET,
+            type,
+            atomic=operation,
+            segment=Segment.GLOBAL,
+            order=order,
+            scope=MemoryScope.AGENT,
+        )
+        self.append(HSAILOp([result] if result else [], [address, *values], form))
+        return result
+
+    def emit_membar(self) -> None:
+        form = Instruction(Opcode.MEMFENCE, order=MemoryOrder.SCAR, scope=MemoryScope.AGENT)
+        self.append(HSAILOp([], [], form))
+
+    def emit_switch(
+        self, value: Value, cases: list[tuple[int, LIRBlock]], default: LIRBlock
+    ) -> None:
+        """A binary search, down to runs of keys that are dense enough for `sbr`, or few."""
+        low, span = cases[0][0], cases[-1][0] - cases[0][0] + 1
+        rest = LIRBlock(loop_depth=self.block.loop_depth)
+        if len(cases) <= _FEW_CASES:
+            equal = self.emit_comparison(Comparison.EQ, value, low)
+            self.emit_branch(equal, cases[0][1], rest if cases[1:] else default)
+            if cases[1:]:
+                self.begin(rest)
+                self.emit_switch(value, cases[1:], default)
+        elif len(cases) >= _MIN_TABLE_DENSITY * span:
+            index = self.emit(Opcode.SUB, Type.S32, INT, value, low) if low else value
+            self.emit_branch(
+                self.emit_comparison(Comparison.GE, index, span, Type.U32), default, rest
+            )
+            self.begin(rest)
+            table = dict(cases)
+            self.append(
+                TableSwitchOp([], [index], [table.get(low + i, default) for i in range(span)])
+            )
+        else:
+            half, upper = len(cases) // 2, LIRBlock(loop_depth=self.block.loop_depth)
+            self.emit_branch(
+                self.emit_comparison(Comparison.GE, value, cases[half][0]), upper, rest
+            )
+            for block, part in ((rest, cases[:half]), (upper, cases[half:])):
+                self.begin(block)
+                self.emit_switch(value, part, default)
+
+
+def _access_form(opcode: Opcode, kind: JavaKind) -> Instruction:
+    """A vector promises no more alignment than its element has: the array's own is not known."""
+    return Instruction(opcode, MEMORY_TYPES[kind], segment=Segment.GLOBAL, align=kind.size)

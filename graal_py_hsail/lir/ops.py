@@ -1,0 +1,39 @@
+"""The LIR operations and operands that are HSAIL's own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from graal_py.lir.lir import CompositeValue, LIROp
+from graal_py_hsail.asm.assembler import format_mnemonic
+from graal_py_hsail.asm.module import Instruction
+
+
+@dataclass(frozen=True, slots=True)
+class HSAILAddressValue(CompositeValue):
+    """`[base + displacement]`. As an operand of arithmetic it stands for the address, by `lda`."""
+
+    displacement: int = 0
+
+    def __str__(self) -> str:
+        return f"[{self.base or 0} + {self.displacement}]"
+
+
+@dataclass(eq=False)
+class HSAILOp(LIROp):
+    """One instruction. Several outputs, or several values before an address, make a vector."""
+
+    form: Instruction  # Without operands.
+
+    @property
+    def name(self) -> str:
+        return format_mnemonic(self.form)
+
+
+@dataclass(eq=False)
+class LoadParameterOp(LIROp):
+    index: int
+
+    @property
+    def name(self) -> str:
+        return f"LoadParameter {self.index}"

@@ -1,0 +1,37 @@
+"""HSAILTargetDescription, and the HSAIL types of Java's kinds."""
+
+from __future__ import annotations
+
+from graal_py.lir.target import RegisterClass, TargetDescription
+from graal_py.meta.kinds import BOOLEAN, BYTE, CHAR, DOUBLE, FLOAT, INT, LONG, OBJECT, SHORT
+from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS, Type
+
+MIN_REGISTER_SLOTS = 16  # The widest instruction needs five $s or five $d registers.
+
+VALUE_TYPES = {
+    BOOLEAN: Type.B1,
+    INT: Type.S32,
+    LONG: Type.S64,
+    FLOAT: Type.F32,
+    DOUBLE: Type.F64,
+    OBJECT: Type.U64,
+}
+MEMORY_TYPES = VALUE_TYPES | {BOOLEAN: Type.U8, BYTE: Type.S8, CHAR: Type.U16, SHORT: Type.S16}
+BIT_TYPES = {kind: Type(f"b{type.bits}") for kind, type in VALUE_TYPES.items()}
+UNSIGNED_TYPES = {INT: Type.U32, LONG: Type.U64, OBJECT: Type.U64}
+
+
+class HSAILTargetDescription(TargetDescription):
+    """$c registers cost nothing: no condition outlives the next few instructions."""
+
+    def __init__(self, max_registers: int | None = None) -> None:
+        budget = MAX_REGISTER_SLOTS if max_registers is None else max_registers
+        if not MIN_REGISTER_SLOTS <= budget <= MAX_REGISTER_SLOTS:
+            raise ValueError(
+                f"max_registers must be from {MIN_REGISTER_SLOTS} to {MAX_REGISTER_SLOTS}"
+            )
+        classes = {
+            kind: RegisterClass(type.register_kind, type.bits // 32)
+            for kind, type in VALUE_TYPES.items()
+        }
+        super().__init__(classes, budget, stack_alignment=8)

@@ -1,0 +1,1 @@
+"""HSAILMathSubstitutions, and the math library that they lead to."""
