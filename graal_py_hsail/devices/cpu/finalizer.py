@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
 
 from llvmlite import binding, ir
@@ -17,7 +15,7 @@ from graal_py_hsail.devices.cpu.plan import Plan, plan_function
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
-from graal_py_hsail.devices.llvm.toolchain import optimize
+from graal_py_hsail.devices.llvm.toolchain import optimize, without_collections
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import VOID, call_external
 
@@ -80,19 +78,7 @@ class _PlannedTranslation(Translation):
 _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """IR is millions of objects and no garbage. Looking for some would double the time it takes."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collections()
+@without_collections()
 def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
     translation = _PlannedTranslation(layout, plan)
     if root.is_kernel:

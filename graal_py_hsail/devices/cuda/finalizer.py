@@ -22,7 +22,7 @@ from graal_py_hsail.devices.cuda.reciprocal_root import (
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
-from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
+from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine, without_collections
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
     I8,
@@ -72,6 +72,7 @@ def emit_ptx(module: Module) -> str:
     return finalize(Layout(module), _PORTABLE_ARCHITECTURE).ptx
 
 
+@without_collections()
 def finalize(layout: Layout, architecture: int) -> Program:
     translation = Translation(layout, _Ptx(architecture))
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
