@@ -93,7 +93,7 @@ def _divide(site: _Site, x: ir.Value, y: ir.Value) -> ir.Value:
     b = site.builder
     traps, divisor = _safe_divisor(site, y)
     if site.type.is_signed:
-        return b.sdiv(b.select(traps, b.neg(x), x), divisor)
+        return b.select(traps, b.neg(x), b.sdiv(x, divisor))
     return b.udiv(x, divisor)
 
 
