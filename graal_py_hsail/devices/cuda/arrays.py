@@ -84,7 +84,9 @@ class ForeignArray:
     def stage(self, name: str) -> tuple[NDArray[Any], CardBuffer]:
         """A copy in the host's memory, and the buffer whose `push` writes that back."""
         array = np.empty(self.shape, self.dtype)
-        buffer = CardBuffer(name, array.reshape(-1).view(np.uint8), self.address, _device().driver, None)
+        buffer = CardBuffer(
+            name, array.reshape(-1).view(np.uint8), self.address, _device().driver, None
+        )
         buffer.pull()
         array.flags.writeable = not self.read_only
         return array, buffer

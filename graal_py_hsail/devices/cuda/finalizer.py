@@ -45,6 +45,7 @@ _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
 
 _GLOBAL, _SHARED = 1, 3
 _MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
+_MAX_LINKED_CHAINS = 10**8  # NVIDIA's linker walks every chain of calls: this many in about 2 s.
 
 
 class Batch(NamedTuple, Generic[T]):
@@ -64,7 +65,7 @@ class Batch(NamedTuple, Generic[T]):
 class Program:
     ptx: str
     entries: dict[str, str]  # The name in PTX of each kernel.
-    is_large: bool
+    suits_linker: bool
 
 
 def emit_ptx(module: Module) -> str:
@@ -80,7 +81,8 @@ def finalize(layout: Layout, architecture: int) -> Program:
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     with optimize(translation.finish(), machine) as optimized:
         ptx = truncate_before_stores(machine.emit_assembly(optimized))
-    return Program(ptx, entries, translation.is_large)
+    suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
+    return Program(ptx, entries, suits_linker)
 
 
 def needs_private_memory(layout: Layout, kernel: str) -> bool:

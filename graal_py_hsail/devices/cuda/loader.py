@@ -19,7 +19,7 @@ def load(driver: Driver, program: Program) -> Any:
     options = (len(keys), keys, [log, len(log)])
     ptx = program.ptx.encode() + b"\0"
     try:
-        if not program.is_large:
+        if not program.suits_linker:
             return driver.call("cuModuleLoadDataEx", ptx, *options)
         # Given a whole program, the driver allocates registers across all calls, in a time that
         # grows much faster than the code. For the linker it compiles each function alone.

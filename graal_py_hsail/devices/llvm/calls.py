@@ -20,6 +20,7 @@ class CallGraph:
         for name, function in module.functions.items():
             self._nodes[name].successors = [self._nodes[callee] for callee in function.callees]
         graph = ControlFlowGraph(_Node("", list(self._nodes.values())))
+        self._callees_first = [node.name for node in graph.blocks[:0:-1]]
         cycles = [[node.name for node in loop.blocks] for loop in graph.loops if not loop.parent]
         # For each recursive function, all that both reach it and are reached by it.
         self.cycles = {name: cycle for cycle in cycles for name in cycle}
@@ -35,6 +36,17 @@ class CallGraph:
     def reachable(self, name: str) -> list[str]:
         """The function and all that it may call."""
         return [node.name for node in reverse_postorder(self._nodes[name])]
+
+    def count_chains(self) -> int:
+        """How many chains of calls start at the function with the most. A cycle is one link."""
+        chains: dict[str, int] = {}
+        for name in self._callees_first:
+            group = self.cycles.get(name, [name])
+            if name == group[0]:  # The last of a cycle to be met, after all that the cycle calls.
+                callees = [callee for member in group for callee in self._nodes[member].successors]
+                count = 1 + sum(chains.get(callee.name, 0) for callee in callees)
+                chains |= dict.fromkeys(group, count)
+        return max(chains.values(), default=0)
 
     def is_recursive_call(self, caller: str, callee: str) -> bool:
         return caller in self.cycles and self.cycles[caller] is self.cycles.get(callee)

@@ -70,6 +70,16 @@ def test_only_large_modules_go_through_the_linker(api, card, statements, linked)
     del executable
 
 
+def test_a_module_with_countless_chains_of_calls_avoids_the_linker(api, card):
+    functions = "function &f0()() { ret; }; function &f1()() { ret; };"
+    for n in range(2, 60):
+        calls = f"{{ call &f{n - 1}()(); }} {{ call &f{n - 2}()(); }}"
+        functions += f"function &f{n}()() {{ {calls} {'nop;' * 60} ret; }};"
+    executable = load(card, functions=functions)
+    assert not api.modules[0].startswith(b"linked")
+    del executable
+
+
 def test_a_card_before_volta_is_refused():
     with pytest.raises(DeviceError, match=r"Volta.*6\.1"):
         CudaDevice(Driver(FakeDriver((6, 1))))
