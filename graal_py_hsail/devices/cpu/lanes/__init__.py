@@ -3,6 +3,6 @@
 regions     puts the kernel in SSA form and sets its failure paths aside
 divergence  finds which values the lanes share, and where lanes wait for one another
 width       chooses the number of lanes
-widening    emits the control flow, with hints from `invariants` and `joins`
+widening    emits the control flow, with hints from `invariants`, `joins` and `ranges`
 statements  emits what lies between, by way of `values`, `memory` and `gang`
 """

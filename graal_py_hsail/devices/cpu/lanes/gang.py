@@ -7,13 +7,13 @@ LLVM would pack and unpack it at the edge of every block.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from llvmlite import ir
 
 from graal_py_hsail.devices.cpu.processor import Processor
-from graal_py_hsail.devices.llvm.values import I1, I32, intrinsic, resize, width_of
+from graal_py_hsail.devices.llvm.values import I1, I32, VOID, intrinsic, resize, width_of
 
 
 class Gang:
@@ -39,6 +39,11 @@ class Gang:
             return self.splat(b, first)
         steps = [lane * stride % (1 << first.type.width) for lane in range(self.lanes)]
         return b.add(self.splat(b, first), self.vector_of(first.type)(steps))
+
+    def stays_positive(self, b: ir.IRBuilder, first: ir.Value, stride: int) -> ir.Value:
+        """Whether a progression of 32 bits stays below 2^31, and so wraps with neither sign."""
+        room = (1 << 31) - (self.lanes - 1) * stride
+        return b.icmp_unsigned("<", first, I32(max(room, 0)))
 
     def first_lanes(self, b: ir.IRBuilder, count: ir.Value) -> ir.Value:
         """The mask of so many lanes, which is at least one and may be more than there are."""
@@ -83,3 +88,20 @@ class Gang:
         left.add_incoming(rest, b.block)
         b.cbranch(self.any(b, rest), head, after)
         b.position_at_end(after)
+
+
+def either(
+    b: ir.IRBuilder, likely: ir.Value, usual: Callable[[], ir.Value], other: Callable[[], ir.Value]
+) -> ir.Value:
+    """Emit both ways, and give the result of the one that is taken."""
+    results = []
+    with b.if_else(likely, likely=True) as arms:
+        for arm, emit in zip(arms, (usual, other), strict=True):
+            with arm:
+                results.append((emit(), b.block))
+    if results[0][0].type == VOID:
+        return results[0][0]
+    phi = b.phi(results[0][0].type)
+    for result, block in results:
+        phi.add_incoming(result, block)
+    return phi

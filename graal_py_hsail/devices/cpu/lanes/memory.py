@@ -14,7 +14,7 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
 from graal_py_hsail.devices.cpu.lanes.regions import Value
 from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
 from graal_py_hsail.devices.llvm.values import (
@@ -120,7 +120,7 @@ class Memory:
         predicted = self._follows(b, stride, first, None if exact else index, mask)
         if stride:
             predicted = b.and_(predicted, gang.all(b, mask))
-        return _either(b, predicted, in_line, out_of_line)
+        return either(b, predicted, in_line, out_of_line)
 
     def _follows(
         self, b: ir.IRBuilder, stride: int, first: ir.Value, index: ir.Value | None, mask: ir.Value
@@ -128,7 +128,7 @@ class Memory:
         """Whether the lanes that are on have the index that the stride predicts, with no wrap."""
         gang, holds = self._gang, I1(1)
         if stride and first.type == I32:
-            holds = b.icmp_unsigned("<=", first, I32((1 << 31) - gang.lanes * stride))
+            holds = gang.stays_positive(b, first, stride)
         if index:
             differs = b.icmp_unsigned("!=", index, gang.progression(b, first, stride))
             holds = b.and_(holds, b.not_(gang.any(b, gang.where(b, differs, mask))))
@@ -224,19 +224,3 @@ def _indexable(b: ir.IRBuilder, vector: ir.Value) -> Callable[[ir.Value], ir.Val
     copy.type = POINTER
     b.store(vector, copy)
     return lambda lane: b.load(b.gep(copy, [lane], source_etype=element), typ=element)
-
-
-def _either(
-    b: ir.IRBuilder, likely: ir.Value, usual: Callable[[], ir.Value], other: Callable[[], ir.Value]
-) -> ir.Value:
-    results = []
-    with b.if_else(likely, likely=True) as arms:
-        for arm, emit in zip(arms, (usual, other), strict=True):
-            with arm:
-                results.append((emit(), b.block))
-    if results[0][0].type == VOID:
-        return results[0][0]
-    phi = b.phi(results[0][0].type)
-    for result, block in results:
-        phi.add_incoming(result, block)
-    return phi

@@ -22,10 +22,11 @@ from graal_py_hsail.devices.cpu.lanes.divergence import (
     Shape,
     earliest,
 )
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
 from graal_py_hsail.devices.cpu.lanes.invariants import invariant_loads
 from graal_py_hsail.devices.cpu.lanes.joins import deciding_conditions
 from graal_py_hsail.devices.cpu.lanes.memory import Memory
+from graal_py_hsail.devices.cpu.lanes.ranges import all_pass
 from graal_py_hsail.devices.cpu.lanes.regions import (
     Edge,
     Guard,
@@ -165,11 +166,13 @@ class _Sweep:
     def _guard(self, guard: Guard, mask: ir.Value) -> ir.Value:
         """Gives the lanes that go on."""
         b = self._b
-        chosen = self._is_among(guard.selector, guard.cases)
         if not self._facts.is_uniform(guard.selector):
-            lanes = self._gang.where(b, chosen, mask)
+            failing = partial(self._lanes_among, guard.selector, guard.cases, mask)
+            clear = all_pass(b, self._gang, self._values, guard)
+            lanes = either(b, clear, lambda: self._gang.nobody, failing) if clear else failing()
             return self._part(mask, lanes, _FAILURE_ODDS, lambda: self._fail(guard, lanes))
         failed, passed = b.append_basic_block("failed"), b.append_basic_block()
+        chosen = self._is_among(guard.selector, guard.cases)
         b.cbranch(chosen, failed, passed).set_weights(_FAILURE_ODDS)
         b.position_at_end(failed)
         self._fail(guard, mask)
@@ -231,7 +234,7 @@ class _Sweep:
         *others, last = sorted(region.edges, key=lambda edge: edge.target.is_in(region.loop))
         arrivals = 0
         for edge in others:
-            lanes = self._gang.where(b, self._is_among(selector, edge.cases), mask)
+            lanes = self._lanes_among(selector, edge.cases, mask)
             if edge.target.is_in(region.loop):
                 arrivals |= self._move(region, edge, lanes)
                 mask, occupied = b.xor(mask, lanes), False
@@ -240,6 +243,9 @@ class _Sweep:
                 mask = self._part(mask, lanes, _LOOP_EXIT_ODDS, leave)
         arrivals |= self._move(region, last, mask)
         self._jump(self._facts.waiting[region.index] | arrivals, arrivals if occupied else 0)
+
+    def _lanes_among(self, selector: Value, cases: list[int], mask: ir.Value) -> ir.Value:
+        return self._gang.where(self._b, self._is_among(selector, cases), mask)
 
     def _is_among(self, selector: Value, cases: list[int]) -> ir.Value:
         b, values = self._b, self._values

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+from itertools import product
 
 import numpy as np
 import pytest
@@ -109,6 +110,35 @@ def test_an_index_that_wraps_within_a_gang_is_not_consecutive(cpu, extend, first
     out = np.zeros(64, np.uint8)
     launch(cpu, text, 64, start, out)
     assert out.tolist() == list(range(1, 65))
+
+
+@pytest.mark.parametrize("stride", [1, 3, -1, 2**29])
+def test_checks_of_evenly_spaced_indices_stop_just_the_lanes_that_fail(cpu, stride):
+    """The last argument picks one of the checks."""
+    checks = [
+        f"cmp_{comparison}_b1_{type} $c0, {operands}; cbr_b1 $c0, @stop;"
+        for comparison, operands in (("ge", "$s1, $s2"), ("ge", "$s2, $s1"), ("eq", "$s1, $s2"))
+        for type in ("s32", "u32")
+    ]
+    body = [
+        f"cmp_ne_b1_u64 $c0, $d3, {k}; cbr_b1 $c0, @past{k}; {check} @past{k}:"
+        for k, check in enumerate(checks)
+    ]
+    text = kernel(
+        "out first limit which",
+        f"""cvt_u32_u64 $s1, $d1; cvt_u32_u64 $s2, $d2; mad_s32 $s1, $s0, {stride}, $s1;
+        {" ".join(body)} cvt_u64_u32 $d1, $s0; add_u64 $d1, $d1, $d0; st_global_u8 1, [$d1];
+        @stop: ret;""",
+    )
+
+    def survivors(device):
+        loaded, starts = load(device, text), (0, 2**31 - 20, 2**32 - 20)
+        for first, limit, which in product(starts, (0, 21, 2**31 - 1, 2**32 - 9), range(6)):
+            out = np.zeros(70, np.uint8)
+            loaded.launch(70, out, first, limit, which)
+            yield out.tolist()
+
+    assert list(survivors(cpu)) == list(survivors("sim"))
 
 
 @pytest.mark.parametrize("type", ["s32", "u32"])
