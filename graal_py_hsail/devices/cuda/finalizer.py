@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeVar
 
-from llvmlite import ir
+from llvmlite import binding, ir
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Type
@@ -79,10 +80,17 @@ def finalize(layout: Layout, architecture: int) -> Program:
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
+    _unroll_loops_with_several_exits()
     with optimize(translation.finish(), machine) as optimized:
         ptx = truncate_before_stores(machine.emit_assembly(optimized))
     suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
     return Program(ptx, entries, suits_linker)
+
+
+@cache
+def _unroll_loops_with_several_exits() -> None:
+    """Any loop with a check or a `break` has several. LLVM has only a switch for the process."""
+    binding.set_option("graal-py", "-unroll-runtime-multi-exit")
 
 
 def needs_private_memory(layout: Layout, kernel: str) -> bool:

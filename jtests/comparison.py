@@ -1,0 +1,61 @@
+"""Compares a launch with the JVM's recording, allowing only what Java itself leaves open."""
+
+import numpy as np
+
+import graal_py
+
+_FREE_MESSAGE = ("java.lang.NullPointerException", "java.lang.ClassCastException")
+
+
+def differences(kernel, recording, device, exact=False):
+    """Launch a case, and list all that is not as on the JVM. `exact` ignores its tolerance."""
+    arguments, thrown = recording.arguments("before"), None
+    try:
+        kernel.launch(recording.range, *arguments, device=device)
+    except graal_py.JavaException as error:
+        thrown = error
+    ulps = 0 if exact else recording.ulps
+    return [
+        *exception_differences(thrown, recording.exception),
+        *array_differences(arguments, recording.arguments("after"), ulps),
+    ]
+
+
+def exception_differences(got, expected):
+    if got is None or expected is None:
+        if got is not expected:
+            yield f"threw {got}, expected {expected}"
+        return
+    for name in ("class_name", "work_item", "message", "stack_trace"):
+        seen, wanted = getattr(got, name), getattr(expected, name)
+        if seen != wanted and not (name == "message" and expected.class_name in _FREE_MESSAGE):
+            yield f"the exception's {name} is {seen!r}, expected {wanted!r}"
+
+
+def array_differences(got, expected, ulps, where="args"):
+    if isinstance(expected, list):
+        if len(got) != len(expected):
+            yield f"{where} has length {len(got)}, expected {len(expected)}"
+        for index, pair in enumerate(zip(got, expected, strict=False)):
+            yield from array_differences(*pair, ulps, f"{where}[{index}]")
+    elif isinstance(expected, np.ndarray) and isinstance(got, np.ndarray):
+        if (bad := _mismatches(got, expected, ulps)).size:
+            seen, wanted = (f"{x[bad[0]]} ({_bits(x)[bad[0]]:#x})" for x in (got, expected))
+            yield f"{where}[{bad[0]}] is {seen}, expected {wanted}; {bad.size} of {got.size} differ"
+    elif type(got) is not type(expected):
+        yield f"{where} is {got!r}, expected {expected!r}"
+
+
+def _mismatches(got, expected, ulps):
+    """Signs and infinities are exact at any tolerance, and all NaNs are equal."""
+    a, b = _bits(got), _bits(expected)
+    same = a == b
+    if expected.dtype.kind == "f":
+        near = np.maximum(a, b) - np.minimum(a, b) <= ulps
+        same |= near & np.isfinite(got) & np.isfinite(expected)
+        same |= np.isnan(got) & np.isnan(expected)
+    return np.flatnonzero(~same)
+
+
+def _bits(array):
+    return array.view(f"u{array.itemsize}")
