@@ -67,7 +67,8 @@ class Kernel:
     @property
     def hsail(self) -> str:
         """The module as text. A launch that brings objects of a new class compiles it again."""
-        return (self._launcher.code if self._launcher else self._code).hsail
+        latest = self._launcher.dispatcher.latest if self._launcher else None
+        return (latest.code if latest else self._code).hsail
 
     def launch(
         self,

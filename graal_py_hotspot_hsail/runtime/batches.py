@@ -11,12 +11,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from graal_py.meta.heap import NULL
 from graal_py_hotspot_hsail.config import WorkItemRecord
 from graal_py_hotspot_hsail.runtime.device_heap import DeviceHeap
 from graal_py_hotspot_hsail.runtime.exceptions import Failure, read_failure
-from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
 from graal_py_hotspot_hsail.signature import Hidden, Signature
 from graal_py_hotspot_hsail.sites import Event
+from graal_py_hotspot_hsail.vm import VirtualMachine
 from graal_py_hsail.devices.interface import Buffer, Device
 
 _MAX_RECORD_BYTES = 256 << 20
@@ -31,9 +32,9 @@ Run = Callable[[int, dict[int, int], list[Buffer]], Failure | None]
 
 class Batches:
     def __init__(
-        self, marshaller: Marshaller, device: Device, signature: Signature, heap: DeviceHeap | None
+        self, vm: VirtualMachine, device: Device, signature: Signature, heap: DeviceHeap | None
     ) -> None:
-        self._marshaller = marshaller
+        self._vm = vm
         self._device = device
         self._signature = signature
         self._heap = heap if signature.allocates else None
@@ -56,7 +57,7 @@ class Batches:
             started.clear(0, size)
             allocated, waiting = 0, True
             while waiting:
-                top = self._marshaller.heap.top
+                top = self._vm.heap.top
                 if failure := launch(size, arguments, [records, started]):
                     self._note(first, failure.work_item, records)
                 waiting = False
@@ -65,16 +66,20 @@ class Batches:
                     started.pull(0, size)
                     waiting = not started.host[:size].all()
                     if heap.is_crowded and (waiting or first + size < count):
-                        heap.collect(
-                            self._lowest is not None and self._lowest.exception is not None
-                        )
+                        self._collect(heap)
             first += size
             if heap:
                 size = max(min(size * _GROWTH, heap.free * size // (_MARGIN * allocated + 1)), 1)
         return self._lowest
 
+    def _collect(self, heap: DeviceHeap) -> None:
+        if self._lowest:
+            self._lowest.exception = heap.collect(self._lowest.exception)
+        else:
+            heap.collect(NULL)
+
     def _note(self, first: int, index: int, records: Buffer) -> None:
-        start, sites = index * self._signature.record_size, self._marshaller.vm.sites
+        start, sites = index * self._signature.record_size, self._vm.sites
         records.pull(start, start + self._signature.record_size)
         record = records.host[start:]
         failure = read_failure(record)
@@ -84,8 +89,7 @@ class Batches:
         calls = np.frombuffer(record, np.int32, depth, WorkItemRecord.CALL_SITES)
         failure.call_sites = calls[::-1].tolist()
         if sites[failure.site].cause is Event.UNWIND:
-            (handle,) = struct.unpack_from("<q", record.data, WorkItemRecord.EXCEPTION)
-            failure.exception = self._marshaller.wrap(handle)
+            (failure.exception,) = struct.unpack_from("<q", record.data, WorkItemRecord.EXCEPTION)
         candidates = filter(None, (self._lowest, failure))
         self._lowest = min(
             candidates, key=lambda f: (sites[f.site].cause is not Event.TRAP, f.work_item)

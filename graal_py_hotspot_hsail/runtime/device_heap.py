@@ -6,7 +6,8 @@ import numpy as np
 
 from graal_py.meta.kinds import LONG
 from graal_py_hotspot_hsail.config import HeapHeader, align
-from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
+from graal_py_hotspot_hsail.heap import HotSpotHeap
+from graal_py_hotspot_hsail.runtime.collector import collect
 from graal_py_hsail.devices.interface import Device
 
 _PAGE = 4096
@@ -17,9 +18,8 @@ _MAX_NURSERY = 64 << 20
 class DeviceHeap:
     """The host's copy is stale from the first launch until `pull`."""
 
-    def __init__(self, marshaller: Marshaller, device: Device, allocates: bool) -> None:
-        self._marshaller = marshaller
-        self._heap = heap = marshaller.heap
+    def __init__(self, heap: HotSpotHeap, device: Device, allocates: bool) -> None:
+        self._heap = heap
         config = heap.config
         size = align(heap.limit if allocates else heap.top, _PAGE)
         heap.reserve(size)
@@ -81,12 +81,14 @@ class DeviceHeap:
         dirty = set(np.flatnonzero(table == self._heap.config.dirty_card).tolist())
         return dirty | {card - 1 for card in dirty if card and self._skew}
 
-    def collect(self, has_new_roots: bool) -> None:
-        """Between batches. With no dirty card, every new object is dead and none need be read."""
+    def collect(self, root: int) -> int:
+        """Between batches. `root` is an object to keep, or null; the result is where it went."""
         heap, boundary, top, cards = self._heap, self._old_top, self.read_top(), self.dirty_cards()
-        if cards or has_new_roots:
+        has_survivors = bool(cards) or root >= boundary  # If not, nothing need be read.
+        if has_survivors:
             self.pull()
-        self._marshaller.collect(boundary, cards)
+        moved = collect(heap, boundary, cards, [root])
         self.cards.host[: (heap.top >> heap.config.card_shift) + 2] = heap.config.clean_card
-        if self._push(0 if cards or has_new_roots else boundary):
+        if self._push(0 if has_survivors else boundary):
             self.buffer.clear(heap.top, top)
+        return moved.get(root, root)

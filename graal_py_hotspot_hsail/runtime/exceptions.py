@@ -9,9 +9,9 @@ from itertools import dropwhile
 
 from graal_py.errors import DeviceError, Error, JavaException, StackFrame, format_stack
 from graal_py.meta.exceptions import Reason
+from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT
 from graal_py_hotspot_hsail.config import WorkItemRecord
-from graal_py_hotspot_hsail.runtime.objects import JavaObject
 from graal_py_hotspot_hsail.sites import Event
 from graal_py_hotspot_hsail.vm import VirtualMachine
 from graal_py_hsail.devices.interface import Bytes
@@ -25,7 +25,7 @@ class Failure:
     site: int
     arguments: tuple[int, int]
     call_sites: list[int] = field(default_factory=list)  # Innermost first.
-    exception: JavaObject | None = None
+    exception: int = NULL  # Unless a check failed: the object thrown, until the next collection.
 
 
 def read_failure(record: Bytes) -> Failure | None:
@@ -41,7 +41,7 @@ def read_failure(record: Bytes) -> Failure | None:
 def failure_error(vm: VirtualMachine, failure: Failure) -> Error:
     site, work_item = vm.sites[failure.site], failure.work_item
     if failure.exception:
-        return thrown_exception(vm, failure.exception._handle, work_item)
+        return thrown_exception(vm, failure.exception, work_item)
     frames = _frames(vm, [failure.site, *failure.call_sites])
     if isinstance(site.cause, Event):
         hint = f"\n    hint: {site.hint}" if site.hint else ""

@@ -1,0 +1,159 @@
+"""Runs a kernel on arguments that are ready: as bits, as buffers and as objects in the heap.
+
+Where the arguments come from, Python or a live JVM, is the caller's business.
+"""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass, field
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+
+from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.config import WorkItemRecord
+from graal_py_hotspot_hsail.runtime.batches import Batches
+from graal_py_hotspot_hsail.runtime.device_heap import DeviceHeap
+from graal_py_hotspot_hsail.runtime.exceptions import Failure, read_failure
+from graal_py_hotspot_hsail.runtime.report import LaunchReport
+from graal_py_hotspot_hsail.signature import Hidden
+from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
+from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.backend import EntryPoint
+from graal_py_hsail.devices.interface import Buffer, Device, Dispatch, Executable
+
+
+@dataclass(slots=True)
+class Launch:
+    """Arguments go by their indices in the Signature. A list of work-items is the last of them."""
+
+    device: Device
+    count: int
+    report: LaunchReport = field(default_factory=LaunchReport)
+    # Unsigned: the scalars, and the address and the length of each flat array.
+    bits: dict[int, int] = field(default_factory=dict)
+    buffers: list[Buffer] = field(default_factory=list)  # The flat arrays' memory.
+    handles: dict[int, int] = field(default_factory=dict)  # The other references, null included.
+
+
+class Version:
+    """A compilation of the kernel, and what each device has made of it."""
+
+    def __init__(self, code: CompiledCode) -> None:
+        self.code = code
+        ((self.name, self.signature),) = code.kernels.items()
+        self.based: Version | None = None  # For devices that cannot put the heap at its origin.
+        self._executables: dict[Device, Executable] = {}
+
+    def executable(self, device: Device, report: LaunchReport) -> Executable:
+        if device not in self._executables:
+            start = perf_counter()
+            self._executables[device] = device.load(parse_module(self.code.hsail))
+            report.compile_seconds += perf_counter() - start
+        return self._executables[device]
+
+
+class Dispatcher:
+    """Callers take turns, except that launches which do not use the heap may overlap."""
+
+    def __init__(
+        self, vm: VirtualMachine, method: JavaMethod, code: CompiledCode | None = None
+    ) -> None:
+        self._vm = vm
+        self._entry_points = [EntryPoint(method, True)]
+        self.latest = Version(code) if code and code.kernels else None
+        self._spare_records: dict[Device, list[Buffer]] = {}
+
+    def version(self, report: LaunchReport) -> Version:
+        """One that has seen all the heap's classes. Compiling pins what the heap holds by then."""
+        if self.latest is None or not self.is_current(self.latest):
+            self.latest = self._compile(report)
+        return self.latest
+
+    def is_current(self, version: Version) -> bool:
+        return self._vm.heap.instantiated.keys() <= version.code.world
+
+    def run(self, version: Version, launch: Launch) -> Failure | None:
+        """Return how the lowest failing work-item ended, for `failure_error`.
+
+        The kernel may allocate up to `heap.limit`. No object that was there before moves. The heap
+        then has all the changes, and its `dirty_cards` tell where references were stored. Pushing
+        and pulling the launch's own buffers is left to the caller.
+        """
+        if not launch.handles and Hidden.HEAP not in version.signature.parameters:
+            return self._run(version, launch, None)
+        heap = DeviceHeap(self._vm.heap, launch.device, version.signature.allocates)
+        if heap.needs_base:
+            version.based = version.based or self._compile(launch.report, based=True)
+            version = version.based
+        base = launch.bits[Hidden.HEAP] = heap.buffer.address
+        launch.bits |= {index: handle and base + handle for index, handle in launch.handles.items()}
+        launch.buffers += heap.buffer, heap.cards
+        try:
+            return self._run(version, launch, heap)
+        finally:
+            heap.pull()
+            launch.report.bytes_copied += heap.bytes_copied
+
+    def _compile(self, report: LaunchReport, based: bool = False) -> Version:
+        start = perf_counter()
+        version = Version(self._vm.compile(self._entry_points, based))
+        report.compile_seconds += perf_counter() - start
+        return version
+
+    def _run(self, version: Version, launch: Launch, heap: DeviceHeap | None) -> Failure | None:
+        signature, device = version.signature, launch.device
+        version.executable(device, launch.report)
+        if signature.locked_at:
+            message = f"{signature.locked_at} takes a lock, so the work-items run one at a time"
+            warnings.warn(message, RuntimeWarning, stacklevel=6)
+        if not launch.count:
+            return None
+        spare = self._spare_records.setdefault(device, [])
+        record = _take_record(spare, device)
+        dispatch = partial(_dispatch, version, launch, record)
+        if signature.record_size:
+            failure = Batches(self._vm, device, signature, heap).run(launch.count, dispatch)
+        else:
+            failure = dispatch(launch.count, {}, [])
+        spare.append(record)
+        return failure
+
+
+def _dispatch(
+    version: Version,
+    launch: Launch,
+    record: Buffer,
+    size: int,
+    more_bits: dict[int, int],
+    more_buffers: list[Buffer],
+) -> Failure | None:
+    signature, report = version.signature, launch.report
+    known = launch.bits | more_bits | {Hidden.RECORD: record.address}
+    dispatch = Dispatch(
+        version.name,
+        size,
+        [known[index] for index in signature.parameters],
+        [*launch.buffers, *more_buffers, record],
+        call_depth=signature.call_depth,
+        serial=signature.locked_at is not None,
+    )
+    start = perf_counter()
+    version.executable(launch.device, report).launch(dispatch)
+    report.kernel_seconds += perf_counter() - start
+    record.pull()
+    if failure := read_failure(record.host):
+        record.clear(0, WorkItemRecord.SHARED_SIZE)
+    return failure
+
+
+def _take_record(spare: list[Buffer], device: Device) -> Buffer:
+    """A cleared record that no other launch is using."""
+    try:
+        return spare.pop()
+    except IndexError:
+        record = device.map("the failure record", np.zeros(WorkItemRecord.SHARED_SIZE, np.uint8))
+        record.push()
+        return record
