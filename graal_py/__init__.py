@@ -6,6 +6,8 @@ The names in `__all__` are the public interface. Every module below is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from graal_py.version import __version__
+
 if TYPE_CHECKING:
     from graal_py.errors import CompileError, DeviceError, Error, JavaException, StackFrame
     from graal_py_hotspot_hsail.kernel import Kernel, compile
@@ -23,6 +25,7 @@ __all__ = [
     "Kernel",
     "LaunchReport",
     "StackFrame",
+    "__version__",
     "compile",
     "to_device",
 ]

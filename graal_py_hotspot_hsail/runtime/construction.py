@@ -19,7 +19,7 @@ from graal_py_hotspot_hsail.vm import VirtualMachine
 
 def construct(marshaller: Marshaller, class_name: str, values: Sequence[object]) -> JavaObject:
     vm = marshaller.vm
-    type = _find_class(vm, class_name)
+    type = find_class(vm, class_name)
     if not type.is_concrete or type.is_enum or type.component:
         raise TypeError(f"{type} is not a class that `new` can instantiate")
     vm.interpreter.context.substitutions.check_class(type)
@@ -36,7 +36,7 @@ def construct(marshaller: Marshaller, class_name: str, values: Sequence[object])
     return instance
 
 
-def _find_class(vm: VirtualMachine, name: str) -> JavaType:
+def find_class(vm: VirtualMachine, name: str) -> JavaType:
     """By its full name, or as the kernel's class would name it. Nesting is written `.` or `$`."""
     parts, home = name.replace("/", ".").split("."), vm.main_class
     nested = "$".join(parts)

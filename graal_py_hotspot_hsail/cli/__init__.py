@@ -1,0 +1,1 @@
+"""The `graal-py` command: one module a command, and what they share. Internal."""

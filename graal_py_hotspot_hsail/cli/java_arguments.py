@@ -1,0 +1,103 @@
+"""From a command line's words to the arguments of a Java kernel."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+
+import click
+
+from graal_py.java.synthetic import BOXES
+from graal_py.meta.kinds import OBJECT, kind_of, source_name
+from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.cli.literals import (
+    ArrayReader,
+    LiteralError,
+    list_items,
+    parse_scalar,
+    split_items,
+)
+from graal_py_hotspot_hsail.kernel import Kernel
+from graal_py_hotspot_hsail.runtime.construction import find_class
+from graal_py_hotspot_hsail.runtime.values import DTYPES
+from graal_py_hotspot_hsail.vm import VirtualMachine
+
+_CONSTRUCTION = re.compile(r"(?:new +)?([\w.$]+)\((.*)\)", re.DOTALL)
+_TEXT = ("Ljava/lang/String;", "Ljava/lang/CharSequence;")
+_UNBOXED = {f"L{box};": kind.letter for kind, box in BOXES.items()}
+
+
+class JavaArguments:
+    def __init__(self, vm: VirtualMachine, kernel: Kernel, arrays: ArrayReader) -> None:
+        self._vm = vm
+        self._kernel = kernel
+        self._arrays = arrays
+
+    def parse(
+        self, method: JavaMethod, work_items: str, words: Sequence[str]
+    ) -> tuple[object, list[tuple[str, object]]]:
+        """The first argument of `launch`, and the others with their names."""
+        *declared, (item, _) = zip(method.parameters, method.parameter_names, strict=True)
+        if len(words) != len(declared):
+            wanted = ", ".join(f"{source_name(type)} {name}" for type, name in declared)
+            raise click.UsageError(
+                f"{method.holder}.{method.name} takes {len(declared)} arguments ({wanted}), "
+                f"not {len(words)}. Its last parameter is the work-item, which --range gives."
+            )
+        if item == "I":
+            n: object = work_item_count(work_items)
+        else:
+            n = self._value(work_items, f"[{item}", "--range")
+        pairs = zip(words, declared, strict=True)
+        return n, [(name, self._value(word, type, name)) for word, (type, name) in pairs]
+
+    def _value(self, text: str, descriptor: str, name: str) -> object:
+        if text == "null" and kind_of(descriptor) is OBJECT:
+            return None
+        descriptor = _UNBOXED.get(descriptor, descriptor)
+        if (element := kind_of(descriptor.lstrip("["))) is not OBJECT:
+            if dimensions := descriptor.count("["):
+                return self._arrays.read(text, DTYPES[element], dimensions, name)
+            return parse_scalar(text, DTYPES[element], name)
+        if descriptor[0] == "[":
+            items = enumerate(list_items(text, name))
+            return [self._value(item, descriptor[1:], f"{name}[{i}]") for i, item in items]
+        if descriptor in _TEXT:
+            return _parse_string(text)
+        if construction := _CONSTRUCTION.fullmatch(text):
+            return self._construct(construction[1], split_items(construction[2]), name)
+        example = source_name(descriptor).rpartition(".")[2]
+        raise LiteralError(name, text, f"null, or a constructor call such as '{example}(...)'")
+
+    def _construct(self, class_name: str, words: list[str], name: str) -> object:
+        type = find_class(self._vm, class_name)
+        constructors = [method for method in type.methods.values() if method.name == "<init>"]
+        choices = ", ".join(str(method).replace(".<init>", "") for method in constructors)
+        problem = click.UsageError(f"{name} must call one of {choices}")
+        # As in Java, an integer literal prefers an integer parameter.
+        for method in sorted(constructors, key=lambda m: sum(p in "FD" for p in m.parameters)):
+            if len(method.parameters) != len(words) + 1:
+                continue
+            declared = zip(words, method.parameters[1:], method.parameter_names[1:], strict=True)
+            try:
+                values = [self._value(word, d, f"{name}.{label}") for word, d, label in declared]
+            except LiteralError as error:
+                problem = error
+            else:
+                return self._kernel.new(class_name, *values)
+        raise problem
+
+
+def work_item_count(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise LiteralError("--range", text, f"a number of work-items from 0 to {2**31 - 1}")
+    return int(text)
+
+
+def _parse_string(text: str) -> str:
+    """Quotes are needed only around what would otherwise mean something else."""
+    try:
+        return str(json.loads(text)) if text.startswith('"') else text
+    except ValueError:
+        return text

@@ -1,0 +1,119 @@
+"""`graal-py run`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from graal_py.errors import Error
+from graal_py_hotspot_hsail.cli.hsail_launch import HSAILLaunch
+from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, work_item_count
+from graal_py_hotspot_hsail.cli.literals import ArrayReader
+from graal_py_hotspot_hsail.cli.options import (
+    ClassOptions,
+    class_options,
+    compiler_options,
+    device_option,
+    heap_size_option,
+    method_option,
+)
+from graal_py_hotspot_hsail.cli.output import (
+    OUTPUT_FILE,
+    is_standard_output,
+    open_output,
+    refuse_to_overwrite,
+)
+from graal_py_hotspot_hsail.cli.results import collect_arrays, save, summarize
+from graal_py_hotspot_hsail.kernel import Kernel
+from graal_py_hotspot_hsail.methods import can_launch, select_method
+from graal_py_hotspot_hsail.options import Options
+
+_ARGUMENT_FORMS = """\b
+Arguments, in the order of the parameters:
+  3  -1.5  true  text      a number, a boolean, a char or a String
+  [1,2,3]  [[1,2],[3]]     an array
+  data.npy                 an array from a file, which is only read
+  zeros:N  zeros:RxC       an array of zeros
+  random:N  random:RxC     floats from 0 to 1, or integers from 0 to 99
+  'Vec3(1,2,3)'            a new object; an instance method takes its receiver first
+  null                     no array or object
+"""
+
+
+# Unknown options are let through because negative numbers look like them.
+@click.command("run", epilog=_ARGUMENT_FORMS, context_settings={"ignore_unknown_options": True})
+@click.argument("target")
+@click.argument("words", nargs=-1, metavar="ARG...")
+@click.option(
+    "--range",
+    "work_items",
+    required=True,
+    metavar="N",
+    help="Run work-items 0 to N - 1; or, if they are objects, a list of them.",
+)
+@method_option
+@device_option
+@click.option("-o", "--out", type=OUTPUT_FILE, metavar="FILE.npz", help="Save the arrays.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For random:N.")
+@heap_size_option
+@click.option(
+    "--workgroup-size", type=click.IntRange(1, 1024), metavar="N", help="For an .hsail file."
+)
+@class_options
+@compiler_options
+def command(
+    target: str,
+    words: tuple[str, ...],
+    work_items: str,
+    method: str | None,
+    device: str,
+    out: Path | None,
+    seed: int,
+    heap_size: int | None,
+    workgroup_size: int | None,
+    classes: ClassOptions,
+    options: Options,
+) -> None:
+    """Compile a kernel, launch it, and print a summary of each array.
+
+    TARGET is a class file, a .java file, the name of a class on the class path, or an .hsail file.
+    """
+    for word in (target, *words):
+        if word.startswith("--"):
+            known = [flag for parameter in command.params for flag in parameter.opts]
+            raise click.NoSuchOption(word, possibilities=known)
+    reader = ArrayReader(seed)
+    if target.endswith(".hsail"):
+        if heap_size or options != Options():
+            raise click.UsageError("an .hsail file takes no --heap-size and no compiler option")
+        launch = HSAILLaunch(Path(target), method)
+        arguments = launch.parse(words, reader)
+        refuse_to_overwrite(out, [Path(target), *reader.files])
+        launch.run(work_item_count(work_items), device, workgroup_size)
+    else:
+        if workgroup_size:
+            raise click.UsageError("--workgroup-size is only for .hsail files")
+        vm = classes.load(target, options)
+        selected = select_method(vm.main_class, method or "run")
+        if not can_launch(selected):
+            raise Error(
+                f"{selected} is not a kernel: a kernel is a void method whose last parameter is "
+                "the work-item, an int or an object"
+            )
+        kernel = Kernel(vm, selected)
+        try:
+            n, arguments = JavaArguments(vm, kernel, reader).parse(selected, work_items, words)
+            refuse_to_overwrite(out, [*classes.files(target), *reader.files])
+            values = [value for _, value in arguments]
+            kernel.launch(n, *values, device=device, heap_size=heap_size)
+        except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
+            raise Error(str(error)) from error
+        if isinstance(n, list):
+            arguments.append((selected.parameter_names[-1], n))
+    arrays = collect_arrays(arguments)
+    if out:
+        with open_output(out) as stream:
+            save(arrays, stream)
+    for name, array in arrays.items():
+        click.echo(summarize(name, array), err=out is not None and is_standard_output(out))
