@@ -104,9 +104,18 @@ class Recording:
         return bind(self._data["args"])
 
 
+def record(jdk, sources, folder, *javac_options):
+    """Put each case's classes and its Name.json into a folder, with one javac and one JVM."""
+    quick = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"
+    options = (*(f"-J{flag}" for flag in quick), *javac_options)
+    jdk.javac([_HERE / "Oracle.java", *sources], folder, *options)
+    oracle = [jdk.tool("java"), *quick, *_JVM_FLAGS, "-cp", folder, "Oracle", folder, folder]
+    subprocess.run([*oracle, *(source.stem for source in sources)], check=True)
+
+
 @cache
 def _build(jdk):
-    """The folder of all the cases' classes and recordings: one javac and one JVM, if not cached."""
+    """The folder of all the cases' classes and recordings, which is cached."""
     cases = [Case(source) for source in sorted(_HERE.glob("*/*.java"))]
     cases = [case for case in cases if case.min_jdk <= jdk.version]
     sources = [_HERE / "Oracle.java", *(case.source for case in cases)]
@@ -119,8 +128,6 @@ def _build(jdk):
         if not folder.exists():
             draft = folder.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)
-            jdk.javac(sources, draft, "-J-XX:TieredStopAtLevel=1")
-            oracle = [jdk.tool("java"), *_JVM_FLAGS, "-cp", draft, "Oracle", draft, draft]
-            subprocess.run([*oracle, *(case.name for case in cases)], check=True)
+            record(jdk, [case.source for case in cases], draft)
             draft.rename(folder)
     return folder

@@ -1,0 +1,308 @@
+"""Random expressions. Each has exactly the type asked for, and never shows a NaN's payload."""
+
+from functools import partial
+
+from tests.fuzzer.places import element
+from tests.fuzzer.scope import FLOATS, INTEGERS, PRIMITIVES, Access, Array
+from tests.fuzzer.tree import commas, node
+
+CLASSES = ("Base", "Middle", "Leaf", "Other")
+
+_EDGES = {
+    "int": "0 1 (-1) 31 32 255 256 0x8000 0xffff Integer.MAX_VALUE Integer.MIN_VALUE 0x40000000",
+    "long": "0L 1L (-1L) 63L 64L 0x80000000L 0xffffffffL (1L<<32) Long.MAX_VALUE Long.MIN_VALUE",
+    "float": "0f (-0f) 1f (-1f) 2f 0.5f 0.1f 3e9f 1e19f 16777217f Float.NaN Float.MIN_VALUE "
+    "Float.MAX_VALUE Float.POSITIVE_INFINITY Float.NEGATIVE_INFINITY",
+    "double": "0.0 (-0.0) 1.0 (-1.0) 2.0 0.5 0.1 3e9 1e19 1e-310 Double.NaN Double.MIN_VALUE "
+    "Double.MAX_VALUE Double.POSITIVE_INFINITY Double.NEGATIVE_INFINITY",
+    "boolean": "true false",
+}
+_BOXES = {type: type.title() for type in PRIMITIVES} | {"int": "Integer", "char": "Character"}
+
+
+def _library():
+    """(result, template, parameters) of the JDK's methods whose results are exact."""
+    for t in ("int", "long", *FLOATS):
+        yield from ((t, f"Math.{name}(#, #)", (t, t)) for name in ("min", "max"))
+        yield t, "Math.abs(#)", (t,)
+        yield "int", f"{_BOXES[t]}.compare(#, #)", (t, t)
+    for t in ("int", "long"):
+        for name in ("bitCount", "numberOfLeadingZeros", "numberOfTrailingZeros", "signum"):
+            yield "int", f"{_BOXES[t]}.{name}(#)", (t,)
+        for name in ("reverse", "reverseBytes", "highestOneBit"):
+            yield t, f"{_BOXES[t]}.{name}(#)", (t,)
+        for name in ("Math.floorDiv", "Math.floorMod", f"{_BOXES[t]}.remainderUnsigned"):
+            yield t, f"{name}(#, # | 1)", (t, t)
+        yield t, f"{_BOXES[t]}.rotateLeft(#, #)", (t, "int")
+        yield "int", f"{_BOXES[t]}.compareUnsigned(#, #)", (t, t)
+    yield "long", "Math.multiplyHigh(#, #)", ("long", "long")
+    for real, whole in zip(FLOATS, ("int", "long"), strict=True):
+        box = _BOXES[real]
+        yield real, "Math.fma(#, #, #)", (real,) * 3
+        yield real, "Math.signum(#)", (real,)
+        yield real, f"({real}) Math.sqrt(#)", (real,)
+        yield real, f"{box}.{whole}BitsTo{box}(#)", (whole,)
+        yield whole, f"{box}.{real}To{whole.title()}Bits(#)", (real,)
+        yield whole, "Math.round(#)", (real,)
+        yield "boolean", f"{box}.isNaN(#)", (real,)
+    yield from (("double", f"Math.{name}(#)", ("double",)) for name in ("floor", "ceil", "rint"))
+
+
+_LIBRARY = list(_library())
+
+
+def expression(scope, type, depth=2):
+    if type == "Base":
+        makers = {_variable: 6, _new: 3, _next: 1, _choice: 1 if depth > 0 else 1e-9}
+    elif depth <= 0:
+        makers = {_variable: 6, literal: 2, _load: 2, _field: 1}
+    else:
+        makers = _MAKERS
+    made = scope.first_of(makers, type, depth - 1)
+    made.type = type
+    return made
+
+
+def leaf(scope, type):
+    """An expression with nothing inside it."""
+    made = scope.first_of({_variable: 5, literal: 1}, type, 0)
+    made.type = type
+    return made
+
+
+def _values(depth):
+    return leaf if depth < 0 else partial(expression, depth=depth)
+
+
+def literal(scope, type, depth=0):
+    if type not in _EDGES:
+        return node(f"(({type}) #)", literal(scope, "int"))
+    if type == "boolean" or scope.chance(0.35):
+        return node(scope.pick(*_EDGES[type].split()))
+    if type in FLOATS:
+        number = scope.random.randint(-400, 400) / scope.pick(1, 4, 10)
+    elif scope.chance(0.8):
+        number = scope.random.randint(-4, 17)
+    else:
+        bits = 32 if type == "int" else 64
+        number = scope.random.getrandbits(bits) - (1 << bits - 1)
+    text = f"{number}{ {'long': 'L', 'float': 'f'}.get(type, '') }"
+    return node(f"({text})" if number < 0 else text)
+
+
+def _variable(scope, type, depth):
+    names = [scalar.name for scalar in scope.scalars if scalar.type == type]
+    return names and node(scope.pick(*names, *names[-3:]))
+
+
+def _load(scope, type, depth):
+    arrays = [array for array in scope.arrays if array.element == type]
+    return arrays and element(scope, scope.pick(*arrays), _values(depth))
+
+
+def _length(scope, type, depth):
+    return type == "int" and scope.arrays and node(f"{scope.pick(*scope.arrays).name}.length")
+
+
+def _arithmetic(scope, type, depth):
+    if type not in ("int", "long", *FLOATS):
+        return None
+    operators = ["+", "+", "-", "*", "/"] + (["&", "|", "^", "%"] if type in INTEGERS else [])
+    operator = "%" if scope.chance(0.02) else scope.pick(*operators)
+    x, y = expression(scope, type, depth), expression(scope, type, depth)
+    if operator in "/%" and type in INTEGERS:
+        y = divisor(scope, y)
+    return node(f"(# {operator} #)", x, y)
+
+
+def divisor(scope, value):
+    if scope.risky():
+        return value
+    return node("(# | 1)", value) if scope.chance(0.5) else scope.pick(2, 3, 7, 8, -1, -4, 10, 641)
+
+
+def _shift(scope, type, depth):
+    if type not in ("int", "long"):
+        return None
+    count = literal(scope, "int") if scope.chance(0.6) else expression(scope, type, depth)
+    return node(f"(# {scope.pick('<<', '>>', '>>>')} #)", expression(scope, type, depth), count)
+
+
+def _unary(scope, type, depth):
+    operators = {"int": "-~", "long": "-~", "float": "-", "double": "-", "boolean": "!"}.get(type)
+    return operators and node(f"({scope.pick(*operators)}#)", expression(scope, type, depth))
+
+
+def _cast(scope, type, depth):
+    return type != "boolean" and converted(scope, type, scope.any_type(), depth)
+
+
+def converted(scope, type, source, depth):
+    value = expression(scope, source, depth)
+    return node(f"(({type}) #)", node("(# ? 1 : 0)", value) if source == "boolean" else value)
+
+
+def _comparison(scope, type, depth):
+    return type == "boolean" and condition(scope, depth)
+
+
+def condition(scope, depth=1):
+    """Seldom constant, unlike any boolean expression."""
+    if depth > 0 and scope.chance(0.3):
+        operator = scope.pick("&&", "||", "&&", "||", "&", "|", "^", "==")
+        x, y = condition(scope, depth - 1), expression(scope, "boolean", depth)
+        return node(f"(# {operator} #)", x, y, type="boolean")
+    operand = scope.any_type()
+    x, y = expression(scope, operand, depth), expression(scope, operand, depth - 1)
+    if operand == "boolean":
+        return x
+    if operand in INTEGERS and scope.chance(0.3):
+        return node(f"((# & #) {scope.pick('==', '!=')} 0)", x, y, type="boolean")
+    return node(f"(# {scope.pick('<', '<=', '>', '>=', '==', '!=')} #)", x, y, type="boolean")
+
+
+def _choice(scope, type, depth):
+    if not scope.has("branches") or depth < 0:
+        return None
+    arms = expression(scope, type, depth), expression(scope, type, depth)
+    return node("(# ? # : #)", condition(scope, depth), *arms)
+
+
+def _switch(scope, type, depth):
+    if not scope.has("switches"):
+        return None
+    key, arms = expression(scope, "int", depth), [leaf(scope, type) for _ in range(3)]
+    cases = "case 0 -> #; case 1, 3 -> #; default -> #;"
+    return node(f"(({type}) switch (# & 3) {{ {cases} }})", key, *arms)
+
+
+def _side_effect(scope, type, depth):
+    names = [s.name for s in scope.scalars if s.type == type and s.assignable]
+    if not names or type == "boolean":
+        return None
+    name = scope.pick(*names)
+    if scope.chance(0.5):
+        return node(scope.pick(f"({name}++)", f"(--{name})"))
+    return node(f"({name} = #)", expression(scope, type, depth))
+
+
+def _library_call(scope, type, depth):
+    if type in ("int", "long") and scope.risky():
+        name = scope.pick("addExact", "subtractExact", "multiplyExact")
+        return node(f"Math.{name}(#, #)", *(expression(scope, type, depth) for _ in range(2)))
+    types = set(scope.program.types)
+    if found := [entry for entry in _LIBRARY if entry[0] == type and types >= set(entry[2])]:
+        _, template, parameters = scope.pick(*found)
+        return node(template, *(expression(scope, p, depth) for p in parameters))
+    return None
+
+
+def _boxed(scope, type, depth):
+    box = _BOXES[type]
+    return scope.has("boxes") and node(
+        f"(({type}) ({box}) (Object) #)", expression(scope, type, depth)
+    )
+
+
+def call(scope, type, depth):
+    methods = [m for m in scope.program.methods if m.result == type]
+    return methods and _invoke(scope, "", scope.pick(*methods), depth)
+
+
+def _virtual_call(scope, type, depth):
+    methods = [m for m in scope.program.virtuals if m.result == type]
+    if methods and (receiver := scope.has("objects") and expression(scope, "Base", depth)):
+        receiver = node(scope.pick("#.", "#.", "((Face) #)."), receiver)
+        return _invoke(scope, receiver, scope.pick(*methods), depth)
+    return None
+
+
+def _invoke(scope, receiver, method, depth):
+    arguments = [_argument(scope, parameter, depth) for parameter in method.parameters]
+    if not all(arguments) or not scope.affords(method.trips):
+        return None
+    scope.repeated(method.trips)
+    return node(f"#{method.name}(#)", receiver, commas(arguments))
+
+
+def _argument(scope, parameter, depth):
+    if isinstance(parameter, Array):
+        names = [array.name for array in scope.arrays if fits(array, parameter)]
+        return names and scope.pick(*names)
+    if parameter.name in ("gid", "n", "w"):
+        return scope.knows(parameter.name) and parameter.name
+    value = expression(scope, parameter.type, depth)
+    return value if parameter.high is None else node(f"# & {parameter.high}", value)
+
+
+def fits(array, wanted):
+    """Whether an array can stand in for another. What is only read may be private."""
+    accesses = (wanted.access, Access.PRIVATE) if wanted.access is Access.READ else (wanted.access,)
+    return (
+        array.element == wanted.element
+        and array.access in accesses
+        and array.longest <= wanted.longest
+        and array.shortest >= wanted.shortest
+    )
+
+
+def _lambda(scope, type, depth):
+    captured = [s.name for s in scope.scalars if s.type == "int" and not s.assignable]
+    captured = [name for name in captured if not name.startswith("i")]  # Counters are not final.
+    if type != "int" or not scope.has("lambdas") or not captured:
+        return None
+    x, y = scope.name("x"), scope.name("x")
+    one, other = f"{x} -> {x} * 3 + {scope.pick(*captured)}", f"{y} -> {y} / {captured[0]}"
+    other = other if scope.risky() else scope.pick("Integer::bitCount", "Math::abs")
+    choice = f"(# ? (IntUnaryOperator) {one} : (IntUnaryOperator) {other})"
+    return node(f"{choice}.applyAsInt(#)", condition(scope, 0), expression(scope, type, depth))
+
+
+def _new(scope, type, depth):
+    values = _values(depth)
+    return node(f"((Base) new {scope.pick(*CLASSES)}(#))", values(scope, "int"))
+
+
+def _next(scope, type, depth):
+    if not (base := _variable(scope, type, depth)):
+        return None
+    return node("#.next" if scope.risky() else "#.follow()", base)
+
+
+def field(scope, type):
+    fields = [(holder, name) for holder, name, kind in scope.program.fields if kind == type]
+    if not fields or not (base := _variable(scope, "Base", 0)):
+        return None
+    holder, name = scope.pick(*fields)
+    if holder == "Base":
+        return node(f"#.{name}", base)
+    return scope.risky() and node(f"(({holder}) #).{name}", base)
+
+
+def _field(scope, type, depth):
+    return field(scope, type)
+
+
+def _object_test(scope, type, depth):
+    if type != "boolean" or not (base := _variable(scope, "Base", depth)):
+        return None
+    tests = [f"(# instanceof {name})" for name in CLASSES[1:]] + ["(#.next == null)"]
+    if scope.chance(0.3):
+        return node("(# == #)", base, expression(scope, "Base", 0))
+    return node(scope.pick(*tests), base)
+
+
+def _same_array(scope, type, depth):
+    if type != "boolean" or not scope.arrays or not scope.chance(0.3):
+        return None
+    array = scope.pick(*scope.arrays)
+    others = [other.name for other in scope.arrays if other.element == array.element]
+    return node(f"({array.name} == {scope.pick('null', *others)})")
+
+
+_MAKERS = {
+    **{_variable: 3, literal: 0.5, _load: 4, _length: 0.2, _arithmetic: 9, _shift: 2, _unary: 1},
+    **{_cast: 3, _comparison: 12, _choice: 2, _switch: 0.3, _side_effect: 0.5, _library_call: 1},
+    **{_boxed: 0.7, call: 4, _virtual_call: 3, _lambda: 0.5, _field: 3, _object_test: 3},
+    _same_array: 0.3,
+}

@@ -1,0 +1,255 @@
+"""Makes a whole case, in the form that jtests/cases.py describes, and the options to try it with."""
+
+import random
+from dataclasses import dataclass, replace
+
+from graal_py_hotspot_hsail.config import OOP_ENCODINGS
+from graal_py_hsail.backend import PHASES_BY_NAME
+from tests.fuzzer.expressions import CLASSES, expression
+from tests.fuzzer.scope import (
+    FEATURES,
+    FLOATS,
+    SLOTS,
+    Access,
+    Array,
+    Method,
+    Program,
+    Scalar,
+    Scope,
+)
+from tests.fuzzer.statements import declare, statements
+from tests.fuzzer.tree import Node, commas, node, statement
+
+NAME = "$Name$"  # Stands for the class's name.
+
+_SUPERCLASSES = dict(zip(CLASSES, (None, "Base", "Middle", "Base"), strict=True))
+_SUPPORT = {
+    "noise": """
+static long noise(long x) {
+x = (x + 1) * 0x9e3779b97f4a7c15L;
+x = (x ^ x >>> 29) * 0xbf58476d1ce4e5b9L;
+return x >> (x >>> 20);
+}
+""",
+    "real": """
+static double real(long x) {
+double[] odd = {0.0, -0.0, Double.NaN, 1 / 0.0, -1 / 0.0, 1e-40, 1e-310, -3e9, 1e19};
+return noise(x) % 16 == 3 ? odd[(int) (x % odd.length)] : noise(x) % 4096 / 10.0;
+}
+""",
+    "Problem": """
+static class Problem extends RuntimeException {
+int code;
+
+Problem(int code) {
+super("problem");
+this.code = code;
+}
+}
+""",
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    seed: int
+    tree: Node
+    options: dict
+
+
+def generate(seed):
+    rng = random.Random(seed)
+    share = rng.choice((0.1, 0.1, 0.3, 0.6))
+    features = {f for f in FEATURES if rng.random() < (0.65 if f in FEATURES[:3] else share)}
+    risk, width = rng.choice((0, 0, 0.01, 0.03, 0.1)), rng.choice((1, 3, 5, 8, 16))
+    size = rng.choice((1, 7, 32, 37, 64, 70))
+    scope = Scope(Program(rng, frozenset(features), risk, size, width))
+    return Sample(seed, _case(scope), _options(rng))
+
+
+def _options(rng):
+    choices = {
+        "inline_everything": False,
+        "compressed_oops": rng.choice(list(OOP_ENCODINGS)),
+        "max_registers": rng.choice((16, 17, 20, 24, 33)),
+        "disable": [name for name in PHASES_BY_NAME if rng.random() < 0.25],
+    }
+    return {name: value for name, value in choices.items() if rng.random() < 0.25}
+
+
+def _case(scope):
+    members = _classes(scope) if scope.has("objects") else []
+    arrays, setup = _arguments(scope)
+    table = Array("TABLE", "int", Access.READ, 5, 5)
+    members.append(node("static final int[] TABLE = {3, -1, 0, 1 << 31, 7};\n", needed_by="TABLE"))
+    scope = scope.plus(*[table] * scope.chance(0.1))
+    if scope.has("calls") or scope.has("recursion"):
+        members += [_helper(scope, arrays) for _ in range(scope.random.randint(1, 3))]
+    scalars = [Scalar(scope.name("p"), scope.any_type()) for _ in range(2)]
+    small = {"n": scope.program.range, "w": scope.program.width, "m": scope.pick(0, 1, 4, 7, 13)}
+    values = {s.name: _datum(s.type, scope.random.randrange(999)) for s in scalars} | small
+    scalars += [Scalar(name, "int", False, high) for name, high in small.items()]
+    types = {s.name: s.type for s in scalars} | {a.name: f"{a.element}[]" for a in arrays}
+    types |= {"rows": "int[][]", "grid": "double[][]"}
+    parameters = [node(f"{type} {name}, ", needed_by=name) for name, type in types.items()]
+    arguments = [node(f"{values.get(name, name)}, ", needed_by=name) for name in types]
+    return node(
+        f"""#public class {NAME} {{
+public static final int RANGE = {scope.program.range};
+#
+public static void run(#int gid) {{
+#}}
+
+public static Object[] args() {{
+#return new Object[] {{#}};
+}}
+#}}
+""",
+        node("import java.util.function.IntUnaryOperator;\n\n", needed_by="IntUnaryOperator"),
+        members,
+        parameters,
+        _kernel(scope.plus(*scalars, *arrays)),
+        setup,
+        arguments,
+        [node(text, needed_by=name) for name, text in _SUPPORT.items()],
+    )
+
+
+def _kernel(scope):
+    last, width = scope.program.range - 1, scope.program.width
+    body = [
+        node("int row = gid / w;\n", needed_by="row"),
+        node("int col = gid % w;\n", needed_by="col"),
+    ]
+    highs = {"row": last // width, "col": width - 1, "gid": last}
+    scope = scope.plus(*(Scalar(name, "int", False, high) for name, high in highs.items()))
+    for _ in range(scope.pick(2, 3, 4, 10)):
+        declaration, variable = declare(scope)
+        body.append(declaration)
+        scope = scope.plus(variable)
+    made, scope = statements(scope, scope.pick(3, 5, 8, 12, 20))
+    outcomes = [s for s in scope.scalars if s.assignable and s.name.startswith("v")]
+    return [*body, *made, *(_outcome(scope, k, scalar) for k, scalar in enumerate(outcomes))]
+
+
+def _outcome(scope, number, scalar):
+    """Adds a variable to the array `out`, so that it is not dead."""
+    if scalar.type == "Base":
+        _, name, type = scope.program.fields[0]
+        scalar = Scalar(f"{scalar.name}.{name}", type)
+    forms = dict.fromkeys(FLOATS, "Double.doubleToLongBits(#)") | {"boolean": "# ? 1 : 2"}
+    value = node(forms.get(scalar.type, "#"), node(scalar.name, type=scalar.type))
+    return statement(f"out[{number % SLOTS} * n + gid] += #;", value)
+
+
+def _datum(type, index):
+    forms = {"boolean": "noise({}) % 3 == 0", "float": "(float) real({})", "double": "real({})"}
+    return forms.get(type, f"({type}) noise({{}})").format(index)
+
+
+def _arguments(scope):
+    """The arrays, and the statements that fill them. Some are the same, and some too short."""
+    size, arrays = scope.program.range, []
+    out = Array("out", "long", Access.STRIDED, size * SLOTS, size * SLOTS)
+    setup = [node(f"long[] out = new long[RANGE * {SLOTS}];\n", needed_by="out")]
+    for written in (False, False, False, False, True, True, True):
+        name, type = scope.name("a"), scope.any_type()
+        access = scope.pick(Access.BLOCKED, Access.STRIDED) if written else Access.READ
+        length = size * SLOTS if written else scope.pick(4, 9, 16, size, size + 40, size * 17 + 300)
+        array = Array(name, type, access, length, length)
+        if scope.risky():
+            length = scope.pick(length - 1, length - 3, length // 2, 0)
+        value = f"new {type}[{max(length, 0)}]"
+        fill = _datum(type, f"k + {scope.random.randrange(999)}")
+        fill = f"for (int k = 0; k < {name}.length; k++) {name}[k] = {fill};\n"
+        twins = [other for other in arrays if other.access is access]
+        if twins and scope.chance(0.4):
+            twin = scope.pick(*twins)
+            array = replace(twin, name=name)
+            if scope.chance(0.7):
+                value, fill = twin.name, ""
+            else:
+                value, fill = f"{twin.name}.clone()", ""
+        elif scope.risky() and scope.chance(0.3):
+            value, fill = "null", ""
+        arrays.append(array)
+        setup.append(node(f"{array.element}[] {name} = {value};\n{fill}", needed_by=name))
+    rows = "for (int k = 0; k < RANGE; k++) rows[k] = new int[3 + k % 4];"
+    grid = "{{1, 2, 0.5}, {-0.0, 4, 1e30, 7}, {real(1), real(2), real(3), 8, 9, 10}}"
+    setup.append(node(f"int[][] rows = new int[RANGE][];\n{rows}\n", needed_by="rows"))
+    setup.append(node(f"double[][] grid = {grid};\n", needed_by="grid"))
+    return [*arrays, out], setup
+
+
+def _body(scope, parameters, result, size):
+    """With the method's scope at its end. Counts its trips in the program's `most_trips`."""
+    scope.program.most_trips = 1
+    made, scope = statements(replace(scope.plus(*parameters), result=result), size)
+    if result != "void":
+        made.append(node("return #;\n", expression(scope, result)))
+    return made
+
+
+def _declarations(parameters):
+    return commas(
+        f"{p.element}[] {p.name}" if isinstance(p, Array) else f"{p.type} {p.name}"
+        for p in parameters
+    )
+
+
+def _helper(scope, arrays):
+    program, name = scope.program, scope.name("f")
+    types = program.types + ["Base"] * 3 * scope.has("objects")
+    result = scope.pick(*program.types, "void", "void")
+    parameters = [Scalar(scope.name("p"), scope.pick(*types)) for _ in range(scope.pick(1, 2, 5))]
+    if result == "void" or scope.chance(0.5):
+        parameters += [replace(a, name=scope.name("p")) for a in scope.random.sample(arrays, 2)]
+        parameters += [Scalar("n", "int", False), Scalar("gid", "int", False, program.range - 1)]
+    if not (scope.has("recursion") and scope.chance(0.7)):
+        body = _body(scope, parameters, result, scope.pick(0, 2, 4))
+        trips = program.most_trips
+    else:
+        depth = Scalar(scope.name("p"), "int", False, 3)
+        again = f"{name}({', '.join(p.name for p in parameters)}, {depth.name} - 1)"
+        parameters.append(depth)
+        if result != "void":
+            parameters.insert(0, kept := Scalar(scope.name("p"), result))
+            again = f"{kept.name} = {again.replace('(', f'({kept.name}, ')}"
+        body = _body(replace(scope, trips=8), parameters, result, scope.pick(1, 3))
+        body.insert(scope.pick(0, -1), statement(f"if ({depth.name} > 0) {again};"))
+        trips = max(program.most_trips // 2, 4)
+    program.methods.append(Method(name, result, tuple(parameters), trips))
+    template = f"\nstatic {result} {name}(#) {{\n#}}\n"
+    return node(template, _declarations(parameters), body, needed_by=name)
+
+
+def _classes(scope):
+    program = scope.program
+    program.fields += [(c, scope.name("g"), scope.any_type()) for c in ("Base",) * 3 + CLASSES[1:]]
+    members = {name: [] for name in ("Face", *CLASSES)}
+    plain = replace(scope, trips=20)
+    for holder, name, type in program.fields:
+        members[holder].append(node(f"{type} {name};\n", needed_by=name))
+    members["Base"].append(node("Base next;\n", needed_by="next"))
+    follow = "\nBase follow() {\nreturn next == null ? this : next;\n}\n"
+    members["Base"].append(node(follow, needed_by="follow"))
+    for holder, superclass in _SUPERCLASSES.items():
+        seeded = plain.plus(Scalar("seed", "int", False))
+        body = ["super(seed + 1);\n"] if superclass else []
+        for _, name, type in [f for f in program.fields if f[0] == holder]:
+            body.append(node(f"{name} = #;\n", expression(seeded, type, 1), needed_by=name))
+        members[holder].append(node(f"\n{holder}(int seed) {{\n#}}\n", body))
+    for _ in range(2):
+        name, result, trips = scope.name("f"), scope.any_type(), 1
+        parameters = (Scalar(scope.name("p"), scope.any_type()),)
+        head = f"{result} {name}({parameters[0].type} {parameters[0].name})"
+        members["Face"].append(node(f"{head};\n", needed_by=name))
+        for holder in [c for c in CLASSES if c == "Base" or scope.chance(0.5)]:
+            inside = plain.plus(Scalar("((Base) this)", "Base", False))
+            body = _body(inside, parameters, result, scope.pick(0, 1, 2))
+            trips = max(trips, program.most_trips // plain.trips)
+            members[holder].append(node(f"\npublic {head} {{\n#}}\n", body, needed_by=name))
+        program.virtuals.append(Method(name, result, parameters, trips))
+    heads = {"Face": "interface Face", "Base": "static class Base implements Face"}
+    heads |= {c: f"static class {c} extends {s}" for c, s in _SUPERCLASSES.items() if s}
+    return [node(f"\n{head} {{\n#}}\n", members[c], needed_by=c) for c, head in heads.items()]

@@ -1,0 +1,57 @@
+"""Random array elements. `value(scope, type)` makes the expressions inside them."""
+
+from tests.fuzzer.scope import SLOTS, Access
+from tests.fuzzer.tree import node
+
+
+def element(scope, array, value):
+    if array.access is Access.BLOCKED:
+        index = node(f"gid * {SLOTS} + #", _slot(scope, value, masked=True))
+    elif array.access is Access.STRIDED:
+        # Any small slot is the work-item's own or out of bounds.
+        slot = _slot(scope, value, masked=not scope.risky())
+        cell = "row * w + col" if scope.knows("row") and scope.chance(0.3) else "gid"
+        index = node(f"# * n + {cell}", slot)
+    else:
+        index = _any_index(scope, array, value)
+    return node(f"{array.name}[#]", index)
+
+
+def _small(scope):
+    """Mostly the innermost counters, which come last."""
+    small = [scalar for scalar in scope.scalars if scalar.high is not None]
+    return scope.pick(*small, *small[-2:] * 2, *small[-1:] * 3) if small else None
+
+
+def _slot(scope, value, masked):
+    counter = _small(scope)
+    if counter and scope.chance(0.5):
+        return f"({counter.name} & {SLOTS - 1})" if masked else f"({counter.name} % 100)"
+    if scope.chance(0.5):
+        return scope.random.randrange(SLOTS) if masked else scope.pick(-1, SLOTS - 1, SLOTS)
+    return node(f"(# & {SLOTS - 1})" if masked else f"(# % {SLOTS + 1})", value(scope, "int"))
+
+
+def _any_index(scope, array, value):
+    """The affine forms that loop optimisations and lanes care for, and some that they must not."""
+    width, offset = scope.program.width, scope.random.randrange(4)
+    forms = [(str(offset), offset), (f"{array.name}.length - 1", 0)]
+    if (a := _small(scope)) and (b := _small(scope)):
+        forms += [(a.name, a.high)] * 4 + [
+            (f"{a.name} + {offset}", a.high + offset),
+            (f"{a.name} + {b.name}", a.high + b.high),
+            (f"2 * {a.name} + {offset}", 2 * a.high + offset),
+            (f"{array.name}.length - 1 - {a.name}", a.high),
+        ]
+        if scope.knows("w"):
+            forms += [(f"{a.name} * w + {b.name}", a.high * width + b.high)] * 3
+        if scope.risky():
+            wrapping = f"{a.name} * {scope.pick(1 << 30, 1 << 31) - 1} + {b.name}"
+            wide = f"{a.name} << {scope.pick(29, 30, 31)}"
+            forms += [(text, 0) for text in (f"{a.name} - 1", f"{a.name} - {b.name}")]
+            forms += [(wrapping, 0), (wide, 0)]
+    if scope.risky():
+        return scope.pick(*forms)[0] if scope.chance(0.8) else value(scope, "int")
+    if (fitting := [text for text, high in forms if high < array.shortest]) and scope.chance(0.8):
+        return scope.pick(*fitting)
+    return node(f"(# >>> 1) % {array.name}.length", value(scope, "int"))

@@ -1,0 +1,133 @@
+"""What the generator knows at a point of a program."""
+
+import random
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import count
+
+INTEGERS = ("int", "long", "byte", "short", "char")
+FLOATS = ("float", "double")
+PRIMITIVES = (*INTEGERS, *FLOATS, "boolean")
+FEATURES = (
+    *("narrow", "floats", "branches", "switches", "calls", "recursion", "new arrays", "matrices"),
+    *("objects", "lambdas", "throw", "catch", "boxes"),
+)
+MAX_TRIPS = 120  # How often one work-item may run a statement.
+SLOTS = 8  # The elements that a work-item owns in an output array.
+
+
+class Access(Enum):
+    """How an array may be used without a race."""
+
+    READ = auto()  # Shared, and never written.
+    BLOCKED = auto()  # A work-item owns SLOTS neighbours.
+    STRIDED = auto()  # A work-item owns every n-th element.
+    PRIVATE = auto()
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """`high` is about the largest value of an int that stays near zero, such as a counter."""
+
+    name: str
+    type: str
+    assignable: bool = True
+    high: int | None = None
+
+
+@dataclass(frozen=True)
+class Array:
+    name: str
+    element: str
+    access: Access
+    shortest: int
+    longest: int
+
+
+@dataclass(frozen=True)
+class Method:
+    """`parameters` are Scalars and Arrays. The caller passes a small value for one with `high`."""
+
+    name: str
+    result: str
+    parameters: tuple
+    trips: int
+
+
+@dataclass
+class Program:
+    """Each program has its own mix of features, so that rare combinations get their turn."""
+
+    random: random.Random
+    features: frozenset
+    risk: float  # The chance that an operation is not kept from throwing.
+    range: int
+    width: int
+    methods: list = field(default_factory=list)
+    virtuals: list = field(default_factory=list)
+    fields: list = field(default_factory=list)
+    serials: count = field(default_factory=count)
+    most_trips: int = 1  # In the method being generated.
+
+    @property
+    def types(self):
+        types = ["int", "int", "int", "long", "boolean"]
+        types += INTEGERS[2:] if "narrow" in self.features else ()
+        return types + (list(FLOATS * 2) if "floats" in self.features else [])
+
+
+@dataclass(frozen=True)
+class Scope:
+    program: Program
+    scalars: tuple = ()
+    arrays: tuple = ()
+    result: str = "void"
+    loops: tuple = ()  # Their labels.
+    trips: int = 1
+    catching: bool = False
+
+    @property
+    def random(self):
+        return self.program.random
+
+    def has(self, feature):
+        return feature in self.program.features
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def risky(self):
+        return self.chance(self.program.risk + 0.25 * self.catching)
+
+    def pick(self, *options):
+        return self.random.choice(options)
+
+    def any_type(self):
+        return self.pick(*self.program.types)
+
+    def name(self, prefix):
+        return f"{prefix}{next(self.program.serials)}"
+
+    def knows(self, name):
+        return any(scalar.name == name for scalar in self.scalars)
+
+    def affords(self, trips):
+        return self.trips * trips <= MAX_TRIPS
+
+    def repeated(self, trips):
+        self.program.most_trips = max(self.program.most_trips, self.trips * trips)
+        return replace(self, trips=self.trips * max(trips, 1))
+
+    def plus(self, *variables):
+        scalars = tuple(v for v in variables if isinstance(v, Scalar))
+        arrays = tuple(v for v in variables if isinstance(v, Array))
+        return replace(self, scalars=self.scalars + scalars, arrays=self.arrays + arrays)
+
+    def first_of(self, makers, *arguments):
+        """Try the makers, a dict of their weights, in random order until one gives something."""
+        makers = dict(makers)
+        while True:
+            (maker,) = self.random.choices(list(makers), list(makers.values()))
+            if made := maker(self, *arguments):
+                return made
+            del makers[maker]
