@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,13 @@ from numpy.typing import NDArray
 from graal_py_hsail.asm.module import Module
 
 Bytes = NDArray[np.uint8]
+
+_read_pointer, _DATA_OFFSET = ctypes.c_size_t.from_address, object.__basicsize__
+
+
+def address_of(array: NDArray[Any]) -> int:
+    """`array.ctypes.data` in a tenth of the time. In NumPy's ABI it is the first field."""
+    return _read_pointer(id(array) + _DATA_OFFSET).value
 
 
 @dataclass(eq=False)
@@ -40,7 +49,7 @@ class Buffer:
         self.host[start:stop] = 0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Dispatch:
     """A launch of work-items 0 to `grid_size` - 1, in one dimension."""
 
@@ -77,7 +86,7 @@ class Device(ABC):
 
     def map(self, name: str, host: Bytes) -> Buffer:
         """Make contiguous host memory, which may be empty or read-only, visible to launches."""
-        return Buffer(name, host, host.ctypes.data)
+        return Buffer(name, host, address_of(host))
 
     def map_at(self, name: str, host: Bytes, address: int) -> Buffer | None:
         """As `map`, at a page-aligned address; None if the device cannot put it there."""

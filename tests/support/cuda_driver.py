@@ -9,9 +9,14 @@ from graal_py_hsail.devices.cuda.finalizer import Batch
 
 Status = IntEnum(
     "Status",
-    "CUDA_SUCCESS CUDA_ERROR_INVALID_VALUE CUDA_ERROR_OUT_OF_MEMORY CUDA_ERROR_NO_DEVICE"
-    " CUDA_ERROR_ILLEGAL_ADDRESS",
-    start=0,
+    {
+        "CUDA_SUCCESS": 0,
+        "CUDA_ERROR_INVALID_VALUE": 1,
+        "CUDA_ERROR_OUT_OF_MEMORY": 2,
+        "CUDA_ERROR_NO_DEVICE": 100,
+        "CUDA_ERROR_NOT_READY": 600,
+        "CUDA_ERROR_ILLEGAL_ADDRESS": 700,
+    },
 )
 
 
@@ -119,3 +124,5 @@ class FakeDriver:
 
     def _cuStreamSynchronize(self, stream):
         self.synchronized.append(stream)
+
+    _cuStreamQuery = _cuStreamSynchronize

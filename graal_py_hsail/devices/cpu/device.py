@@ -12,11 +12,12 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
-from graal_py_hsail.devices.cpu.entry import Launch
+from graal_py_hsail.devices.cpu.entry import Entry, Launch
 from graal_py_hsail.devices.cpu.finalizer import NativeKernel
+from graal_py_hsail.devices.cpu.interrupts import Watchdog
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cpu.workers import Workers, usable_cores
-from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable
+from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.layout import Layout, round_up
 
 _DEFAULT_WORKGROUP_SIZE = 64
@@ -25,6 +26,7 @@ _WORTH_SHARING = 100e-6  # Seconds. Waking a worker and waiting for it takes abo
 _TRIAL_SHARE = 8  # A launch that should be short is timed on one part in so many.
 
 _WORKERS = Workers()
+_WATCHDOG = Watchdog()
 
 
 def open_device() -> Device:
@@ -46,7 +48,7 @@ class CpuDevice(Device):
         return _CpuExecutable(module, self._processor)
 
     def map(self, name: str, host: Bytes) -> Buffer:
-        return HostBuffer(name, host, host.ctypes.data)
+        return HostBuffer(name, host, address_of(host))
 
     def map_at(self, name: str, host: Bytes, address: int) -> Buffer | None:
         return place(name, host, address)
@@ -77,7 +79,7 @@ class _CpuExecutable(Executable):
         elif size > grain and not dispatch.serial:
             self._run_parallel(code, launch, dispatch, grain)
         elif size:
-            code.run_range(launch, *self._thread_memory(launch), 0, size)
+            _WATCHDOG.run(code.run_range, launch, self._thread_memory(launch), 0, size)
         if launch.overflowed:
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
 
@@ -94,27 +96,28 @@ class _CpuExecutable(Executable):
         name, size, memory = dispatch.kernel, dispatch.grid_size, self._thread_memory(launch)
         began, done = perf_counter(), 0
         if self._seconds_per_item[name] * size < _WORTH_SHARING:
-            done = round_up(-(-size // _TRIAL_SHARE), grain)
-            code.run_range(launch, *memory, 0, done)
-        if done and (perf_counter() - began) / done * size < _WORTH_SHARING:
-            code.run_range(launch, *memory, done, size)
-        else:
+            done = round_up(-(-size // _TRIAL_SHARE), grain) if code.plan.has_loops else size
+            _WATCHDOG.run(code.run_range, launch, memory, 0, done)
+        if 0 < done < size and (perf_counter() - began) / done * size < _WORTH_SHARING:
+            _WATCHDOG.run(code.run_range, launch, memory, done, size)
+        elif done < size:
             threads = min(usable_cores(), -(-(size - done) // grain))
-            launch.unclaimed = done
             launch.chunk = round_up(-(-size // (threads * _CHUNKS_PER_THREAD)), grain)
-            launch.in_use = self, dispatch  # After Ctrl-C, a worker may outlast this call.
+            launch.in_use = self, dispatch  # A second Ctrl-C leaves workers behind.
             memories = [memory, *(self._thread_memory(launch) for _ in range(threads - 1))]
-            _WORKERS.share([partial(code.run_chunks, launch, *own) for own in memories])
+            run = partial(_WATCHDOG.run, code.run_chunks, launch)
+            cancel = partial(setattr, launch, "cancelled", True)
+            _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
         self._seconds_per_item[name] = (perf_counter() - began) / size
 
     def _run_workgroups(self, code: NativeKernel, launch: Launch) -> None:
-        size = launch.workgroup_size
+        size, run = launch.workgroup_size, Entry(code.run_range)
         privates, (group, *_) = zip(
             *(self._thread_memory(launch) for _ in range(size)), strict=True
         )
         for first in range(0, launch.grid_size, size):
             items = zip(range(first, launch.grid_size), privates, strict=False)
-            run_workgroup([partial(code.run_range, launch, p, group, i, i + 1) for i, p in items])
+            run_workgroup([partial(run, launch, p, group, i, i + 1) for i, p in items])
 
     def _thread_memory(self, launch: Launch) -> tuple[object, object]:
         """Private and group memory, as arguments for native code that keep it alive."""

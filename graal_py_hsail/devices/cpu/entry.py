@@ -41,17 +41,18 @@ class Launch(ctypes.Structure):
         ("workgroup_size", ctypes.c_uint32),
         ("call_depth", ctypes.c_uint32),
         ("overflowed", ctypes.c_uint32),
-        ("chunk", ctypes.c_uint64),  # How many work-items a thread claims at a time.
-        ("unclaimed", ctypes.c_uint64),  # The first work-item that none has claimed.
+        ("cancelled", ctypes.c_uint32),
+        ("chunk", ctypes.c_uint32),  # How many work-items a thread claims at a time.
+        ("claimed", ctypes.c_uint64),  # How many they have claimed in all.
     )
 
 
-# Both take the launch, then the thread's private and group memory. The first also takes the range
-# of work-items to run, and the second claims chunks until there are none left.
+# Both take the launch, the thread's private and group memory, and a range of work-items. The first
+# runs them all, and the second claims chunks of them until the threads have left none.
 RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
-_COMMON = (ctypes.POINTER(Launch), ctypes.c_void_p, ctypes.c_void_p)
-RunRange = ctypes.CFUNCTYPE(None, *_COMMON, ctypes.c_uint64, ctypes.c_uint64)
-RunChunks = ctypes.CFUNCTYPE(None, *_COMMON)
+Entry = ctypes.CFUNCTYPE(
+    None, ctypes.POINTER(Launch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
+)
 
 _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
 
@@ -72,21 +73,22 @@ def define_entries(
     translation: Translation, kernel: Function, lanes: int, processor: Processor
 ) -> None:
     loop = _define_loop(translation, kernel, lanes, processor)
-    b = _define(translation.llvm, RUN_RANGE, I64, I64)
+    b = _define(translation.llvm, RUN_RANGE)
     with _default_arithmetic(b, processor):
         b.call(loop, b.function.args)
     b.ret_void()
 
     b = _define(translation.llvm, RUN_CHUNKS)
-    launch = b.function.args[0]
-    chunk, end = _read(b, launch, "chunk", I64), b.zext(_read(b, launch, "grid_size", I32), I64)
+    launch, private, group, first, end = b.function.args
+    chunk = b.zext(_read(b, launch, "chunk", I32), I64)
     with _default_arithmetic(b, processor):
         claim = b.append_basic_block("claim")
         b.branch(claim)
         b.position_at_end(claim)
-        start = b.atomic_rmw("add", _field(b, launch, "unclaimed"), chunk, "monotonic")
+        start = b.add(first, b.atomic_rmw("add", _field(b, launch, "claimed"), chunk, "monotonic"))
         with b.if_then(b.icmp_unsigned("<", start, end)):
-            b.call(loop, [*b.function.args, start, intrinsic(b, "umin", b.add(start, chunk), end)])
+            stop = intrinsic(b, "umin", b.add(start, chunk), end)
+            b.call(loop, [launch, private, group, start, stop])
             b.branch(claim)
     b.ret_void()
 
@@ -108,7 +110,7 @@ def _define_loop(
     translation: Translation, kernel: Function, lanes: int, processor: Processor
 ) -> ir.Function:
     """Runs a range of work-items, which is not empty."""
-    b = _define(translation.llvm, "work_items", I64, I64)
+    b = _define(translation.llvm, "work_items")
     b.function.linkage = "internal"
     b.function.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
     launch, private, group, start, stop = b.function.args
@@ -166,8 +168,8 @@ def _default_arithmetic(b: ir.IRBuilder, processor: Processor) -> Iterator[None]
     call_external(b, "llvm.x86.sse.ldmxcsr", VOID, saved)
 
 
-def _define(module: ir.Module, name: str, *more: ir.Type) -> ir.IRBuilder:
-    function = ir.Function(module, ir.FunctionType(VOID, [POINTER] * 3 + [*more]), name)
+def _define(module: ir.Module, name: str) -> ir.IRBuilder:
+    function = ir.Function(module, ir.FunctionType(VOID, [POINTER] * 3 + [I64] * 2), name)
     function.attributes.add("nounwind")
     add_attribute(function, "null_pointer_is_valid")  # LLVM inlines only between equals.
     return ir.IRBuilder(function.append_basic_block())

@@ -32,13 +32,19 @@ class NativeKernel:
         self.kernargs = entry.kernarg_format(kernel)
         self.plan = plan_function(layout, kernel, processor, serial)
         llvm, machine = _compile(layout, kernel, processor, self.plan)
-        library = binding.JITLibraryBuilder().add_object_img(machine.emit_object(llvm))
-        library.add_current_process()  # For `fma` and the like, on processors without them.
-        library.import_symbol(_BARRIER_SYMBOL, WAIT_AT_BARRIER)
-        library.export_symbol(entry.RUN_RANGE).export_symbol(entry.RUN_CHUNKS)
-        self._library = library.link(_linker(), f"kernel.{next(_LIBRARY_NUMBERS)}")
-        self.run_range = entry.RunRange(self._library[entry.RUN_RANGE])
-        self.run_chunks = entry.RunChunks(self._library[entry.RUN_CHUNKS])
+        self._library = link(machine.emit_object(llvm), entry.RUN_RANGE, entry.RUN_CHUNKS)
+        self.run_range: int = self._library[entry.RUN_RANGE]
+        self.run_chunks: int = self._library[entry.RUN_CHUNKS]
+
+
+def link(image: bytes, *exports: str) -> binding.ResourceTracker:
+    """Load an object file until the result goes. Indexed by an export, that gives its address."""
+    library = binding.JITLibraryBuilder().add_object_img(image)
+    library.add_current_process()  # For `fma` and the like, on processors without them.
+    library.import_symbol(_BARRIER_SYMBOL, WAIT_AT_BARRIER)
+    for name in exports:
+        library.export_symbol(name)
+    return library.link(_linker(), f"library.{next(_LIBRARY_NUMBERS)}")
 
 
 def emit_llvm(module: Module, processor: Processor | None = None) -> str:

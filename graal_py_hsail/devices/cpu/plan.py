@@ -33,6 +33,7 @@ _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 class Plan:
     lanes: int  # 1 stands for scalar code.
     has_barriers: bool
+    has_loops: bool  # Or recursion. If not, every work-item costs about the same.
     level: int  # Of LLVM's passes on the IR.
     unoptimized: frozenset[str]  # The functions that even its back end hurries through.
 
@@ -52,7 +53,8 @@ def plan_function(
         or any(map(_may_poll, flows.values()))
     )
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
-    return Plan(lanes, has_barriers, level, _coldest(layout, flows, sizes))
+    has_loops = root.name in layout.calls.reaches_cycle or any(f.cfg.loops for f in flows.values())
+    return Plan(lanes, has_barriers, has_loops, level, _coldest(layout, flows, sizes))
 
 
 def _instructions(flow: Flow) -> Iterator[Instruction]:

@@ -24,18 +24,23 @@ class Workers:
         self._hiring = threading.Lock()
         self._count = 0
 
-    def share(self, parts: Sequence[Callable[[], None]]) -> None:
-        """Call the first here, and each of the others on a worker if one is free in time."""
+    def share(self, parts: Sequence[Callable[[], None]], cancel: Callable[[], None]) -> None:
+        """Call the first here, and each of the others on a worker if one is free in time.
+
+        After an exception such as Ctrl-C's, `cancel` must make those that have begun return.
+        """
         own, *others = parts
         self._hire(len(others))
         requests = [_Request(work) for work in others]
-        for request in requests:
-            self._requests.put(request)
         try:
-            own()
-        finally:
             for request in requests:
-                request.withdraw()
+                self._requests.put(request)
+            own()
+            _withdraw(requests)
+        except BaseException:
+            cancel()
+            _withdraw(requests)
+            raise
 
     def _hire(self, count: int) -> None:
         with self._hiring:
@@ -46,6 +51,11 @@ class Workers:
     def _serve(self) -> None:
         while True:
             self._requests.get().run()
+
+
+def _withdraw(requests: list[_Request]) -> None:
+    for request in requests:
+        request.withdraw()
 
 
 class _Request:

@@ -7,12 +7,15 @@ PyTorch use both by default, so their memory is valid here and their work is ord
 from __future__ import annotations
 
 from importlib import import_module
+from time import perf_counter, sleep
 from typing import Any
 
 from graal_py.errors import DeviceError
 
 STREAM = 1  # The legacy default stream, to the driver and to `__cuda_array_interface__` alike.
 ORDINAL = 0
+_NOT_READY = 600  # CUDA_ERROR_NOT_READY
+_SPINNING, _NAP = 0.1, 0.0005  # Seconds. A wait that is not over soon goes on in naps.
 
 
 class DriverError(DeviceError):
@@ -35,6 +38,7 @@ class Driver:
         self.call("cuInit", 0)
         self.card = self.call("cuDeviceGet", ORDINAL)
         self._context = self.call("cuDevicePrimaryCtxRetain", self.card)
+        self.abandoned: list[object] = []  # What interrupted launches may still be using.
 
     def __enter__(self) -> None:
         self.call("cuCtxPushCurrent", self._context)
@@ -48,6 +52,24 @@ class Driver:
         if status:
             raise DriverError(function, status.name)
         return results[0] if results else None
+
+    def wait(self, *in_use: object) -> None:
+        """Until the stream is idle. It polls, since the driver's own wait would hold up Ctrl-C.
+
+        Only the end of the process stops a kernel. So after Ctrl-C, `in_use` is kept until the next
+        wait: freeing it would block.
+        """
+        start = perf_counter()
+        try:
+            while (status := self.api.cuStreamQuery(STREAM)[0]) == _NOT_READY:
+                if perf_counter() - start > _SPINNING:
+                    sleep(_NAP)
+        except BaseException:
+            self.abandoned += in_use
+            raise
+        self.abandoned.clear()
+        if status:
+            raise DriverError("cuStreamQuery", status.name)
 
     def attribute(self, name: str) -> int:
         key = getattr(self.api.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")

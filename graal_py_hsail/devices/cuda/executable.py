@@ -136,7 +136,7 @@ class CudaExecutable(Executable):
                 parameters = ctypes.addressof(pointers)
                 driver.call("cuLaunchKernel", kernel.handle, *shape, STREAM, parameters, 0)
             try:
-                driver.call("cuStreamSynchronize", STREAM)
+                driver.wait(self, dispatch)
             except DriverError as error:
                 raise DeviceError(
                     f"&{dispatch.kernel} faulted with {error.status}; "

@@ -109,4 +109,6 @@ class CardBuffer(Buffer):
     def _transfer(self, function: str, destination: int, source: int, size: int) -> None:
         if size:
             with self.driver:
+                if self.driver.abandoned:
+                    self.driver.wait()
                 self.driver.call(function, destination, source, size)

@@ -55,7 +55,7 @@ def test_a_forked_child_launches_with_workers_of_its_own():
     def child():
         assert doubles_each_element_once(load("cpu", SCALE), 1_000_000)
         assert doubles_each_element_once(loaded, 1_000_000)
-        assert threading.active_count() == 4
+        assert [thread.name for thread in threading.enumerate()].count("graal-py worker") == 3
 
     process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
     process.start()

@@ -1,5 +1,6 @@
 """The host's side of the cuda device, against a stand-in for the driver."""
 
+import gc
 import sys
 from types import SimpleNamespace
 
@@ -163,9 +164,24 @@ def test_impossible_launches_are_refused(api, card, body, dispatch, message):
 
 
 def test_a_fault_is_a_device_error(api, card):
-    api.failing["cuStreamSynchronize"] = Status.CUDA_ERROR_ILLEGAL_ADDRESS
+    api.failing["cuStreamQuery"] = Status.CUDA_ERROR_ILLEGAL_ADDRESS
     with pytest.raises(DeviceError, match="&run faulted with CUDA_ERROR_ILLEGAL_ADDRESS"):
         load(card).launch(Dispatch("run", 1, []))
+
+
+def test_an_interrupted_launch_keeps_its_module_until_the_card_is_idle(api, card, monkeypatch):
+    def interrupt(seconds):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("graal_py_hsail.devices.cuda.driver.sleep", interrupt)
+    api.failing["cuStreamQuery"] = Status.CUDA_ERROR_NOT_READY
+    with pytest.raises(KeyboardInterrupt):
+        load(card).launch(Dispatch("run", 1, []))
+    gc.collect()
+    assert api.modules
+    api.failing.clear()
+    to_device([1])
+    assert not api.modules
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,108 @@
+"""Ctrl-C ends a launch, and leaves the kernel and the device usable."""
+
+import os
+import signal
+import threading
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from tests.support.java import compile_java
+
+SOURCE = """
+class Spin {
+    static int launches;
+
+    /** Work-items from `first` on never end, since the state stays odd. */
+    static void run(int first, int[] out, int gid) {
+        int state = 1;
+        while (gid >= first && state != 0) {
+            out[gid] = state *= 3;
+        }
+        out[gid] = -1;
+    }
+
+    static void allocating(int first, int[] out, int gid) {
+        int[] own = new int[out.length];
+        run(first, own, gid);
+        out[gid] = gid == 0 ? ++launches : own[gid];
+    }
+
+    static void count(long steps, long[] out, int gid) {
+        long state = gid;
+        for (long i = 0; i < steps; i++) {
+            state = state * state + i;
+        }
+        out[gid] = state;
+    }
+}
+"""
+
+
+@contextmanager
+def ctrl_c_after(seconds, handler=signal.default_int_handler):
+    previous = signal.signal(signal.SIGINT, handler)
+    timer = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT))
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.parametrize("device", ["sim", "cpu"])
+@pytest.mark.parametrize(("n", "first"), [(1, 0), (5000, 0), (5000, 4999)])
+def test_ctrl_c_ends_an_endless_loop(device, n, first):
+    kernel, out = compile_java(SOURCE), np.zeros(n, np.int32)
+    kernel.launch(n, n, out, device=device)
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.1):
+            kernel.launch(n, first, out, device=device)
+    out[:] = 0
+    time.sleep(0.05)
+    assert not out.any()  # No thread is still at work.
+    kernel.launch(n, n, out, device=device)
+    assert (out == -1).all()
+
+
+@pytest.mark.parametrize("device", ["sim", "cpu"])
+def test_the_heap_survives_ctrl_c(device):
+    kernel, out = compile_java(SOURCE, "allocating"), np.zeros(10, np.int32)
+    kernel.launch(10, 10, out, device=device)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.2):
+        kernel.launch(10, 0, out, device=device)
+    kernel.launch(10, 10, out, device=device)
+    assert out.tolist() == [2] + [-1] * 9
+
+
+def test_a_handler_that_does_not_raise_lets_the_kernel_go_on():
+    kernel, out, calls = compile_java(SOURCE), np.zeros(1, np.int32), []
+    kernel.launch(1, 1, out, device="cpu")
+    stop = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
+
+    def handler(number, frame):
+        calls.append(number)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        stop.start()
+
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.1, handler):
+        kernel.launch(1, 0, out, device="cpu")
+    assert len(calls) == 2
+
+
+@pytest.mark.gpu
+def test_ctrl_c_does_not_wait_for_the_gpu():
+    kernel, out = compile_java(SOURCE, "count"), np.zeros(32, np.int64)
+    kernel.launch(32, 10, out, device="cuda")
+    expected, steps = out.copy(), 400_000_000
+    whole = kernel.launch(32, steps, out, device="cuda").kernel_seconds
+    start = time.perf_counter()
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(whole / 10):
+        kernel.launch(32, steps, out, device="cuda")
+    assert time.perf_counter() - start < whole / 2
+    kernel.launch(32, 10, out, device="cuda")
+    assert (out == expected).all()
