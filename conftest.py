@@ -8,6 +8,11 @@ from graal_py_hsail.devices import open_device
 pytest.register_assert_rewrite("tests.support")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--sweep", action="store_true", help="run the long form of each test")
+    parser.addoption("--rewrite", action="store_true", help="update what the .ir files expect")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu"):
         try:

@@ -5,10 +5,6 @@ from graal_py_hsail.devices import open_device
 from jtests.gccbrig_device import GccbrigDevice
 
 
-def pytest_addoption(parser):
-    parser.addoption("--sweep", action="store_true", help="run every case with every option")
-
-
 @pytest.fixture(autouse=True)
 def _with_gccbrig(monkeypatch, gccbrig=GccbrigDevice()):  # noqa: B008
     """Makes "gccbrig" the name of a device."""

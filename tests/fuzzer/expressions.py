@@ -300,9 +300,7 @@ def _same_array(scope, type, depth):
     return node(f"({array.name} == {scope.pick('null', *others)})")
 
 
-_MAKERS = {
-    **{_variable: 3, literal: 0.5, _load: 4, _length: 0.2, _arithmetic: 9, _shift: 2, _unary: 1},
-    **{_cast: 3, _comparison: 12, _choice: 2, _switch: 0.3, _side_effect: 0.5, _library_call: 1},
-    **{_boxed: 0.7, call: 4, _virtual_call: 3, _lambda: 0.5, _field: 3, _object_test: 3},
-    _same_array: 0.3,
-}
+_MAKERS = {_variable: 3, literal: 0.5, _load: 4, _length: 0.2, _arithmetic: 9, _shift: 2, _unary: 1}
+_MAKERS |= {_cast: 3, _comparison: 12, _choice: 2, _switch: 0.3, _side_effect: 0.5, call: 4}
+_MAKERS |= {_library_call: 1, _boxed: 0.7, _virtual_call: 3, _lambda: 0.5, _field: 3}
+_MAKERS |= {_object_test: 3, _same_array: 0.3}

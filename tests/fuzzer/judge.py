@@ -15,6 +15,7 @@ from graal_py.classfile.jdk import find_jdk
 from jtests.cases import Recording, record
 from jtests.comparison import differences
 from tests.fuzzer.generator import NAME
+from tests.support.graphs import verifying
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ def examine(folder, name, options, devices):
     recording = Recording(json.loads((folder / f"{name}.json").read_text()))
     device = None
     try:
-        kernel = graal_py.compile(folder / f"{name}.class", **options)
+        with verifying():
+            kernel = graal_py.compile(folder / f"{name}.class", **options)
         for device in devices:
             if found := differences(kernel, recording, device):
                 return Fault(device, "wrong result", "\n".join(found))

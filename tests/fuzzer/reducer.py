@@ -6,8 +6,13 @@ from tests.fuzzer.tree import STATEMENT, Node, render
 
 _BATCH = 24  # Starting javac costs as much as trying a dozen small kernels.
 _SIMPLEST = {
-    **{STATEMENT: [""], "boolean": ["true", "false"], "int": ["1", "0"], "long": ["1L", "0L"]},
-    **{"float": ["1f"], "double": ["1.0"], "Base": ["new Base(1)"]},
+    STATEMENT: [""],
+    "boolean": ["true", "false"],
+    "int": ["1", "0"],
+    "long": ["1L", "0L"],
+    "float": ["1f"],
+    "double": ["1.0"],
+    "Base": ["new Base(1)"],
     **{type: [f"(({type}) 1)"] for type in ("byte", "short", "char")},
 }
 

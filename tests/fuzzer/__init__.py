@@ -1,1 +1,0 @@
-"""Random Java kernels, compared with a JVM. `python -m tests.fuzzer --help` says how to run it."""
