@@ -14,6 +14,7 @@ from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from tests.support.launching import HEADER
+from tests.support.tools import require
 
 MODULES = sorted((Path(__file__).parents[2] / "modules").glob("*.hsail"))
 
@@ -25,7 +26,7 @@ def assembled(tmp_path):
     def assemble(text):
         ptx = emit_ptx(parse_module(text))
         (tmp_path / "module.ptx").write_text(ptx)
-        subprocess.run(["ptxas", "-arch=sm_90", "module.ptx"], cwd=tmp_path, check=True)
+        subprocess.run([require("ptxas"), "-arch=sm_90", "module.ptx"], cwd=tmp_path, check=True)
         assert ".extern .func" not in ptx  # The driver has no library to link against.
         return ptx
 
