@@ -1,5 +1,7 @@
 """What all tests share."""
 
+import uuid
+
 import pytest
 
 from graal_py.errors import DeviceError
@@ -19,6 +21,24 @@ def pytest_runtest_setup(item):
             open_device("cuda")
         except DeviceError as error:
             pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _spare_the_users_cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finalized")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRAAL_PY_CACHE_DIR", str(folder))
+        patch.delenv("GRAAL_PY_NO_CACHE", raising=False)
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(_spare_the_users_cache):
+    """Each test has its own disk cache, so that none runs code finalized under another's patch."""
+    folder = _spare_the_users_cache / uuid.uuid4().hex
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRAAL_PY_CACHE_DIR", str(folder))
+        yield folder
 
 
 @pytest.fixture(params=["sim", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

@@ -13,6 +13,7 @@ from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
 from graal_py_hsail.devices.cpu.plan import Plan, plan_function
 from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize, without_collections
@@ -30,9 +31,8 @@ class NativeKernel:
         self, layout: Layout, kernel: Function, processor: Processor, serial: bool = False
     ) -> None:
         self.kernargs = entry.kernarg_format(kernel)
-        self.plan = plan_function(layout, kernel, processor, serial)
-        llvm, machine = _compile(layout, kernel, processor, self.plan)
-        self._library = link(machine.emit_object(llvm), entry.RUN_RANGE, entry.RUN_CHUNKS)
+        self.plan, image = _object_code(layout, kernel.name, processor, serial)
+        self._library = link(image, entry.RUN_RANGE, entry.RUN_CHUNKS)
         self.run_range: int = self._library[entry.RUN_RANGE]
         self.run_chunks: int = self._library[entry.RUN_CHUNKS]
 
@@ -93,6 +93,16 @@ def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -
         entry.export_function(translation, root)
     machine = processor.machine()
     return optimize(translation.finish(), machine, plan.level), machine
+
+
+@cached_on_disk
+def _object_code(
+    layout: Layout, name: str, processor: Processor, serial: bool
+) -> tuple[Plan, bytes]:
+    kernel = layout.module.functions[name]
+    plan = plan_function(layout, kernel, processor, serial)
+    llvm, machine = _compile(layout, kernel, processor, plan)
+    return plan, machine.emit_object(llvm)
 
 
 def _compile_all(module: Module, processor: Processor | None) -> Iterator[_Compiled]:

@@ -17,6 +17,7 @@ from graal_py_hsail.devices.cuda.finalizer import Batch, finalize, needs_private
 from graal_py_hsail.devices.cuda.loader import load, unload
 from graal_py_hsail.devices.cuda.memory import CardBuffer
 from graal_py_hsail.devices.interface import Dispatch, Executable
+from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
 from graal_py_hsail.devices.llvm.layout import Layout
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class CudaExecutable(Executable):
     def __init__(self, device: CudaDevice, module: Module) -> None:
         self._device, self._driver = device, device.driver
         self._layout = Layout(module)
-        program = finalize(self._layout, device.architecture)
+        program = cached_on_disk(finalize)(self._layout, device.architecture)
         self._globals = device.map("the module's variables", self._layout.initial_globals())
         self._globals.push()
         with self._driver:
