@@ -77,21 +77,26 @@ class Kernel:
         device: str = "sim",
         heap_size: int | None = None,
         check_races: bool = False,
+        trace: int | None = None,
     ) -> LaunchReport:
         """Run work-items 0 to n - 1, or one for each object if `n` is a list, and wait for them.
 
         Arrays are updated in place. If work-items throw, the others still finish, and then the
         exception of the lowest one is raised as a JavaException. Wrong arguments raise TypeError
         or ValueError before anything runs.
+
+        Args:
+            device: "sim", "cpu" or "cuda".
+            heap_size: the most bytes that Java objects may take; by default, 1 GiB more than now.
+            check_races: on "sim", raise DeviceError if work-items race for an element or a field.
+            trace: on "sim", the work-item whose steps to print.
         """
-        if check_races:
-            raise NotImplementedError("check_races is not available yet")
         if not can_launch(self._method):
             raise TypeError(
                 f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
                 "is the work-item, an int or an object"
             )
-        return self._runtime().launch(n, args, open_device(device), heap_size)
+        return self._runtime().launch(n, args, open_device(device), heap_size, check_races, trace)
 
     def new(self, class_name: str, *args: object) -> JavaObject:
         """Construct an object in this kernel's heap, to pass to `launch`."""

@@ -19,6 +19,8 @@ from graal_py_hsail.asm.module import Address, Function, Instruction, Register, 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.devices.interface import Dispatch
+from graal_py_hsail.devices.simulator.inspection import Inspection
+from graal_py_hsail.devices.simulator.races import RaceDetector
 
 _TYPED = re.compile(r"(.*):([su](?:8|16|32|64)|f32|f64)", re.DOTALL)
 _ARRAY = re.compile(r"(zeros:|random:|\[).*|.*\.npy", re.DOTALL)
@@ -79,7 +81,16 @@ class HSAILLaunch:
         array: Array = arrays.read(typed[1] if typed else text, _dtype(element), 1, name)
         return array
 
-    def run(self, count: int, device_name: str, workgroup_size: int | None) -> None:
+    def run(
+        self,
+        count: int,
+        device_name: str,
+        workgroup_size: int | None,
+        check_races: bool,
+        trace: int | None,
+    ) -> None:
+        if trace is not None and trace >= count:
+            raise Error(f"there is no work-item {trace} to trace among {count}")
         device, buffers, bits = open_device(device_name), [], []
         executable = device.load(self._module)
         for parameter in self._kernel.parameters:
@@ -89,7 +100,10 @@ class HSAILLaunch:
                 bits.append(buffers[-1].address)
             else:
                 bits.append(int.from_bytes(value.tobytes(), "little"))
-        executable.launch(Dispatch(self._kernel.name, count, bits, buffers, workgroup_size))
+        dispatch = Dispatch(self._kernel.name, count, bits, buffers, workgroup_size)
+        if check_races or trace is not None:
+            dispatch.inspection = Inspection(RaceDetector() if check_races else None, trace)
+        executable.launch(dispatch)
         for buffer in buffers:
             buffer.pull()
         if self._record is not None and (failure := read_failure(self._record)):

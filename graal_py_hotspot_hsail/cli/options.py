@@ -62,6 +62,9 @@ device_option = click.option(
     show_default=True,
     help="Where the kernels run.",
 )
+check_races_option = click.option(
+    "--check-races", is_flag=True, help="On sim, fail if two work-items race for one place."
+)
 heap_size_option = click.option(
     "--heap-size",
     type=byte_size,

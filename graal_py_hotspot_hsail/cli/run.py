@@ -12,6 +12,7 @@ from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, work_item_c
 from graal_py_hotspot_hsail.cli.literals import ArrayReader
 from graal_py_hotspot_hsail.cli.options import (
     ClassOptions,
+    check_races_option,
     class_options,
     compiler_options,
     device_option,
@@ -57,6 +58,10 @@ Arguments, in the order of the parameters:
 @click.option("-o", "--out", type=OUTPUT_FILE, metavar="FILE.npz", help="Save the arrays.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For random:N.")
 @heap_size_option
+@check_races_option
+@click.option(
+    "--trace", type=click.IntRange(0), metavar="N", help="On sim, print work-item N's steps."
+)
 @click.option(
     "--workgroup-size", type=click.IntRange(1, 1024), metavar="N", help="For an .hsail file."
 )
@@ -71,6 +76,8 @@ def command(
     out: Path | None,
     seed: int,
     heap_size: int | None,
+    check_races: bool,
+    trace: int | None,
     workgroup_size: int | None,
     classes: ClassOptions,
     options: Options,
@@ -83,6 +90,10 @@ def command(
         if word.startswith("--"):
             known = [flag for parameter in command.params for flag in parameter.opts]
             raise click.NoSuchOption(word, possibilities=known)
+    if (check_races or trace is not None) and device != "sim":
+        raise click.UsageError("--check-races and --trace need --device sim")
+    if trace is not None and out and is_standard_output(out):
+        raise click.UsageError("--trace and --out cannot both write to standard output")
     reader = ArrayReader(seed)
     if target.endswith(".hsail"):
         if heap_size or options != Options():
@@ -90,7 +101,7 @@ def command(
         launch = HSAILLaunch(Path(target), method)
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])
-        launch.run(work_item_count(work_items), device, workgroup_size)
+        launch.run(work_item_count(work_items), device, workgroup_size, check_races, trace)
     else:
         if workgroup_size:
             raise click.UsageError("--workgroup-size is only for .hsail files")
@@ -106,7 +117,9 @@ def command(
             n, arguments = JavaArguments(vm, kernel, reader).parse(selected, work_items, words)
             refuse_to_overwrite(out, [*classes.files(target), *reader.files])
             values = [value for _, value in arguments]
-            kernel.launch(n, *values, device=device, heap_size=heap_size)
+            kernel.launch(
+                n, *values, device=device, heap_size=heap_size, check_races=check_races, trace=trace
+            )
         except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
             raise Error(str(error)) from error
         if isinstance(n, list):

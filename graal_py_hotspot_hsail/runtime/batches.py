@@ -23,7 +23,7 @@ from graal_py_hsail.devices.interface import Buffer, Device
 _MAX_RECORD_BYTES = 256 << 20
 # A whole batch may start at once, before any of it has allocated. So batches start small, and
 # grow only as far as the heap could bear several times what work-items have needed so far.
-_FIRST_BATCH, _GROWTH, _MARGIN = 16, 8, 4
+_FIRST_BATCH, _GROWTH, _MARGIN = 1, 16, 4
 _LEAST_ASSUMED_NEED = 16 << 10
 
 # Takes a grid size, hidden arguments and their memory; tells of the launch's own record.
@@ -63,9 +63,10 @@ class Batches:
                 waiting = False
                 if heap:
                     allocated += heap.read_top() - top
+                if heap and heap.is_crowded:
                     started.pull(0, size)
                     waiting = not started.host[:size].all()
-                    if heap.is_crowded and (waiting or first + size < count):
+                    if waiting or first + size < count:
                         self._collect(heap)
             first += size
             if heap:

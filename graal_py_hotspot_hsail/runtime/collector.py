@@ -13,6 +13,7 @@ import numpy as np
 
 from graal_py.meta.kinds import OBJECT
 from graal_py_hotspot_hsail.heap import HotSpotHeap
+from graal_py_hotspot_hsail.layout import FieldLayout
 
 
 def collect(
@@ -29,7 +30,7 @@ def collect(
         nonlocal top
         if handle not in moved:
             moved[handle] = top
-            survivors.append((handle, size := _size_of(heap, handle)))
+            survivors.append((handle, size := size_of(heap, handle)))
             top += size
         return moved[handle]
 
@@ -55,11 +56,18 @@ def collect(
     return moved
 
 
-def _size_of(heap: HotSpotHeap, handle: int) -> int:
+def size_of(heap: HotSpotHeap, handle: int) -> int:
     type = heap.type_of(handle)
     if type.component:
         return heap.config.array_size(type.component.kind, heap.length_of(handle))
-    return heap.layout.instance(type).size
+    return layout_of(heap, handle).size
+
+
+def layout_of(heap: HotSpotHeap, handle: int) -> FieldLayout:
+    """Of an object that is no array."""
+    if (type := heap.type_of(handle)).name == "java/lang/Class":
+        return heap.layout.mirror(heap.type_of_hub(handle))
+    return heap.layout.instance(type)
 
 
 def _slots_on_card(heap: HotSpotHeap, card: int, boundary: int) -> Iterator[int]:
@@ -77,10 +85,5 @@ def _reference_slots(heap: HotSpotHeap, handle: int, start: int, stop: int) -> I
         count = heap.length_of(handle) if type.component.kind is OBJECT else 0
         first, end = (handle + heap.element_offset(OBJECT, index) for index in (0, count))
         return range(max(first, start), min(end, stop), heap.config.size_of(OBJECT))
-    is_mirror = type.name == "java/lang/Class"
-    layout = (
-        heap.layout.mirror(heap.type_of_hub(handle)) if is_mirror else heap.layout.instance(type)
-    )
-    return [
-        handle + offset for offset in layout.reference_offsets if start <= handle + offset < stop
-    ]
+    slots = (handle + offset for offset in layout_of(heap, handle).reference_offsets)
+    return [slot for slot in slots if start <= slot < stop]

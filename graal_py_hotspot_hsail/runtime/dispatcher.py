@@ -9,9 +9,11 @@ import warnings
 from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graal_py.meta.heap import NULL
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.config import WorkItemRecord
 from graal_py_hotspot_hsail.runtime.batches import Batches
@@ -23,6 +25,9 @@ from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.backend import EntryPoint
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch, Executable
+
+if TYPE_CHECKING:
+    from graal_py_hotspot_hsail.runtime.inspector import Inspector
 
 
 @dataclass(slots=True)
@@ -36,6 +41,9 @@ class Launch:
     bits: dict[int, int] = field(default_factory=dict)
     buffers: list[Buffer] = field(default_factory=list)  # The flat arrays' memory.
     handles: dict[int, int] = field(default_factory=dict)  # The other references, null included.
+    names: dict[int, str] = field(default_factory=dict)  # Of objects in the heap, for messages.
+    check_races: bool = False  # This and `trace` need the simulator.
+    trace: int | None = None  # The work-item whose steps are printed.
 
 
 class Version:
@@ -62,6 +70,7 @@ class Dispatcher:
         self, vm: VirtualMachine, method: JavaMethod, code: CompiledCode | None = None
     ) -> None:
         self._vm = vm
+        self._names = method.parameter_names
         self._entry_points = [EntryPoint(method, True)]
         self.latest = Version(code) if code and code.kernels else None
         self._spare_records: dict[Device, list[Buffer]] = {}
@@ -82,9 +91,12 @@ class Dispatcher:
         then has all the changes, and its `dirty_cards` tell where references were stored. Pushing
         and pulling the launch's own buffers is left to the caller.
         """
+        if (launch.check_races or launch.trace is not None) and launch.device.name != "sim":
+            what = "checking for races" if launch.check_races else "tracing"
+            raise ValueError(f"{what} needs the sim device, not {launch.device.name}")
         if not launch.handles and Hidden.HEAP not in version.signature.parameters:
             return self._run(version, launch, None)
-        heap = DeviceHeap(self._vm.heap, launch.device, version.signature.allocates)
+        heap = DeviceHeap(self._vm.heap, launch.device, version.signature)
         if heap.needs_base:
             version.based = version.based or self._compile(launch.report, based=True)
             version = version.based
@@ -92,10 +104,13 @@ class Dispatcher:
         launch.bits |= {index: handle and base + handle for index, handle in launch.handles.items()}
         launch.buffers += heap.buffer, heap.cards
         try:
-            return self._run(version, launch, heap)
-        finally:
-            heap.pull()
-            launch.report.bytes_copied += heap.bytes_copied
+            failure = self._run(version, launch, heap)
+            heap.finish(failure.exception if failure else NULL)
+        except BaseException:
+            heap.abandon()
+            raise
+        launch.report.bytes_copied += heap.bytes_copied
+        return failure
 
     def _compile(self, report: LaunchReport, based: bool = False) -> Version:
         start = perf_counter()
@@ -108,12 +123,18 @@ class Dispatcher:
         version.executable(device, launch.report)
         if signature.locked_at:
             message = f"{signature.locked_at} takes a lock, so the work-items run one at a time"
+            message += ", and are not checked for races" if launch.check_races else ""
             warnings.warn(message, RuntimeWarning, stacklevel=6)
         if not launch.count:
             return None
         spare = self._spare_records.setdefault(device, [])
         record = _take_record(spare, device)
-        dispatch = partial(_dispatch, version, launch, record)
+        inspector = None
+        if launch.check_races or launch.trace is not None:
+            from graal_py_hotspot_hsail.runtime.inspector import Inspector
+
+            inspector = Inspector(launch, signature, self._names, heap)
+        dispatch = partial(_dispatch, version, launch, record, inspector)
         if signature.record_size:
             failure = Batches(self._vm, device, signature, heap).run(launch.count, dispatch)
         else:
@@ -126,6 +147,7 @@ def _dispatch(
     version: Version,
     launch: Launch,
     record: Buffer,
+    inspector: Inspector | None,
     size: int,
     more_bits: dict[int, int],
     more_buffers: list[Buffer],
@@ -140,6 +162,9 @@ def _dispatch(
         call_depth=signature.call_depth,
         serial=signature.locked_at is not None,
     )
+    if inspector:
+        first_id = more_bits.get(Hidden.FIRST_ID, 0)
+        dispatch.inspection = inspector.prepare(first_id, [*more_buffers, record])
     start = perf_counter()
     version.executable(launch.device, report).launch(dispatch)
     report.kernel_seconds += perf_counter() - start

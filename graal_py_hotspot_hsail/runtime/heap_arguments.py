@@ -29,6 +29,7 @@ class HeapArguments:
         self._copies = Copies()
         self._staged: dict[int, tuple[NDArray[Any], Buffer]] = {}  # Arrays on the card, by id.
         self.handles: dict[int, int] = {}
+        self.names = self._copies.names
 
     def __enter__(self) -> Self:
         self._marshaller.collect_if_due(int(self._heap_size or DEFAULT_HEAP_SIZE))

@@ -38,12 +38,20 @@ class Launcher:
             self._names[-1] = "n"
 
     def launch(
-        self, n: object, values: Sequence[object], device: Device, heap_size: int | None
+        self,
+        n: object,
+        values: Sequence[object],
+        device: Device,
+        heap_size: int | None,
+        check_races: bool,
+        trace: int | None,
     ) -> LaunchReport:
         start = perf_counter()
         count, values = self._work_items(n, values)
         self._check_heap_size(heap_size)
-        launch = Launch(device, count)
+        launch = Launch(device, count, check_races=check_races, trace=trace)
+        if trace is not None and not 0 <= to_primitive(trace, INT, "trace") < count:
+            raise ValueError(f"there is no work-item {trace} to trace among {count}")
         report, version = launch.report, self.dispatcher.latest
         if version is None or self._in_heap(version) or Hidden.HEAP in version.signature.parameters:
             with self._lock:
@@ -119,7 +127,7 @@ class Launcher:
                     break
             arrays = self._bind(version, launch, values)
             report.bytes_copied += arguments.seal(arrays.host_arrays)
-            launch.handles = arguments.handles
+            launch.handles, launch.names = arguments.handles, arguments.names
             failure = self.dispatcher.run(version, launch)
             report.bytes_copied += arrays.write_back() + arguments.write_back(arrays.host_arrays)
             if failure:

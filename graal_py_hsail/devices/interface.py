@@ -6,12 +6,15 @@ import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graal_py_hsail.asm.module import Module
+
+if TYPE_CHECKING:
+    from graal_py_hsail.devices.simulator.inspection import Inspection
 
 Bytes = NDArray[np.uint8]
 
@@ -60,6 +63,7 @@ class Dispatch:
     workgroup_size: int | None = None  # By default the kernel's own, or the device's choice.
     call_depth: int = 1024  # This many nested calls must fit.
     serial: bool = False  # Run the work-items one at a time, in order.
+    inspection: Inspection | None = None  # Only the simulator can honour it.
 
 
 class Executable(ABC):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from graal_py_hsail.asm.instructions import Segment
+from graal_py_hsail.asm.module import Call
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.faults import Fault, first_lane
 from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
@@ -26,6 +27,7 @@ class Batch:
     ) -> None:
         self.dispatch = dispatch
         self.group_size = group_size
+        self.calls: list[Call] = []  # Those in progress, outermost first.
         self.spaces = dict.fromkeys(
             (Segment.FLAT, Segment.GLOBAL, Segment.READONLY, Segment.KERNARG), global_memory
         )

@@ -11,6 +11,7 @@ from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable
 from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.faults import Fault
+from graal_py_hsail.devices.simulator.inspection import InspectedRoutine
 from graal_py_hsail.devices.simulator.layout import MAPPED_BIAS, Layout, buffer_regions
 from graal_py_hsail.devices.simulator.memory import AddressSpace
 from graal_py_hsail.devices.simulator.routine import Routine
@@ -47,6 +48,7 @@ class _SimulatedModule(Executable):
         self._lock = lock
         self._layout = Layout(module)
         self._scheduler = Scheduler(module, self._layout)
+        self._inspecting = Scheduler(module, self._layout, InspectedRoutine)
 
     def launch(self, dispatch: Dispatch) -> None:
         kernel = self._kernel(dispatch)
@@ -57,8 +59,9 @@ class _SimulatedModule(Executable):
         )
         group_size = dispatch.workgroup_size or kernel.required_workgroup_size
         group_size = group_size or (1 if dispatch.serial else _DEFAULT_GROUP_SIZE)
+        scheduler = self._inspecting if dispatch.inspection else self._scheduler
         with self._lock, np.errstate(all="ignore"):
-            routine = self._scheduler.routine(kernel.name)
+            routine = scheduler.routine(kernel.name)
             batch_size = self._batch_size(routine, group_size)
             for start in range(0, dispatch.grid_size, batch_size):
                 span = range(start, min(start + batch_size, dispatch.grid_size))
@@ -66,7 +69,7 @@ class _SimulatedModule(Executable):
                 try:
                     batch = Batch(dispatch, group_size, span, self._layout, memory)
                     for together in work_items[:, None] if dispatch.serial else [work_items]:
-                        self._scheduler.run(routine, batch, together)
+                        scheduler.run(routine, batch, together)
                 except Fault as fault:  # One that no instruction is to blame for.
                     raise DeviceError(str(fault)) from None
 

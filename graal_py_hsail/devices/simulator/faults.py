@@ -5,6 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
+from graal_py_hsail.asm.assembler import format_instruction
+from graal_py_hsail.asm.module import Call, Instruction
+
 
 class Fault(Exception):
     """`lane` is the culprit's place among the lanes that ran the instruction."""
@@ -21,3 +24,12 @@ def first_lane(condition: ArrayLike) -> int:
 def forbid(condition: ArrayLike, message: str) -> None:
     if np.count_nonzero(condition):
         raise Fault(message, first_lane(condition))
+
+
+def describe(statement: Instruction | Call) -> str:
+    text = (
+        f"call &{statement.callee}"
+        if isinstance(statement, Call)
+        else format_instruction(statement)
+    )
+    return f"{statement.origin}: {text}" if statement.origin else text

@@ -7,7 +7,7 @@ work-items that make them.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -149,18 +149,22 @@ class AddressSpace:
         self, access: Access, address: Value, work_items: Indices
     ) -> list[tuple[Value, Value, Selection]]:
         parts: list[tuple[Value, Value, Selection]] = []
+        for region, offset, lanes in self.split(access, address):
+            try:
+                parts.append((*region.resolve(access, offset, work_items[lanes]), lanes))
+            except Fault as fault:
+                raise Fault(str(fault), int(lanes[fault.lane])) from None
+        return parts
+
+    def split(self, access: Access, address: Value) -> Iterator[tuple[Region, Indices, Indices]]:
+        """Each region that an array of addresses falls in, with their offsets and their lanes."""
         remaining = np.arange(len(address))
         while len(remaining):
             region = self._find(access, int(address[remaining[0]]), int(remaining[0]))
             offset = address[remaining] - region.start
             inside = offset <= region.size - access.dtype.itemsize
-            lanes, remaining = remaining[inside], remaining[~inside]
-            try:
-                place = region.resolve(access, offset[inside].astype(np.intp), work_items[lanes])
-            except Fault as fault:
-                raise Fault(str(fault), int(lanes[fault.lane])) from None
-            parts.append((*place, lanes))
-        return parts
+            yield region, offset[inside].astype(np.intp), remaining[inside]
+            remaining = remaining[~inside]
 
     def _find(self, access: Access, address: int, lane: int) -> Region:
         stop = address + access.dtype.itemsize

@@ -13,12 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.assembler import format_instruction
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Call, Instruction, Module
 from graal_py_hsail.devices.flow import control_flow
 from graal_py_hsail.devices.simulator.batch import Batch
-from graal_py_hsail.devices.simulator.faults import Fault
+from graal_py_hsail.devices.simulator.faults import Fault, describe
 from graal_py_hsail.devices.simulator.lanes import Lanes, merge
 from graal_py_hsail.devices.simulator.layout import Layout
 from graal_py_hsail.devices.simulator.routine import CallSite, Routine
@@ -32,9 +31,6 @@ _CALLERS_SHOWN = 8
 class _Invocation(NamedTuple):
     routine: Routine
     lanes: Lanes
-    depth: int
-    call: Call | None = None
-    caller: _Invocation | None = None
 
 
 # Ends with the lanes that it began with, holding the result; or with None if there is no result.
@@ -42,19 +38,22 @@ _Activation = Generator[_Invocation, Lanes | None, Lanes | None]
 
 
 class Scheduler:
-    def __init__(self, module: Module, layout: Layout) -> None:
+    def __init__(self, module: Module, layout: Layout, kind: type[Routine] = Routine) -> None:
         self._module = module
+        self._kind = kind
         self._layout = layout
         self._routines: dict[str, Routine] = {}
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
-            self._routines[name] = Routine(self._module, self._layout, self._module.functions[name])
+            self._routines[name] = self._kind(
+                self._module, self._layout, self._module.functions[name]
+            )
         return self._routines[name]
 
     def run(self, kernel: Routine, batch: Batch, work_items: Indices) -> None:
         lanes = Lanes(batch, work_items, [UNSET] * kernel.frame.slot_count)
-        stack = [self._start(_Invocation(kernel, lanes, 0))]
+        stack = [self._start(_Invocation(kernel, lanes))]
         returned = None
         while stack:
             try:
@@ -67,9 +66,9 @@ class Scheduler:
                 returned = None
 
     def _start(self, invocation: _Invocation) -> _Activation:
-        routine, lanes, depth, _, _ = invocation
+        routine, lanes = invocation
         first, last = int(lanes.work_items[0]), int(lanes.work_items[-1])
-        if (last - first) * routine.footprint * depth > STACK_BUDGET:
+        if (last - first) * routine.footprint * len(lanes.batch.calls) > STACK_BUDGET:
             unit = lanes.batch.group_size if self._has_barrier else 1
             if first // unit != last // unit:
                 return _in_halves(invocation, (first // unit + last // unit + 1) // 2 * unit)
@@ -86,8 +85,8 @@ class Scheduler:
             return (yield from self._activate(invocation))
 
     def _activate(self, invocation: _Invocation) -> _Activation:
-        routine, lanes = invocation.routine, invocation.lanes
-        waiting = _Waiting()
+        routine, lanes = invocation
+        waiting, calls = _Waiting(), lanes.batch.calls
         results = routine.frame.results
         rank = 0
         while True:
@@ -95,18 +94,20 @@ class Scheduler:
             try:
                 for step in code.steps:
                     if site := step(lanes):
-                        callee = self._invoke(invocation, site, lanes)
+                        callee = self._invoke(site, lanes)
+                        calls.append(site.call)
                         returned = yield callee
+                        calls.pop()
                         if returned:
                             result = returned.slots[callee.routine.frame.results[0]]
                             lanes.slots[site.results[0]] = result
             except Fault as fault:
-                raise _report(fault, code.steps[step], lanes, invocation) from None
+                raise _report(fault, code.steps[step], lanes) from None
             try:
                 outcome = code.branch(lanes)
             except Fault as fault:
                 assert code.terminator
-                raise _report(fault, code.terminator, lanes, invocation) from None
+                raise _report(fault, code.terminator, lanes) from None
             if not isinstance(outcome, int):
                 for rank, chosen in outcome:
                     waiting.add(rank, lanes.select(chosen, routine.live(rank)))
@@ -122,17 +123,16 @@ class Scheduler:
                 return merge(parts, results) if results else None
             lanes = merge(parts, routine.live(rank))
 
-    def _invoke(self, caller: _Invocation, site: CallSite, lanes: Lanes) -> _Invocation:
-        if caller.depth >= lanes.batch.dispatch.call_depth:
-            raise Fault(f"calls are nested more than {caller.depth} deep")
+    def _invoke(self, site: CallSite, lanes: Lanes) -> _Invocation:
+        if (depth := len(lanes.batch.calls)) >= lanes.batch.dispatch.call_depth:
+            raise Fault(f"calls are nested more than {depth} deep")
         routine = self.routine(site.call.callee)
         slots = [UNSET] * routine.frame.slot_count
         for parameter, argument in zip(routine.frame.parameters, site.arguments, strict=True):
             slots[parameter] = lanes.slots[argument]
         for argument in site.arguments:  # The next call must set its own.
             lanes.slots[argument] = UNSET
-        entering = Lanes(lanes.batch, lanes.work_items, slots)
-        return _Invocation(routine, entering, caller.depth + 1, site.call, caller)
+        return _Invocation(routine, Lanes(lanes.batch, lanes.work_items, slots))
 
 
 class _Waiting:
@@ -166,23 +166,10 @@ def _in_halves(invocation: _Invocation, middle: int) -> _Activation:
     return merge(parts, frame.results) if parts else None
 
 
-def _report(
-    fault: Fault, statement: Instruction | Call, lanes: Lanes, invocation: _Invocation
-) -> DeviceError:
-    lines = [f"work-item {lanes.work_items[fault.lane]}: {fault}", f"at {_describe(statement)}"]
-    callee, depth = invocation, invocation.depth
-    while callee.call and callee.caller and depth - callee.depth < _CALLERS_SHOWN:
-        lines.append(f"from {_describe(callee.call)}")
-        callee = callee.caller
-    if callee.depth:
-        lines.append(f"... {callee.depth} more")
+def _report(fault: Fault, statement: Instruction | Call, lanes: Lanes) -> DeviceError:
+    calls = lanes.batch.calls
+    lines = [f"work-item {lanes.work_items[fault.lane]}: {fault}", f"at {describe(statement)}"]
+    lines += [f"from {describe(call)}" for call in reversed(calls[-_CALLERS_SHOWN:])]
+    if len(calls) > _CALLERS_SHOWN:
+        lines.append(f"... {len(calls) - _CALLERS_SHOWN} more")
     return DeviceError("\n    ".join(lines))
-
-
-def _describe(statement: Instruction | Call) -> str:
-    text = (
-        f"call &{statement.callee}"
-        if isinstance(statement, Call)
-        else format_instruction(statement)
-    )
-    return f"{statement.origin}: {text}" if statement.origin else text
