@@ -1,6 +1,7 @@
 """A stand-in for cuda-bindings' driver module. Its card's memory is the host's; no kernel runs."""
 
 import ctypes
+import threading
 from enum import IntEnum
 
 import numpy as np
@@ -38,7 +39,9 @@ class FakeDriver:
         }
         self.memory_size = memory_size
         self.blocks = {}
-        self.contexts = []
+        self.contexts = []  # The thread of each push that has not been popped.
+        self.pinned = {}  # Host memory, by its address.
+        self.copies = []  # The host's address and the size of each.
         self.modules = []
         self.launches = []  # The blocks, their size and the Batch of a kernel with no arguments.
         self.synchronized = []
@@ -50,7 +53,7 @@ class FakeDriver:
 
         def call(*arguments):
             if not name.startswith(("cuInit", "cuDevice", "cuCtx")):
-                assert self.contexts, f"{name} needs a current context"
+                assert threading.get_ident() in self.contexts, f"{name} needs a current context"
             result = self.failing.get(name) or function(self, *arguments)
             return (result, None) if isinstance(result, Status) else (Status.CUDA_SUCCESS, result)
 
@@ -72,10 +75,10 @@ class FakeDriver:
         return self.attributes[name.removeprefix("CU_DEVICE_ATTRIBUTE_")]
 
     def _cuCtxPushCurrent(self, context):
-        self.contexts.append(context)
+        self.contexts.append(threading.get_ident())
 
     def _cuCtxPopCurrent(self):
-        return self.contexts.pop()
+        self.contexts.remove(threading.get_ident())
 
     def _cuMemAlloc(self, size):
         if size + sum(map(len, self.blocks.values())) > self.memory_size:
@@ -87,16 +90,40 @@ class FakeDriver:
     def _cuMemFree(self, address):
         del self.blocks[address]
 
-    def _cuMemcpyHtoD(self, destination, source, size):
-        ctypes.memmove(destination, source, size)
+    def _cuMemHostAlloc(self, size, flags):
+        block = np.full(size, 0xBB, np.uint8)
+        self.pinned[block.ctypes.data] = block
+        return block.ctypes.data
 
-    _cuMemcpyDtoH = _cuMemcpyHtoD
+    def _cuMemHostRegister(self, address, size, flags):
+        self.pinned[address] = (ctypes.c_char * size).from_address(address)
+
+    def _cuMemHostUnregister(self, address):
+        del self.pinned[address]
+
+    def pinned_from(self, address):
+        """How many bytes are left of the pinned range that holds the address, if one does."""
+        ranges = [(start, start + len(block)) for start, block in self.pinned.copy().items()]
+        return sum(stop - address for start, stop in ranges if start <= address < stop)
+
+    def _copy(self, host, destination, source, size):
+        if 0 < self.pinned_from(host) < size:
+            return Status.CUDA_ERROR_INVALID_VALUE
+        self.copies.append((host, size))
+        return ctypes.memmove(destination, source, size)
+
+    def _cuMemcpyHtoD(self, card, host, size):
+        return self._copy(host, card, host, size)
+
+    def _cuMemcpyDtoH(self, host, card, size):
+        return self._copy(host, host, card, size)
 
     def _cuMemsetD8(self, address, value, size):
         ctypes.memset(address, value, size)
 
     def _cuPointerGetAttribute(self, name, address):
-        return self.ordinal if address in self.blocks else Status.CUDA_ERROR_INVALID_VALUE
+        known = address in self.blocks or self.pinned_from(address)
+        return self.ordinal if known else Status.CUDA_ERROR_INVALID_VALUE
 
     def _cuModuleLoadDataEx(self, ptx, count, options, values):
         self.modules.append(ptx)

@@ -34,9 +34,8 @@ class DeviceArray:
 
     def numpy(self) -> NDArray[Any]:
         """A copy in the host's memory."""
-        array, allocation = np.empty(self.shape, self.dtype), self._allocation
-        host = array.reshape(-1).view(np.uint8)
-        CardBuffer("the array", host, allocation.address, _device().driver, allocation).pull()
+        array = np.empty(self.shape, self.dtype)
+        _device().pool.transfers.pull(array.ctypes.data, self._allocation.address, array.nbytes)
         return array
 
     def __len__(self) -> int:
@@ -85,7 +84,7 @@ class ForeignArray:
         """A copy in the host's memory, and the buffer whose `push` writes that back."""
         array = np.empty(self.shape, self.dtype)
         buffer = CardBuffer(
-            name, array.reshape(-1).view(np.uint8), self.address, _device().driver, None
+            name, array.reshape(-1).view(np.uint8), self.address, _device().pool.transfers, None
         )
         buffer.pull()
         array.flags.writeable = not self.read_only

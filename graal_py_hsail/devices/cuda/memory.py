@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
+from graal_py_hsail.devices.cuda.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes
 
 ALIGNMENT = 256  # The driver's promise for every allocation.
@@ -33,6 +34,7 @@ class Pool:
 
     def __init__(self, driver: Driver, capacity: int) -> None:
         self.driver = driver
+        self.transfers = Transfers(driver)
         self.capacity = capacity
         self._idle: list[_Block] = []  # Oldest first. Only appending is allowed without the lock.
         self._lock = threading.Lock()
@@ -83,32 +85,25 @@ class Pool:
 
 @dataclass(eq=False)
 class CardBuffer(Buffer):
-    driver: Driver
+    transfers: Transfers
     allocation: Allocation | None  # None for memory that is another library's.
 
     @classmethod
     def allocate(cls, pool: Pool, name: str, host: Bytes) -> CardBuffer:
         allocation = pool.allocate(host.nbytes)
-        return cls(name, host, allocation.address, pool.driver, allocation)
+        return cls(name, host, allocation.address, pool.transfers, allocation)
 
     def push(self, start: int = 0, stop: int | None = None) -> int:
         part = self.host[start:stop]
-        self._transfer("cuMemcpyHtoD", self.address + start, part.ctypes.data, part.nbytes)
+        self.transfers.push(part.ctypes.data, self.address + start, part.nbytes)
         return part.nbytes
 
     def pull(self, start: int = 0, stop: int | None = None) -> int:
         part = self.host[start:stop]
         if not part.flags.writeable:
             raise ValueError(f"{self.name} is read-only")
-        self._transfer("cuMemcpyDtoH", part.ctypes.data, self.address + start, part.nbytes)
+        self.transfers.pull(part.ctypes.data, self.address + start, part.nbytes)
         return part.nbytes
 
     def clear(self, start: int, stop: int) -> None:
-        self._transfer("cuMemsetD8", self.address + start, 0, self.host[start:stop].nbytes)
-
-    def _transfer(self, function: str, destination: int, source: int, size: int) -> None:
-        if size:
-            with self.driver:
-                if self.driver.abandoned:
-                    self.driver.wait()
-                self.driver.call(function, destination, source, size)
+        self.transfers.clear(self.address + start, self.host[start:stop].nbytes)
