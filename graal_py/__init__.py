@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from graal_py_hotspot_hsail.kernel import Kernel, compile
     from graal_py_hotspot_hsail.runtime.objects import JavaObject
     from graal_py_hotspot_hsail.runtime.report import LaunchReport
+    from graal_py_hotspot_hsail.tooling.survey import Method, MethodGraph, methods
     from graal_py_hsail.devices.cuda.arrays import DeviceArray, to_device
 
 __all__ = [
@@ -24,9 +25,12 @@ __all__ = [
     "JavaObject",
     "Kernel",
     "LaunchReport",
+    "Method",
+    "MethodGraph",
     "StackFrame",
     "__version__",
     "compile",
+    "methods",
     "to_device",
 ]
 
@@ -36,6 +40,7 @@ _HOMES = {
     "graal_py_hotspot_hsail.kernel": ("Kernel", "compile"),
     "graal_py_hotspot_hsail.runtime.objects": ("JavaObject",),
     "graal_py_hotspot_hsail.runtime.report": ("LaunchReport",),
+    "graal_py_hotspot_hsail.tooling.survey": ("Method", "MethodGraph", "methods"),
     "graal_py_hsail.devices.cuda.arrays": ("DeviceArray", "to_device"),
 }
 

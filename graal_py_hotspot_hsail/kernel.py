@@ -45,8 +45,13 @@ def compile(
         max_registers: in 32-bit slots; below HSAIL's own limit it forces spills.
         disable: the names of optional phases to skip.
     """
-    disabled = (disable,) if isinstance(disable, str) else tuple(disable)
-    options = Options(inline_everything, compressed_oops, math, max_registers, disabled)
+    options = Options.from_keywords(
+        inline_everything=inline_everything,
+        compressed_oops=compressed_oops,
+        math=math,
+        max_registers=max_registers,
+        disable=disable,
+    )
     vm = VirtualMachine(target, classpath, jdk, options)
     return Kernel(vm, select_method(vm.main_class, method))
 

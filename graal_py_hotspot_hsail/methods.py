@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from graal_py.errors import CompileError
-from graal_py.meta.kinds import OBJECT, kind_of
+from graal_py.meta.kinds import OBJECT, kind_of, split_signature
 from graal_py.meta.types import JavaMethod, JavaType
 from graal_py_hsail.backend import EntryPoint
 
 
-def can_launch(method: JavaMethod) -> bool:
+def has_kernel_shape(name: str, descriptor: str) -> bool:
     """A void method whose last declared parameter is an int or a reference, other than `main`."""
-    declared = method.parameters[not method.is_static :]
-    is_main = method.name == "main" and declared == ("[Ljava/lang/String;",)
+    declared, result = split_signature(descriptor)
+    is_main = name == "main" and declared == ("[Ljava/lang/String;",)
     takes_item = bool(declared) and (declared[-1] == "I" or kind_of(declared[-1]) is OBJECT)
-    return takes_item and method.result == "V" and not is_main and method.name != "<init>"
+    return takes_item and result == "V" and not is_main and name != "<init>"
+
+
+def can_launch(method: JavaMethod) -> bool:
+    return has_kernel_shape(method.name, method.descriptor)
 
 
 def entry_point(method: JavaMethod) -> EntryPoint:

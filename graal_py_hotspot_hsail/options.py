@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from graal_py_hotspot_hsail.config import OOP_ENCODINGS
 from graal_py_hsail.backend import PHASES_BY_NAME
@@ -22,6 +22,11 @@ class Options:
     math: MathMode = "portable"
     max_registers: int | None = None
     disable: tuple[str, ...] = ()
+
+    @classmethod
+    def from_keywords(cls, disable: Iterable[str] = (), **others: Any) -> Options:
+        """From the looser forms that callers may write."""
+        return cls(disable=(disable,) if isinstance(disable, str) else tuple(disable), **others)
 
     def __post_init__(self) -> None:
         if not isinstance(self.inline_everything, bool):

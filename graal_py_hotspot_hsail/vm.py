@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.library import library_classes
-from graal_py.classfile.target import ClassPath, StrPath, find_target
+from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
 from graal_py.graph.graph import Graph
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.interpreter.initializer import ClassInitializer
@@ -44,7 +44,7 @@ class CompiledCode:
 
 class VirtualMachine:
     def __init__(
-        self, target: StrPath, classpath: ClassPath, jdk: StrPath | None, options: Options
+        self, target: StrPath | Target, classpath: ClassPath, jdk: StrPath | None, options: Options
     ) -> None:
         self.options = options
         self.jdk = find_jdk(jdk)

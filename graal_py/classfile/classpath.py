@@ -24,9 +24,13 @@ class ClassSource(ABC):
     def read(self, name: str) -> bytes | None:
         """The class file of an internal name, or None."""
 
-    def names(self, package: str) -> Iterable[str]:
-        """The classes directly in a package, where they can be listed."""
+    def all_names(self) -> Iterable[str]:
+        """Its classes, where they can be listed."""
         return ()
+
+    def names(self, package: str) -> Iterable[str]:
+        """Those directly in a package."""
+        return [name for name in self.all_names() if name.rpartition("/")[0] == package]
 
 
 class Folder(ClassSource):
@@ -39,9 +43,14 @@ class Folder(ClassSource):
         # os.path.isfile, unlike Path.is_file, answers False for a name that no file could have.
         return read_class_file(path) if os.path.isfile(path) else None  # noqa: PTH113
 
+    def all_names(self) -> Iterable[str]:
+        return self._names(self.path.rglob("*.class"))
+
     def names(self, package: str) -> Iterable[str]:
-        files = sorted((self.path / package).glob("*.class"))
-        return [file.relative_to(self.path).with_suffix("").as_posix() for file in files]
+        return self._names((self.path / package).glob("*.class"))
+
+    def _names(self, files: Iterable[Path]) -> list[str]:
+        return [file.relative_to(self.path).with_suffix("").as_posix() for file in sorted(files)]
 
 
 class InMemory(ClassSource):
@@ -52,8 +61,8 @@ class InMemory(ClassSource):
     def read(self, name: str) -> bytes | None:
         return self._classes.get(name)
 
-    def names(self, package: str) -> Iterable[str]:
-        return [name for name in self._classes if name.rpartition("/")[0] == package]
+    def all_names(self) -> Iterable[str]:
+        return self._classes
 
 
 class Jar(ClassSource):
@@ -72,9 +81,10 @@ class Jar(ClassSource):
         entries = (self._entry(f"{prefix}{name}.class") for prefix in self._prefixes)
         return next((data for data in entries if data is not None), None)
 
-    def names(self, package: str) -> Iterable[str]:
+    def all_names(self) -> Iterable[str]:
         names = [n.removesuffix(".class") for n in self._zip.namelist() if n.endswith(".class")]
-        return [name for name in names if name.rpartition("/")[0] == package]
+        visible = [n.removeprefix(p) for p in self._prefixes for n in names if n.startswith(p)]
+        return sorted({name for name in visible if not name.startswith("META-INF/")})
 
     def _entry(self, name: str) -> bytes | None:
         if (entry := self._zip.NameToInfo.get(name)) is None:

@@ -30,10 +30,16 @@ class Target:
     sources: list[ClassSource]
 
 
-def find_target(target: StrPath, classpath: ClassPath, jdk: JDK) -> Target:
+def class_path_entries(classpath: ClassPath) -> list[Path]:
     if isinstance(classpath, str | os.PathLike):
         classpath = os.fspath(classpath).split(os.pathsep)
-    entries = [Path(entry) for entry in classpath or ()]
+    return [Path(entry) for entry in classpath or ()]
+
+
+def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Target:
+    if isinstance(target, Target):
+        return target
+    entries = class_path_entries(classpath)
     sources = list(open_class_path(entries, jdk.version))
     path = Path(target)
     if path.suffix == ".class":

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import click
 
 from graal_py.errors import CompileError
-from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.cli.options import (
     ClassOptions,
     class_options,
@@ -21,14 +23,16 @@ from graal_py_hotspot_hsail.cli.output import (
     open_output,
     refuse_to_overwrite,
 )
-from graal_py_hotspot_hsail.methods import (
-    declared_methods,
-    entry_point,
-    matching_methods,
-    select_method,
-)
+from graal_py_hotspot_hsail.cli.progress import Progress
+from graal_py_hotspot_hsail.methods import entry_point, matching_methods, select_method
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.tooling.stages import STAGES, emit
+from graal_py_hotspot_hsail.tooling.survey import (
+    Method,
+    is_collection,
+    methods_in_class,
+    methods_in_collection,
+)
 from graal_py_hotspot_hsail.vm import VirtualMachine
 
 
@@ -44,6 +48,12 @@ from graal_py_hotspot_hsail.vm import VirtualMachine
     show_default=True,
     help="The stage to print.",
 )
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print which methods compile, why the others do not, and the code. Takes a jar too.",
+)
 @class_options
 @compiler_options
 def command(
@@ -51,6 +61,7 @@ def command(
     method: str | None,
     output: Path | None,
     stage: str,
+    as_json: bool,
     classes: ClassOptions,
     options: Options,
 ) -> None:
@@ -61,26 +72,99 @@ def command(
     one module, and the others are listed with the reasons.
     """
     refuse_to_overwrite(output, classes.files(target))
-    if stage == "brig" and is_standard_output(output) and sys.stdout.isatty():
-        raise click.UsageError("BRIG is binary, so name a file for it with -o")
-    vm = classes.load(target, options)
-    if method is not None or matching_methods(vm.main_class, "run"):
-        methods = [select_method(vm.main_class, method or "run")]
+    if stage == "brig" and (as_json or (is_standard_output(output) and sys.stdout.isatty())):
+        raise click.UsageError("BRIG is binary, so it needs a file of its own (-o)")
+    with Progress(f"compiling {target}") as progress:
+        if as_json and is_collection(target):
+            found = methods_in_collection(Path(target), classes.classpath, classes.jdk, options)
+            named = [each for each in found if method is None or _is_named(each, method)]
+            outcome = _Outcome(_check(named, progress))
+        else:
+            new_vm = classes.loader(target, options)
+            outcome = _compile_class(new_vm, method, stage, progress)
+            if as_json and method is None and not outcome.verdicts:
+                outcome.verdicts = _check(methods_in_class(new_vm), progress)
+    if as_json:
+        _write(output, _to_json(outcome, stage))
     else:
-        methods = _methods_that_compile(vm)
-    result = emit(vm, [entry_point(each) for each in methods], stage)
+        for each, error in outcome.verdicts.items():
+            if error and error is not outcome.error:
+                click.echo(f"skipped {each}: {error}", err=True)
+        if outcome.code is not None:
+            _write(output, outcome.code)
+    if outcome.error:
+        raise outcome.error
+
+
+@dataclass
+class _Outcome:
+    verdicts: dict[Method, CompileError | None]  # Of the methods that were looked at.
+    code: str | bytes | None = None
+    error: CompileError | None = None  # Why there is no code.
+
+
+def _compile_class(
+    new_vm: Callable[[], VirtualMachine], selector: str | None, stage: str, progress: Progress
+) -> _Outcome:
+    vm = new_vm()
+    if selector is None and not matching_methods(vm.main_class, "run"):
+        return _translate_whole(new_vm, stage, progress)
+    method = select_method(vm.main_class, "run" if selector is None else selector)
+    outcome = _Outcome({})
+    try:
+        outcome.code = emit(vm, [entry_point(method)], stage)
+    except CompileError as error:
+        outcome.error = error
+    if selector is not None:
+        listed = Method(
+            str(method.holder), method.name, method.descriptor, method.is_static, new_vm
+        )
+        outcome.verdicts[listed] = outcome.error
+    return outcome
+
+
+def _translate_whole(
+    new_vm: Callable[[], VirtualMachine], stage: str, progress: Progress
+) -> _Outcome:
+    verdicts = _check(methods_in_class(new_vm), progress)
+    vm = new_vm()
+    good = [vm.main_class.methods[m.name, m.descriptor] for m in verdicts if not verdicts[m]]
+    if not good:
+        return _Outcome(
+            verdicts, error=CompileError(f"{vm.main_class} has no method that compiles")
+        )
+    progress.activity = f"compiling {len(good)} methods together"
+    return _Outcome(verdicts, emit(vm, list(map(entry_point, good)), stage))
+
+
+def _check(methods: Sequence[Method], progress: Progress) -> dict[Method, CompileError | None]:
+    return {method: method.check() for method in progress.counting("checking", methods)}
+
+
+def _is_named(method: Method, selector: str) -> bool:
+    return selector in (method.name, method.name + method.descriptor)
+
+
+def _to_json(outcome: _Outcome, stage: str) -> str:
+    def describe(error: CompileError) -> dict[str, object]:
+        frames = list(map(asdict, error.stack_trace))
+        return {"reason": error.reason, "hint": error.hint, "stack_trace": frames}
+
+    methods = [
+        {
+            "class_name": method.class_name,
+            "name": method.name,
+            "descriptor": method.descriptor,
+            "is_static": method.is_static,
+            "is_kernel": method.is_kernel,
+            "compiles": error is None,
+            "error": error and describe(error),
+        }
+        for method, error in outcome.verdicts.items()
+    ]
+    return json.dumps({"methods": methods, stage: outcome.code}, indent=2) + "\n"
+
+
+def _write(output: Path | None, result: str | bytes) -> None:
     with open_output(output) as stream:
         stream.write(result if isinstance(result, bytes) else result.encode(errors="replace"))
-
-
-def _methods_that_compile(vm: VirtualMachine) -> list[JavaMethod]:
-    found = []
-    for method in declared_methods(vm.main_class):
-        try:
-            vm.compile([entry_point(method)])
-            found.append(method)
-        except CompileError as error:
-            click.echo(f"skipped {method}: {error}", err=True)
-    if not found:
-        raise CompileError(f"{vm.main_class} has no method that compiles")
-    return found

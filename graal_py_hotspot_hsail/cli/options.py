@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
+from graal_py.classfile.jdk import find_jdk
+from graal_py.classfile.target import find_target
 from graal_py_hotspot_hsail.config import OOP_ENCODINGS
 from graal_py_hotspot_hsail.options import MATH_MODES, Options
 from graal_py_hotspot_hsail.vm import VirtualMachine
@@ -31,6 +33,11 @@ class ClassOptions:
 
     classpath: list[str]
     jdk: str | None
+
+    def loader(self, target: str, options: Options) -> Callable[[], VirtualMachine]:
+        """Makes any number of virtual machines, and runs javac at most once."""
+        found = find_target(target, self.classpath, find_jdk(self.jdk))
+        return partial(VirtualMachine, found, None, self.jdk, options)
 
     def load(self, target: str, options: Options) -> VirtualMachine:
         return VirtualMachine(target, self.classpath, self.jdk, options)

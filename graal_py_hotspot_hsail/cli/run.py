@@ -25,6 +25,7 @@ from graal_py_hotspot_hsail.cli.output import (
     open_output,
     refuse_to_overwrite,
 )
+from graal_py_hotspot_hsail.cli.progress import Progress
 from graal_py_hotspot_hsail.cli.results import collect_arrays, save, summarize
 from graal_py_hotspot_hsail.kernel import Kernel
 from graal_py_hotspot_hsail.methods import can_launch, select_method
@@ -101,7 +102,8 @@ def command(
         launch = HSAILLaunch(Path(target), method)
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])
-        launch.run(work_item_count(work_items), device, workgroup_size, check_races, trace)
+        with Progress(f"running {target} on {device}"):
+            launch.run(work_item_count(work_items), device, workgroup_size, check_races, trace)
     else:
         if workgroup_size:
             raise click.UsageError("--workgroup-size is only for .hsail files")
@@ -112,14 +114,21 @@ def command(
                 f"{selected} is not a kernel: a kernel is a void method whose last parameter is "
                 "the work-item, an int or an object"
             )
-        kernel = Kernel(vm, selected)
+        with Progress(f"compiling {selected}"):
+            kernel = Kernel(vm, selected)
         try:
             n, arguments = JavaArguments(vm, kernel, reader).parse(selected, work_items, words)
             refuse_to_overwrite(out, [*classes.files(target), *reader.files])
             values = [value for _, value in arguments]
-            kernel.launch(
-                n, *values, device=device, heap_size=heap_size, check_races=check_races, trace=trace
-            )
+            with Progress(f"running {selected} on {device}"):
+                kernel.launch(
+                    n,
+                    *values,
+                    device=device,
+                    heap_size=heap_size,
+                    check_races=check_races,
+                    trace=trace,
+                )
         except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
             raise Error(str(error)) from error
         if isinstance(n, list):

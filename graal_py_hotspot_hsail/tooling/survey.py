@@ -1,0 +1,153 @@
+"""`graal_py.methods`: which methods there are, which of them compile, and their graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from graal_py.classfile import model
+from graal_py.classfile.classpath import open_class_path
+from graal_py.classfile.jdk import find_jdk
+from graal_py.classfile.reader import read_class
+from graal_py.classfile.target import ClassPath, StrPath, Target, class_path_entries, find_target
+from graal_py.errors import CompileError
+from graal_py.graph.graph import Graph
+from graal_py.graph.text import format_graph
+from graal_py.meta.kinds import source_name, split_signature
+from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.kernel import Kernel
+from graal_py_hotspot_hsail.methods import entry_point, has_kernel_shape
+from graal_py_hotspot_hsail.options import CompressedOops, Options
+from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hsail.replacements.math import MathMode
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class CompileOptions(TypedDict, total=False):
+    """As the keywords of `graal_py.compile`."""
+
+    inline_everything: bool
+    compressed_oops: CompressedOops
+    math: MathMode
+    max_registers: int | None
+    disable: Iterable[str]
+
+
+class MethodGraph:
+    """A method's graph after inlining and the high tier. `str` gives its text form."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def __str__(self) -> str:
+        return format_graph(self._graph)
+
+    def to_networkx(self) -> nx.MultiDiGraph[str]:
+        """Nodes have `op`, `kind`, `block`, `line` and `text`; edges have `role` and `index`."""
+        from graal_py.graph.export import to_networkx
+
+        return to_networkx(self._graph)
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method that `graal_py.methods` found.
+
+    Each question compiles it anew, as `graal_py.compile` would, so no answer depends on another.
+    """
+
+    class_name: str
+    name: str
+    descriptor: str
+    is_static: bool
+    _new_vm: Callable[[], VirtualMachine] = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        parameters = map(source_name, split_signature(self.descriptor)[0])
+        return f"{self.class_name}.{self.name}({', '.join(parameters)})"
+
+    @property
+    def is_kernel(self) -> bool:
+        """Whether it has a kernel's shape, and so can be launched if it compiles."""
+        return has_kernel_shape(self.name, self.descriptor)
+
+    def compile(self) -> Kernel:
+        vm = self._new_vm()
+        return Kernel(vm, vm.main_class.methods[self.name, self.descriptor])
+
+    def check(self) -> CompileError | None:
+        """Why the method does not compile; None if it does."""
+        try:
+            self.compile()
+        except CompileError as error:
+            return CompileError(
+                *error.args
+            )  # Without its traceback, which would keep a heap alive.
+        return None
+
+    def graph(self) -> MethodGraph:
+        """Raises CompileError if the method does not compile."""
+        vm = self._new_vm()
+        entry = entry_point(vm.main_class.methods[self.name, self.descriptor])
+        return MethodGraph(vm.graphs([entry])[0])
+
+
+def methods(
+    target: StrPath,
+    *,
+    classpath: ClassPath = None,
+    jdk: StrPath | None = None,
+    **options: Unpack[CompileOptions],
+) -> list[Method]:
+    """The methods of a class, or of every class in a jar or a folder.
+
+    Constructors, class initialisers and javac's bridges are left out. The keywords are those of
+    `compile`, and hold for whatever is then asked of a method.
+    """
+    settings, found_jdk = Options.from_keywords(**options), find_jdk(jdk)
+    if is_collection(target):
+        return methods_in_collection(Path(target), classpath, jdk, settings)
+    found = find_target(target, classpath, found_jdk)
+    return methods_in_class(partial(VirtualMachine, found, None, jdk, settings))
+
+
+def is_collection(target: StrPath) -> bool:
+    return Path(target).suffix.lower() == ".jar" or Path(target).is_dir()
+
+
+def methods_in_class(new_vm: Callable[[], VirtualMachine]) -> list[Method]:
+    type = new_vm().main_class
+    return _listed(type.name, type.methods.values(), new_vm)
+
+
+def methods_in_collection(
+    path: Path, classpath: ClassPath, jdk: StrPath | None, options: Options
+) -> list[Method]:
+    """Classes are read but not linked, so one whose superclass is missing is listed too."""
+    if not path.exists():
+        raise CompileError(f"cannot read {path}: No such file or directory")
+    sources = list(open_class_path([path, *class_path_entries(classpath)], find_jdk(jdk).version))
+    found = []
+    for name in sources[0].all_names():
+        file = read_class(sources[0].read(name) or b"", f"{name}.class in {path}")
+        new_vm = partial(VirtualMachine, Target(name, sources), None, jdk, options)
+        found += _listed(name, file.methods, new_vm)
+    return found
+
+
+def _listed(
+    class_name: str,
+    declared: Iterable[JavaMethod | model.MethodInfo],
+    new_vm: Callable[[], VirtualMachine],
+) -> list[Method]:
+    name = class_name.replace("/", ".")
+    return [
+        Method(name, method.name, method.descriptor, bool(method.flags & model.STATIC), new_vm)
+        for method in declared
+        if method.name not in ("<init>", "<clinit>") and not method.flags & model.BRIDGE
+    ]
