@@ -28,7 +28,7 @@ public class Kernels {
         points[0] = points[1];
         double x = points[gid].x, y = x * x, z = y * x, u = z * x, v = u * x, w = v * x;
         double p = w * x, q = p * x, r = q * x;
-        out[gid] = Math.sin(x) + twice(gid) + y + z + u + v + w + p + q + r + (gid > 3 ? x : y);
+        out[gid] = (float) Math.sin((float) x) + twice(gid) + y + z + u + v + w + p + q + r + (gid > 3 ? x : y);
     }
 
     static void allocate(int size, Point[] out, int gid) {
