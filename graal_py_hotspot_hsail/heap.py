@@ -40,7 +40,7 @@ class HotSpotHeap:
         self.dirty_cards: set[int] = set()  # Where references were stored since the last launch.
         self._hubs: dict[JavaType, int] = {}
         self._types: dict[int, JavaType] = {}
-        self._interned: dict[str, int] = {}
+        self.interned: dict[str, int] = {}
         formats = _READ_FORMATS | {OBJECT: "I" if config.oops.compressed else "Q"}
         self._readers = {kind: struct.Struct(f"<{f}").unpack_from for kind, f in formats.items()}
         self._writers = {
@@ -157,13 +157,18 @@ class HotSpotHeap:
 
     def string_for(self, text: str) -> int:
         """The interned string if there is one, as for a literal, else a new one."""
-        return self._interned.get(text) or self.new_string(text)
+        return self.interned.get(text) or self.new_string(text)
 
     def intern(self, text: str) -> int:
-        if text not in self._interned:
-            self._interned[text] = self.new_string(text)
+        if text not in self.interned:
+            self.interned[text] = self.new_string(text)
             self.pin()
-        return self._interned[text]
+        return self.interned[text]
+
+    def intern_string(self, string: int) -> int:
+        """`String.intern`, which keeps this very object if its text is new."""
+        self.pin()
+        return self.interned.setdefault(self.text_of(string), string)
 
     def hub(self, type: JavaType) -> int:
         if type in self._hubs:
@@ -198,11 +203,14 @@ class HotSpotHeap:
             hub,
             name=self.intern(type.binary_name),
             vmSimpleName=self.intern(type.simple_name),
+            vmCanonicalName=self.intern(name) if (name := type.canonical_name) else 0,
             vmHub=hub,
             vmFlags=type.flags,
             vmSupertypes=supertypes,
             vmSuperclass=self._hubs[superclass] if superclass else 0,
             vmPrimitive=type.kind is not OBJECT,
+            vmSelfComparable=("compareTo", f"({type.descriptor})I") in type.methods
+            and any(parent.name == "java/lang/Comparable" for parent in type.interfaces),
             vmInstanceSize=self.layout.instance(type).size,
             vmElementSize=0 if type.kind is VOID else self.config.size_of(type.kind),
         )

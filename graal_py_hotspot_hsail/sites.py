@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -51,6 +52,9 @@ class SiteTable:
             self._numbers[site] = len(self._sites) * (CAUSE_MASK + 1) + CAUSE_CODES[cause]
             self._sites.append(site)
         return self._numbers[site]
+
+    def __iter__(self) -> Iterator[Site]:
+        return iter(self._sites)
 
     def __getitem__(self, number: int) -> Site:
         return self._sites[number // (CAUSE_MASK + 1)]

@@ -24,6 +24,7 @@ from graal_py_hotspot_hsail.config import OOP_ENCODINGS, HotSpotVMConfig
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.replacements import runtime
+from graal_py_hotspot_hsail.replacements.host import Host
 from graal_py_hotspot_hsail.signature import Signature
 from graal_py_hotspot_hsail.sites import SiteTable
 from graal_py_hsail.asm.assembler import HSAILAssembler
@@ -61,10 +62,10 @@ class VirtualMachine:
             self._context("portable" if options.math == "fast" else options.math)
         )
         self.interpreter = self.initializer.interpreter
-        runtime.register_natives(self.interpreter)
+        self._host = Host(self.heap, self.initializer)
 
     def _context(self, mode: math.MathMode, compilation: Compilation | None = None) -> Context:
-        substitutions = standard.standard_substitutions()
+        substitutions = standard.standard_substitutions(self.heap)
         math.HSAILMathSubstitutions(mode).register(substitutions)
         runtime.register_runtime(substitutions, self.config, self._linker)
         return Context(self.meta, self.heap, substitutions, self._linker, compilation)
@@ -78,6 +79,7 @@ class VirtualMachine:
         """`based` gives the form that runs wherever the heap lies."""
         backend = self._backend(entry_points, based, observer)
         module = backend.compile(str(self.main_class), entry_points)
+        self._host.publish_tables(self.sites)
         return CompiledCode(
             HSAILAssembler(module).text(),
             backend.lir,

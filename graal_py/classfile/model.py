@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 PUBLIC, PRIVATE, PROTECTED, STATIC, FINAL, SYNCHRONIZED, VOLATILE = (1 << i for i in range(7))
 BRIDGE, INTERFACE, ABSTRACT = 0x40, 0x200, 0x400
+UNSET = 1 << 16  # Our own: a static final field whose initialiser a patch has left out.
 
 
 @dataclass(frozen=True)

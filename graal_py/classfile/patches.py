@@ -6,15 +6,27 @@ names the former it means the latter. In a patch,
 - a method with a body, or a static initialiser, replaces the JDK's or is added;
 - a native method only declares one of the JDK's, so that javac lets us call it;
 - a constructor counts only if it is marked `@Substitute`, since javac adds one unasked;
-- a field that the JDK's class lacks is added.
+- a field that the JDK's class lacks is added;
+- with a static initialiser, the JDK's static final fields are refused unless the patch names them.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from graal_py.classfile.model import PRIVATE, PROTECTED, PUBLIC, ClassFile
+from graal_py.classfile.model import (
+    FINAL,
+    PRIVATE,
+    PROTECTED,
+    PUBLIC,
+    STATIC,
+    UNSET,
+    ClassFile,
+    Code,
+)
 
 _PREFIX = "graalpy/jdk/Target_"
 _VISIBILITY = PUBLIC | PROTECTED | PRIVATE
@@ -29,12 +41,27 @@ def rename_patches(text: str) -> str:
 
 
 def apply_patch(file: ClassFile, patch: ClassFile) -> None:
+    named = {field.name for field in patch.fields}
+    if any(method.name == "<clinit>" for method in patch.methods):
+        for field in file.fields:
+            if field.flags & STATIC and field.flags & FINAL and field.name not in named:
+                field.flags |= UNSET
     declared = {field.name for field in file.fields}
     file.fields += [field for field in patch.fields if field.name not in declared]
     methods = {(method.name, method.descriptor): method for method in file.methods}
+    source_file = next((method.source_file for method in file.methods), None)
     for method in patch.methods:
         if method.read_code and (method.name != "<init>" or "Substitute" in method.markers):
             original = methods.get((method.name, method.descriptor), method)
-            flags = method.flags & ~_VISIBILITY | original.flags & _VISIBILITY
-            methods[method.name, method.descriptor] = replace(method, flags=flags, source_file=None)
+            methods[method.name, method.descriptor] = replace(
+                method,
+                flags=method.flags & ~_VISIBILITY | original.flags & _VISIBILITY,
+                read_code=partial(_without_lines, method.read_code),
+                source_file=source_file,
+            )
     file.methods = list(methods.values())
+
+
+def _without_lines(read_code: Callable[[], Code]) -> Code:
+    """In a stack trace, a patch looks like the native method that it usually replaces."""
+    return replace(read_code(), lines=[])

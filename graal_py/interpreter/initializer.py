@@ -6,6 +6,7 @@ from graal_py.classfile import model
 from graal_py.errors import CompileError
 from graal_py.interpreter.interpreter import Interpreter, Thrown, TrapError
 from graal_py.java.context import Context
+from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaType
 
@@ -47,6 +48,15 @@ class ClassInitializer:
         if failure := self._outcomes[type]:
             raise failure
 
+    def is_initialized(self, type: JavaType) -> bool:
+        return type in self._outcomes
+
+    def enum_constants(self, type: JavaType) -> int:
+        """The array that the JDK would find by reflection."""
+        self.initialize(type)
+        values = type.methods.get(("values", f"()[{type.descriptor}"))
+        return self.interpreter.call(values) if values else NULL
+
     def _run(self, type: JavaType) -> None:
         for field in type.fields:
             if (
@@ -84,11 +94,10 @@ class ClassInitializer:
             raise error.__class__(reason, error.stack_trace, error.hint) from None
 
     def _note_enum_constants(self, type: JavaType) -> None:
-        """The JDK would find them by reflection."""
-        field = type.meta.lookup("java/lang/Class").find_field("enumConstants")
-        if field and (values := type.methods.get(("values", f"()[{type.descriptor}"))):
+        """In the class's mirror, where a device can read them."""
+        if field := type.meta.lookup("java/lang/Class").find_field("enumConstants"):
             offset = self._heap.hub(type) + self._heap.field_offset(field)
-            self._heap.write(OBJECT, offset, self.interpreter.call(values))
+            self._heap.write(OBJECT, offset, self.enum_constants(type))
 
 
 def _initialized_before(type: JavaType) -> list[JavaType]:

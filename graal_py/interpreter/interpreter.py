@@ -198,6 +198,10 @@ class Interpreter:
         ]
         return site, self.context.linker.exception_factory(reason), arguments
 
+    def callers(self) -> list[JavaMethod]:
+        """Of the running method, innermost first."""
+        return [site.position.method for site in reversed(self._sites) if site.position]
+
     def frames(self, node: Node | None) -> list[StackFrame]:
         """The Java stack at a node of the running method."""
         sites = [node, *reversed(self._sites)]

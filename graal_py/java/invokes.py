@@ -10,6 +10,7 @@ from graal_py.java.bytecodes import KINDS, bytecode
 from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.state import merge_values, unverifiable
+from graal_py.java.var_handles import is_access
 from graal_py.java.world import Targets
 from graal_py.meta.kinds import VOID, kind_of
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
@@ -41,7 +42,8 @@ def _call_from_stack(frame: Frame, method: JavaMethod) -> None:
 
 def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
     reference: MemberRef = instruction.operand
-    frame.context.substitutions.check_class(frame.meta.lookup(reference.owner), reference.name)
+    owner = frame.meta.lookup(reference.owner)
+    frame.context.substitutions.check_class(owner, reference.name, frame.method.holder)
     method = frame.meta.method(reference)
     if method.is_static != (instruction.mnemonic == "invokestatic"):
         raise unverifiable(f"{instruction.mnemonic} does not suit {method}")
@@ -67,6 +69,9 @@ def _invoke_special(frame: Frame, instruction: Instruction) -> None:
 
 @bytecode("invokevirtual", "invokeinterface")
 def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
+    if is_access(instruction.operand):
+        _call_from_stack(frame, frame.context.linker.variable_access(instruction.operand))
+        return
     method, named = _resolve(frame, instruction), frame.meta.lookup(instruction.operand.owner)
     _push_result(frame, _call_virtual(frame, method, named, _pop_arguments(frame, method)))
 
@@ -160,7 +165,7 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
         return frame.b.add(plugin(frame.b, *arguments))
     substitutions.check_method(method)
     if not should_inline(frame, method):
-        return _emit_invoke(frame, InvokeNode(method, arguments))
+        return _emit_invoke(frame, InvokeNode(method, list(arguments)))  # Arms share the list.
     traps = len(frame.parse.traps)
     try:
         return Frame(frame.parse, method, frame).run(arguments)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 
-from graal_py.classfile.model import FINAL, ClassFile, ClassRef, Dynamic, MethodInfo
+from graal_py.classfile.model import FINAL, ClassFile, ClassRef, Dynamic, MemberRef, MethodInfo
 from graal_py.errors import CompileError
 from graal_py.java.bootstraps import BOOTSTRAPS
 from graal_py.java.state import unverifiable
 from graal_py.java.synthetic import STRING_TYPE, MethodWriter
+from graal_py.java.var_handles import write_access
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
@@ -35,6 +36,11 @@ class Linker:
             return self._define((caller, site), stem, write, caller.provenance)
         except (AttributeError, IndexError, StopIteration, ValueError) as error:
             raise unverifiable("invokedynamic has the wrong bootstrap arguments") from error
+
+    def variable_access(self, call: MemberRef) -> JavaMethod:
+        """A call of one of VarHandle's methods that take any descriptor."""
+        write = partial(write_access, call)
+        return self._define(call, f"graalpy/VarHandle${call.name}", write, Provenance.RUNTIME)
 
     def dispatcher(self, method: JavaMethod, receiver: JavaType) -> JavaMethod:
         """Makes a virtual call, so that many call sites can share one switch over its targets."""

@@ -34,6 +34,8 @@ def _constant(frame: Frame, value: Constant) -> Node:
             type = frame.meta.lookup(name)
             if frame.context.compilation and type.is_enum:  # EnumMap asks it for its constants.
                 frame.context.compilation.initializer.use_statics(type)
+            if frame.context.compilation and frame.is_user_code:  # For Array.newInstance.
+                frame.context.heap.hub(type.array_type)
             return frame.mirror(type)
     hint = "use a lambda or a direct call"
     raise CompileError("cannot compile a method handle or a dynamic constant", hint=hint)
@@ -106,6 +108,9 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
     if field.is_final and field.constant is not None:
         frame.push(_constant(frame, field.constant))
         return
+    if field.name == "$assertionsDisabled" and field.holder.is_system:  # Spares the initialiser.
+        frame.push(constant(INT, 1))
+        return
     holder = _holder(frame, field)
     if field.is_final and frame.context.compilation and isinstance(holder, ObjectConstantNode):
         value = heap.read(field.kind, holder.value + heap.field_offset(field))
@@ -125,7 +130,7 @@ def _instantiate(frame: Frame, name: ClassRef) -> JavaType:
     type = frame.meta.lookup(name.name)
     if not type.is_concrete:
         raise unverifiable(f"{type} is abstract")
-    frame.context.substitutions.check_class(type)
+    frame.context.substitutions.check_class(type, "<init>", frame.method.holder)
     if compilation := frame.context.compilation:
         compilation.initializer.use_class(type)
         compilation.world.add(type)

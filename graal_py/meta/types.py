@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -74,6 +75,19 @@ class JavaType:
         if self.component:
             return f"{self.component.simple_name}[]"
         return self.name.rpartition("/")[2] if self._simple_name is None else self._simple_name
+
+    @property
+    def canonical_name(self) -> str | None:
+        """None for a local, anonymous or hidden class, and if the outer class cannot be read."""
+        if self.component:
+            return (name := self.component.canonical_name) and f"{name}[]"
+        if self._simple_name is None:
+            return None if self.hidden else self.binary_name
+        with suppress(CompileError):
+            if (outer := self.name.removesuffix(f"${self._simple_name}")) != self.name:
+                name = self.meta.lookup(outer).canonical_name
+                return name and f"{name}.{self._simple_name}"
+        return None
 
     @property
     def package(self) -> str:
@@ -179,6 +193,7 @@ class JavaField:
         self.is_static = bool(info.flags & model.STATIC)
         self.is_final = bool(info.flags & model.FINAL)
         self.is_volatile = bool(info.flags & model.VOLATILE)
+        self.is_unset = bool(info.flags & model.UNSET)
         self.constant = info.constant if self.is_static else None
 
     def __str__(self) -> str:

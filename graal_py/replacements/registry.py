@@ -36,7 +36,7 @@ class Substitutions:
 
     def check_method(self, method: JavaMethod) -> None:
         """Raise CompileError unless the method, which has no plugin, can be parsed."""
-        self.check_class(method.holder, method.name)
+        self.check_class(method.holder, method.name, method.holder)
         if method.is_abstract:
             raise CompileError(f"cannot compile the abstract method {method}")
         if method.code is None:
@@ -45,9 +45,11 @@ class Substitutions:
 
     def check_field(self, field: JavaField) -> None:
         if field.is_static and field.constant is None:
-            self.check_class(field.holder, field.name)
+            self.check_class(field.holder, field.name, field.holder)
+            if field.is_unset:
+                raise CompileError(f"cannot compile {field}, which a JVM sets up", hint=PASS_IT_IN)
 
-    def check_class(self, type: JavaType, member: str = "<init>") -> None:
-        if type.is_system and (need := needs_host(type.name, member)):
+    def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
+        if type.is_system and (need := needs_host(type.name, member, user.is_system)):
             what = f"new {type}" if member == "<init>" else f"{type}.{member}"
             raise CompileError(f"cannot compile {what}: a device has no {need[0]}", hint=need[1])

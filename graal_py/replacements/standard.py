@@ -1,11 +1,13 @@
-"""The substitutions that hold on any target: raw bits, and the primitives of `graalpy.api.Raw`."""
+"""The substitutions that hold on any target: raw bits, `graalpy.api` and Unsafe's accesses."""
 
 from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
 
+from graal_py.errors import CompileError
 from graal_py.graph.node import Node
+from graal_py.meta.heap import Heap
 from graal_py.meta.kinds import DOUBLE, FLOAT, INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ReinterpretNode
@@ -19,13 +21,15 @@ from graal_py.nodes.memory import (
     WriteNode,
 )
 from graal_py.nodes.objects import AllocateNode, LoadHubNode, MirrorNode
-from graal_py.replacements.registry import Substitutions
+from graal_py.nodes.values import ConstantNode
+from graal_py.replacements.registry import Plugin, Substitutions
 
 LIBRARY = Path(__file__).parent
-_RAW = "graalpy/api/Raw"
+_RAW, _UNSAFE = "graalpy/api/Raw", "jdk/internal/misc/Unsafe"
+_OBJECT = "Ljava/lang/Object;"
 
 
-def standard_substitutions() -> Substitutions:
+def standard_substitutions(heap: Heap) -> Substitutions:
     substitutions = Substitutions()
     plugins = substitutions.plugins
     for method, kind in {
@@ -37,24 +41,42 @@ def standard_substitutions() -> Substitutions:
         plugins[f"java/lang/{method}"] = partial(_reinterpret, kind)
     for kind in JavaKind:
         if kind is not VOID:
-            name = "Reference" if kind is OBJECT else str(kind).title()
-            for suffix in ("", "Volatile"):
-                plugins[f"{_RAW}.get{name}{suffix}"] = partial(_read, kind, bool(suffix))
-                plugins[f"{_RAW}.put{name}{suffix}"] = partial(_write, kind, bool(suffix))
+            _register_accesses(plugins, kind)
     for name, update in {
         "getAndAdd": Update.ADD,
         "getAndMaxUnsigned": Update.UNSIGNED_MAX,
         "getAndSet": Update.EXCHANGE,
         "compareAndExchange": Update.COMPARE_AND_EXCHANGE,
     }.items():
-        plugins[f"{_RAW}.{name}"] = partial(_update, update)
-    plugins[f"{_RAW}.fence"] = lambda b: MembarNode()
+        plugins[f"{_RAW}.{name}"] = plugin = partial(_update, update)
+        for type in ("Int", "Long", "Reference"):  # Each is as strong as the strongest.
+            for order in ("", "Acquire", "Release"):
+                plugins[f"{_UNSAFE}.{name}{type}{order}"] = _with_receiver(plugin)
+    plugins[f"{_RAW}.fence"] = fence = lambda b: MembarNode()
+    plugins |= {f"{_UNSAFE}.{k}Fence": _with_receiver(fence) for k in ("load", "store", "full")}
+    plugins["graalpy/api/Unsupported.trap"] = partial(_refuse, heap)
     plugins[f"{_RAW}.heap"] = lambda b: HeapBaseNode()
     plugins[f"{_RAW}.classOfHub"] = lambda b, hub: MirrorNode(hub)
     plugins[f"{_RAW}.allocate"] = lambda b, hub, size: AllocateNode(hub, size)
     plugins[f"{_RAW}.hubOf"] = lambda b, value: LoadHubNode(value)
     plugins["java/lang/Object.getClass"] = lambda b, this: MirrorNode(LoadHubNode(this))
     return substitutions
+
+
+def _register_accesses(plugins: dict[str, Plugin], kind: JavaKind) -> None:
+    name, type = ("Reference", _OBJECT) if kind is OBJECT else (str(kind).title(), kind.letter)
+    for order in ("", "Volatile"):
+        for verb, access, rest in (("get", _read, f"){type}"), ("put", _write, f"{type})V")):
+            plugin = plugins[f"{_RAW}.{verb}{name}{order}"] = partial(access, kind, bool(order))
+            plugins[f"{_UNSAFE}.{verb}{name}{order}({_OBJECT}J{rest}"] = _with_receiver(plugin)
+
+
+def _with_receiver(plugin: Plugin) -> Plugin:
+    return lambda b, receiver, *arguments: plugin(b, *arguments)
+
+
+def _refuse(heap: Heap, b: Builder, reason: ConstantNode, hint: ConstantNode) -> Node:
+    raise CompileError(heap.text_of(reason.value), hint=heap.text_of(hint.value))
 
 
 def _reinterpret(kind: JavaKind, b: Builder, value: Node) -> Node:

@@ -16,44 +16,62 @@ _NEEDS = {
         r"java/lang/System\.(in|out|err|console|set(In|Out|Err))$",
         r"java/lang/Throwable\.printStackTrace",
         r"java/lang/IO\.",
-        r"java/io/(File|Console|PrintStream|RandomAccessFile|Object(Input|Output|Stream))",
+        r"java/io/(File|Console|PrintStream|RandomAccessFile|Object(Input|Output|StreamClass))",
         r"java/(net|nio/file|nio/channels|util/logging|sql)/",
     ),
     ("threads", "let the work-items be the threads, and share through atomics"): (
-        r"java/lang/(Virtual)?Thread(Group|Local)?[.$]",
+        r"java/lang/(Virtual|Inheritable)?Thread(Group|Local)?[.$]",
         r"java/lang/Object\.(wait|notify)",
         r"java/util/concurrent/(ForkJoin|CountedCompleter|Recursive|Executors|ThreadPool|locks/)",
-        r"java/util/concurrent/(CompletableFuture|ThreadLocalRandom)",
+        r"java/util/concurrent/CompletableFuture",
     ),
     ("reflection", "name the class or member in the code"): (
         r"java/lang/reflect/(?!Array\.)",
         r"java/lang/(invoke/|ref/|ClassLoader|ClassValue|Module|StackWalker|Package)",
         r"java/lang/Class\.(forName|newInstance|get(Declared|Method|Field|Constructor|Annot))",
-        r"java/lang/Class\.get(ClassLoader|Module|Resource|Generic|RecordComponents)",
+        r"java/lang/Class\.get(ClassLoader|Module|Resource|Generic|RecordComponents|Interfaces)",
+        r"java/lang/Class\.get(Modifiers|Signers|ProtectionDomain|Package$)",
         r"java/util/ServiceLoader",
     ),
     ("operating system", PASS_IT_IN): (
         r"java/lang/(Runtime|Process\w*|SecurityManager)\.",
-        r"java/lang/System\.(exit|getenv|[gs]etPropert|load|getLogger)",
+        r"java/lang/System\.(exit|getenv|(get|set|clear)Propert|load|getLogger|getSecurity)",
+        r"java/lang/(Boolean\.getBoolean|Integer\.getInteger|Long\.getLong)$",
         r"java/security/",
     ),
     ("locales", "build the text with + or StringBuilder, or format it outside the kernel"): (
-        r"java/lang/String\.format",
+        r"java/lang/(String\.format|ConditionalSpecialCasing)",
         r"java/util/(Formatter|ResourceBundle|Scanner|TimeZone|Calendar)",
         r"java/text/\w*Format\.",
+        r"sun/util/locale/(?!BaseLocale\.(get(Language|Script|Region|Variant)|<init>|equals|hash))",
     ),
 }
+# Among those, what our patches provide after all.
+_PROVIDED = (
+    r"java/lang/invoke/MethodHandles\.(lookup|privateLookupIn|(arrayElement|byteArrayView)VarH)",
+    r"java/lang/invoke/MethodHandles\$Lookup\.(<init>|lookupClass|find(Static)?VarHandle)",
+    r"java/lang/invoke/VarHandle\.(<init>|\w+Fence)",
+    r"java/lang/ref/Reference\.reachabilityFence",
+)
+# And what they provide for the JDK's own use, with answers that need not be the host's.
+_STAND_INS = (
+    r"java/lang/(System\.get(Property|SecurityManager)|Class\.getClassLoader)$",
+    r"java/lang/(Boolean\.getBoolean|Integer\.getInteger|Long\.getLong)$",
+    r"java/lang/Runtime\.(<init>|getRuntime|currentRuntime|availableProcessors)",
+    r"java/lang/(ThreadLocal\.(<init>|get|initialValue)|Thread\.onSpinWait)$",
+    r"java/security/(AccessController\.doPrivileged|PrivilegedAction\.)",
+)
 
 
 @cache
-def _patterns() -> list[tuple[tuple[str, str], re.Pattern[str]]]:
-    return [(need, re.compile("|".join(patterns))) for need, patterns in _NEEDS.items()]
+def _either(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
 
 
 @cache
-def needs_host(class_name: str, member: str) -> tuple[str, str] | None:
-    """What a member of a JDK class needs, and a hint."""
-    if class_name.endswith(("Exception", "Error")):
+def needs_host(class_name: str, member: str, for_system: bool) -> tuple[str, str] | None:
+    """What a member of a JDK class needs, and a hint. `for_system` is for the JDK's own uses."""
+    key, provided = f"{class_name}.{member}", _PROVIDED + _STAND_INS * for_system
+    if class_name.endswith(("Exception", "Error")) or _either(provided).match(key):
         return None
-    key = f"{class_name}.{member}"
-    return next((need for need, pattern in _patterns() if pattern.match(key)), None)
+    return next((need for need, patterns in _NEEDS.items() if _either(patterns).match(key)), None)

@@ -1,4 +1,4 @@
-"""The native methods of `graalpy.vm`, as nodes for a device and as Python for the interpreter."""
+"""The native methods of `graalpy.vm`, as nodes."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from graal_py.graph.node import Node
-from graal_py.interpreter.interpreter import Interpreter
 from graal_py.java.linker import Linker
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.heap import NULL
-from graal_py.meta.kinds import INT, OBJECT
+from graal_py.meta.kinds import BOOLEAN, BYTE, INT, OBJECT, JavaKind
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, NewArrayNode, StoreIndexedNode
 from graal_py.nodes.values import WorkItemIdNode, constant
 from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.config import HeapHeader, HotSpotVMConfig, WorkItemRecord
@@ -56,12 +55,35 @@ def register_runtime(substitutions: Substitutions, config: HotSpotVMConfig, link
     plugins[f"{work_item}.currentSite"] = lambda b: CurrentSiteNode()
     plugins[f"{work_item}.objectAt"] = lambda b, base, offset: object_at(base, offset)
     plugins[f"{work_item}.createException"] = create_exception
+    arrays = "graalpy/vm/Arrays"
+    plugins[f"{arrays}.length"] = lambda b, array: ArrayLengthNode(array)
+    plugins[f"{arrays}.areAlikeInKernel"] = _are_alike_in_kernel
+    plugins[f"{arrays}.copyElement"] = _copy_element
+    plugins[f"{arrays}.allocateLike"] = _allocate_like
 
 
 def _integer(value: int, b: Builder) -> Node:
     return constant(INT, value)
 
 
-def register_natives(interpreter: Interpreter) -> None:
-    """What the host does in place of the runtime's Java."""
-    interpreter.natives["graalpy/vm/WorkItem.currentBacktrace"] = lambda: NULL
+def _primitive_element(array: Node) -> JavaKind | None:
+    """Where the stamp tells. As in bytecode, booleans are bytes."""
+    if (type := array.stamp.type) and type.component and type.component.kind is not OBJECT:
+        return BYTE if type.component.kind is BOOLEAN else type.component.kind
+    return None
+
+
+def _are_alike_in_kernel(b: Builder, first: Node, second: Node) -> Node:
+    alike = _primitive_element(first) is not None and first.stamp.type is second.stamp.type
+    return constant(INT, alike and b.graph.is_kernel)
+
+
+def _copy_element(b: Builder, source: Node, start: Node, target: Node, index: Node) -> Node:
+    kind = _primitive_element(source)
+    assert kind is not None
+    return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
+
+
+def _allocate_like(b: Builder, array: Node) -> Node:
+    assert array.stamp.type is not None
+    return NewArrayNode(array.stamp.type, ArrayLengthNode(array))

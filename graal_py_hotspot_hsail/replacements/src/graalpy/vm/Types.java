@@ -29,7 +29,16 @@ public final class Types {
         return false;
     }
 
+    public static Target_java_lang_Class of(Object object) {
+        return mirror(Raw.hubOf(object));
+    }
+
+    /** The same class, with the fields that our patch gives it. */
+    public static Target_java_lang_Class mirror(Class<?> type) {
+        return (Target_java_lang_Class) (Object) type;
+    }
+
     public static Target_java_lang_Class mirror(int hub) {
-        return (Target_java_lang_Class) (Object) Raw.classOfHub(hub);
+        return mirror(Raw.classOfHub(hub));
     }
 }

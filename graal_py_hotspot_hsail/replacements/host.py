@@ -1,0 +1,88 @@
+"""The host's side of `graalpy.vm`: natives for the interpreter, and tables for the devices."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from itertools import accumulate
+
+from graal_py.interpreter.initializer import ClassInitializer
+from graal_py.meta.heap import NULL
+from graal_py.meta.kinds import LONG, OBJECT, JavaKind
+from graal_py.meta.types import JavaType
+from graal_py_hotspot_hsail.heap import HotSpotHeap
+from graal_py_hotspot_hsail.sites import SiteTable
+
+
+class Host:
+    """Arguments and results are the interpreter's: handles and ints."""
+
+    def __init__(self, heap: HotSpotHeap, initializer: ClassInitializer) -> None:
+        self._heap = heap
+        self._initializer = initializer
+        initializer.interpreter.natives |= {
+            "graalpy/vm/Host.field": self._field,
+            "graalpy/vm/Host.primitiveClass": self._primitive_class,
+            "graalpy/vm/Host.callerClass": self._caller_class,
+            "graalpy/vm/Host.enumConstants": self._enum_constants,
+            "graalpy/vm/Host.arrayClass": lambda hub: heap.hub(heap.type_of_hub(hub).array_type),
+            "graalpy/vm/Host.randomSeed": lambda: LONG.wrap(secrets.randbits(LONG.bits)),
+            "graalpy/vm/Memory.move": self._move,
+            "graalpy/vm/StringTable.intern": heap.intern_string,
+            "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
+        }
+
+    def _field(self, hub: int, name: int) -> int:
+        heap = self._heap
+        if (field := heap.type_of_hub(hub).find_field(heap.text_of(name))) is None:
+            return NULL
+        if field.is_static:
+            self._initializer.initialize(field.holder)
+        result = heap.new_instance(heap.meta.lookup("graalpy/vm/Host$Field"))
+        heap.set(
+            result,
+            holder=heap.hub(field.holder),
+            type=heap.hub(heap.meta.type_of(field.descriptor)),
+            offset=heap.field_offset(field),
+            isStatic=field.is_static,
+            isFinal=field.is_final,
+            isVolatile=field.is_volatile,
+        )
+        return result
+
+    def _primitive_class(self, name: int) -> int:
+        kind = JavaKind[self._heap.text_of(name).upper()]
+        return self._heap.hub(self._heap.meta.type_of(kind.letter))
+
+    def _caller_class(self) -> int:
+        # The first two are Reflection.getCallerClass and the method that wants to know.
+        return self._heap.hub(self._initializer.interpreter.callers()[2].holder)
+
+    def _enum_constants(self, hub: int) -> int:
+        return self._initializer.enum_constants(self._heap.type_of_hub(hub))
+
+    def _move(self, source: int, start: int, target: int, destination: int, size: int) -> int:
+        self._heap.memory.move(target + destination, source + start, size)
+        return 0
+
+    def publish_tables(self, sites: SiteTable) -> None:
+        """Fill those that the code reads, now that it has all its literals and sites."""
+        heap, is_used = self._heap, self._initializer.is_initialized
+        if is_used(traces := heap.meta.lookup("graalpy/vm/StackTraces")):
+            frames = [frame for site in sites for frame in site.frames]
+            texts = [text for f in frames for text in (f.class_name, f.method, f.file)]
+            self._publish(traces, "firstFrames", [0, *accumulate(len(s.frames) for s in sites)])
+            self._publish(traces, "names", [heap.intern(text) if text else NULL for text in texts])
+            self._publish(traces, "lines", [frame.line or -1 for frame in frames])
+        if is_used(strings := heap.meta.lookup("graalpy/vm/StringTable")):
+            self._publish(strings, "literals", list(heap.interned.values()))
+
+    def _publish(self, holder: JavaType, name: str, values: Sequence[int]) -> None:
+        heap, field = self._heap, holder.find_field(name)
+        assert field is not None
+        type = heap.meta.lookup(field.descriptor)
+        assert type.component is not None
+        array, kind = heap.new_array(type, len(values)), type.component.kind
+        for index, value in enumerate(values):
+            heap.write(kind, array + heap.element_offset(kind, index), value)
+        heap.write(OBJECT, heap.hub(holder) + heap.field_offset(field), array)

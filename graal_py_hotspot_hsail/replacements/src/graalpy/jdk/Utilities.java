@@ -1,0 +1,140 @@
+// Where java.util and its helpers reach for reflection, locales or the system's properties.
+package graalpy.jdk;
+
+import graalpy.api.OutOfLine;
+import graalpy.api.Substitute;
+import graalpy.vm.Types;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+final class Target_java_util_HashMap {
+    static Class<?> comparableClassFor(Object key) {
+        return key != null && Types.of(key).vmSelfComparable ? key.getClass() : null;
+    }
+}
+
+final class Target_java_util_concurrent_ConcurrentHashMap {
+    static Class<?> comparableClassFor(Object key) {
+        return Target_java_util_HashMap.comparableClassFor(key);
+    }
+}
+
+/** The JDK boxes the numbers and formats them, which every charAt would then have to carry. */
+final class Target_jdk_internal_util_Preconditions {
+    static BiFunction<?, ?, ?> outOfBoundsExceptionFormatter(Function<String, Exception> factory) {
+        return new BoundsFailure(factory.apply(""));
+    }
+
+    static RuntimeException outOfBoundsCheckIndex(BiFunction<?, ?, ?> how, int index, int length) {
+        return outOfBoundsCheckIndex(how, (long) index, (long) length);
+    }
+
+    static RuntimeException outOfBoundsCheckFromToIndex(
+            BiFunction<?, ?, ?> how, int from, int to, int length) {
+        return outOfBoundsCheckFromToIndex(how, (long) from, (long) to, (long) length);
+    }
+
+    static RuntimeException outOfBoundsCheckFromIndexSize(
+            BiFunction<?, ?, ?> how, int from, int size, int length) {
+        return outOfBoundsCheckFromIndexSize(how, (long) from, (long) size, (long) length);
+    }
+
+    static RuntimeException outOfBoundsCheckIndex(BiFunction<?, ?, ?> how, long index, long length) {
+        return BoundsFailure.create(how, "Index " + index, length);
+    }
+
+    static RuntimeException outOfBoundsCheckFromToIndex(
+            BiFunction<?, ?, ?> how, long from, long to, long length) {
+        return BoundsFailure.create(how, "Range [" + from + ", " + to + ")", length);
+    }
+
+    static RuntimeException outOfBoundsCheckFromIndexSize(
+            BiFunction<?, ?, ?> how, long from, long size, long length) {
+        return BoundsFailure.create(how, "Range [" + from + ", " + from + " + " + size + ")", length);
+    }
+}
+
+/**
+ * Makes exceptions like a sample. To call the factory instead would tie every bounds check to each
+ * Function in the program, and so make most programs look recursive.
+ */
+final class BoundsFailure implements BiFunction<Object, Object, Object> {
+    private final Exception sample;
+    private final boolean hasMessage;
+
+    BoundsFailure(Exception sample) {
+        this.sample = sample;
+        this.hasMessage = sample.getMessage() != null;
+    }
+
+    @OutOfLine
+    static RuntimeException create(BiFunction<?, ?, ?> how, String what, long length) {
+        BoundsFailure failure = (BoundsFailure) how;
+        Exception sample = failure == null ? null : failure.sample;
+        boolean hasMessage = failure == null || failure.hasMessage;
+        String message = hasMessage ? what + " out of bounds for length " + length : null;
+        if (sample instanceof StringIndexOutOfBoundsException) {
+            return new StringIndexOutOfBoundsException(message);
+        }
+        if (sample instanceof ArrayIndexOutOfBoundsException) {
+            return new ArrayIndexOutOfBoundsException(message);
+        }
+        return sample instanceof IllegalArgumentException
+                ? new IllegalArgumentException(message)
+                : new IndexOutOfBoundsException(message);
+    }
+
+    /** Only the methods that we replace would call it. */
+    @Override
+    public Object apply(Object check, Object numbers) {
+        return sample;
+    }
+}
+
+/** The locales that a program names to be independent of its host. The default is US. */
+final class Target_java_util_Locale {
+    static final Target_java_util_Locale ROOT = new Target_java_util_Locale("", "");
+    static final Target_java_util_Locale ENGLISH = new Target_java_util_Locale("en", "");
+    static final Target_java_util_Locale US = new Target_java_util_Locale("en", "US");
+    static final Target_java_util_Locale UK = new Target_java_util_Locale("en", "GB");
+
+    Target_sun_util_locale_BaseLocale baseLocale;
+
+    @Substitute
+    Target_java_util_Locale(CharSequence language, CharSequence region) {
+        baseLocale = new Target_sun_util_locale_BaseLocale((String) language, (String) region);
+    }
+
+    static Target_java_util_Locale getDefault() {
+        return US;
+    }
+
+    static Target_java_util_Locale getDefault(Locale.Category category) {
+        return US;
+    }
+}
+
+final class Target_sun_util_locale_BaseLocale {
+    String language;
+    String script;
+    String region;
+    String variant;
+
+    static {}
+
+    @Substitute
+    Target_sun_util_locale_BaseLocale(String language, String region) {
+        this.language = language;
+        this.region = region;
+        script = variant = "";
+    }
+}
+
+final class Target_java_nio_charset_Charset {
+    static Charset defaultCharset() {
+        return StandardCharsets.UTF_8;
+    }
+}
