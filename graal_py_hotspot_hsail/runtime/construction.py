@@ -22,7 +22,7 @@ def construct(marshaller: Marshaller, class_name: str, values: Sequence[object])
     type = find_class(vm, class_name)
     if not type.is_concrete or type.is_enum or type.component:
         raise TypeError(f"{type} is not a class that `new` can instantiate")
-    vm.interpreter.context.substitutions.check_class(type)
+    vm.interpreter.context.substitutions.check_class(type, "<init>", vm.main_class)
     vm.initializer.use_class(type)
     constructor, arguments = _select_constructor(marshaller, type, values)
     marshaller.copy_shared_in()
