@@ -11,14 +11,17 @@ class GccbrigDevice(Device):
     name = "gccbrig"
     description = "HSAILasm and gccbrig, one work-item after another"
 
+    def __init__(self, flags=("-O1",)):
+        self._flags = flags
+
     def load(self, module):
-        return _SharedObject(module)
+        return _SharedObject(module, self._flags)
 
 
 class _SharedObject(Executable):
-    def __init__(self, module):
+    def __init__(self, module, flags):
         self._functions = module.functions
-        self._built = gccbrig.build(HSAILAssembler(module).text())
+        self._built = gccbrig.build(HSAILAssembler(module).text(), flags)
 
     def launch(self, dispatch):
         kernargs, parameters = bytearray(), self._functions[dispatch.kernel].parameters
