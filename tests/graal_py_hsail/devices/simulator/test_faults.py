@@ -42,6 +42,7 @@ OPERANDS = [
     ("b64", "-1.0", "-0.9", "cvt_u32_f64 $s2, $d2", "does not fit u32"),
     ("b32", "255.5f", "255.4f", "cvt_neari_u8_f32 $s2, $s1", "does not fit u8"),
     ("b32", "0F40490fdc", "0F40490fdb", "nsin_f32 $s2, $s1", "outside [-pi, pi]"),
+    ("b32", "0Fc0490fdc", "0Fc0490fdb", "ncos_f32 $s2, $s1", "outside [-pi, pi]"),
     ("b32", "0Fff800000", "0F7fc00000", "ncos_f32 $s2, $s1", "outside [-pi, pi]"),
     ("b32", 2, 1, "sbr_u32 $s1 [@a, @a]; @a: nop", "past the 2 labels"),
     ("b64", -1, 0, "sbr_u64 $d2 [@a]; @a: nop", "past the 1 labels"),
