@@ -116,7 +116,7 @@ class VirtualMachine:
             if type is None or type in seen:
                 continue
             seen.add(type)
-            if type.component or type.name == "java/lang/String":
+            if type.is_system and type.is_concrete:
                 world.add(type)
                 descriptors += [type.component.descriptor] if type.component else []
             elif not type.is_system:

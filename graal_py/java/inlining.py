@@ -33,6 +33,8 @@ def should_inline(frame: Frame, callee: JavaMethod) -> bool:
     # Building an exception takes much code, of which the error path should carry none.
     if any(outer.block.only_throws for outer in frames):
         return False
+    if callee.name == "<init>" and callee.holder.name == "java/lang/Throwable":
+        return False
     if provenance is Provenance.USER or callee.holder.hidden:
         return frame.b.added < NODE_BUDGET
     if frame.b.added >= _LIBRARY_NODE_BUDGET:

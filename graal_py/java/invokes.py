@@ -102,6 +102,10 @@ def _call_virtual(
     frame: Frame, method: JavaMethod, named: JavaType, arguments: list[Node]
 ) -> Node | None:
     stamp, compilation = arguments[0].stamp, frame.context.compilation
+    if compilation and frame.method.holder.is_system and not compilation.world.subtypes(named):
+        # The JDK has special cases for many classes, of which a program makes few.
+        frame.parse.assumptions.bound[method, named] = {}
+        return _dispatch(frame, method, {}, arguments)
     if not method.can_be_overridden:
         return call(frame, method, arguments)
     receiver = stamp.type if stamp.type and stamp.type.is_subtype_of(named) else named
@@ -113,9 +117,8 @@ def _call_virtual(
     if len(targets) <= most_targets(frame):
         frame.parse.assumptions.bound[method, receiver] = targets
         return _dispatch(frame, method, targets, arguments)
-    return _emit_invoke(
-        frame, InvokeNode(frame.context.linker.dispatcher(method, named), arguments)
-    )
+    dispatcher = frame.context.linker.dispatcher(method, receiver)
+    return _emit_invoke(frame, InvokeNode(dispatcher, arguments))
 
 
 def _call_target(

@@ -31,7 +31,7 @@ BOXES = {
     }.items()
 }
 _UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}
-_BUILDER = "java/lang/StringBuilder"
+_BUILDER = "graalpy/lang/Text"
 
 
 def _letter(descriptor: str) -> str:
@@ -121,7 +121,7 @@ class MethodWriter:
         return self.emit("ldc", text).append(STRING_TYPE) if text else self
 
     def end_text(self) -> Self:
-        return self.invoke("virtual", _BUILDER, "toString", f"(){STRING_TYPE}")
+        return self.invoke("virtual", _BUILDER, "finish", f"(){STRING_TYPE}")
 
     def finish(self, *markers: str) -> MethodInfo:
         instructions = [

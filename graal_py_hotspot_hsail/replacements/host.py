@@ -28,7 +28,7 @@ class Host:
             "graalpy/vm/Host.arrayClass": lambda hub: heap.hub(heap.type_of_hub(hub).array_type),
             "graalpy/vm/Host.randomSeed": lambda: LONG.wrap(secrets.randbits(LONG.bits)),
             "graalpy/vm/Memory.move": self._move,
-            "graalpy/vm/StringTable.intern": heap.intern_string,
+            "graalpy/lang/StringTable.intern": heap.intern_string,
             "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
         }
 
@@ -74,7 +74,7 @@ class Host:
             self._publish(traces, "firstFrames", [0, *accumulate(len(s.frames) for s in sites)])
             self._publish(traces, "names", [heap.intern(text) if text else NULL for text in texts])
             self._publish(traces, "lines", [frame.line or -1 for frame in frames])
-        if is_used(strings := heap.meta.lookup("graalpy/vm/StringTable")):
+        if is_used(strings := heap.meta.lookup("graalpy/lang/StringTable")):
             self._publish(strings, "literals", list(heap.interned.values()))
 
     def _publish(self, holder: JavaType, name: str, values: Sequence[int]) -> None:

@@ -3,7 +3,6 @@ package graalpy.jdk;
 
 import graalpy.vm.Arrays;
 import graalpy.vm.Objects;
-import graalpy.vm.StringTable;
 import graalpy.vm.Types;
 
 final class Target_java_lang_Object {
@@ -51,12 +50,6 @@ final class Target_java_lang_System {
     }
 }
 
-final class Target_java_lang_String {
-    String intern() {
-        return StringTable.intern((String) (Object) this);
-    }
-}
-
 final class Target_java_lang_StringUTF16 {
     static boolean isBigEndian() {
         return false;
@@ -96,7 +89,7 @@ final class Target_java_lang_reflect_Array {
     static Object newArray(Target_java_lang_Class component, int length) {
         boolean isVoid = component.vmElementSize == 0;
         if (length < 0) {
-            throw new NegativeArraySizeException(Integer.toString(length));
+            throw new NegativeArraySizeException("" + length);
         }
         if (isVoid) {
             throw new IllegalArgumentException();
@@ -113,7 +106,7 @@ final class Target_java_lang_reflect_Array {
         }
         for (int length : lengths) {
             if (length < 0) {
-                throw new NegativeArraySizeException(Integer.toString(length));
+                throw new NegativeArraySizeException("" + length);
             }
         }
         return newArrays(component, lengths, 0);

@@ -66,44 +66,47 @@ public final class Arrays {
             Target_java_lang_Class element, int held, int from, int room, int to, int count) {
         boolean inSource = from < 0 || to >= 0 && count > held - from;
         long index = inSource ? from : to;
-        String problem;
         if (index >= 0 && count < 0) {
-            problem = "length " + count + " is negative";
-        } else {
-            String which = (index < 0 ? "" : "last ").concat(inSource ? "source" : "destination");
-            problem = which + " index " + (index < 0 ? index : index + count)
-                    + " out of bounds for " + nameOf(element) + "[" + (inSource ? held : room) + "]";
+            return new ArrayIndexOutOfBoundsException(
+                    "arraycopy: length " + count + " is negative");
         }
-        return new ArrayIndexOutOfBoundsException("arraycopy: ".concat(problem));
+        return new ArrayIndexOutOfBoundsException(
+                "arraycopy: " + (index < 0 ? "" : "last ") + side(inSource) + " index "
+                        + (index < 0 ? index : index + count) + " out of bounds for "
+                        + nameOf(element) + "[" + (inSource ? held : room) + "]");
     }
 
     @OutOfLine
     private static RuntimeException mismatch(
             Target_java_lang_Class source, Target_java_lang_Class target) {
-        String problem;
-        if (source.componentType == null || target.componentType == null) {
-            String which = source.componentType == null
-                    ? "source type ".concat(source.name)
-                    : "destination type ".concat(target.name);
-            problem = which.concat(" is not an array");
-        } else {
-            problem = cannotCopy(nameOf(source.componentType), nameOf(target.componentType));
+        if (source.componentType != null && target.componentType != null) {
+            return cannotCopy(nameOf(source.componentType), nameOf(target.componentType));
         }
-        return new ArrayStoreException("arraycopy: ".concat(problem));
+        boolean inSource = source.componentType == null;
+        String name = inSource ? source.name : target.name;
+        return new ArrayStoreException(
+                "arraycopy: " + side(inSource) + " type " + name + " is not an array");
     }
 
     @OutOfLine
     private static RuntimeException elementMismatch(
             Target_java_lang_Class held, Target_java_lang_Class wanted) {
-        String problem = Types.isSubtype(wanted, held)
-                ? "element type mismatch: can not cast one of the elements of " + held.name
-                        + "[] to the type of the destination array, " + wanted.name
-                : cannotCopy(held.name, wanted.name);
-        return new ArrayStoreException("arraycopy: ".concat(problem));
+        if (!Types.isSubtype(wanted, held)) {
+            return cannotCopy(held.name, wanted.name);
+        }
+        return new ArrayStoreException(
+                "arraycopy: element type mismatch: can not cast one of the elements of " + held.name
+                        + "[] to the type of the destination array, " + wanted.name);
     }
 
-    private static String cannotCopy(String held, String wanted) {
-        return "type mismatch: can not copy " + held + "[] into " + wanted + "[]";
+    @OutOfLine
+    private static RuntimeException cannotCopy(String held, String wanted) {
+        return new ArrayStoreException(
+                "arraycopy: type mismatch: can not copy " + held + "[] into " + wanted + "[]");
+    }
+
+    private static String side(boolean isSource) {
+        return isSource ? "source" : "destination";
     }
 
     private static String nameOf(Target_java_lang_Class element) {

@@ -15,6 +15,7 @@ public final class WorkItem {
     private WorkItem() {}
 
     /** The sites of the calls in progress, innermost first. */
+    @OutOfLine
     public static int[] currentBacktrace() {
         return backtrace(currentSite(), callDepth());
     }

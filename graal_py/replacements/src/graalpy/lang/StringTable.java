@@ -1,4 +1,4 @@
-package graalpy.vm;
+package graalpy.lang;
 
 import graalpy.api.OutOfLine;
 import java.util.concurrent.atomic.AtomicReferenceArray;
