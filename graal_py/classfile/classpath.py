@@ -9,12 +9,15 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.jimage import JImage
 from graal_py.errors import CompileError
 
 MAX_CLASS_SIZE = 64 << 20
+
+_JAR_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 class ClassSource(ABC):
@@ -70,9 +73,11 @@ class Jar(ClassSource):
         self.label = str(path)
         try:
             self._zip = zipfile.ZipFile(path)
-        except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        except _JAR_ERRORS as error:
             raise CompileError(f"cannot read the jar {path}: {error}") from error
-        manifest = self._entry("META-INF/MANIFEST.MF") or b""
+        manifest = re.sub(rb"\r?\n ", b"", self._entry("META-INF/MANIFEST.MF") or b"")  # Unwrap.
+        urls = b" ".join(re.findall(rb"(?im)^Class-Path:(.*)", manifest)).split()
+        self.class_path = [path.parent / unquote(url).removeprefix("file:") for url in urls]
         versioned = re.search(rb"(?im)^Multi-Release: *true", manifest)
         versions = range(release, 8, -1) if versioned else ()
         self._prefixes = [*(f"META-INF/versions/{version}/" for version in versions), ""]
@@ -90,9 +95,13 @@ class Jar(ClassSource):
         if (entry := self._zip.NameToInfo.get(name)) is None:
             return None
         _check_size(f"{name} in {self.label}", entry.file_size)
+        # Java knows no other methods, and zipfile would not bound what they expand to.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise CompileError(f"cannot read {name} in {self.label}: its compression is unknown")
         try:
-            return self._zip.read(entry)
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            with self._zip.open(entry) as stream:
+                return stream.read(entry.file_size + 1)  # The size in its header may be a lie.
+        except _JAR_ERRORS as error:
             raise CompileError(f"cannot read {name} in {self.label}: {error}") from error
 
 
@@ -119,11 +128,16 @@ def _check_size(what: str, size: int) -> None:
 
 
 def open_class_path(entries: Iterable[Path], release: int) -> Iterator[ClassSource]:
-    """As for `java`, `lib/*` stands for the jars in `lib`, and a missing entry is passed over."""
-    for entry in entries:
+    """As for `java`, `lib/*` stands for the jars in `lib`, a jar's manifest may name more entries,
+    and a missing entry is passed over.
+    """
+    pending, seen = list(entries)[::-1], set()
+    while pending:
+        entry = pending.pop()
         if entry.name == "*":
-            yield from (Jar(jar, release) for jar in sorted(entry.parent.glob("*.[jJ][aA][rR]")))
-        elif entry.is_dir():
-            yield Folder(entry)
-        elif entry.exists():
-            yield Jar(entry, release)
+            pending += sorted(entry.parent.glob("*.[jJ][aA][rR]"), reverse=True)
+        elif os.path.exists(entry) and entry.resolve() not in seen:  # noqa: PTH110
+            seen.add(entry.resolve())
+            source = Folder(entry) if entry.is_dir() else Jar(entry, release)
+            pending += reversed(source.class_path) if isinstance(source, Jar) else ()
+            yield source

@@ -1,6 +1,6 @@
 """A class file as plain values, with its constant pool resolved.
 
-Names are in the JVM's internal form (`java/lang/String`), and a `str` holds UTF-16 code units.
+Names are in the JVM's internal form (`java/lang/String`). String constants are UTF-16 code units.
 """
 
 from __future__ import annotations
@@ -77,12 +77,17 @@ class Handler(NamedTuple):
     catch_type: str | None  # None catches everything.
 
 
+MAX_CODE_SIZE = 0xFFFF
+
+
 @dataclass
 class Code:
     instructions: list[Instruction]
     handlers: list[Handler] = field(default_factory=list)
     lines: list[tuple[int, int]] = field(default_factory=list)  # (first bci, line), sorted.
     parameter_names: dict[int, str] = field(default_factory=dict)  # By local variable slot.
+    max_stack: int = MAX_CODE_SIZE
+    max_locals: int = MAX_CODE_SIZE
 
 
 @dataclass

@@ -78,6 +78,13 @@ class _Pool:
                 self._entries += [(0,)] * (tag in (5, 6))
 
     def text(self, index: int) -> str:
+        """A name, with its surrogate pairs joined as they are in a file's name."""
+        units = self._code_units(index)
+        if units.isascii():
+            return units
+        return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+    def _code_units(self, index: int) -> str:
         tag, text = self._entries[index]
         if tag != 1:
             raise ValueError(f"constant {index} is not text")
@@ -95,7 +102,7 @@ class _Pool:
             case 7, name:
                 return ClassRef(self.text(name))
             case 8, text:
-                return self.text(text)
+                return self._code_units(text)
             case ((9 | 10 | 11), owner, member):
                 return MemberRef(self.get(owner, ClassRef).name, *self._name_and_type(member))
             case 15, kind, member:
@@ -134,7 +141,9 @@ def read_class(data: bytes, origin: str, rename: Callable[[str], str] = str) -> 
     with _reading(origin):
         raw = jawa.cf.ClassFile()
         raw._constants = pool = _Pool(rename)
-        raw._from_io(_ExactStream(data))
+        raw._from_io(whole := _ExactStream(data))
+        if whole.tell() < len(data):
+            raise ValueError("it goes on after its end")
         if raw.version.major not in _VERSIONS:
             raise CompileError(
                 f"{origin} has class file version {raw.version.major}, outside Java 1.1 to 25",
@@ -171,6 +180,11 @@ def _field(raw: Any, pool: _Pool) -> model.FieldInfo:
     field = model.FieldInfo(name, descriptor, raw.access_flags.value)
     for stream in pool.attributes(raw.attributes, "ConstantValue"):
         field.constant = pool.constant(*stream.unpack(">H"))
+        found = "Ljava/lang/String;" if isinstance(field.constant, str) else None
+        if isinstance(field.constant, Number):
+            found = field.constant.descriptor
+        if found != ("I" if descriptor in ("Z", "B", "C", "S") else descriptor):
+            raise ValueError(f"the constant of {name} has the wrong type")
     return field
 
 
@@ -192,12 +206,16 @@ def _method(raw: Any, pool: _Pool, file: str | None, origin: str) -> model.Metho
 def _code(data: bytes, pool: _Pool, origin: str) -> Code:
     with _reading(origin):
         stream = _ExactStream(data)
-        _, _, length = stream.unpack(">HHI")
+        max_stack, max_locals, length = stream.unpack(">HHI")
+        if not 0 < length <= model.MAX_CODE_SIZE:
+            raise ValueError(f"a method has {length} bytes of code")
         bytecode = io.BytesIO(stream.read(length))
-        code = Code([])
+        code = Code([], max_stack=max_stack, max_locals=max_locals)
         while raw := read_instruction(bytecode, bytecode.tell()):
             code.instructions.append(_instruction(raw, pool))
         for start, end, target, index in _rows(stream, ">4H"):
+            if not start < end <= length:
+                raise ValueError("an exception handler has no valid range")
             catch_type = pool.get(index, ClassRef).name if index else None
             code.handlers.append(model.Handler(start, end, target, catch_type))
         attributes = jawa.cf.AttributeTable(None)
@@ -213,8 +231,12 @@ def _code(data: bytes, pool: _Pool, origin: str) -> Code:
 
 def _instruction(raw: Any, pool: _Pool) -> Instruction:
     bci, name = raw.pos, raw.mnemonic
+    if raw.opcode == _WIDE and not re.fullmatch("[ilfda](load|store)|iinc|ret", name):
+        raise ValueError(f"there is no wide {name}")
     if name == "lookupswitch":
         cases, default = raw.operands
+        if list(cases) != sorted(cases):
+            raise ValueError("the keys of a switch are out of order")
         offsets = [*cases.values(), default.value]
         return Instruction(bci, "switch", tuple(cases), tuple(bci + offset for offset in offsets))
     values = [operand.value for operand in raw.operands]

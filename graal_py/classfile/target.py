@@ -52,13 +52,25 @@ def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Tar
     if path.suffix == ".jar":
         hint = "put it on the class path (-cp), and name one of its classes"
         raise CompileError(f"{path} is a jar, not a class", hint=hint)
-    return Target(os.fspath(target).replace(".", "/"), sources if entries else [Folder(Path())])
+    sources = sources if entries else [Folder(Path())]
+    return Target(_internal_name(os.fspath(target), sources), sources)
+
+
+def _internal_name(name: str, sources: list[ClassSource]) -> str:
+    """A nested class may be named as in source code, with a dot for its `$`."""
+    name = name.replace(".", "/")
+    for nesting in range(name.count("/") + 1):
+        candidate = "$".join(name.rsplit("/", nesting))
+        if any(source.read(candidate) is not None for source in sources):
+            return candidate
+    return name
 
 
 def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
-    package = re.search(rb"(?m)^\s*package\s+([^;\s]+)\s*;", path.read_bytes())
+    code = re.sub(rb"(?s)//[^\r\n]*|/\*.*?\*/", b" ", path.read_bytes())
+    package = re.match(rb"\s*package\s+([^;]+);", code)
     root = _package_root(path, package[1].count(b".") + 1 if package else 0)
     class_path = os.pathsep.join(source.label for source in [root, *sources])
     with tempfile.TemporaryDirectory() as output:

@@ -58,7 +58,7 @@ def _format(value: object, names: dict[Node | Block, str]) -> str:
         case dict():
             pairs = sorted(value.items(), key=lambda pair: int(names[pair[0]][1:]))
             return _format([item for pair in pairs for item in pair], names)
-        case Enum():
+        case Enum() if not isinstance(value, int):
             return value.name.lower()
         case JavaType():
             return json.dumps(value.descriptor)
@@ -99,7 +99,7 @@ class _Reader:
             assert isinstance(node, PhiNode)
             self._phis.append((node, list(rest)[1:-1]))
         else:
-            node = cls(*(self._field(cls, type, rest) for type in cls.field_types.values()))
+            node = cls(*[self._field(cls, type, rest) for type in cls.field_types.values()])
         self._values[result] = self._block.insert(node)
 
     def finish(self) -> Graph:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
-from graal_py.meta.kinds import VOID
+from graal_py.meta.kinds import BOOLEAN, VOID
 
 
 def verify(graph: Graph) -> Iterator[str]:
@@ -20,6 +20,8 @@ def verify(graph: Graph) -> Iterator[str]:
         if set(block.predecessors) != set(cfg.predecessors[block]):
             yield f"the predecessors of b{cfg.index[block]} are not the blocks that lead to it"
         yield from (f"b{cfg.index[block]} {problem}" for problem in _shape_problems(block))
+    if not all(isinstance(block.last, ControlNode) for block in cfg.blocks):
+        return  # Without its edges, nothing else about a graph can be judged.
     usages: dict[Node, Counter[Node]] = {node: Counter() for node in order}
     for user in order:
         for value, site in user.uses():
@@ -30,11 +32,20 @@ def verify(graph: Graph) -> Iterator[str]:
             earlier = order[value] < order[site] or value.home is not site.home
             if not (earlier and cfg.dominates(value.home, site.home)):
                 yield f"{value} does not dominate its use by {user}"
-            if value.kind is VOID or (isinstance(user, PhiNode) and value.kind is not user.kind):
+            if not _suits(user, value):
                 yield f"{user} uses {value}, whose kind is {value.kind}"
     for value, users in usages.items():
         if value.usages != dict(users):
             yield f"the usages of {value} are {value.usages}, and its users {dict(users)}"
+
+
+def _suits(user: Node, value: Node) -> bool:
+    """A condition is no number: only a select makes one of it."""
+    if isinstance(user, PhiNode):
+        return value.kind is user.kind
+    if value is getattr(user, "condition", None):
+        return value.kind is BOOLEAN
+    return value.kind is not VOID and (value.kind is not BOOLEAN or user.kind is BOOLEAN)
 
 
 def _shape_problems(block: Block) -> Iterator[str]:

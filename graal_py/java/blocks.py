@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from graal_py.classfile.model import Code, Handler, Instruction
 from graal_py.errors import CompileError
 from graal_py.graph.cfg import ControlFlowGraph
+from graal_py.java.state import unverifiable
 
 _RETURNS = frozenset(("return", *(f"{letter}return" for letter in "ilfda")))
 _NO_FALL_THROUGH = _RETURNS | {"goto", "switch", "athrow", "jsr", "ret"}
 _LOADS = frozenset(("iinc", "ret", *(f"{letter}load" for letter in "ilfda")))
 _STORES = frozenset(("iinc", *(f"{letter}store" for letter in "ilfda")))
-_MAX_BLOCKS = 100_000
+
+MAX_BLOCKS = 70_000  # More than a method without subroutines can have.
+MAX_HANDLERS = 2_000
 
 
 @dataclass(eq=False, repr=False)
@@ -35,6 +38,8 @@ class BytecodeBlock:
 
 def map_blocks(code: Code) -> BytecodeBlock:
     """The entry block."""
+    if len(code.handlers) > MAX_HANDLERS:
+        raise CompileError(f"the method has over {MAX_HANDLERS} exception handlers")
     cfg = ControlFlowGraph(_link(code, _split(code)))
     effects = {block: _locals_used(block) for block in cfg.blocks}
     live = cfg.live_in(effects.__getitem__)
@@ -83,9 +88,9 @@ def _link(code: Code, runs: dict[int, list[Instruction]]) -> BytecodeBlock:
 
     def block_at(bci: int, returns_to: tuple[int, ...]) -> BytecodeBlock:
         if bci not in runs:
-            raise CompileError("the bytecode does not verify: control leaves the instructions")
-        if len(blocks) > _MAX_BLOCKS:
-            raise CompileError("the method's subroutines nest too deeply")
+            raise unverifiable("control leaves the instructions")
+        if len(blocks) > MAX_BLOCKS:
+            raise CompileError(f"the method's subroutines expand to over {MAX_BLOCKS} blocks")
         if (bci, returns_to) not in blocks:
             blocks[bci, returns_to] = BytecodeBlock(runs[bci], returns_to)
             unlinked.append(blocks[bci, returns_to])

@@ -9,7 +9,6 @@ from graal_py.classfile.model import Instruction, Number
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
 from graal_py.java.frame import Frame, Handler, PathEnded
-from graal_py.java.state import unverifiable
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.kinds import (
     BYTE,
@@ -34,7 +33,7 @@ from graal_py.nodes.logic import (
     ObjectEqualsNode,
     equals,
 )
-from graal_py.nodes.values import IntegerConstantNode, NullConstantNode, constant
+from graal_py.nodes.values import NullConstantNode, constant
 
 BYTECODES: dict[str, Handler] = {}
 KINDS = dict(zip("ilfdabcs", (INT, LONG, FLOAT, DOUBLE, OBJECT, BYTE, CHAR, SHORT), strict=True))
@@ -57,14 +56,9 @@ def number(value: Number) -> Node:
     return constant(kind_of(value.descriptor), value.value)
 
 
-@bytecode("nop", "goto")
+@bytecode("nop", "goto", "ret")
 def _go_on(frame: Frame, instruction: Instruction) -> None:
     """A block that runs to its end goes on to its last target."""
-
-
-@bytecode("wide", "breakpoint", "impdep1", "impdep2")
-def _reserved(frame: Frame, instruction: Instruction) -> None:
-    raise unverifiable(f"{instruction.mnemonic} has no place here")
 
 
 @bytecode("aconst_null")
@@ -74,41 +68,27 @@ def _null(frame: Frame, instruction: Instruction) -> None:
 
 @bytecode(*typed("ilfda", "load"))
 def _load(frame: Frame, instruction: Instruction) -> None:
-    frame.state.push(frame.state.load(instruction.operand, KINDS[instruction.mnemonic[0]]))
+    frame.state.push(frame.state.locals[instruction.operand])
 
 
 @bytecode(*typed("ilfda", "store"))
 def _store(frame: Frame, instruction: Instruction) -> None:
-    kind, top = KINDS[instruction.mnemonic[0]], frame.state.stack[-1:]
-    if frame.block.returns_to and top and isinstance(top[0], IntegerConstantNode):
-        kind = INT  # astore also takes the return address that jsr pushed.
-    frame.state.locals[instruction.operand] = frame.state.pop(kind)
+    # An astore may take the int that stands for a return address, so the kind is left open.
+    value = frame.state.pop_slots(KINDS[instruction.mnemonic[0]].slots)[0]
+    assert value is not None
+    frame.state.locals[instruction.operand] = value
 
 
 @bytecode("iinc")
 def _increment(frame: Frame, instruction: Instruction) -> None:
     slot, step = instruction.operand
-    total = integer.IntegerAddNode(frame.state.load(slot, INT), constant(INT, step))
+    total = integer.IntegerAddNode(frame.state.locals[slot], constant(INT, step))
     frame.state.locals[slot] = frame.b.add(total)
 
 
-@bytecode("pop", "pop2")
-def _pop(frame: Frame, instruction: Instruction) -> None:
-    frame.state.pop_slots(1 if instruction.mnemonic == "pop" else 2)
-
-
-@bytecode("dup", "dup_x1", "dup_x2", "dup2", "dup2_x1", "dup2_x2")
-def _duplicate(frame: Frame, instruction: Instruction) -> None:
-    name, _, depth = instruction.mnemonic.partition("_x")
-    top = frame.state.pop_slots(1 if name == "dup" else 2)
-    below = frame.state.pop_slots(int(depth or 0))
-    frame.state.stack += top + below + top
-
-
-@bytecode("swap")
-def _swap(frame: Frame, instruction: Instruction) -> None:
-    top, below = frame.state.pop_slots(1), frame.state.pop_slots(1)
-    frame.state.stack += top + below
+@bytecode("pop", "pop2", "swap", "dup", "dup_x1", "dup_x2", "dup2", "dup2_x1", "dup2_x2")
+def _shuffle(frame: Frame, instruction: Instruction) -> None:
+    frame.state.shuffle(instruction.mnemonic)
 
 
 _INTEGER_OPERATORS = {
@@ -195,8 +175,6 @@ def _if_references(frame: Frame, instruction: Instruction) -> None:
 
 @bytecode("switch")
 def _switch(frame: Frame, instruction: Instruction) -> None:
-    if list(instruction.operand) != sorted(instruction.operand):
-        raise unverifiable("the keys of a switch are out of order")
     arms = {target: Block() for target in frame.block.targets}
     blocks = [arms[target] for target in frame.block.targets]
     live = set(frame.b.end(IntegerSwitchNode(frame.state.pop(INT), instruction.operand, blocks)))
@@ -211,20 +189,9 @@ def _enter_subroutine(frame: Frame, instruction: Instruction) -> None:
     frame.push(constant(INT, frame.block.targets[0].returns_to[-1]))
 
 
-@bytecode("ret")
-def _leave_subroutine(frame: Frame, instruction: Instruction) -> None:
-    match frame.state.load(instruction.operand, INT):
-        case IntegerConstantNode(address) if address in frame.block.returns_to:
-            frame.jump(frame.block.targets[frame.block.returns_to.index(address)])
-            raise PathEnded
-    raise unverifiable("a ret has no single return address")
-
-
 @bytecode("return", *typed("ilfda", "return"))
 def _return(frame: Frame, instruction: Instruction) -> None:
     kind = kind_of(frame.method.result)
-    if kind.stack_kind is not KINDS.get(instruction.mnemonic.removesuffix("return"), VOID):
-        raise unverifiable(f"{instruction.mnemonic} in a method that returns {kind}")
     value = None if kind is VOID else frame.b.add(narrow(frame.state.pop(kind), kind))
     frame.returns.append((frame.b.block, value))
     raise PathEnded

@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from graal_py.errors import CompileError
 from graal_py.java.blocks import BytecodeBlock, map_blocks
 from graal_py.java.linker import Linker
+from graal_py.java.verifier import verify_bytecode
 from graal_py.java.world import World
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.heap import Heap
-from graal_py.meta.types import JavaMethod, JavaType
+from graal_py.meta.types import JavaMethod, JavaType, SourcePosition
 from graal_py.replacements.registry import Substitutions
 
 
@@ -45,5 +47,11 @@ class Context:
     def entry_block(self, method: JavaMethod) -> BytecodeBlock:
         if method not in self._blocks:
             assert method.code is not None
-            self._blocks[method] = map_blocks(method.code)
+            try:
+                entry = map_blocks(method.code)
+            except CompileError as error:
+                raise SourcePosition(method, 0).error(error.reason, error.hint) from error
+            if not method.holder.is_system:
+                verify_bytecode(method, entry)
+            self._blocks[method] = entry
         return self._blocks[method]

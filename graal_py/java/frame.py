@@ -60,7 +60,7 @@ class Frame:
         self.caller = caller
         self.depth: int = caller.depth + 1 if caller else 0
         self.position = SourcePosition(method, 0, self.b.position)
-        self.state = FrameState({}, [])
+        self.state = FrameState([], {})
         self.block: BytecodeBlock
         self.returns: list[tuple[Block, Node | None]] = []
         self._arrivals: dict[BytecodeBlock, list[Edge]] = {}

@@ -86,8 +86,6 @@ def _invoke_dynamic(frame: Frame, instruction: Instruction) -> None:
 @bytecode("multianewarray")
 def _new_arrays(frame: Frame, instruction: Instruction) -> None:
     type, dimensions = instruction.operand
-    if not 0 < dimensions <= type.name.count("["):
-        raise unverifiable(f"{type.name} does not have {dimensions} dimensions")
     _call_from_stack(frame, frame.context.linker.array_allocator(type.name, dimensions))
 
 
@@ -109,6 +107,8 @@ def _call_virtual(
     if not method.can_be_overridden:
         return call(frame, method, arguments)
     receiver = stamp.type if stamp.type and stamp.type.is_subtype_of(named) else named
+    if stamp.exact and receiver is not stamp.type:  # Verification lets anything be an interface.
+        return _call_target(frame, method, None, arguments)
     if receiver.is_leaf or (stamp.exact and receiver is stamp.type):
         return _call_target(frame, method, receiver.select_method(method), arguments)
     if compilation is None:

@@ -47,15 +47,6 @@ def _heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
     return constant(kind.stack_kind, value)
 
 
-def _element_kind(array: Node, letter: str) -> JavaKind:
-    """The kind that the array is known to hold, which must agree with the bytecode's."""
-    kind, type = KINDS[letter], array.stamp.type
-    actual = type.component.kind if type and type.component else kind
-    if actual is not kind and (actual, kind) != (BOOLEAN, BYTE):
-        raise unverifiable(f"a {type} is used as an array of {kind}")
-    return actual
-
-
 def _check_bounds(frame: Frame, array: Node, index: Node) -> None:
     length = frame.b.add(objects.ArrayLengthNode(frame.null_check(array)))
     frame.guard(IntegerBelowNode(index, length), Reason.OUT_OF_BOUNDS, index, length)
@@ -69,7 +60,6 @@ def _array_length(frame: Frame, instruction: Instruction) -> None:
 @bytecode(*typed("ilfdabcs", "aload"))
 def _load_element(frame: Frame, instruction: Instruction) -> None:
     array, index = frame.state.pop_all([OBJECT, INT])
-    _element_kind(array, instruction.mnemonic[0])
     _check_bounds(frame, array, index)
     frame.push(objects.LoadIndexedNode(KINDS[instruction.mnemonic[0]], array, index))
 
@@ -78,7 +68,7 @@ def _load_element(frame: Frame, instruction: Instruction) -> None:
 def _store_element(frame: Frame, instruction: Instruction) -> None:
     kind = KINDS[instruction.mnemonic[0]]
     array, index, value = frame.state.pop_all([OBJECT, INT, kind])
-    if _element_kind(array, instruction.mnemonic[0]) is BOOLEAN:
+    if kind is BYTE and array.stamp.type and array.stamp.type.name == "[Z":
         value = narrow(value, BOOLEAN)
     _check_bounds(frame, array, index)
     if kind is OBJECT:

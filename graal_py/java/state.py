@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from graal_py.errors import CompileError
 from graal_py.graph.cfg import members
@@ -12,22 +13,20 @@ from graal_py.graph.node import Node, PhiNode
 from graal_py.meta.kinds import JavaKind
 from graal_py.nodes.control import GotoNode
 
+T = TypeVar("T")
+
 
 def unverifiable(problem: str) -> CompileError:
     return CompileError(f"the bytecode does not verify: {problem}", hint="recompile the class")
 
 
 @dataclass
-class FrameState:
-    """As in the JVM, a long or double takes two places on the stack; the upper one holds None."""
+class OperandStack(Generic[T]):
+    """As in the JVM, a long or double takes two places; the upper one holds None."""
 
-    locals: dict[int, Node]
-    stack: list[Node | None]
+    stack: list[T | None]
 
-    def push(self, value: Node) -> None:
-        self.stack += (value, None) if value.kind.slots == 2 else (value,)
-
-    def pop_slots(self, count: int) -> list[Node | None]:
+    def pop_slots(self, count: int) -> list[T | None]:
         if count > len(self.stack):
             raise unverifiable("the operand stack underflows")
         slots = self.stack[len(self.stack) - count :]
@@ -36,18 +35,36 @@ class FrameState:
             raise unverifiable("a long or double is split")
         return slots
 
+    def shuffle(self, mnemonic: str) -> None:
+        """Do a `swap`, or any form of `pop` or `dup`."""
+        name, _, depth = mnemonic.partition("_x")
+        top = self.pop_slots(2 if name.endswith("2") else 1)
+        if name == "swap":
+            below = self.pop_slots(1)
+            self.stack += top + below
+        elif name.startswith("dup"):
+            below = self.pop_slots(int(depth or 0))
+            self.stack += top + below + top
+
+
+@dataclass
+class FrameState(OperandStack[Node]):
+    locals: dict[int, Node]
+
+    def push(self, value: Node) -> None:
+        self.stack += (value, None) if value.kind.slots == 2 else (value,)
+
     def pop(self, kind: JavaKind) -> Node:
-        return _checked(self.pop_slots(kind.slots)[0], kind)
+        value = self.pop_slots(kind.slots)[0]
+        assert value and value.kind is kind.stack_kind
+        return value
 
     def pop_all(self, kinds: Sequence[JavaKind]) -> list[Node]:
         return [self.pop(kind) for kind in reversed(kinds)][::-1]
 
-    def load(self, slot: int, kind: JavaKind) -> Node:
-        return _checked(self.locals.get(slot), kind)
-
     def keeping(self, live_locals: int, stack: Sequence[Node | None]) -> FrameState:
         live = {slot: self.locals[slot] for slot in members(live_locals) if slot in self.locals}
-        return FrameState(live, list(stack))
+        return FrameState(list(stack), live)
 
     def values(self) -> dict[int, Node]:
         """By local slot, and by negative numbers for the stack."""
@@ -60,13 +77,6 @@ class FrameState:
             self.locals[key] = value
 
 
-def _checked(value: Node | None, kind: JavaKind) -> Node:
-    if value is None or value.kind is not kind.stack_kind:
-        found = value.kind if value else "nothing"
-        raise unverifiable(f"expected {kind.stack_kind}, found {found}")
-    return value
-
-
 Edge = tuple[Block, FrameState]  # A block that has no terminator yet, and the state at its end.
 
 
@@ -75,7 +85,7 @@ class Merge:
 
     def __init__(self, edges: list[Edge], changing: int | None = None) -> None:
         self.block = Block()
-        self.state = FrameState(dict(edges[0][1].locals), list(edges[0][1].stack))
+        self.state = FrameState(list(edges[0][1].stack), dict(edges[0][1].locals))
         self._phis: dict[int, PhiNode] = {}
         others = [state.values() for _, state in edges[1:]]
         for key, value in self.state.values().items():
@@ -83,7 +93,6 @@ class Merge:
             if looping or any(other.get(key) is not value for other in others):
                 self._phis[key] = self.block.add_phi(PhiNode(value.kind))
                 self.state.set_value(key, self._phis[key])
-        self._depth = len(self.state.stack)
         for edge in edges:
             self.join(edge)
         if changing is None:
@@ -92,17 +101,18 @@ class Merge:
 
     def join(self, edge: Edge) -> None:
         source, state = edge
-        if len(state.stack) != self._depth:
-            raise unverifiable("paths meet with stacks of different depths")
         source.insert(GotoNode(self.block))
         values = state.values()
         for key, phi in self._phis.items():
-            phi.set_value(source, _checked(values.get(key), phi.kind))
+            if key not in values or values[key].kind is not phi.kind:
+                # It only seems live, because a `ret` might leave an outer subroutine too.
+                raise CompileError("cannot compile nested subroutines that share a local variable")
+            phi.set_value(source, values[key])
 
 
 def merge_values(results: list[tuple[Block, Node | None]]) -> tuple[Block, Node | None]:
     """Join paths that each end with one value or none, such as an inlined method's returns."""
     if len(results) == 1:
         return results[0]
-    merge = Merge([(block, FrameState({}, [value])) for block, value in results])
+    merge = Merge([(block, FrameState([value], {})) for block, value in results])
     return merge.block, merge.state.stack[0]

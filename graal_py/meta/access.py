@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -104,7 +105,7 @@ class MetaAccess:
         return JavaType(self, file, Provenance.JDK, component)
 
     def _load(self, name: str) -> JavaType:
-        if any(part == "" or "." in part or "\\" in part for part in name.split("/")):
+        if not re.fullmatch(r"[^.;\[\\/]+(/[^.;\[\\/]+)*", name):
             raise CompileError(f"{name!r} is not a valid class name")
         if name.startswith("graalpy/") and (file := self._runtime_class(name)):
             return JavaType(self, file, Provenance.RUNTIME)
@@ -115,7 +116,9 @@ class MetaAccess:
         for source in self._user:
             if file := _read(name, source):
                 foreign = isinstance(source, Jar) and source is not self._home
-                return JavaType(self, file, Provenance.LIBRARY if foreign else Provenance.USER)
+                type = JavaType(self, file, Provenance.LIBRARY if foreign else Provenance.USER)
+                _check_parents(type)
+                return type
         needed_by = self._loading[-2:-1]
         suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
         raise MissingClassError(
@@ -139,6 +142,15 @@ def _read(name: str, source: ClassSource) -> ClassFile | None:
     if file.superclass is None and name != "java/lang/Object":
         raise CompileError(f"{origin} has no superclass")
     return file
+
+
+def _check_parents(type: JavaType) -> None:
+    if (parent := type.superclass) and (parent.is_interface or parent.flags & model.FINAL):
+        what = "an interface" if parent.is_interface else "final"
+        raise _stale(f"{type} extends {parent}, which is {what}")
+    for interface in type.interfaces:
+        if not interface.is_interface:
+            raise _stale(f"{type} implements {interface}, which is not an interface")
 
 
 def _stale(reason: str) -> CompileError:

@@ -79,3 +79,8 @@ def source_name(descriptor: str) -> str:
 def class_name(descriptor: str) -> str:
     """The name by which bytecode refers to a reference type."""
     return descriptor[1:-1] if descriptor[0] == "L" else descriptor
+
+
+def descriptor_of(name: str) -> str:
+    """The inverse of `class_name`."""
+    return name if name.startswith("[") else f"L{name};"

@@ -137,11 +137,15 @@ class JavaType:
 
     def find_field(self, name: str, descriptor: str | None = None) -> JavaField | None:
         """Field resolution (JVMS 5.4.3.2)."""
-        for field in self.fields:
-            if field.name == name and descriptor in (None, field.descriptor):
-                return field
-        parents = filter(None, (*self.interfaces, self.superclass))
-        return next(filter(None, (parent.find_field(name, descriptor) for parent in parents)), None)
+        pending, seen = [self], set()
+        while pending:
+            if (holder := pending.pop()) not in seen:
+                seen.add(holder)
+                for field in holder.fields:
+                    if field.name == name and descriptor in (None, field.descriptor):
+                        return field
+                pending += filter(None, (holder.superclass, *reversed(holder.interfaces)))
+        return None
 
     def find_method(self, name: str, descriptor: str) -> JavaMethod | None:
         """Method resolution (JVMS 5.4.3.3)."""

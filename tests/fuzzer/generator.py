@@ -166,10 +166,8 @@ def _arguments(scope):
         if twins and scope.chance(0.4):
             twin = scope.pick(*twins)
             array = replace(twin, name=name)
-            if scope.chance(0.7):
-                value, fill = twin.name, ""
-            else:
-                value, fill = f"{twin.name}.clone()", ""
+            copy = f"{twin.name} == null ? null : {twin.name}.clone()"
+            value, fill = twin.name if scope.chance(0.7) else copy, ""
         elif scope.risky() and scope.chance(0.3):
             value, fill = "null", ""
         arrays.append(array)

@@ -54,7 +54,7 @@ def graph_text(source, method, after, **options):
     return texts[method]
 
 
-def virtual_machine(source, **options):
+def virtual_machine(source, jdk=None, **options):
     """For tests that work below `graal_py.compile`."""
     file = java_classes(source) / f"{class_name(source)}.class"
-    return VirtualMachine(file, None, None, Options(**options))
+    return VirtualMachine(file, None, jdk, Options(**options))
