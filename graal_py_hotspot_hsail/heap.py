@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import ctypes
 import mmap
 import struct
+import sys
 from array import array
 
-from graal_py.errors import CompileError
+from graal_py.errors import CompileError, DeviceError
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaField, JavaType
-from graal_py_hotspot_hsail.config import GIB, HeapHeader, HotSpotVMConfig
-from graal_py_hotspot_hsail.layout import ObjectLayout
+from graal_py_hotspot_hsail.config import GIB, HeapHeader, HotSpotVMConfig, align
+from graal_py_hotspot_hsail.layout import FieldLayout, ObjectLayout
 
 DEFAULT_HEAP_SIZE = GIB
-_INITIAL_SIZE = 1 << 20
+_INITIAL_SIZE, _GROWTH_STEP = 1 << 20, 16 << 20
+_KEPT_RESIDENT = 80 << 20  # Of free memory. Writing zeros is faster than faulting pages back in.
 # A GPU reads an array fastest if its data starts a cache line. Small ones are not worth the gap.
 _DATA_ALIGNMENT, _ALIGNED_FROM = 128, 512
 _READ_FORMATS = dict(zip(JavaKind, "BbHhiqIQQ", strict=False))
@@ -38,8 +41,9 @@ class HotSpotHeap:
         self.pinned = 0  # No object below this may move: code or the tables here name some.
         self.starts = array("q")  # Of all objects but those that a running launch has made.
         self.dirty_cards: set[int] = set()  # Where references were stored since the last launch.
+        self.is_collecting = False  # If an interrupt leaves this set, the heap is of no use.
         self._hubs: dict[JavaType, int] = {}
-        self._types: dict[int, JavaType] = {}
+        self.mirrors: dict[int, JavaType] = {}
         self.interned: dict[str, int] = {}
         formats = _READ_FORMATS | {OBJECT: "I" if config.oops.compressed else "Q"}
         self._readers = {kind: struct.Struct(f"<{f}").unpack_from for kind, f in formats.items()}
@@ -63,9 +67,22 @@ class HotSpotHeap:
     def reserve(self, size: int) -> None:
         """Make the memory at least this large. Untouched pages cost nothing."""
         if size > len(self.memory):
-            grown = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+            size = align(size, _GROWTH_STEP)
+            try:
+                grown = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+            except OSError as error:
+                raise DeviceError(f"the host has no room for a heap of {size:,} bytes") from error
             grown[: self.top] = memoryview(self.memory)[: self.top]
             self.memory = grown
+
+    def truncate(self, top: int) -> None:
+        """Free all above an offset."""
+        stop = self.top
+        if sys.platform == "linux" and (kept := align(top + _KEPT_RESIDENT, mmap.PAGESIZE)) < stop:
+            self.memory.madvise(mmap.MADV_DONTNEED, kept, stop - kept)
+            stop = kept
+        ctypes.memset(ctypes.byref(ctypes.c_char.from_buffer(self.memory), top), 0, stop - top)
+        self.top = top
 
     def read(self, kind: JavaKind, offset: int) -> int:
         value: int = self._readers[kind](self.memory, offset)[0]
@@ -105,13 +122,24 @@ class HotSpotHeap:
         return self.read(INT, handle + self.config.hub_offset)
 
     def type_of_hub(self, hub: int) -> JavaType:
-        return self._types[hub]
+        return self.mirrors[hub]
 
     def type_of(self, handle: int) -> JavaType:
-        return self._types[self.hub_of(handle)]
+        return self.mirrors[self.hub_of(handle)]
 
     def length_of(self, handle: int) -> int:
         return self.read(INT, handle + self.config.array_length_offset)
+
+    def layout_of(self, handle: int) -> FieldLayout:
+        """Of an object that is no array."""
+        if handle in self.mirrors:
+            return self.layout.mirror(self.mirrors[handle])
+        return self.layout.instance(self.type_of(handle))
+
+    def size_of(self, handle: int) -> int:
+        if component := self.type_of(handle).component:
+            return self.config.array_size(component.kind, self.length_of(handle))
+        return self.layout_of(handle).size
 
     def allocate(self, hub: int, size: int) -> int:
         handle = self.top
@@ -182,7 +210,7 @@ class HotSpotHeap:
             if next_type not in self._hubs:
                 hub = self._hubs[next_type] = self.allocate(0, self.layout.mirror(next_type).size)
                 self.write(INT, hub + self.config.hub_offset, self._hubs[pending[0]])
-                self._types[hub] = next_type
+                self.mirrors[hub] = next_type
                 created.append(next_type)
                 pending += filter(None, (*next_type.supertypes, next_type.component))
         self.instantiated[pending[0]] = None

@@ -63,6 +63,7 @@ class Kernel:
         self._vm = vm
         self._method = method
         self._code = vm.compile([entry_point(method)])
+        self._can_launch = can_launch(method)
         self._lock = threading.Lock()
         self._launcher: Launcher | None = None
 
@@ -96,26 +97,27 @@ class Kernel:
             check_races: on "sim", raise DeviceError if work-items race for an element or a field.
             trace: on "sim", the work-item whose steps to print.
         """
-        if not can_launch(self._method):
+        if not self._can_launch:
             raise TypeError(
                 f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
                 "is the work-item, an int or an object"
             )
-        return self._runtime().launch(n, args, open_device(device), heap_size, check_races, trace)
+        launcher = self._launcher or self._runtime()
+        return launcher.launch(n, args, open_device(device), heap_size, check_races, trace)
 
     def new(self, class_name: str, *args: object) -> JavaObject:
         """Construct an object in this kernel's heap, to pass to `launch`."""
         from graal_py_hotspot_hsail.runtime.construction import construct
 
-        marshaller = self._runtime().marshaller
-        with marshaller.lock:
-            return construct(marshaller, class_name, args)
+        with (space := self._runtime().space).turn():
+            return construct(space, class_name, args)
 
     def _runtime(self) -> Launcher:
         """Imported on first use, since it needs NumPy and compiling does not."""
         with self._lock:
             if self._launcher is None:
                 from graal_py_hotspot_hsail.runtime.launcher import Launcher
+                from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 
-                self._launcher = Launcher(self._vm, self._method, self._code)
+                self._launcher = Launcher(ObjectSpace(self._vm), self._method, self._code)
             return self._launcher

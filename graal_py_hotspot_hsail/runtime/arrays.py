@@ -2,146 +2,144 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from itertools import combinations
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graal_py.meta.kinds import JavaKind
+from graal_py.meta.kinds import INT, JavaKind
+from graal_py_hotspot_hsail.runtime.card_arrays import (
+    borrow_from_card,
+    card_footprint,
+    card_identity,
+)
+from graal_py_hotspot_hsail.runtime.dispatcher import Launch
+from graal_py_hotspot_hsail.runtime.overlaps import Footprint, find_overlap
 from graal_py_hotspot_hsail.runtime.values import (
-    DTYPES,
+    array_identity,
     check_array,
     describe,
-    overlap_error,
-    same_elements,
+    is_writable,
 )
-from graal_py_hsail.devices.interface import Buffer, Device
+from graal_py_hotspot_hsail.signature import LENGTH
+from graal_py_hsail.devices.interface import Buffer, address_of
+
+
+class FlatParameter(NamedTuple):
+    position: int
+    name: str
+    kind: JavaKind
+    dtype: np.dtype[Any]
+    written: bool
+
+
+def pass_as_they_lie(
+    parameters: Sequence[FlatParameter], values: Sequence[Any], bits: dict[int, int]
+) -> bool:
+    """The usual case on a device that shares the host's memory, where microseconds count.
+
+    If an array is in any way unusual the answer is False, and `FlatArrays` must deal with it.
+    """
+    bounds: list[tuple[int, int]] = []
+    for position, _, _, dtype, _ in parameters:
+        array = values[position]
+        if type(array) is not np.ndarray or array.dtype is not dtype or array.ndim != 1:
+            return False
+        if not (array.flags.carray and 0 < (length := len(array)) <= INT.max):
+            return False
+        start = bits[position] = address_of(array)
+        stop, bits[position + LENGTH] = start + array.nbytes, length
+        for other_start, other_stop in bounds:
+            if start < other_stop and other_start < stop:
+                return False
+        bounds.append((start, stop))
+    return True
 
 
 @dataclass
-class _HostArray:
-    name: str
-    array: NDArray[Any]
-    written: bool
+class _JavaArray:
+    """What one or more arguments stand for."""
+
+    footprint: Footprint
+    length: int
+    host: NDArray[Any] | None  # None on a GPU.
+    address: int = 0
+    positions: list[int] = field(default_factory=list)
     stand_in: NDArray[Any] | None = None  # A copy, where the array cannot be used as it lies.
     buffer: Buffer | None = None
 
 
-@dataclass
-class _CardArray:
-    name: str
-    address: int
-    size: int
-    written: bool
-
-
-def is_on_card(value: object) -> bool:
-    return not isinstance(value, np.ndarray) and hasattr(value, "__cuda_array_interface__")
-
-
-def borrow_from_card(value: object, device: Device, name: str) -> Any:
-    """A ForeignArray."""
-    if device.name != "cuda":
-        raise TypeError(f"{name} is on a GPU, which the {device.name} device cannot reach")
-    from graal_py_hsail.devices.cuda.arrays import borrow
-
-    try:
-        foreign = borrow(value)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-    if not foreign.contiguous:
-        raise ValueError(f"{name} is a strided GPU array; pass a contiguous copy")
-    return foreign
-
-
 class FlatArrays:
-    """Add each argument, then `place` them; after the launch, `write_back`."""
+    """Checks the arguments and adds them to the launch. Afterwards, `write_back`."""
 
-    def __init__(self, device: Device) -> None:
-        self._device = device
-        self._on_host: list[_HostArray] = []
-        self._on_card: list[_CardArray] = []
-        self._arguments: dict[int, _HostArray | _CardArray | None] = {}
-        self.lengths: dict[int, int] = {}
-        self.buffers: list[Buffer] = []
+    def __init__(
+        self, parameters: Sequence[FlatParameter], values: Sequence[object], launch: Launch
+    ) -> None:
+        self._launch = launch
+        self._arrays: dict[object, _JavaArray] = {}
+        for parameter in parameters:
+            launch.bits[parameter.position] = launch.bits[parameter.position + LENGTH] = 0
+            if (value := values[parameter.position]) is not None:
+                self._add(parameter, value)
+        self.footprints = [array.footprint for array in self._arrays.values()]
+        if error := find_overlap(self.footprints):
+            raise error
+        taken: set[int] = set()
+        for array in self._arrays.values():
+            self._place(array, taken)
+            for position in array.positions:
+                launch.bits[position], launch.bits[position + LENGTH] = array.address, array.length
 
-    @property
-    def host_arrays(self) -> list[NDArray[Any]]:
-        return [entry.array for entry in self._on_host]
-
-    def add(self, index: int, name: str, value: object, kind: JavaKind, written: bool) -> None:
-        self._arguments[index], self.lengths[index] = None, 0
-        if value is None:
-            return
+    def _add(self, parameter: FlatParameter, value: object) -> None:
+        position, name, kind, dtype, written = parameter
         if isinstance(value, np.ndarray):
             check_array(value, kind, 1, name)
-            entry = next((e for e in self._on_host if same_elements(e.array, value)), None)
-            if entry is None:
-                self._on_host.append(entry := _HostArray(name, value, written))
-            entry.written |= written
-            self._arguments[index], self.lengths[index] = entry, len(value)
-            read_only = not value.flags.writeable or (value.strides == (0,) and len(value) > 1)
-        elif is_on_card(value):
-            foreign = borrow_from_card(value, self._device, name)
+            identity, writable = array_identity(value), is_writable(value)
+            array = _JavaArray(Footprint.of(value, written, name), len(value), value)
+        elif foreign := borrow_from_card(value, self._launch.device, name):
             check_array(foreign, kind, 1, name)
-            (length,), read_only = foreign.shape, foreign.read_only
-            if foreign.address % kind.size:
-                raise ValueError(f"{name} is not aligned to its elements")
-            # An empty array is never read, so any address of its own will do.
-            address = foreign.address if length else id(value)
-            self._on_card.append(_CardArray(name, address, length * kind.size, written))
-            self._arguments[index], self.lengths[index] = self._on_card[-1], length
+            identity, writable = card_identity(foreign, value), not foreign.read_only
+            array = _JavaArray(card_footprint(foreign, written, name), foreign.shape[0], None)
+            if not array.length:
+                array.host = np.empty(0, dtype)
         else:
-            wanted = f"a NumPy array of {DTYPES[kind]} or None"
+            wanted = f"a NumPy array of {dtype} or None"
             raise TypeError(
                 f"{name} is a Java {kind}[], so it needs {wanted}, not {describe(value)}"
             )
-        if written and read_only:
+        if written and not writable:
             raise ValueError(f"{name} is read-only, and the kernel may write to it")
+        known = self._arrays.setdefault(identity, array)
+        known.positions.append(position)
+        if written:
+            known.footprint, known.host = array.footprint, array.host
 
-    def place(self) -> tuple[dict[int, int], int]:
-        """Return each argument's address, and how many bytes were copied."""
-        for a, b in combinations(self._on_card, 2):
-            overlap = a.address < b.address + b.size and b.address < a.address + a.size
-            one_array = (a.address, a.size) == (b.address, b.size)
-            if overlap and not one_array and (a.written or b.written or a.address == b.address):
-                raise overlap_error(a.name, b.name)
-        for first, second in combinations(self._on_host, 2):
-            if np.shares_memory(first.array, second.array):
-                if first.written or second.written:
-                    raise overlap_error(first.name, second.name)
-                if first.array.ctypes.data == second.array.ctypes.data:  # `==` compares addresses.
-                    second.stand_in = second.array.copy()
-        copied = sum(map(self._map, self._on_host))
-        addresses = {index: _address(entry) for index, entry in self._arguments.items()}
-        return addresses, copied
+    def _place(self, array: _JavaArray, taken: set[int]) -> None:
+        """The code compares arrays by their addresses, so each gets its own."""
+        host, (start, *_, name) = array.host, array.footprint
+        if host is None:
+            if start in taken:
+                raise ValueError(f"{name} starts where another array does; pass a copy of it")
+            array.address = start
+        else:
+            if not array.length:
+                array.stand_in = np.empty(1, host.dtype)[:0]
+            elif start in taken or not (host.flags.c_contiguous and host.flags.aligned):
+                array.stand_in = np.array(host)
+            memory = np.asarray(host if array.stand_in is None else array.stand_in)
+            array.buffer = self._launch.device.map(name, memory.view(np.uint8))
+            array.address = array.buffer.address
+            self._launch.buffers.append(array.buffer)
+            copied = array.buffer.push() + (0 if array.stand_in is None else memory.nbytes)
+            self._launch.report.bytes_copied += copied
+        taken.add(start)
 
-    def _map(self, entry: _HostArray) -> int:
-        array, flags = entry.array, entry.array.flags
-        if not array.size:
-            entry.stand_in = np.empty(1, array.dtype)[:0]  # An address that no other array has.
-        elif not (flags.c_contiguous and flags.aligned):
-            entry.stand_in = array.copy()
-        memory = array if entry.stand_in is None else entry.stand_in
-        entry.buffer = self._device.map(entry.name, memory.view(np.uint8))
-        self.buffers.append(entry.buffer)
-        return entry.buffer.push() + (0 if entry.stand_in is None else memory.nbytes)
-
-    def write_back(self) -> int:
-        copied = 0
-        for entry in self._on_host:
-            if entry.written and entry.buffer:
-                copied += entry.buffer.pull()
-                if entry.stand_in is not None:
-                    entry.array[...] = entry.stand_in
-                    copied += entry.array.nbytes
-        return copied
-
-
-def _address(entry: _HostArray | _CardArray | None) -> int:
-    if isinstance(entry, _HostArray):
-        assert entry.buffer is not None
-        return entry.buffer.address
-    return entry.address if entry else 0
+    def write_back(self) -> None:
+        for array in self._arrays.values():
+            if array.footprint.written and array.buffer:
+                self._launch.report.bytes_copied += array.buffer.pull()
+                if array.stand_in is not None and array.host is not None:
+                    array.host[...] = array.stand_in
+                    self._launch.report.bytes_copied += array.host.nbytes

@@ -3,36 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from graal_py.interpreter.interpreter import Thrown
 from graal_py.meta.access import MissingClassError
-from graal_py.meta.kinds import kind_of
+from graal_py.meta.kinds import OBJECT, kind_of
 from graal_py.meta.types import JavaMethod, JavaType
 from graal_py_hotspot_hsail.runtime.exceptions import thrown_exception
 from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
+from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 from graal_py_hotspot_hsail.runtime.objects import JavaObject
 from graal_py_hotspot_hsail.runtime.values import KINDS
 from graal_py_hotspot_hsail.vm import VirtualMachine
 
 
-def construct(marshaller: Marshaller, class_name: str, values: Sequence[object]) -> JavaObject:
-    vm = marshaller.vm
+def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> JavaObject:
+    vm, shared = space.vm, space.shared
     type = find_class(vm, class_name)
     if not type.is_concrete or type.is_enum or type.component:
         raise TypeError(f"{type} is not a class that `new` can instantiate")
     vm.interpreter.context.substitutions.check_class(type, "<init>", vm.main_class)
     vm.initializer.use_class(type)
-    constructor, arguments = _select_constructor(marshaller, type, values)
-    marshaller.copy_shared_in()
-    instance = marshaller.wrap(vm.heap.new_instance(type))
+    vm.heap.hub(type)  # Its first use pins the heap, which should not hold the arguments yet.
+    space.collect_if_due()
+    constructor, arguments = _select_constructor(space, type, values)
+    # Keeping all shared arrays in step would make many objects with arrays take quadratic time.
+    kinds = map(kind_of, constructor.parameters[1:])
+    roots = [value for value, kind in zip(arguments, kinds, strict=True) if kind is OBJECT]
+    arrays = space.shared_within_reach(roots, len(shared.arrays))
+    shared.copy_in(arrays)
+    instance = space.wrap(vm.heap.new_instance(type))
+    problems: list[str] = []
     try:
         vm.interpreter.call(constructor, instance._handle, *arguments)
     except Thrown as thrown:
         raise thrown_exception(vm, thrown.exception, None, thrown.frames) from None
     finally:
-        marshaller.copy_out(marshaller.shared)
+        shared.copy_out(arrays, problems)
+    if problems:
+        raise ValueError(problems[0])
     return instance
 
 
@@ -54,15 +65,18 @@ def find_class(vm: VirtualMachine, name: str) -> JavaType:
 
 
 def _select_constructor(
-    marshaller: Marshaller, type: JavaType, values: Sequence[object]
+    space: ObjectSpace, type: JavaType, values: Sequence[object]
 ) -> tuple[JavaMethod, list[int]]:
     constructors = [method for method in type.methods.values() if method.name == "<init>"]
     candidates = [method for method in constructors if len(method.parameters) == len(values) + 1]
-    candidates.sort(key=lambda method: sum(map(_distance, values, method.parameters[1:])))
+    candidates.sort(
+        key=lambda method: list(map(partial(_distance, space.vm), values, method.parameters[1:]))
+    )
     for method in candidates:
         named = zip(values, method.parameters[1:], method.parameter_names[1:], strict=True)
+        marshaller = Marshaller(space, space.shared)
         try:
-            return method, [marshaller.to_java(*argument, marshaller.shared) for argument in named]
+            return method, [marshaller.to_java(*argument) for argument in named]
         except (TypeError, ValueError):
             if len(candidates) == 1:
                 raise
@@ -70,12 +84,11 @@ def _select_constructor(
     raise TypeError(f"no constructor takes these arguments; there are {choices}")
 
 
-def _distance(value: object, descriptor: str) -> int:
-    """Overloads are ranked as Java would rank them for a literal."""
-    if isinstance(value, np.generic) and KINDS.get(value.dtype) is kind_of(descriptor):
-        return -1
-    if descriptor == "Ljava/lang/Object;":
-        return 9
-    return (
-        "DFL" if isinstance(value, float) else "LZC" if isinstance(value, str) else "IJSBFDCZL"
-    ).find(descriptor[0]) % 9
+def _distance(vm: VirtualMachine, value: object, descriptor: str) -> tuple[int, int]:
+    """Overloads are ranked as Java would rank them for a literal, the most specific class first."""
+    kind = kind_of(descriptor)
+    if isinstance(value, np.generic) and KINDS.get(value.dtype) is kind:
+        return -1, 0
+    order = "DFL" if isinstance(value, float) else "LC" if isinstance(value, str) else "IJSBFDCZL"
+    supertypes = len(vm.meta.type_of(descriptor).supertypes) + descriptor.count("[")
+    return order.find(kind.letter), -supertypes

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
 
-from graal_py.errors import DeviceError, Error, JavaException, StackFrame, format_stack
+from graal_py.errors import (
+    CompileError,
+    DeviceError,
+    Error,
+    JavaException,
+    StackFrame,
+    format_stack,
+)
+from graal_py.interpreter.interpreter import Thrown
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT
@@ -53,14 +61,23 @@ def failure_error(vm: VirtualMachine, failure: Failure) -> Error:
         parts[2 * index + 1] = (
             vm.heap.type_of_hub(value).binary_name if kind == "class" else str(value)
         )
-    advice = None
     if site.cause is Reason.OUT_OF_MEMORY:
-        advice = (
-            f"the heap has {vm.heap.limit >> 20} MiB; pass a larger heap_size (--heap-size). "
-            "A work-item's garbage is collected only once that work-item has finished"
+        problem = (
+            f"the heap has {vm.heap.limit:,} bytes, and a work-item's garbage is collected only "
+            "once that work-item has finished"
         )
+        return out_of_memory(problem, work_item, frames)
     name = site.cause.class_name.replace("/", ".")
-    return JavaException(name, "".join(parts) or None, work_item, frames, advice)
+    return JavaException(name, "".join(parts) or None, work_item, frames)
+
+
+def out_of_memory(
+    problem: str, work_item: int | None = None, frames: Sequence[StackFrame] = ()
+) -> JavaException:
+    reason, hint = Reason.OUT_OF_MEMORY, f"{problem}; pass a larger heap_size (--heap-size)"
+    return JavaException(
+        reason.class_name.replace("/", "."), reason.message, work_item, frames, hint
+    )
 
 
 def thrown_exception(
@@ -75,7 +92,11 @@ def thrown_exception(
     own = {holder.binary_name for holder in type.superclasses()}
     for method in ("fillInStackTrace", "<init>"):
         frames = list(dropwhile(lambda f, m=method: f.method == m and f.class_name in own, frames))  # type: ignore[misc]
-    return JavaException(type.binary_name, vm.interpreter.message_of(exception), work_item, frames)
+    try:
+        message = vm.interpreter.message_of(exception)
+    except (Thrown, CompileError):  # A getMessage that fails must not hide the exception.
+        message = None
+    return JavaException(type.binary_name, message, work_item, frames)
 
 
 def _frames(vm: VirtualMachine, sites: list[int]) -> list[StackFrame]:

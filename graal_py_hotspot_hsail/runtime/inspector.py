@@ -10,7 +10,6 @@ from graal_py.meta.kinds import LONG
 from graal_py.meta.types import JavaField
 from graal_py_hotspot_hsail.config import HeapHeader
 from graal_py_hotspot_hsail.heap import HotSpotHeap
-from graal_py_hotspot_hsail.runtime.collector import layout_of, size_of
 from graal_py_hotspot_hsail.runtime.device_heap import DeviceHeap
 from graal_py_hotspot_hsail.signature import Signature
 from graal_py_hsail.devices.interface import Buffer
@@ -95,7 +94,7 @@ def _name_in_heap(heap: HotSpotHeap, offset: int, names: dict[int, str]) -> str 
         return f"{name}[{index}]" if name else f"element {index} of an array {type}"
     fields = [
         field
-        for field, start in layout_of(heap, handle).offsets.items()
+        for field, start in heap.layout_of(handle).offsets.items()
         if start <= offset < start + heap.config.size_of(field.kind)
     ]
     if not fields or _is_benign(field := fields[0]):
@@ -114,7 +113,7 @@ def _is_benign(field: JavaField) -> bool:
 def _object_around(heap: HotSpotHeap, offset: int) -> int:
     """What the launch has allocated is not among `starts`, so walk on from the last that is."""
     handle = heap.starts[bisect_right(heap.starts, offset) - 1]
-    while (following := handle + size_of(heap, handle)) <= offset:
+    while (following := handle + heap.size_of(handle)) <= offset:
         handle = following
         while not heap.hub_of(handle):  # Padding, or an object whose header is not written yet.
             handle += LONG.size

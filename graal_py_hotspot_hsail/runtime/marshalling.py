@@ -1,11 +1,8 @@
-"""Moves values between Python and a kernel's heap, and keeps each Java object one Python object."""
+"""Converts between Python values and objects in the heap. Each object keeps its identity."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Iterable
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,112 +11,96 @@ from graal_py.classfile.model import MemberRef
 from graal_py.java.synthetic import BOXES
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import BOOLEAN, DOUBLE, INT, LONG, OBJECT, JavaKind, kind_of
-from graal_py.meta.types import JavaField, JavaType
-from graal_py_hotspot_hsail.runtime.collector import collect
+from graal_py.meta.types import JavaType
+from graal_py_hotspot_hsail.runtime.array_copies import ArrayCopies, elements
+from graal_py_hotspot_hsail.runtime.card_arrays import StagedArrays
 from graal_py_hotspot_hsail.runtime.objects import JavaObject
 from graal_py_hotspot_hsail.runtime.values import (
     DTYPES,
     KINDS,
+    array_identity,
     check_array,
     describe,
     from_primitive,
+    is_sequence,
     to_primitive,
 )
-from graal_py_hotspot_hsail.vm import VirtualMachine
+
+if TYPE_CHECKING:
+    from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 
 _UNBOXED = {box: kind for kind, box in BOXES.items()}
-_SLACK = 8 << 20
 
 
-class Copies:
-    """Python containers and their copies in the heap."""
+class _Container(NamedTuple):
+    """A list, a tuple or an array of rows, and the references that its copy began with."""
 
-    def __init__(self) -> None:
-        self.by_handle: dict[int, Any] = {}
-        self.names: dict[int, str] = {}
-        self._handles: dict[object, int] = {}
-
-    def add(self, handle: int, value: object, name: str) -> None:
-        self.by_handle[handle], self.names[handle] = value, name
-        self._handles[_identity(value)] = handle
-
-    def handle_of(self, value: object) -> int:
-        return self._handles.get(_identity(value), NULL)
-
-    def arrays(self) -> list[tuple[int, NDArray[Any]]]:
-        """The one-dimensional ones."""
-        return [
-            (h, v) for h, v in self.by_handle.items() if isinstance(v, np.ndarray) and v.ndim == 1
-        ]
-
-
-def _identity(value: object) -> object:
-    """`matrix[0]` is a new Python object each time, and the same Java array."""
-    if isinstance(value, np.ndarray) and value.size:
-        return value.ctypes.data, value.shape, value.strides, value.dtype
-    return id(value)
+    value: Any
+    name: str
+    references: NDArray[Any]
 
 
 class Marshaller:
-    """Whoever touches the heap holds `lock`."""
+    """For one launch, call or field access, during which nothing is collected.
 
-    def __init__(self, vm: VirtualMachine, lock: threading.RLock) -> None:
-        self.vm = vm
-        self.heap = vm.heap
-        self.lock = lock
-        self.shared = Copies()  # The arrays that Python has put into objects, or read from them.
-        self._objects: WeakValueDictionary[int, JavaObject] = WeakValueDictionary()
-        self._live_top = vm.heap.top  # After the last full collection.
+    The arrays of primitives that it copies, in either direction, are noted in `copies`.
+    """
 
-    def to_java(self, value: object, descriptor: str, name: str, copies: Copies) -> int:
-        """Raises TypeError or ValueError. What is copied is noted in `copies`."""
+    def __init__(
+        self, space: ObjectSpace, copies: ArrayCopies, staged: StagedArrays | None = None
+    ) -> None:
+        self._space = space
+        self._vm = space.vm
+        self._heap = space.vm.heap
+        self._copies = copies
+        self._staged = staged
+        self._known: dict[object, tuple[int, object]] = {}  # It keeps the ids from being reused.
+        self._containers: dict[int, _Container] = {}
+
+    def to_java(self, value: object, descriptor: str, name: str) -> int:
+        """Raises TypeError or ValueError."""
         if (kind := kind_of(descriptor)) is not OBJECT:
             return to_primitive(value, kind, name)
+        return self._reference(value, self._vm.meta.type_of(descriptor), name)
+
+    def _reference(self, value: object, type: JavaType, name: str) -> int:
         if value is None:
             return NULL
-        type = self.vm.meta.type_of(descriptor)
-        handle = copies.handle_of(value) or self.shared.handle_of(value)
-        handle = handle or self._copy(value, type, name, copies)
-        if not (actual := self.heap.type_of(handle)).is_subtype_of(type):
-            raise TypeError(f"{name} is a Java {type}, and cannot take a {actual}")
+        if not isinstance(value, JavaObject):
+            handle = self._copy(value, type, name)
+        elif value._space is self._space:
+            handle = value._handle
+        else:
+            raise ValueError(f"{name} is an object of another kernel's heap")
+        if not (actual := self._heap.type_of(handle)).is_subtype_of(type):
+            raise TypeError(f"{name} is a Java {type}, and cannot take an instance of {actual}")
         return handle
 
-    def _copy(self, value: object, type: JavaType, name: str, copies: Copies) -> int:
-        heap, component = self.heap, type.component
-        if isinstance(value, JavaObject):
-            if value._marshaller is not self:
-                raise ValueError(f"{name} is an object of another kernel's heap")
-            return value._handle
+    def _copy(self, value: object, type: JavaType, name: str) -> int:
+        component = type.component
         if isinstance(value, np.ndarray) and value.ndim and value.dtype != object:
             type = self._array_type(value, type, name)
-        elif isinstance(value, list | tuple | np.ndarray) and not (
-            component and component.kind is not OBJECT
-        ):
-            type = type if component else self.vm.meta.lookup("[Ljava/lang/Object;")
-        elif isinstance(value, str):
-            copies.add(handle := heap.string_for(value), value, name)
-            return handle
+            if value.ndim == 1:
+                return self._copy_elements(np.asarray(value), type, name)
+            return self._copy_items(np.asarray(value), type, name)
+        if self._staged and (array := self._staged.stage(value, name)) is not None:
+            return self._copy(array, type, name)
+        if is_sequence(value):
+            if not component:
+                return self._copy_items(value, self._vm.meta.lookup("[Ljava/lang/Object;"), name)
+            if component.kind is OBJECT:
+                return self._copy_items(value, type, name)
+        elif isinstance(value, str) and type.is_enum:
+            return self._enum_constant(value, type, name)
         elif not component and (kind := _UNBOXED.get(type.name) or _natural_kind(value)):
-            box = MemberRef(BOXES[kind], "valueOf", f"({kind.letter})L{BOXES[kind]};")
-            return self.vm.interpreter.call(
-                self.vm.meta.method(box), to_primitive(value, kind, name)
-            )
-        else:
-            dtype = DTYPES.get(component.kind) if component else None
-            verb = "cannot take" if dtype is None else f"needs a NumPy array of {dtype}, not"
-            raise TypeError(f"{name} is a Java {type}, and {verb} {describe(value)}")
-        assert type.component is not None
-        handle = heap.new_array(type, len(value))
-        if type.component.kind is not OBJECT:
-            copies.add(handle, value, name)
-            self.elements(handle)[...] = value
-            return handle
-        if copies is not self.shared:
-            copies.add(handle, value, name)
-        for index, item in enumerate(value):
-            element = self.to_java(item, type.component.descriptor, f"{name}[{index}]", copies)
-            heap.write(OBJECT, handle + heap.element_offset(OBJECT, index), element)
-        return handle
+            return self._box(value, kind, name)
+        elif isinstance(value, str) and not component:
+            if id(value) not in self._known:
+                self._known[id(value)] = self._heap.string_for(value), value
+            return self._known[id(value)][0]
+        dtype = DTYPES.get(component.kind) if component else None
+        verb = "cannot take" if dtype is None else f"needs a NumPy array of {dtype}, not"
+        raise TypeError(f"{name} is a Java {type}, and {verb} {describe(value)}")
 
     def _array_type(self, array: NDArray[Any], declared: JavaType, name: str) -> JavaType:
         element = declared.descriptor.lstrip("[")
@@ -129,135 +110,102 @@ class Marshaller:
         if array.dtype not in KINDS:
             raise TypeError(f"{name} has the dtype {array.dtype}, which no Java array has")
         check_array(array, KINDS[array.dtype], array.ndim, name)
-        return self.vm.meta.lookup("[" * array.ndim + KINDS[array.dtype].letter)
+        return self._vm.meta.lookup("[" * array.ndim + KINDS[array.dtype].letter)
 
-    def elements(self, handle: int) -> NDArray[Any]:
-        """A view of a primitive array, which is good until the heap next grows or is collected."""
-        heap, component = self.heap, self.heap.type_of(handle).component
-        assert component is not None
-        start = handle + heap.element_offset(component.kind, 0)
-        return np.frombuffer(heap.memory, DTYPES[component.kind], heap.length_of(handle), start)
+    def _copy_elements(self, array: NDArray[Any], type: JavaType, name: str) -> int:
+        handle = self._copies.handle_of(array) or self._space.shared.handle_of(array)
+        if not handle:
+            handle = self._heap.new_array(type, len(array))
+            self._copies.add(handle, array, name)
+            self._copies.copy_in([handle])
+        return handle
 
-    def references(self, handle: int) -> list[int]:
-        heap = self.heap
-        offsets = (heap.element_offset(OBJECT, index) for index in range(heap.length_of(handle)))
-        return [heap.read(OBJECT, handle + offset) for offset in offsets]
+    def _copy_items(self, value: Any, type: JavaType, name: str) -> int:
+        identity = array_identity(value) if isinstance(value, np.ndarray) else id(value)
+        if identity not in self._known:
+            assert type.component is not None
+            heap, handle = self._heap, self._heap.new_array(type, len(value))
+            self._known[identity] = handle, value
+            for index, item in enumerate(value):
+                element = self._reference(item, type.component, f"{name}[{index}]")
+                heap.write(OBJECT, handle + heap.element_offset(OBJECT, index), element)
+            self._containers[handle] = _Container(value, name, elements(heap, handle).copy())
+        return self._known[identity][0]
 
-    def to_python(self, handle: int, copies: Copies) -> Any:
+    def _box(self, value: object, kind: JavaKind, name: str) -> int:
+        if (identity := (id(value), kind)) not in self._known:
+            box = MemberRef(BOXES[kind], "valueOf", f"({kind.letter})L{BOXES[kind]};")
+            number = to_primitive(value, kind, name)
+            handle = self._vm.interpreter.call(self._vm.meta.method(box), number)
+            self._known[identity] = handle, value
+        return self._known[identity][0]
+
+    def _enum_constant(self, text: str, type: JavaType, name: str) -> int:
+        field = type.find_field(text, type.descriptor)
+        if field is None or not field.is_static:
+            raise ValueError(f"{name} is a Java {type}, which has no constant {text!r}")
+        self._vm.initializer.use_statics(type)
+        return self._heap.read(OBJECT, self._heap.hub(type) + self._heap.field_offset(field))
+
+    def to_python(self, handle: int) -> Any:
         if handle == NULL:
             return None
-        for known in (copies, self.shared):
-            if handle in known.by_handle:
-                return known.by_handle[handle]
-        type = self.heap.type_of(handle)
+        type = self._heap.type_of(handle)
         if type.name == "java/lang/String":
-            return self.heap.text_of(handle)
+            return self._heap.text_of(handle)
         if kind := _UNBOXED.get(type.name):
-            return from_primitive(self.heap.get(handle, "value"), kind)
+            return from_primitive(self._heap.get(handle, "value"), kind)
         if type.component is None:
-            return self.wrap(handle)
+            return self._space.wrap(handle)
         if type.component.kind is not OBJECT:
-            copies.add(handle, array := self.elements(handle).copy(), str(type))
-            return array
-        items: list[Any] = []
-        if copies is not self.shared:
-            copies.add(handle, items, str(type))
-        items += [self.to_python(element, copies) for element in self.references(handle)]
-        return items
+            if handle in self._space.shared.arrays:
+                return self._space.shared.arrays[handle]
+            if handle not in self._copies.arrays:
+                self._copies.add(handle, elements(self._heap, handle).copy(), f"an array {type}")
+            return self._copies.arrays[handle]
+        if handle not in self._containers:
+            items: list[Any] = []
+            references = elements(self._heap, handle).copy()
+            self._containers[handle] = _Container(items, f"an array {type}", references)
+            items += [self._item(handle, index) for index in range(len(references))]
+        return self._containers[handle].value
 
-    def wrap(self, handle: int) -> JavaObject:
-        return self._objects.setdefault(handle, JavaObject(self, handle))
+    def _item(self, handle: int, index: int) -> Any:
+        heap = self._heap
+        return self.to_python(heap.read(OBJECT, handle + heap.element_offset(OBJECT, index)))
 
-    def class_of(self, target: JavaObject) -> JavaType:
-        with self.lock:
-            return self.heap.type_of(target._handle)
+    def update_containers(self, problems: list[str]) -> None:
+        """Follow the references that Java replaced. Rows must have been copied out."""
+        updates = []
+        for handle, (value, name, before) in list(self._containers.items()):
+            changed: list[int] = np.flatnonzero(elements(self._heap, handle) != before).tolist()
+            items = {index: self._item(handle, index) for index in changed}
+            if isinstance(value, np.ndarray) and value.dtype != object:
+                items = {index: _row_for(value, item) for index, item in items.items()}
+                if any(row is None for row in items.values()):
+                    problems.append(f"a row of {name} was replaced by one that does not fit")
+                    continue
+            if items and not _is_mutable(value):
+                problems.append(f"an element of {name} was replaced, but that is read-only")
+            else:
+                updates.append((value, items))
+        for value, items in updates:  # Only now, since rows may have changed places.
+            for index, item in items.items():
+                value[index] = item
 
-    def read_field(self, target: JavaObject, name: str) -> Any:
-        with self.lock:
-            field, offset = self._field(target, name)
-            value = self.heap.read(field.kind, offset)
-            if field.kind is OBJECT:
-                return self.to_python(value, self.shared)
-            return from_primitive(value, field.kind)
 
-    def write_field(self, target: JavaObject, name: str, value: object) -> None:
-        with self.lock:
-            field, offset = self._field(target, name)
-            if field.is_final:  # Compiled code may hold its value as a constant.
-                raise AttributeError(f"{field} is final")
-            self.heap.write(
-                field.kind, offset, self.to_java(value, field.descriptor, str(field), self.shared)
-            )
+def _row_for(matrix: NDArray[Any], item: object) -> NDArray[Any] | None:
+    try:
+        row = np.array(item)
+    except ValueError:  # It is ragged.
+        return None
+    return row if (row.shape, row.dtype) == (matrix.shape[1:], matrix.dtype) else None
 
-    def _field(self, target: JavaObject, name: str) -> tuple[JavaField, int]:
-        type = self.class_of(target)
-        if (field := type.find_field(name)) is None:
-            raise AttributeError(f"{type} has no field {name}")
-        holder = self.heap.hub(field.holder) if field.is_static else target._handle
-        return field, holder + self.heap.field_offset(field)
 
-    def copy_shared_in(self) -> int:
-        """Before Java code runs. Returns the number of bytes, as does `copy_out`."""
-        for handle, array in (arrays := self.shared.arrays()):
-            self.elements(handle)[...] = array
-        return sum(array.nbytes for _, array in arrays)
-
-    def copy_out(self, copies: Copies, skipped: Iterable[object] = ()) -> int:
-        """After Java code has run. All that can be written is, before any ValueError is raised."""
-        problems, copied = [], 0
-        left_out = {copies.handle_of(value) for value in skipped}
-        for handle, array in copies.arrays():
-            if handle not in left_out:
-                copied += array.nbytes
-                if array.flags.writeable:
-                    array[...] = self.elements(handle)
-                elif array.tobytes() != self.elements(handle).tobytes():
-                    problems.append(f"{copies.names[handle]} is read-only, and was written to")
-        for handle, value in list(copies.by_handle.items()):
-            if self.heap.type_of(handle).name[:2] in ("[[", "[L"):
-                problems += self._update_items(handle, value, copies)
-        if problems:
-            raise ValueError(problems[0])
-        return copied
-
-    def _update_items(self, handle: int, container: Any, copies: Copies) -> list[str]:
-        """Follow the references that Java replaced."""
-        name = copies.names[handle]
-        items = [self.to_python(element, copies) for element in self.references(handle)]
-        changed = [i for i, item in enumerate(items) if not _is_same(item, container[i])]
-        if isinstance(container, np.ndarray) and container.dtype != object:
-            rows = {index: np.array(items[index], dtype=None) for index in changed}
-            if any(row.shape != container.shape[1:] for row in rows.values()):
-                return [
-                    f"a row of {name} was replaced by one that does not fit; pass a list of rows"
-                ]
-        else:
-            rows = {index: items[index] for index in changed}
-        if rows and isinstance(container, tuple):
-            return [f"an element of the tuple {name} was replaced; pass a list"]
-        for index, row in rows.items():
-            container[index] = row
-        return []
-
-    def collect_if_due(self, heap_size: int) -> None:
-        """Collect all that is not pinned, once the heap has doubled or is half full."""
-        heap = self.heap
-        if heap.top > max(self._live_top, min(2 * self._live_top + _SLACK, heap_size // 2)):
-            self.collect(heap.pinned, range((heap.pinned >> heap.config.card_shift) + 1))
-            self._live_top = heap.top
-
-    def collect(self, boundary: int, cards: Iterable[int]) -> None:
-        objects, shared = dict(self._objects), self.shared
-        moved = collect(self.heap, boundary, cards, objects)
-        if any(handle >= boundary for handle in objects):
-            for handle, wrapper in objects.items():
-                object.__setattr__(wrapper, "_handle", moved.get(handle, handle))
-            self._objects = WeakValueDictionary({o._handle: o for o in objects.values()})
-        if any(handle >= boundary for handle in shared.by_handle):
-            self.shared = Copies()
-            for handle, array in shared.by_handle.items():
-                if handle < boundary or handle in moved:
-                    self.shared.add(moved.get(handle, handle), array, shared.names[handle])
+def _is_mutable(container: object) -> bool:
+    if isinstance(container, np.ndarray):
+        return container.flags.writeable
+    return isinstance(container, list)
 
 
 def _natural_kind(value: object) -> JavaKind | None:
@@ -267,10 +215,3 @@ def _natural_kind(value: object) -> JavaKind | None:
     if isinstance(value, int):
         return BOOLEAN if isinstance(value, bool) else INT if INT.wrap(value) == value else LONG
     return DOUBLE if isinstance(value, float) else None
-
-
-def _is_same(new: object, old: object) -> bool:
-    if isinstance(new, str | int | float) and not isinstance(old, np.ndarray):
-        return bool(new == old) or (new != new and old != old)
-    both_empty = all(isinstance(value, np.ndarray) and not value.size for value in (new, old))
-    return both_empty or _identity(new) == _identity(old)

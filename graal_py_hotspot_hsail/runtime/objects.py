@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
+    from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 
 
 class JavaObject:
@@ -15,24 +15,24 @@ class JavaObject:
     heap, a String as a `str`, a box as a number, and any other array as a new list.
     """
 
-    __slots__ = ("__weakref__", "_handle", "_marshaller")
+    __slots__ = ("__weakref__", "_handle", "_space")
     _handle: int
-    _marshaller: Marshaller
+    _space: ObjectSpace
 
-    def __init__(self, marshaller: Marshaller, handle: int) -> None:
-        object.__setattr__(self, "_marshaller", marshaller)
+    def __init__(self, space: ObjectSpace, handle: int) -> None:
+        object.__setattr__(self, "_space", space)
         object.__setattr__(self, "_handle", handle)
 
     def __getattr__(self, name: str) -> Any:
         if name in JavaObject.__slots__ or name.startswith("__"):
             raise AttributeError(name)
-        return self._marshaller.read_field(self, name)
+        return self._space.read_field(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        self._marshaller.write_field(self, name, value)
+        self._space.write_field(self, name, value)
 
     def __dir__(self) -> list[str]:
-        return [field.name for field in self._marshaller.class_of(self).instance_fields]
+        return [field.name for field in self._space.class_of(self).instance_fields]
 
     def __repr__(self) -> str:
-        return f"<Java object of {self._marshaller.class_of(self)}>"
+        return f"<Java object of {self._space.class_of(self)}>"

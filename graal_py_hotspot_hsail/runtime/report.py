@@ -5,13 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(slots=True)
 class LaunchReport:
-    """Wall-clock times of one launch."""
+    """The wall-clock times of one launch, and the bytes that it moved."""
 
     compile_seconds: float = 0.0  # Finalizing for the device, which a warm launch skips.
     copy_seconds: float = 0.0  # Checking and moving arguments and results, and collecting garbage.
     kernel_seconds: float = 0.0
-    bytes_copied: int = (
-        0  # Of arrays and the heap. Arrays that are used in place count for nothing.
-    )
+    bytes_copied: int = 0  # Of arrays and the heap. What is used in place counts for nothing.

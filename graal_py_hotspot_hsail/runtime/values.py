@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.meta.arithmetic import round_exact, to_bits, to_float
 from graal_py.meta.kinds import BOOLEAN, CHAR, FLOAT, INT, JavaKind
+from graal_py_hsail.devices.interface import address_of
 
 DTYPES: dict[JavaKind, np.dtype[Any]] = {
     kind: np.dtype(name)
@@ -20,11 +22,16 @@ KINDS = {dtype: kind for kind, dtype in DTYPES.items()}
 def describe(value: object) -> str:
     if hasattr(value, "dtype") and (shape := getattr(value, "shape", ())):
         return f"a {len(shape)}-D array of {value.dtype}"
-    return "None" if value is None else f"a {type(value).__name__}"
+    name = type(value).__name__
+    return "None" if value is None else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
 
 
 def to_primitive(value: object, kind: JavaKind, name: str) -> int:
     """A scalar's value as the compiler holds it. `name` says which argument this is."""
+    if type(value) is int and kind.is_integer and kind.min <= value <= kind.max:
+        return value
+    if type(value) is float and kind.is_float:
+        return to_bits(kind, value)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if kind is CHAR and isinstance(value, str) and len(value) == 1:
@@ -32,7 +39,7 @@ def to_primitive(value: object, kind: JavaKind, name: str) -> int:
     if isinstance(value, bool | np.bool_):
         if kind is BOOLEAN:
             return int(value)
-    elif isinstance(value, int | np.integer):
+    elif isinstance(value, int | np.integer) and not isinstance(value, np.timedelta64):
         if kind.is_float:
             return round_exact(kind, int(value))
         if not kind.min <= int(value) <= kind.max:
@@ -64,14 +71,17 @@ def check_array(array: Any, kind: JavaKind, dimensions: int, name: str) -> None:
         raise ValueError(f"{name} has more elements than a Java array can hold")
 
 
-def same_elements(a: NDArray[Any], b: NDArray[Any]) -> bool:
-    """Whether two arrays are views of exactly the same memory, and so one Java array."""
-    same_layout = (a.shape, a.strides, a.dtype) == (b.shape, b.strides, b.dtype)
-    return a is b or (a.size > 0 and same_layout and a.ctypes.data == b.ctypes.data)
+def is_sequence(value: object) -> TypeGuard[Sequence[object]]:
+    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def overlap_error(first: str, second: str) -> ValueError:
-    return ValueError(
-        f"{first} and {second} overlap without being the same array, which Java's arrays cannot; "
-        "pass a copy of one"
-    )
+def is_writable(array: NDArray[Any]) -> bool:
+    """Of one dimension. If it is broadcast, its elements are one."""
+    return array.flags.writeable and (len(array) < 2 or abs(array.strides[0]) >= array.itemsize)
+
+
+def array_identity(array: NDArray[Any]) -> object:
+    """Views of the same elements are one Java array: `matrix[0]` is a new object each time."""
+    if not array.size:
+        return id(array)
+    return address_of(array), array.shape, array.strides if array.size > 1 else (), array.dtype

@@ -84,6 +84,11 @@ class Device(ABC):
     def description(self) -> str:
         """One line about the hardware."""
 
+    @property
+    def shares_memory(self) -> bool:
+        """Whether launches can use the host's own addresses, with nothing mapped."""
+        return False
+
     @abstractmethod
     def load(self, module: Module) -> Executable:
         """Finalize a parsed module."""

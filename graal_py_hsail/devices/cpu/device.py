@@ -44,6 +44,10 @@ class CpuDevice(Device):
         processor = self._processor
         return f"{processor.name}, {usable_cores()} cores, {processor.vector_bits}-bit vectors"
 
+    @property
+    def shares_memory(self) -> bool:
+        return True
+
     def load(self, module: Module) -> Executable:
         return _CpuExecutable(module, self._processor)
 

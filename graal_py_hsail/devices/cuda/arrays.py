@@ -91,12 +91,11 @@ class ForeignArray:
         return array, buffer
 
 
-def borrow(array: Any) -> ForeignArray:
+def borrow(array: object, interface: dict[str, Any]) -> ForeignArray:
     """Look at an object's `__cuda_array_interface__`, and put our next launch after its work.
 
     Raises ValueError if its memory is not on our card, or if it is masked.
     """
-    interface = array.__cuda_array_interface__
     if interface.get("mask") is not None:
         raise ValueError("a masked GPU array cannot be used")
     shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])

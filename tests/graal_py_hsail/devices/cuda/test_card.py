@@ -24,7 +24,7 @@ kernel &run(kernarg_u64 %a) {{
 @pytest.fixture
 def increment():
     module = load("cuda", INCREMENT)
-    return lambda array: module.launch(len(array), borrow(array).address)
+    return lambda a: module.launch(len(a), borrow(a, a.__cuda_array_interface__).address)
 
 
 def test_buffers_are_aligned():

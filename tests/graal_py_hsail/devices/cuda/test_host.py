@@ -10,7 +10,7 @@ import pytest
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cuda import arrays
-from graal_py_hsail.devices.cuda.arrays import borrow, to_device
+from graal_py_hsail.devices.cuda.arrays import to_device
 from graal_py_hsail.devices.cuda.device import CudaDevice, open_device
 from graal_py_hsail.devices.cuda.driver import Driver
 from graal_py_hsail.devices.interface import Dispatch
@@ -36,6 +36,10 @@ def card(api, monkeypatch):
 
 def load(card, body="", functions=""):
     return card.load(parse_module(f"{HEADER} {functions} kernel &run() {{ {body} ret; }};"))
+
+
+def borrow(array):
+    return arrays.borrow(array, array.__cuda_array_interface__)
 
 
 def foreign(array, **changes):

@@ -1,0 +1,120 @@
+"""What Python holds of a kernel's heap between launches: objects, and the arrays in them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from weakref import WeakValueDictionary
+
+from graal_py.classfile.model import Number
+from graal_py.errors import Error
+from graal_py.meta.kinds import OBJECT
+from graal_py.meta.types import JavaField, JavaType
+from graal_py_hotspot_hsail.heap import DEFAULT_HEAP_SIZE, HeapFullError
+from graal_py_hotspot_hsail.runtime.array_copies import ArrayCopies
+from graal_py_hotspot_hsail.runtime.collector import collect, reachable
+from graal_py_hotspot_hsail.runtime.exceptions import out_of_memory
+from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
+from graal_py_hotspot_hsail.runtime.objects import JavaObject
+from graal_py_hotspot_hsail.runtime.values import from_primitive
+from graal_py_hotspot_hsail.vm import VirtualMachine
+
+_SLACK = 8 << 20
+
+
+class ObjectSpace:
+    def __init__(self, vm: VirtualMachine) -> None:
+        self.vm = vm
+        self._heap = vm.heap
+        self._lock = threading.RLock()
+        self.shared = ArrayCopies(vm.heap)  # What Python has put into objects, or read from them.
+        self._objects: WeakValueDictionary[int, JavaObject] = WeakValueDictionary()
+        self._live_top = vm.heap.top  # After the last full collection.
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Whoever touches the heap does so in here."""
+        with self._lock:
+            if self._heap.is_collecting:
+                raise Error("an interrupt has damaged this kernel's heap; compile the kernel again")
+            try:
+                yield
+            except HeapFullError as error:
+                raise out_of_memory(error.reason) from None
+
+    def wrap(self, handle: int) -> JavaObject:
+        return self._objects.get(handle) or self._objects.setdefault(
+            handle, JavaObject(self, handle)
+        )
+
+    def class_of(self, target: JavaObject) -> JavaType:
+        with self.turn():
+            return self._heap.type_of(target._handle)
+
+    def read_field(self, target: JavaObject, name: str) -> Any:
+        with self.turn():
+            field, offset = self._field(target, name)
+            match field.constant if field.is_final else None:  # Constants are not in the heap.
+                case str(text):
+                    value = self._heap.string_for(text)
+                case Number(_, number):
+                    value = number
+                case _:
+                    value = self._heap.read(field.kind, offset)
+            if field.kind is OBJECT:
+                return Marshaller(self, self.shared).to_python(value)
+            return from_primitive(value, field.kind)
+
+    def write_field(self, target: JavaObject, name: str, value: object) -> None:
+        with self.turn():
+            field, offset = self._field(target, name)
+            if field.is_final:  # Compiled code may hold its value as a constant.
+                raise AttributeError(f"{field} is final")
+            converted = Marshaller(self, self.shared).to_java(value, field.descriptor, str(field))
+            self._heap.write(field.kind, offset, converted)
+
+    def _field(self, target: JavaObject, name: str) -> tuple[JavaField, int]:
+        type = self._heap.type_of(target._handle)
+        if (field := type.find_field(name)) is None:
+            raise AttributeError(f"{type} has no field {name}")
+        if field.is_static:
+            self.vm.initializer.use_statics(field.holder)
+        holder = self._heap.hub(field.holder) if field.is_static else target._handle
+        return field, holder + self._heap.field_offset(field)
+
+    def shared_within_reach(self, roots: Iterable[int], effort: float) -> Collection[int]:
+        """The shared arrays that Java code can get to from some objects, or from its statics.
+
+        After looking at `effort` objects it gives up, and answers with all of them.
+        """
+        found = []
+        for count, handle in enumerate(reachable(self._heap, roots)):
+            if count >= effort:
+                return list(self.shared.arrays)
+            if handle in self.shared.arrays:
+                found.append(handle)
+        return found
+
+    def collect_if_due(self, heap_size: int | None = None) -> None:
+        """Collect all that is not pinned, once the heap has doubled or is half full."""
+        heap = self._heap
+        if heap.top > 2 * self._live_top + _SLACK or (heap_size and heap.top > heap_size // 2):
+            self.collect(heap.pinned, range((heap.pinned >> heap.config.card_shift) + 1))
+            self._live_top = heap.top
+
+    def collect(self, boundary: int, cards: Iterable[int]) -> None:
+        heap = self._heap
+        moving = {h: wrapper for h, wrapper in self._objects.items() if h >= boundary}
+
+        def update(moved: dict[int, int]) -> None:
+            for handle in moving:
+                del self._objects[handle]
+            for handle, wrapper in moving.items():
+                object.__setattr__(wrapper, "_handle", moved[handle])
+                self._objects[moved[handle]] = wrapper
+            self.shared.follow(boundary, moved)
+
+        collect(heap, boundary, cards, moving, update)
+        heap.limit = min(heap.top + DEFAULT_HEAP_SIZE, heap.config.oops.max_heap_size)
