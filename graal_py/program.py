@@ -86,7 +86,11 @@ class Program:
             frames = error.stack_trace + unit.called_from
             raise CompileError(error.reason, frames, error.hint) from error
         self._units[unit.graph] = unit
-        self.pipeline.run(self.pipeline.high, unit.graph)
+        pipeline = self.pipeline
+        if unit.is_kernel:
+            pipeline.run((*pipeline.specializing, *pipeline.high, *pipeline.reshaping), unit.graph)
+        else:
+            pipeline.run(pipeline.high, unit.graph)
         self.find_callees(unit)
 
     def find_callees(self, unit: Unit) -> None:

@@ -20,6 +20,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.logic import IntegerLessThanNode
 from graal_py.nodes.values import ConstantNode, ParameterNode, constant
 from graal_py.phases.pipeline import Observer, TargetPhases
+from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Unit
 from graal_py_hotspot_hsail.config import HotSpotVMConfig, WorkItemRecord, align
 from graal_py_hotspot_hsail.generator import HSAILHotSpotLIRGenerator
@@ -57,13 +58,14 @@ class HSAILHotSpotBackend(HSAILBackend):
         target: HSAILTargetDescription,
         disabled: Iterable[str] = (),
         observer: Observer | None = None,
+        facts: LaunchFacts | None = None,
     ) -> None:
         self.heap = heap
         self.config = config
         self.sites = sites
         self.signatures: dict[Unit, Signature] = {}  # Of the kernels.
         self._failing: set[Unit] = set()
-        super().__init__(context, target, disabled, observer)
+        super().__init__(context, target, disabled, observer, facts)
 
     def target_phases(self) -> TargetPhases:
         phases, context = super().target_phases(), self.context
@@ -83,7 +85,9 @@ class HSAILHotSpotBackend(HSAILBackend):
             descriptors = declared if item == "I" else [*declared, f"[{item}"]
             types = [descriptor_stamp(self.context.meta, d).type for d in descriptors]
             signature = self.signatures[unit] = Signature()
-            flatten_array_arguments(graph, self.program.world, types, signature)
+            used = graph.nodes(ParameterNode)
+            signature.integers = [node.index for node in used if node.kind.is_integer]
+            flatten_array_arguments(graph, self.program.world, types, signature, self.facts)
             for index, type in enumerate(types):
                 if type and index not in signature.flat_arrays:
                     self.heap.hub(type)
@@ -116,7 +120,9 @@ class HSAILHotSpotBackend(HSAILBackend):
             pass_heap_base(unit.graph, callees)
         for kernel, signature in self.signatures.items():
             signature.parameters = list(kernel.graph.parameters)
-        self.heap.pin()
+            signature.grid_size = kernel.graph.grid_size
+        if not self.facts:  # Otherwise the general code has pinned all that this one refers to.
+            self.heap.pin()
 
     def _lower_failures(self, graph: Graph) -> None:
         unit = self.program.unit_of(graph)

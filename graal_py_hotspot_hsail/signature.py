@@ -28,11 +28,13 @@ class Signature:
     """`parameters` has the index of each kernarg, in order."""
 
     parameters: list[int] = field(default_factory=list)
+    integers: list[int] = field(default_factory=list)  # The ints and longs that the code uses.
     # Arrays that travel as address and length and are not in the heap, by index.
     flat_arrays: dict[int, JavaKind] = field(default_factory=dict)
     written_arrays: set[int] = field(default_factory=set)  # Those of them that may be stored to.
     # A kernel is batched if it needs a record for each work-item; this is then that record's size.
     record_size: int = 0
+    grid_size: int | None = None  # If it is fixed. Tiling makes it less than the launch's count.
     call_depth: int = 0
     allocates: bool = False
     locked_at: str | None = None  # Where a lock is taken that makes work-items run one at a time.

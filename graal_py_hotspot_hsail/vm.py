@@ -18,6 +18,7 @@ from graal_py.lir.lir import LIR
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.types import JavaType
 from graal_py.phases.pipeline import Observer
+from graal_py.phases.specialization import LaunchFacts
 from graal_py.replacements import standard
 from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
 from graal_py_hotspot_hsail.config import OOP_ENCODINGS, HotSpotVMConfig
@@ -75,9 +76,10 @@ class VirtualMachine:
         entry_points: Sequence[EntryPoint],
         based: bool = False,
         observer: Observer | None = None,
+        facts: LaunchFacts | None = None,
     ) -> CompiledCode:
         """`based` gives the form that runs wherever the heap lies."""
-        backend = self._backend(entry_points, based, observer)
+        backend = self._backend(entry_points, based, observer, facts)
         module = backend.compile(str(self.main_class), entry_points)
         self._host.publish_tables(self.sites)
         return CompiledCode(
@@ -93,7 +95,11 @@ class VirtualMachine:
         return [unit.graph for unit in program.units()]
 
     def _backend(
-        self, entry_points: Sequence[EntryPoint], based: bool, observer: Observer | None
+        self,
+        entry_points: Sequence[EntryPoint],
+        based: bool,
+        observer: Observer | None,
+        facts: LaunchFacts | None = None,
     ) -> HSAILHotSpotBackend:
         options, world = self.options, World(self.heap)
         self._expect_arguments(
@@ -105,7 +111,7 @@ class VirtualMachine:
         config = replace(self.config, oops=self.config.oops.based) if based else self.config
         target = HSAILTargetDescription(options.max_registers)
         return HSAILHotSpotBackend(
-            context, self.heap, config, self.sites, target, options.disable, observer
+            context, self.heap, config, self.sites, target, options.disable, observer, facts
         )
 
     def _expect_arguments(self, world: World, descriptors: list[str]) -> None:

@@ -13,6 +13,7 @@ from graal_py.lir.lir import LIR
 from graal_py.meta.types import JavaMethod
 from graal_py.phases.canonicalizer import canonicalize
 from graal_py.phases.pipeline import OPTIONAL_PHASES, Observer, Pipeline, TargetPhases
+from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Program, Unit
 from graal_py_hsail.asm.module import Module, Namespace
 from graal_py_hsail.lir.emitter import emit_function
@@ -40,11 +41,13 @@ class HSAILBackend:
         target: HSAILTargetDescription,
         disabled: Iterable[str] = (),
         observer: Observer | None = None,
+        facts: LaunchFacts | None = None,
     ) -> None:
+        self.facts = facts
         self.context = context
         self.target = target
         skipped = [PHASES_BY_NAME[name] for name in disabled]
-        self.program = Program(context, Pipeline(self.target_phases(), skipped, observer))
+        self.program = Program(context, Pipeline(self.target_phases(), skipped, observer, facts))
         self.names: dict[Unit, str] = {}
         self.lir: list[LIR] = []
 
@@ -68,6 +71,7 @@ class HSAILBackend:
         for unit in reversed(units):  # Callees mostly come first, and then need no declaration.
             self.lir.append(lir := self.generator(unit.graph).generate())
             function = emit_function(self.names[unit], lir, allocate_registers(lir, self.target))
+            function.max_grid_size = unit.graph.grid_size
             function.comments.append(str(unit.method))
             module.functions[function.name] = function
         return module

@@ -146,6 +146,7 @@ class Graph:
         self.result = result
         self.parameters: dict[int, Parameter] = {}  # In calling order, by ParameterNode's index.
         self.is_kernel = False
+        self.grid_size: int | None = None  # Of a kernel that is compiled for one size of launch.
         self.entry = Block()
         self._constants: dict[tuple[object, ...], Node] = {}
 

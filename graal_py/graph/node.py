@@ -30,6 +30,7 @@ class Node:
 
     name: ClassVar[str]
     field_types: ClassVar[dict[str, str]]
+    defaults: ClassVar[dict[str, object]]  # Of the last fields, which the text form may leave out.
     _input_fields: ClassVar[tuple[str, ...]]
     _input_list_fields: ClassVar[tuple[str, ...]]
 
@@ -96,7 +97,9 @@ def node(cls: type[N]) -> type[N]:
     match_args = cls.__dict__.get("__match_args__")
     cls = dataclass(eq=False, repr=False, slots=True, match_args=not match_args)(cls)
     cls.name = cls.__name__.removesuffix("Node")
-    cls.field_types = {f.name: str(f.type) for f in fields(cls)}  # type: ignore[arg-type]
+    declared = fields(cls)  # type: ignore[arg-type]
+    cls.field_types = {f.name: str(f.type) for f in declared}
+    cls.defaults = {f.name: f.default for f in declared if not f.repr}
     cls._input_fields = tuple(name for name, t in cls.field_types.items() if t == "Node")
     cls._input_list_fields = tuple(name for name, t in cls.field_types.items() if t == "list[Node]")
     NODE_CLASSES[cls.name] = cls

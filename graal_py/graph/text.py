@@ -29,7 +29,9 @@ def number_nodes(graph: Graph) -> dict[Node | Block, str]:
 
 
 def format_node(node: Node, names: dict[Node | Block, str]) -> str:
-    return " ".join([node.name, *(_format(getattr(node, f), names) for f in node.field_types)])
+    values = {name: getattr(node, name) for name in node.field_types}
+    shown = [value for name, value in values.items() if (name, value) not in node.defaults.items()]
+    return " ".join([node.name, *(_format(value, names) for value in shown)])
 
 
 def format_graph(graph: Graph) -> str:
@@ -99,7 +101,11 @@ class _Reader:
             assert isinstance(node, PhiNode)
             self._phis.append((node, list(rest)[1:-1]))
         else:
-            node = cls(*[self._field(cls, type, rest) for type in cls.field_types.values()])
+            fields = cls.field_types.items()
+            node = cls(
+                *[self._field(cls, t, rest) for name, t in fields if name not in cls.defaults],
+                *map(json.loads, rest),
+            )
         self._values[result] = self._block.insert(node)
 
     def finish(self) -> Graph:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from enum import Enum, auto
 
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
-from graal_py.meta.kinds import LONG, OBJECT, JavaKind
+from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.values import IntegerConstantNode
+
+# Reads and writes of different locations never overlap, but for the first of these.
+ANY_LOCATION = 0
+READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
 
 
 @node
@@ -28,6 +33,23 @@ class AddressNode(PureNode):
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[LONG]
+
+
+@node
+class PrivateAddressNode(PureNode):
+    """Of an element in the work-item's own array number `array`. Only reads and writes take it."""
+
+    array: int
+    element: JavaKind
+    length: int
+    index: Node
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[INT]
+
+    @staticmethod
+    def location(array: int) -> int:
+        return READ_ONLY_LOCATION - array
 
 
 class AccessNode(Node):
@@ -56,6 +78,7 @@ class ReadNode(AccessNode):
     address: Node
     offset: int
     volatile: bool = False
+    location: int = field(default=ANY_LOCATION, repr=False)
 
     def infer_stamp(self) -> Stamp:
         return widened_stamp(self.element)
@@ -72,6 +95,7 @@ class WriteNode(AccessNode):
     offset: int
     value: Node
     volatile: bool = False
+    location: int = field(default=ANY_LOCATION, repr=False)
 
 
 class Update(Enum):

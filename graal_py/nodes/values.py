@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import field
+
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import (
     ALWAYS_NULL,
@@ -98,9 +100,18 @@ class ObjectParameterNode(ParameterNode):
 
 
 @node
+class ArrayParameterNode(ObjectParameterNode):
+    """An array whose length is known."""
+
+    length: int
+
+
+@node
 class WorkItemIdNode(PureNode):
+    count: int = field(default=INT.max, repr=False)  # How many work-items there are at most.
+
     def infer_stamp(self) -> Stamp:
-        return Stamp(INT, 0, INT.max - 1)
+        return Stamp(INT, 0, self.count - 1)
 
 
 class ArithmeticNode(PureNode):

@@ -19,9 +19,7 @@ from graal_py.nodes import objects
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import narrow
 from graal_py.nodes.values import IntegerConstantNode
-from graal_py.phases.canonicalizer import canonicalize
-from graal_py.phases.guard_elimination import eliminate_guards
-from graal_py.phases.value_numbering import number_values
+from graal_py.phases.tidying import tidy
 
 Allocation = objects.NewInstanceNode | objects.NewArrayNode
 Store = objects.StoreFieldNode | objects.StoreIndexedNode
@@ -37,8 +35,7 @@ def replace_scalars(graph: Graph) -> None:
         if not webs:
             return
         _Replacement(graph, [member for web in webs for member in web]).apply()
-        for phase in (canonicalize, number_values, eliminate_guards, canonicalize):
-            phase(graph)
+        tidy(graph)
 
 
 def _webs(graph: Graph) -> Iterator[list[Node]]:

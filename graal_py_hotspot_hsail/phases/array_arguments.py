@@ -11,12 +11,16 @@ from graal_py.graph.graph import Graph, Parameter
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.java.world import World
-from graal_py.meta.kinds import INT, OBJECT
+from graal_py.meta.kinds import INT, LONG, OBJECT
 from graal_py.meta.types import JavaType
 from graal_py.nodes.builder import Builder
+from graal_py.nodes.convert import ReinterpretNode
+from graal_py.nodes.integer import AndNode
 from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode
+from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
-from graal_py.nodes.values import NullConstantNode, ObjectParameterNode
+from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, constant
+from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
 from graal_py_hotspot_hsail.nodes import LengthParameterNode
 from graal_py_hotspot_hsail.phases.lowering import lower_element_access
 from graal_py_hotspot_hsail.signature import LENGTH, Signature
@@ -25,7 +29,11 @@ Choice = PhiNode | ConditionalNode
 
 
 def flatten_array_arguments(
-    graph: Graph, world: World, types: list[JavaType | None], signature: Signature
+    graph: Graph,
+    world: World,
+    types: list[JavaType | None],
+    signature: Signature,
+    facts: LaunchFacts | None = None,
 ) -> None:
     """`types` has the type of each of the kernel's reference parameters, by index."""
     signature.flat_arrays, signature.written_arrays = {}, set()
@@ -44,7 +52,7 @@ def flatten_array_arguments(
         if all(_is_plain(value, web) for value in web):
             signature.flat_arrays |= dict.fromkeys(indices, type.component.kind)
             signature.written_arrays |= {p.index for p in parameters if _is_written(p)}
-            _flatten(graph, web)
+            _flatten(graph, web, _locations(parameters, web, signature, facts), facts)
     declared, graph.parameters = graph.parameters, {}
     for index, parameter in declared.items():
         graph.parameters[index] = parameter
@@ -92,7 +100,25 @@ def _is_written(parameter: ObjectParameterNode) -> bool:
     return any(isinstance(user, StoreIndexedNode) for alias in aliases for user in alias.usages)
 
 
-def _flatten(graph: Graph, web: dict[Node, None]) -> None:
+def _locations(
+    parameters: list[ObjectParameterNode],
+    web: dict[Node, None],
+    signature: Signature,
+    facts: LaunchFacts | None,
+) -> dict[Node, int]:
+    """Two arguments are one array or do not overlap, and none lies in the heap."""
+    apart = facts and facts.distinct and len(web) == len(parameters)
+    locations: dict[Node, int] = {}
+    for group in ([p] for p in parameters) if apart else [parameters] if parameters else ():
+        read_only = facts and signature.written_arrays.isdisjoint(p.index for p in group)
+        location = READ_ONLY_LOCATION if read_only else ANY_LOCATION + 1 + group[0].index
+        locations |= dict.fromkeys(group if apart else web, location)
+    return locations
+
+
+def _flatten(
+    graph: Graph, web: dict[Node, None], locations: dict[Node, int], facts: LaunchFacts | None
+) -> None:
     lengths: dict[Node, Node] = {}
     zero = Builder(graph, graph.entry).constant(INT, 0)
     for value in graph.nodes(Node):  # A select comes after its arms.
@@ -115,5 +141,9 @@ def _flatten(graph: Graph, web: dict[Node, None]) -> None:
             if isinstance(user, ArrayLengthNode):
                 graph.replace(user, length)
             elif isinstance(user, LoadIndexedNode | StoreIndexedNode):
-                access = lower_element_access(user, user.element.size, 0)
-                graph.replace(user, Builder.at(graph, user).add(access))
+                b, base = Builder.at(graph, user), value
+                if facts and facts.aligned:  # This changes nothing, but now a finalizer knows.
+                    base = AndNode(ReinterpretNode(value, LONG), constant(LONG, -ALIGNMENT))
+                access = lower_element_access(user, base, user.element.size, 0)
+                access.location = locations[value]
+                graph.replace(user, b.add(access))

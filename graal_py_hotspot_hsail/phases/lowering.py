@@ -33,8 +33,9 @@ def lower_objects(heap: HotSpotHeap, graph: Graph) -> None:
 def _lower(heap: HotSpotHeap, node: Node, b: Builder) -> Node | None:
     config = heap.config
     match node:
-        case objects.LoadIndexedNode(element) | objects.StoreIndexedNode(element):
-            return lower_element_access(node, config.size_of(element), config.array_base_offset)
+        case objects.LoadIndexedNode(element, array) | objects.StoreIndexedNode(element, array):
+            scale = config.size_of(element)
+            return lower_element_access(node, array, scale, config.array_base_offset)
         case objects.LoadFieldNode(holder, field):
             return ReadNode(field.kind, holder, heap.field_offset(field), field.is_volatile)
         case objects.StoreFieldNode(holder, field, value):
@@ -68,9 +69,12 @@ def _lower(heap: HotSpotHeap, node: Node, b: Builder) -> Node | None:
 
 
 def lower_element_access(
-    access: objects.LoadIndexedNode | objects.StoreIndexedNode, scale: int, base_offset: int
-) -> Node:
-    address = AddressNode(access.array, ZeroExtendNode(access.index), scale)  # It is in bounds.
+    access: objects.LoadIndexedNode | objects.StoreIndexedNode,
+    array: Node,
+    scale: int,
+    base_offset: int,
+) -> ReadNode | WriteNode:
+    address = AddressNode(array, ZeroExtendNode(access.index), scale)  # It is in bounds.
     if isinstance(access, objects.LoadIndexedNode):
         return ReadNode(access.element, address, base_offset)
     return WriteNode(access.element, address, base_offset, access.value)

@@ -15,11 +15,13 @@ import numpy as np
 
 from graal_py.meta.heap import NULL
 from graal_py.meta.types import JavaMethod
+from graal_py.phases.specialization import LaunchFacts
 from graal_py_hotspot_hsail.config import WorkItemRecord
 from graal_py_hotspot_hsail.runtime.batches import Batches
 from graal_py_hotspot_hsail.runtime.device_heap import DeviceHeap
 from graal_py_hotspot_hsail.runtime.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
+from graal_py_hotspot_hsail.runtime.specializer import Specializer
 from graal_py_hotspot_hsail.signature import Hidden
 from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
 from graal_py_hsail.asm.parser import parse_module
@@ -49,10 +51,11 @@ class Launch:
 class Version:
     """A compilation of the kernel, and what each device has made of it."""
 
-    def __init__(self, code: CompiledCode) -> None:
-        self.code = code
+    def __init__(self, code: CompiledCode, facts: LaunchFacts | None = None) -> None:
+        self.code, self.facts = code, facts
         ((self.name, self.signature),) = code.kernels.items()
         self.based: Version | None = None  # For devices that cannot put the heap at its origin.
+        self.specializers: dict[Device, Specializer[Version]] = {}
         self._executables: dict[Device, Executable] = {}
 
     def executable(self, device: Device, report: LaunchReport) -> Executable:
@@ -91,14 +94,36 @@ class Dispatcher:
         then has all the changes, and its `dirty_cards` tell where references were stored. Pushing
         and pulling the launch's own buffers is left to the caller.
         """
-        if (launch.check_races or launch.trace is not None) and launch.device.name != "sim":
-            what = "checking for races" if launch.check_races else "tracing"
-            raise ValueError(f"{what} needs the sim device, not {launch.device.name}")
+        if launch.check_races or launch.trace is not None:
+            if launch.device.name != "sim":
+                what = "checking for races" if launch.check_races else "tracing"
+                raise ValueError(f"{what} needs the sim device, not {launch.device.name}")
+            return self._run_with_heap(version, launch)
+        report, device = launch.report, launch.device
+        specializer = version.specializers.get(device) or self._add_specializer(version, device)
+        special = specializer.version(launch.count, launch.bits, report)
+        failure = self._run_with_heap(special or version, launch)
+        specializer.observe(launch.count, report.kernel_seconds)
+        return failure
+
+    def _add_specializer(self, general: Version, device: Device) -> Specializer[Version]:
+        def compile(facts: LaunchFacts, report: LaunchReport) -> Version | None:
+            special = self._compile(report, facts=facts)
+            # The arguments are placed already, so it must want them in the same places.
+            same = special.signature.flat_arrays == general.signature.flat_arrays
+            return special if same else None
+
+        enabled = "specialization" not in self._vm.options.disable
+        lines = general.code.hsail.count("\n")
+        specializer = Specializer(general.signature, lines, enabled, device.tiles, compile)
+        return general.specializers.setdefault(device, specializer)
+
+    def _run_with_heap(self, version: Version, launch: Launch) -> Failure | None:
         if not launch.handles and Hidden.HEAP not in version.signature.parameters:
             return self._run(version, launch, None)
         heap = DeviceHeap(self._vm.heap, launch.device, version.signature)
         if heap.needs_base:
-            version.based = version.based or self._compile(launch.report, based=True)
+            version.based = version.based or self._compile(launch.report, True, version.facts)
             version = version.based
         base = launch.bits[Hidden.HEAP] = heap.buffer.address
         launch.bits |= {index: handle and base + handle for index, handle in launch.handles.items()}
@@ -112,9 +137,11 @@ class Dispatcher:
         launch.report.bytes_copied += heap.bytes_copied
         return failure
 
-    def _compile(self, report: LaunchReport, based: bool = False) -> Version:
+    def _compile(
+        self, report: LaunchReport, based: bool = False, facts: LaunchFacts | None = None
+    ) -> Version:
         start = perf_counter()
-        version = Version(self._vm.compile(self._entry_points, based))
+        version = Version(self._vm.compile(self._entry_points, based, facts=facts), facts)
         report.compile_seconds += perf_counter() - start
         return version
 
@@ -124,7 +151,7 @@ class Dispatcher:
         if signature.locked_at:
             message = f"{signature.locked_at} takes a lock, so the work-items run one at a time"
             message += ", and are not checked for races" if launch.check_races else ""
-            warnings.warn(message, RuntimeWarning, stacklevel=6)
+            warnings.warn(message, RuntimeWarning, stacklevel=7)
         if not launch.count:
             return None
         spare = self._spare_records.setdefault(device, [])
@@ -138,7 +165,7 @@ class Dispatcher:
         if signature.record_size:
             failure = Batches(self._vm, device, signature, heap).run(launch.count, dispatch)
         else:
-            failure = dispatch(launch.count, {}, [])
+            failure = dispatch(signature.grid_size or launch.count, {}, [])
         spare.append(record)
         return failure
 

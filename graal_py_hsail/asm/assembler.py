@@ -60,6 +60,8 @@ def _function(function: Function) -> Iterator[str]:
     yield "{"
     if function.required_workgroup_size:
         yield f"{_INDENT}requiredworkgroupsize {function.required_workgroup_size}, 1, 1;"
+    if function.max_grid_size:
+        yield f"{_INDENT}maxflatgridsize {function.max_grid_size};"
     yield from (f"{_INDENT}{_variable(variable)};" for variable in function.variables)
     for statement in function.body:
         indent = "" if isinstance(statement, Label) else _INDENT
@@ -150,6 +152,7 @@ def format_mnemonic(instruction: Instruction) -> str:
         instruction.order,
         instruction.scope,
         instruction.align > 1 and f"align({instruction.align})",
+        instruction.constant and "const",
         instruction.rounding,
         instruction.saturate and "sat",
         instruction.type,

@@ -204,7 +204,7 @@ class Opcode(Enum):
     )
     CVT = OpcodeSpec("cvt", UNARY, B1 + STORABLE, B1 + STORABLE, optional=("rounding", "saturate"))
 
-    LD = OpcodeSpec("ld", (DEST, ADDRESS), STORABLE, optional=_ACCESS)
+    LD = OpcodeSpec("ld", (DEST, ADDRESS), STORABLE, optional=(*_ACCESS, "constant"))
     ST = OpcodeSpec("st", (SOURCE, ADDRESS), STORABLE, optional=_ACCESS)
     LDA = OpcodeSpec("lda", (DEST, ADDRESS), UNSIGNED, optional=("segment",))
     # The atomic operation decides how many sources follow the address.

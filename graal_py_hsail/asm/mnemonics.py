@@ -32,11 +32,12 @@ _MODIFIERS: dict[str, tuple[str, object]] = {
     **{str(value): ("rounding", value) for value in Rounding},
     **{f"align({1 << shift})": ("align", 1 << shift) for shift in range(9)},
     **{f"v{count}": ("vector", count) for count in (2, 3, 4)},
+    "const": ("constant", True),
     "sat": ("saturate", True),
 }
 _ORDERS = {AtomicOperation.LD: MemoryOrder.SCACQ, AtomicOperation.ST: MemoryOrder.SCREL}
 # Hints that change no result, and the rounding that is the module's default anyway.
-_IGNORED = re.compile(r"width\(\w+\)|equiv\(\d+\)|const|near")
+_IGNORED = re.compile(r"width\(\w+\)|equiv\(\d+\)|near")
 
 
 @lru_cache(maxsize=4096)

@@ -99,6 +99,7 @@ class Instruction:
     order: MemoryOrder | None = None
     scope: MemoryScope | None = None
     align: int = 1
+    constant: bool = False  # Of a load: nothing changes that memory while the kernel runs.
     rounding: Rounding | None = None
     saturate: bool = False
     origin: Origin | None = field(default=None, compare=False)
@@ -196,6 +197,7 @@ class Function:
     variables: list[Variable] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
     required_workgroup_size: int | None = None
+    max_grid_size: int | None = None
     comments: list[str] = field(default_factory=list, compare=False)
 
     @property

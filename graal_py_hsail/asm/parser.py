@@ -52,7 +52,7 @@ _MODULE_SEGMENTS = (Segment.GLOBAL, Segment.READONLY, Segment.GROUP, Segment.PRI
 _BRANCHES = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)
 # Promises about a launch, and metadata: ignoring them changes no result.
 _IGNORED_DIRECTIVES = frozenset(
-    ("pragma", "requireddim", "maxflatworkgroupsize", "maxflatgridsize", "requiredgridsize",
+    ("pragma", "requireddim", "maxflatworkgroupsize", "requiredgridsize",
      "requirenopartialworkgroups", "maxdynamicgroupsize")
 )  # fmt: skip
 
@@ -186,6 +186,9 @@ class _Parser:
             elif self._in.accept("requiredworkgroupsize"):
                 function.required_workgroup_size = self._in.positive()
                 self._in.expect(",", "1", ",", "1", ";")
+            elif self._in.accept("maxflatgridsize"):
+                function.max_grid_size = self._in.positive()
+                self._in.expect(";")
             elif self._at_variable():
                 function.variables.append(self._variable("%", (*_MODULE_SEGMENTS, Segment.SPILL)))
                 self._in.expect(";")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from graal_py.phases.tiling import TileLimits
 from graal_py_hsail.asm.module import Module
 
 if TYPE_CHECKING:
@@ -78,6 +79,7 @@ class Device(ABC):
     """Safe to use from several threads."""
 
     name: str
+    tiles: TileLimits | None = None  # None if code that is made for one launch would be no faster.
 
     @property
     @abstractmethod

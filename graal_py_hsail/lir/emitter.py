@@ -34,6 +34,7 @@ class _Emitter:
             self._function.result = self._declare("result", Segment.ARG, lir.result)
         self._spill_area = f"%{self._names.claim('spillseg')}"
         self._argument_stem = f"%{self._names.claim('_a')}."
+        self._privates: dict[asm.Variable, str] = {}
         self._labelled: set[Label] = set()
         self._frames: list[StackFrame] = []
 
@@ -174,7 +175,15 @@ class _Emitter:
                 return Address(self._spill_area, None, value.offset)
         assert isinstance(value, HSAILAddressValue)
         base = self._register(value.base) if value.base else None
-        return Address(None, base, value.displacement)
+        name = self._private(value.variable) if value.variable else None
+        return Address(name, base, value.displacement)
+
+    def _private(self, variable: asm.Variable) -> str:
+        """Declares it at its first use, under a name that no parameter has."""
+        if variable not in self._privates:
+            self._privates[variable] = name = f"%{self._names.claim(variable.name[1:])}"
+            self._function.variables.append(replace(variable, name=name))
+        return self._privates[variable]
 
     def _register(self, variable: ops.Variable) -> asm.Register:
         return asm.Register(VALUE_TYPES[variable.kind].register_kind, self._registers[variable])

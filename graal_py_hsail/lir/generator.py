@@ -12,8 +12,19 @@ from graal_py.lir.lir import CallOp, Constant, LIRBlock, Operand, TableSwitchOp,
 from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.calls import InvokeNode
-from graal_py.nodes.memory import AddressNode, AtomicNode, MembarNode, ReadNode, Update, WriteNode
+from graal_py.nodes.memory import (
+    ANY_LOCATION,
+    READ_ONLY_LOCATION,
+    AddressNode,
+    AtomicNode,
+    MembarNode,
+    PrivateAddressNode,
+    ReadNode,
+    Update,
+    WriteNode,
+)
 from graal_py.nodes.values import ArithmeticNode, ParameterNode, WorkItemIdNode
+from graal_py_hsail.asm import module as asm
 from graal_py_hsail.asm.instructions import (
     AtomicOperation,
     Comparison,
@@ -59,6 +70,10 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             case AddressNode(base, index, scale):
                 operands = self.operand(index), scale, self.operand(base)
                 return self.emit(Opcode.MAD, Type.U64, LONG, *operands)
+            case PrivateAddressNode(element=element, index=index):
+                if isinstance(position := self.operand(index), Constant):
+                    return Constant(INT, position.value * element.size)
+                return self.emit(Opcode.MUL, Type.U32, INT, position, element.size)
             case ReadNode() | WriteNode() | AtomicNode():
                 return self._emit_access(node, self.address(node.address, node.offset))
             case ParameterNode(index=index):
@@ -72,8 +87,9 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 return results[0] if results else None
             case NativeMathNode(opcode, x):
                 return self.emit(opcode, Type.F32, node.kind, self.operand(x))
-            case VectorReadNode(element, base, offset, length):
-                self._vectors[node] = self._emit_load(element, self.address(base, offset), length)
+            case VectorReadNode(element, base, offset, length, location):
+                address = self.address(base, offset)
+                self._vectors[node] = self._emit_load(element, address, length, location)
             case LaneNode(vector, lane):
                 return self._vectors[vector][lane]
             case VectorWriteNode(element, base, offset, values):
@@ -93,9 +109,13 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         return result
 
     def address(self, base: Node, displacement: int) -> HSAILAddressValue:
+        variable = None
+        if isinstance(base, PrivateAddressNode):
+            type = MEMORY_TYPES[base.element]
+            variable = asm.Variable(f"%array{base.array}", Segment.PRIVATE, type, base.length)
         if isinstance(value := self.operand(base), Constant):
-            return HSAILAddressValue(None, value.value + displacement)
-        return HSAILAddressValue(value, displacement)
+            return HSAILAddressValue(None, value.value + displacement, variable)
+        return HSAILAddressValue(value, displacement, variable)
 
     def _emit_access(
         self, node: ReadNode | WriteNode | AtomicNode, address: HSAILAddressValue
@@ -111,6 +131,8 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             result = self._emit_atomic(
                 operation, MemoryOrder.SCAR, types[element], wanted, address, values
             )
+        elif isinstance(node, ReadNode) and node.location == READ_ONLY_LOCATION:
+            (result,) = self._emit_load(element, address, 1, node.location)
         elif isinstance(node, ReadNode):
             result = self.emit_load(element, address, node.volatile)
         else:
@@ -159,15 +181,18 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         else:
             self._emit_store(kind, address, [value])
 
-    def _emit_load(self, kind: JavaKind, address: HSAILAddressValue, count: int) -> list[Variable]:
+    def _emit_load(
+        self, kind: JavaKind, address: HSAILAddressValue, count: int, location: int = ANY_LOCATION
+    ) -> list[Variable]:
         results = [self.new_variable(kind.stack_kind) for _ in range(count)]
-        self.append(HSAILOp([*results], [address], _access_form(Opcode.LD, kind)))
+        form = _access_form(Opcode.LD, kind, address, location == READ_ONLY_LOCATION)
+        self.append(HSAILOp([*results], [address], form))
         return results
 
     def _emit_store(
         self, kind: JavaKind, address: HSAILAddressValue, values: Sequence[Value]
     ) -> None:
-        self.append(HSAILOp([], [*values, address], _access_form(Opcode.ST, kind)))
+        self.append(HSAILOp([], [*values, address], _access_form(Opcode.ST, kind, address)))
 
     def _emit_atomic(
         self,
@@ -226,6 +251,10 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 self.emit_switch(value, part, default)
 
 
-def _access_form(opcode: Opcode, kind: JavaKind) -> Instruction:
+def _access_form(
+    opcode: Opcode, kind: JavaKind, at: HSAILAddressValue, constant: bool = False
+) -> Instruction:
     """A vector promises no more alignment than its element has: the array's own is not known."""
-    return Instruction(opcode, MEMORY_TYPES[kind], segment=Segment.GLOBAL, align=kind.size)
+    return Instruction(
+        opcode, MEMORY_TYPES[kind], segment=at.segment, align=kind.size, constant=constant
+    )

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import field
+
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
 from graal_py.meta.kinds import FLOAT, JavaKind
+from graal_py.nodes.memory import ANY_LOCATION
 from graal_py_hsail.asm.instructions import Opcode
 
 
@@ -31,6 +34,7 @@ class VectorReadNode(Node):
     address: Node
     offset: int
     length: int
+    location: int = field(default=ANY_LOCATION, repr=False)
 
     def infer_stamp(self) -> Stamp:
         return widened_stamp(self.element)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from graal_py.lir.lir import CompositeValue, LIROp
+from graal_py_hsail.asm import module as asm
 from graal_py_hsail.asm.assembler import format_mnemonic
+from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Instruction
 
 
@@ -14,9 +16,15 @@ class HSAILAddressValue(CompositeValue):
     """`[base + displacement]`. As an operand of arithmetic it stands for the address, by `lda`."""
 
     displacement: int = 0
+    variable: asm.Variable | None = None  # A private one, in which the rest is then an offset.
+
+    @property
+    def segment(self) -> Segment:
+        return self.variable.segment if self.variable else Segment.GLOBAL
 
     def __str__(self) -> str:
-        return f"[{self.base or 0} + {self.displacement}]"
+        start = f"[{self.variable.name}]" if self.variable else ""
+        return f"{start}[{self.base or 0} + {self.displacement}]"
 
 
 @dataclass(eq=False)

@@ -18,7 +18,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GuardNode
 from graal_py.nodes.convert import ZeroExtendNode
 from graal_py.nodes.integer import IntegerAddNode
-from graal_py.nodes.memory import AddressNode, ReadNode, WriteNode
+from graal_py.nodes.memory import AddressNode, PrivateAddressNode, ReadNode, WriteNode
 from graal_py.nodes.values import IntegerConstantNode
 from graal_py.phases.guard_lowering import branch_on
 from graal_py_hsail.lir.nodes import LaneNode, VectorReadNode, VectorWriteNode
@@ -41,7 +41,11 @@ def merge_vectors(graph: Graph) -> None:
 
 def _place(access: Access) -> tuple[object, int] | None:
     """What adjacent accesses have in common, and this one's offset from that."""
-    if access.volatile or access.element is OBJECT:
+    if (
+        access.volatile
+        or access.element is OBJECT
+        or isinstance(access.address, PrivateAddressNode)
+    ):
         return None
     family = type(access), access.element
     match access.address:
@@ -117,7 +121,9 @@ def _merge_reads(graph: Graph, first: Access, lanes: list[Access]) -> None:
     span, lowest = _span(first, lanes), lanes[0]
     dependents, following = _dependents(span, lanes), span[-1].next
     b = Builder(graph, first.home, following, first.position)
-    vector = b.add(VectorReadNode(lowest.element, lowest.address, lowest.offset, len(lanes)))
+    vector = b.add(
+        VectorReadNode(lowest.element, lowest.address, lowest.offset, len(lanes), lowest.location)
+    )
     for index, read in enumerate(lanes):
         graph.replace(read, b.add(LaneNode(vector, index)))
     for node in dependents:

@@ -74,7 +74,8 @@ def _options(rng):
         "max_registers": rng.choice((16, 17, 20, 24, 33)),
         "disable": [name for name in PHASES_BY_NAME if rng.random() < 0.25],
     }
-    return {name: value for name, value in choices.items() if rng.random() < 0.25}
+    options = {name: value for name, value in choices.items() if rng.random() < 0.25}
+    return options | ({"specialize": "always"} if rng.random() < 0.5 else {})
 
 
 def _case(scope):

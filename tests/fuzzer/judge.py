@@ -3,15 +3,18 @@
 import faulthandler
 import json
 import multiprocessing
+import os
 import tempfile
 import traceback
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import graal_py
 from graal_py.classfile.jdk import find_jdk
+from graal_py_hotspot_hsail.runtime.specializer import POLICY_VARIABLE
 from jtests.cases import Recording, record
 from jtests.comparison import differences
 from tests.fuzzer.generator import NAME
@@ -28,13 +31,14 @@ class Fault:
 def examine(folder, name, options, devices):
     """The first fault of one recorded case, or None."""
     recording = Recording(json.loads((folder / f"{name}.json").read_text()))
-    device = None
+    device, options = None, dict(options)
+    policy = {POLICY_VARIABLE: options.pop("specialize", "auto")}
     try:
-        with verifying():
+        with verifying(), mock.patch.dict(os.environ, policy):
             kernel = graal_py.compile(folder / f"{name}.class", **options)
-        for device in devices:
-            if found := differences(kernel, recording, device):
-                return Fault(device, "wrong result", "\n".join(found))
+            for device in devices:
+                if found := differences(kernel, recording, device):
+                    return Fault(device, "wrong result", "\n".join(found))
     except Exception as error:
         origin = traceback.extract_tb(error.__traceback__)[-1]
         return Fault(device, f"{type(error).__name__} in {origin.name}", traceback.format_exc())

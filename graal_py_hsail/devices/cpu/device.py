@@ -9,6 +9,7 @@ from time import perf_counter
 import numpy as np
 
 from graal_py.errors import DeviceError
+from graal_py.phases.tiling import TileLimits
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
@@ -35,6 +36,7 @@ def open_device() -> Device:
 
 class CpuDevice(Device):
     name = "cpu"
+    tiles = TileLimits(rows=4, fewest=4096)  # Columns are side by side already, as lanes.
 
     def __init__(self, processor: Processor) -> None:
         self._processor = processor

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from graal_py.errors import DeviceError
+from graal_py.phases.tiling import TileLimits
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
@@ -26,6 +27,7 @@ class CudaDevice(Device):
             raise DeviceError(f"the cuda device needs a Volta GPU or later, not {self._capability}")
         self.architecture = usable[-1]
         self.multiprocessors = driver.attribute("MULTIPROCESSOR_COUNT")
+        self.tiles = TileLimits(rows=4, columns=4, fewest=512 * self.multiprocessors)
         self._memory_size: int = driver.call("cuDeviceTotalMem", driver.card)
         self.pool = Pool(driver, min(self._memory_size // 8, _MAX_POOL_CAPACITY))
         self.nowhere = self.pool.allocate(0)  # An address for empty arrays that come without one.

@@ -1,0 +1,96 @@
+"""Copies of nodes, and of a loop's iterations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from graal_py.graph.cfg import Loop
+from graal_py.graph.graph import Block
+from graal_py.graph.node import ControlNode, Node, PhiNode, PureNode
+from graal_py.graph.ssa import SSAVariable
+from graal_py.meta.kinds import BOOLEAN
+
+N = TypeVar("N", bound=Node)
+
+
+def copy_node(node: N, change: Callable[[Node], Node]) -> N:
+    """A loose copy with other inputs, whose values must lie within the stamps of the old ones."""
+    copy = type(node)(*(getattr(node, name) for name in node.field_types))
+    copy.map_inputs(change)
+    copy.position = node.position
+    return copy
+
+
+def peel(loop: Loop[Block], iterations: int) -> None:
+    """Put copies of a reducible loop's first iterations before it, each with all its exits."""
+    _repeat_conditions_outside(loop)
+    outliving = {
+        value: (SSAVariable(value.kind), uses)
+        for block in loop.blocks
+        for value in block.nodes()
+        if (uses := _uses_outside(loop, value))
+    }
+    for value, (variable, _) in outliving.items():
+        variable.at_end[value.home] = value
+    for _ in range(iterations):
+        copies = _copy_iteration(loop)
+        for value, (variable, _) in outliving.items():
+            variable.at_end[copies[value].home] = copies[value]
+    for value, (variable, uses) in outliving.items():
+        for user, block in uses:
+            if isinstance(user, PhiNode):
+                user.set_value(block, variable.value_at_end(block))
+            elif user in value.usages:
+                user.replace_input(value, variable.value_at_start(block))
+
+
+def _uses_outside(loop: Loop[Block], value: Node) -> list[tuple[Node, Block]]:
+    """Each user, with the block in which it needs the value."""
+    return [
+        (user, site.home)
+        for user in value.usages
+        for used, site in user.uses()
+        if used is value and site.home not in loop.blocks
+    ]
+
+
+def _repeat_conditions_outside(loop: Loop[Block]) -> None:
+    """A condition cannot pass through a phi, so its operands do."""
+    for block in reversed(loop.blocks):
+        for condition in reversed(block.nodes()):
+            if condition.kind is BOOLEAN and isinstance(condition, PureNode):
+                for user in [user for user in condition.usages if user.home not in loop.blocks]:
+                    copy = user.home.insert(copy_node(condition, lambda value: value), user)
+                    user.replace_input(condition, copy)
+
+
+def _copy_iteration(loop: Loop[Block]) -> dict[Node, Node]:
+    header, blocks = loop.header, {block: Block(block.is_cold) for block in loop.blocks}
+    entries = [source for source in header.predecessors if source not in blocks]
+    copies: dict[Node, Node] = {}
+
+    def copied(value: Node) -> Node:
+        return copies.get(value, value)
+
+    phis = {phi: PhiNode(phi.kind) for block in blocks for phi in block.phis()}
+    for block, new in blocks.items():
+        for node in block.nodes():
+            copy = phis[node] if isinstance(node, PhiNode) else copy_node(node, copied)
+            if isinstance(copy, ControlNode):
+                copy.map_successors(lambda to: to if to is header else blocks.get(to, to))
+            copy.stamp = node.stamp
+            copies[node] = new.insert(copy)
+    for phi, twin in phis.items():
+        for source, value in phi.values.items():
+            if phi.home is not header:
+                twin.set_value(blocks[source], copied(value))
+            elif source in entries:
+                twin.set_value(source, value)
+    for source in entries:
+        source.redirect(header, blocks[header])
+    for block, new in blocks.items():
+        for successor in block.successors:
+            for phi in successor.phis() if successor is header or successor not in blocks else ():
+                phi.set_value(new, copied(phi.values[block]))
+    return copies

@@ -1,0 +1,53 @@
+"""Which accesses may touch the same memory: those of one location, such as a field.
+
+Work-items do not synchronise unless they say so, so each may assume that only its own writes change
+what it reads (JLS 17.4). A call, a volatile access, an atomic or a fence may change anything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Hashable, Iterable
+from typing import NamedTuple
+
+from graal_py.graph.graph import Block
+from graal_py.graph.node import ControlNode, Node
+from graal_py.meta.kinds import JavaKind
+from graal_py.nodes import objects
+from graal_py.nodes.control import GuardNode
+from graal_py.nodes.memory import ANY_LOCATION, ReadNode, WriteNode
+
+
+class Place(NamedTuple):
+    """Equal for accesses of the very same field or element."""
+
+    location: Hashable
+    kind: JavaKind
+    address: tuple[Node | int, ...]
+
+
+def place_of(node: Node) -> Place | None:
+    """Of a plain read or write."""
+    match node:
+        case objects.LoadFieldNode(holder, field) | objects.StoreFieldNode(holder, field):
+            return None if field.is_volatile else Place(field, field.kind, (holder,))
+        case objects.LoadIndexedNode(kind, array, i) | objects.StoreIndexedNode(kind, array, i):
+            return Place(kind, kind, (array, i))
+        case ReadNode() | WriteNode() if node.location != ANY_LOCATION:
+            return Place(node.location, node.element, (node.address, node.offset))
+    return None
+
+
+def written_by(node: Node) -> Hashable | None:
+    """The location that a node may change, if any."""
+    if node.removable or isinstance(node, GuardNode | ControlNode):
+        return None
+    place = place_of(node)
+    return place.location if place else ANY_LOCATION
+
+
+def written_in(blocks: Iterable[Block]) -> set[Hashable]:
+    return {written_by(node) for block in blocks for node in block.nodes()}
+
+
+def survives(place: Place, written: Container[Hashable]) -> bool:
+    return place.location not in written and ANY_LOCATION not in written
