@@ -12,10 +12,10 @@ from llvmlite import ir
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.widening import WidenedKernel
+from graal_py_hsail.devices.cpu.lanes.kernel import WidenedKernel
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Area
-from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
     I8,
@@ -138,14 +138,13 @@ def _define_loop(
     b.branch(body)
     b.position_at_end(body)
     id = b.phi(I64)
-    item = item._replace(id=b.trunc(id, I32))
+    item = item._replace(id=within_grid(b, kernel, b.trunc(id, I32)))
     if lanes == 1:
         translation.call(b, kernel.name, item, arguments)
+        following = b.add(id, I64(1))
     else:
-        gang = Gang(lanes, processor)
-        mask = gang.first_lanes(b, b.sub(stop, id))
-        WidenedKernel(translation, kernel, gang).call(b, item, kernargs, mask)
-    following = b.add(id, I64(lanes))
+        widened = WidenedKernel(translation, kernel, Gang(lanes, processor))
+        following = b.add(id, widened.call(b, item, kernargs, b.sub(stop, id)))
     id.add_incoming(start, before)
     id.add_incoming(following, b.block)
     b.cbranch(b.icmp_unsigned("<", following, stop), body, after)

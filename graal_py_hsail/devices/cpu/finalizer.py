@@ -8,17 +8,18 @@ from functools import cache
 
 from llvmlite import binding, ir
 
-from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
 from graal_py_hsail.devices.cpu.plan import Plan, plan_function
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
 from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize, without_collections
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import VOID, call_external
+from graal_py_hsail.devices.llvm.values import VOID, call_external, intrinsic
 
 _BARRIER_SYMBOL = "wait_at_barrier"
 _LIBRARY_NUMBERS = itertools.count()
@@ -63,14 +64,30 @@ def _linker() -> binding.LLJIT:
     return binding.create_lljit_compiler(use_jit_link=True)
 
 
+def _estimate_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
+    """The instructions that estimate differ between processors. These round alike on all."""
+    return b.fdiv(x.type(1.0), intrinsic(b, "sqrt", x))
+
+
 class _CpuTarget(Target):
+    def __init__(self, processor: Processor) -> None:
+        self._refines_roots = processor.has_fma
+
+    def compute(
+        self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
+    ) -> ir.Value:
+        root = self._refines_roots and reciprocal_root(
+            builder, instruction, sources, _estimate_root
+        )
+        return root or super().compute(builder, instruction, sources)
+
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         call_external(builder, _BARRIER_SYMBOL, VOID)
 
 
 class _PlannedTranslation(Translation):
-    def __init__(self, layout: Layout, plan: Plan) -> None:
-        super().__init__(layout, _CpuTarget())
+    def __init__(self, layout: Layout, plan: Plan, processor: Processor) -> None:
+        super().__init__(layout, _CpuTarget(processor))
         self._plan = plan
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
@@ -86,7 +103,7 @@ _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 @without_collections()
 def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
-    translation = _PlannedTranslation(layout, plan)
+    translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:
         entry.define_entries(translation, root, plan.lanes, processor)
     else:

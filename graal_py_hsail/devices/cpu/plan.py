@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
+from graal_py_hsail.devices.cpu.lanes.private import can_interleave
 from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
 from graal_py_hsail.devices.cpu.lanes.width import choose_lanes
 from graal_py_hsail.devices.cpu.processor import Processor
@@ -49,7 +50,7 @@ def plan_function(
         serial
         or has_barriers
         or level == 0
-        or _needs_own_memory(layout, flows[root.name])
+        or _needs_own_memory(layout, root)
         or any(map(_may_poll, flows.values()))
     )
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
@@ -62,10 +63,11 @@ def _instructions(flow: Flow) -> Iterator[Instruction]:
         yield from block.instructions()
 
 
-def _needs_own_memory(layout: Layout, kernel: Flow) -> bool:
+def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
     """Lanes take turns with their thread's memory, so they can keep nothing there between calls."""
     segments = {variable.segment for variable in layout.module.variables}
-    segments |= {instruction.segment for instruction in _instructions(kernel)}
+    used = {instruction.segment for instruction in _instructions(layout.flow(kernel.name))}
+    segments |= used - {Segment.PRIVATE} if can_interleave(kernel) else used
     return layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
 
 

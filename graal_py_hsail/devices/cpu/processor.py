@@ -34,6 +34,15 @@ class Processor:
         return self._has("avx512bw")
 
     @property
+    def has_fma(self) -> bool:
+        return self._has("fma")
+
+    @property
+    def gathers_quickly(self) -> bool:
+        """Elsewhere the instruction is no faster than a load for each lane."""
+        return self.has_mask_registers and not self.name.startswith("znver")
+
+    @property
     def vector_bits(self) -> int:
         return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
 

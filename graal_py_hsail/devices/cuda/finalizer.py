@@ -12,17 +12,13 @@ from typing import Generic, NamedTuple, TypeVar
 from llvmlite import binding, ir
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Type
+from graal_py_hsail.asm.instructions import MemoryScope, Opcode
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
-from graal_py_hsail.devices.cuda.reciprocal_root import (
-    VERIFIED_ARCHITECTURES,
-    match_reciprocal_root,
-    reciprocal_root,
-)
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.target import Target, WorkItem
+from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
+from graal_py_hsail.devices.llvm.target import Target, WorkItem, within_grid
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine, without_collections
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
@@ -43,6 +39,7 @@ T = TypeVar("T")
 # PTX for one of these runs on every later card too. The first with a memory model was sm_70.
 ARCHITECTURES = (70, 75, 80, 86, 89, 90, 100, 120)
 _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
+VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal root is known exact.
 
 _GLOBAL, _SHARED = 1, 3
 _MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
@@ -98,10 +95,11 @@ def needs_private_memory(layout: Layout, kernel: str) -> bool:
     return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE
 
 
-def _approximate(name: str) -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
-    return lambda b, x: call_external(b, f"llvm.nvvm.{name}.approx.f", x.type, x)
+def _approximate(name: str, mode: str = "") -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
+    return lambda b, x: call_external(b, f"llvm.nvvm.{name}.approx{mode}.f", x.type, x)
 
 
+_ESTIMATE_ROOT = _approximate("rsqrt", ".ftz")
 _APPROXIMATIONS = {
     Opcode.NSIN: _approximate("sin"),
     Opcode.NCOS: _approximate("cos"),
@@ -124,10 +122,10 @@ class _Ptx(Target):
     def compute(
         self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
     ) -> ir.Value:
-        narrows = instruction.opcode is Opcode.CVT and instruction.type is Type.F32
-        if narrows and self._refines_roots and (x := match_reciprocal_root(sources[0])):
-            return reciprocal_root(builder, x)
-        return compute(builder, instruction, sources, _APPROXIMATIONS)
+        root = self._refines_roots and reciprocal_root(
+            builder, instruction, sources, _ESTIMATE_ROOT
+        )
+        return root or compute(builder, instruction, sources, _APPROXIMATIONS)
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         # Not the aligned form: in a partial work-group, part of a warp has already left.
@@ -164,7 +162,7 @@ def _define_entry(translation: Translation, kernel: Function) -> str:
         else:
             private = allocate(b, layout.stack_start, layout.alignment)
         work_item = WorkItem(
-            id=b.add(batch.first, index),
+            id=within_grid(b, kernel, b.add(batch.first, index)),
             grid_size=batch.grid_size,
             workgroup_size=block_size,
             globals=batch.globals,

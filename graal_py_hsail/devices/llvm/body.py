@@ -196,6 +196,8 @@ class Body:
         for index, register in enumerate(registers):
             at, align = _element(b, instruction, pointer, index)
             value = b.load(at, align=align, typ=memory_type(type))
+            if instruction.constant:
+                value.set_metadata("invariant.load", b.module.add_metadata([]))
             self._write(register, resize(b, value, 32, type.is_signed) if type.size < 4 else value)
 
     def _store(self, instruction: Instruction) -> None:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
-from graal_py_hsail.asm.module import Immediate, Instruction
+from graal_py_hsail.asm.module import Function, Immediate, Instruction
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.values import I32, POINTER, intrinsic, resize
+from graal_py_hsail.devices.llvm.values import I32, POINTER, VOID, call_external, intrinsic, resize
 
 
 class WorkItem(NamedTuple):
@@ -55,6 +55,13 @@ class Target(ABC):
         shared = ir.PointerType(addrspace=self.global_space)
         group = ir.PointerType(addrspace=self.group_space)
         return WorkItem(I32, I32, I32, shared, group, POINTER, I32, I32, shared)
+
+
+def within_grid(b: ir.IRBuilder, kernel: Function, id: ir.Value) -> ir.Value:
+    """The id, of which LLVM now knows the kernel's bound, and so that indices do not wrap."""
+    if kernel.max_grid_size and kernel.max_grid_size < 1 << 32:
+        call_external(b, "llvm.assume", VOID, b.icmp_unsigned("<", id, I32(kernel.max_grid_size)))
+    return id
 
 
 _IDS = (Opcode.WORKITEMABSID, Opcode.WORKITEMID, Opcode.WORKGROUPID)

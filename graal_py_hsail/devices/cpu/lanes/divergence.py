@@ -8,13 +8,14 @@ partial linearization (Moll and Hack), in which uniform branches stay branches.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.asm.instructions import Opcode, Segment
 from graal_py_hsail.asm.module import Call, Instruction
 from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value
+from graal_py_hsail.devices.cpu.lanes.rows import divisor_of_id
 
 
 class Shape(NamedTuple):
@@ -38,6 +39,8 @@ class Shape(NamedTuple):
 UNIFORM = Shape(0, exact=True)
 SCATTERED = Shape(None)
 
+_SHORTEST_ROW = 31
+
 _SOURCES_OF_VARIATION = {
     Opcode.WORKITEMABSID: Shape(1, exact=True),
     Opcode.WORKITEMID: Shape(1),
@@ -48,9 +51,19 @@ _SOURCES_OF_VARIATION = {
 
 
 class Divergence:
-    """`inputs` has a shape for each phi of the first region. Sets of regions are bit sets."""
+    """`inputs` has a shape for each phi of the first region. Sets of regions are bit sets.
 
-    def __init__(self, regions: Sequence[Region], inputs: Sequence[Shape]) -> None:
+    No gang straddles a multiple of `row`. What the `trusted` steps are guessed to give is exact.
+    """
+
+    def __init__(
+        self,
+        regions: Sequence[Region],
+        inputs: Sequence[Shape],
+        row: int | None = None,
+        trusted: Collection[Step] = (),
+    ) -> None:
+        self._row, self._trusted = row, trusted
         self._shapes = dict(zip(regions[0].phis, inputs, strict=True))
         self.waiting = [0] * len(regions)  # Where other lanes may be while a region runs.
         self._changed = True
@@ -65,6 +78,11 @@ class Divergence:
     def is_uniform(self, value: Value) -> bool:
         return self.shape(value) == UNIFORM
 
+    def relies_on_guess(self, step: Step) -> bool:
+        """Whether the step's result is taken as exact, though only a test can tell."""
+        exact = step in self._trusted and all(self.shape(v).exact for v in step.writes.values())
+        return exact and not self._result(step).exact
+
     def branches_together(self, region: Region) -> bool:
         return region.selector is None or self.is_uniform(region.selector)
 
@@ -74,7 +92,10 @@ class Divergence:
     def _visit(self, region: Region) -> None:
         for step in region.steps():
             for value in step.writes.values():
-                self._widen(value, self._result(step))
+                shape = self._result(step)
+                if step in self._trusted and shape.stride is not None:
+                    shape = Shape(shape.stride, all(self.shape(s).exact for s in step.sources))
+                self._widen(value, shape)
         for edge in region.edges:
             merging = self.may_wait(edge.target, region)
             for phi, argument in zip(edge.target.phis, edge.arguments, strict=True):
@@ -96,8 +117,10 @@ class Divergence:
 
     def _result(self, step: Step) -> Shape:
         instruction = step.statement
-        if isinstance(instruction, Call):
+        if isinstance(instruction, Call) or instruction.segment is Segment.PRIVATE:
             return SCATTERED
+        if self._row and divisor_of_id(step) == self._row:
+            return Shape(int(instruction.opcode in (Opcode.REM, Opcode.AND)), exact=True)
         if instruction.opcode in _SOURCES_OF_VARIATION:
             # The grid has one dimension, so the ids in the others are the same everywhere.
             other_dimension = instruction.opcode is not Opcode.ATOMIC and step.sources[0].bits
@@ -126,11 +149,15 @@ class Divergence:
                 return _sum([_scaled(shapes[0], 1 << count % bits)], bits)
             case Opcode.CVT, _ if bits >= 32:
                 return Shape(shapes[0].stride)  # Not exact: the lanes may straddle a wrap.
+            case Opcode.DIV | Opcode.REM | Opcode.AND, [_, Value(bits=int(y))] if y < _SHORTEST_ROW:
+                return SCATTERED
             # Row and column of a flat index: most gangs lie within one row.
             case Opcode.DIV | Opcode.SHR, _ if shapes[0].stride == 1 and shapes[1].stride == 0:
                 return Shape(0)
             case Opcode.REM | Opcode.AND, _ if shapes[1].stride == 0:
                 return Shape(shapes[0].stride)
+            case Opcode.CMP, _ if all(shape.stride is not None for shape in shapes):
+                return Shape(0)  # Most gangs lie on one side of a border.
             case Opcode.MIN | Opcode.MAX | Opcode.CMOV, _:
                 return Shape(reduce(Shape.join, shapes[-2:]).stride)
         return SCATTERED

@@ -15,7 +15,7 @@ from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import QUERIES
 
-_WITHOUT_EFFECT = {*OPERATIONS, *QUERIES, Opcode.LD, Opcode.LDA, Opcode.NOP}
+WITHOUT_EFFECT = {*OPERATIONS, *QUERIES, Opcode.LD, Opcode.LDA, Opcode.NOP}
 
 
 def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[Block]]:
@@ -24,7 +24,7 @@ def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[Block]]:
     for loop in sorted({r.loop for r in regions if r.loop}, key=lambda loop: -loop.depth):
         # The steps of guards do not count: the lanes that run them never come back.
         steps = [s for r in regions if r.is_in(loop) for s in r.body if isinstance(s, Step)]
-        if all(step.opcode in _WITHOUT_EFFECT for step in steps):
+        if all(step.opcode in WITHOUT_EFFECT for step in steps):
             loads |= {step: loop for step in _invariant(steps, loop) if step.opcode is Opcode.LD}
     return loads
 

@@ -1,7 +1,7 @@
 """Loads and stores whose address differs between lanes. Lanes that are off touch no memory.
 
 The case that an index's shape predicts is tested for and done in line. The others call a function
-that all like accesses share, since a gather is long, and too slow for the call to matter.
+that all like accesses share, since a gather is long. Only the hottest code has its own copies.
 """
 
 from __future__ import annotations
@@ -16,9 +16,11 @@ from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
 from graal_py_hsail.devices.cpu.lanes.regions import Value
+from graal_py_hsail.devices.cpu.lanes.spaced import access_spaced
 from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
 from graal_py_hsail.devices.llvm.values import (
     I1,
+    I8,
     I32,
     I64,
     POINTER,
@@ -27,6 +29,8 @@ from graal_py_hsail.devices.llvm.values import (
     memory_type,
     resize,
 )
+
+_WIDEST_SPACING = 1 << 24  # Bytes.
 
 
 @dataclass(frozen=True)
@@ -97,30 +101,60 @@ class Memory:
         type: Type,
         at: Indexing,
         mask: ir.Value,
-        data: ir.Value | None = None,
+        data: ir.Value | None,
+        is_hot: bool,
     ) -> ir.Value:
         """Store `data`, or without it load. Some lane must be on."""
         gang, (stride, exact) = self._gang, values.shape(at.index)
-        if stride is not None and stride * at.scale != type.size and (stride or data):
+        adjacent = stride is not None and stride * at.scale == type.size
+        spaced = is_hot and exact and stride and stride * at.scale < _WIDEST_SPACING
+        if not (adjacent or spaced or (stride == 0 and not data)):
             stride = None
         pattern = _Pattern(type, INTEGER_TYPES[at.index.kind], at.scale, at.signed, stride)
         index = values.integer_vector(at.index)
-
-        def out_of_line() -> ir.Value:
-            function = self._function(pattern, stores=data is not None)
-            return b.call(function, [at.base, index, mask, *([data] if data else [])])
+        if stride is None:
+            return self._call(b, pattern, at.base, index, mask, data, inline=is_hot and not data)
 
         def in_line() -> ir.Value:
             pointer = pattern.pointer(b, at.base, first)
+            if stride and not adjacent:
+                return access_spaced(b, gang, type, pointer, stride * at.scale, data)
             return b.store(data, pointer, 1) if data else self._load(b, pattern, pointer)
 
-        if stride is None:
-            return out_of_line()
         first = values.integer(at.index) if exact else b.extract_element(index, I32(0))
         predicted = self._follows(b, stride, first, None if exact else index, mask)
         if stride:
             predicted = b.and_(predicted, gang.all(b, mask))
-        return either(b, predicted, in_line, out_of_line)
+        other = pattern._replace(stride=None) if stride and not adjacent else pattern
+        return either(
+            b, predicted, in_line, lambda: self._call(b, other, at.base, index, mask, data)
+        )
+
+    def scattered(
+        self,
+        b: ir.IRBuilder,
+        type: Type,
+        base: ir.Value,
+        offsets: ir.Value,
+        mask: ir.Value,
+        data: ir.Value | None,
+    ) -> ir.Value:
+        """As `access`, at byte offsets that follow no rule."""
+        return self._call(b, _Pattern(type, I32, 1, True, None), base, offsets, mask, data)
+
+    def _call(
+        self,
+        b: ir.IRBuilder,
+        pattern: _Pattern,
+        base: ir.Value,
+        index: ir.Value,
+        mask: ir.Value,
+        data: ir.Value | None,
+        inline: bool = False,
+    ) -> ir.Value:
+        function = self._function(pattern, stores=data is not None)
+        attributes = ("alwaysinline",) if inline else ()
+        return b.call(function, [base, index, mask, *([data] if data else [])], attrs=attributes)
 
     def _follows(
         self, b: ir.IRBuilder, stride: int, first: ir.Value, index: ir.Value | None, mask: ir.Value
@@ -187,6 +221,8 @@ class Memory:
             with gang.each_lane(b, mask) as lane:
                 b.store(data_at(lane), pattern.pointer(b, base, index_at(lane)), 1)
             b.ret_void()
+        elif gang.processor.gathers_quickly and pattern.type.size >= 4 and pattern.scale <= 8:
+            b.ret(self._gather_at_once(b, pattern, base, index, mask))
         else:
             # Lanes that are off repeat another's load, which is quicker than a branch for each.
             b.ret(self._gather(b, pattern, base, gang.blend(b, mask, index, gang.splat(b, own))))
@@ -206,10 +242,23 @@ class Memory:
             return call_external(b, f"llvm.masked.store.{overload}", VOID, data, *place)
         return call_external(b, f"llvm.masked.load.{overload}", vector, *place, vector(None))
 
+    def _gather_at_once(
+        self, b: ir.IRBuilder, pattern: _Pattern, base: ir.Value, index: ir.Value, mask: ir.Value
+    ) -> ir.Value:
+        gang, vector = self._gang, self._gang.vector_of(memory_type(pattern.type))
+        offsets = resize(b, index, 64, pattern.signed)
+        unit = ir.ArrayType(I8, pattern.scale)
+        pointers = b.gep(b.inttoptr(base, POINTER), [offsets], source_etype=unit)
+        pointers.type = gang.vector_of(POINTER)
+        overload = f"v{gang.lanes}{vector.element.intrinsic_name}.v{gang.lanes}p0"
+        on = gang.condition(b, mask, pattern.type.bits)
+        return call_external(
+            b, f"llvm.masked.gather.{overload}", vector, pointers, I32(1), on, vector(None)
+        )
+
     def _gather(
         self, b: ir.IRBuilder, pattern: _Pattern, base: ir.Value, index: ir.Value
     ) -> ir.Value:
-        """By plain loads, since on many processors the instruction for it is slower."""
         element = memory_type(pattern.type)
         result = self._gang.vector_of(element)(None)
         for lane in map(I32, range(self._gang.lanes)):

@@ -94,6 +94,11 @@ def encloses(outer: Loop[Block] | None, inner: Loop[Block] | None) -> bool:
     return outer is None or (inner is not None and inner.header in outer.blocks)
 
 
+def hottest(regions: Sequence[Region]) -> list[Region]:
+    """Those of the innermost loops, or all if there are no loops."""
+    return [r for r in regions if r.loop and not r.loop.children] or list(regions)
+
+
 def failure_paths(cfg: ControlFlowGraph[Block]) -> set[Block]:
     """The blocks that soon return, and on the way have no effect but by calls and atomics.
 
@@ -101,12 +106,17 @@ def failure_paths(cfg: ControlFlowGraph[Block]) -> set[Block]:
     """
     length: dict[Block, int] = {}
     for block in reversed(cfg.blocks[1:]):
-        stores = (i.opcode is Opcode.ST and i.segment != Segment.ARG for i in block.instructions())
-        if all(successor in length for successor in block.successors) and not any(stores):
+        ends = all(successor in length for successor in block.successors)
+        if ends and not any(map(_is_ordinary_work, block.instructions())):
             longest = len(block.code) + 1 + max((length[s] for s in block.successors), default=0)
             if longest <= _LONGEST_FAILURE_PATH:
                 length[block] = longest
     return set(length)
+
+
+def _is_ordinary_work(instruction: Instruction) -> bool:
+    stores = instruction.opcode is Opcode.ST and instruction.segment is not Segment.ARG
+    return stores or instruction.segment is Segment.PRIVATE
 
 
 def build_regions(

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role, Type
+from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Register
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
 from graal_py_hsail.devices.cpu.lanes.memory import Memory, split_address
+from graal_py_hsail.devices.cpu.lanes.private import PrivateArrays
 from graal_py_hsail.devices.cpu.lanes.regions import Step, Value
 from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.body import Body
 from graal_py_hsail.devices.llvm.layout import Area
-from graal_py_hsail.devices.llvm.operations import OPERATIONS, compute
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
@@ -66,7 +67,9 @@ class Statements:
         self._gang = gang
         self._memory = memory
         self._values = values
+        self._private = PrivateArrays(scalar.b, scalar.function, gang, memory, values)
         self._buffers: list[ir.Value] = []
+        self.is_hot = False  # Whether the statements to come are worth long code.
 
     def emit(self, step: Step, mask: ir.Value) -> None:
         """Only an operation, which cannot fault, may be given a mask with no lane on."""
@@ -74,22 +77,29 @@ class Statements:
         match step.statement:
             case Call() | Instruction(Opcode.ATOMICNORET):
                 results = self._lane_by_lane(step, mask)
-            case Instruction(Opcode.ST) if not all(map(values.is_uniform, step.reads.values())):
+            case Instruction(Opcode.ST, segment=segment) if segment is Segment.PRIVATE or not all(
+                map(values.is_uniform, step.reads.values())
+            ):
                 results = self._store(step, step.statement, mask)
             case _ if all(values.shape(value).exact for value in step.writes.values()):
                 results = self._scalar.run(step, {r: values[v] for r, v in step.reads.items()})
             case Instruction(Opcode.LD):
                 results = self._load(step, step.statement, mask)
-            case Instruction(opcode, Type.S32 | Type.U32) if (
-                opcode in _DIVISIONS and step.sources[1].bits is None
-            ):
-                results = [self._divide(step.statement, *map(values.integer_vector, step.sources))]
             case Instruction(opcode) if opcode in OPERATIONS:
-                results = [compute(self._b, step.statement, [*map(values.vector, step.sources)])]
+                results = [self._compute(step, step.statement)]
             case _:
                 results = self._lane_by_lane(step, mask)
         for value, result in zip(step.writes.values(), results, strict=True):
             values.define(value, result)
+
+    def emit_guessed(self, step: Step, mask: ir.Value) -> ir.Value:
+        """An operation that is done for lane 0 alone. Gives whether some lane needed otherwise."""
+        b, (value,) = self._b, step.writes.values()
+        assert isinstance(step.statement, Instruction)
+        self.emit(step, mask)
+        guessed = self._values.integer_vector(value)
+        actual = b.bitcast(self._compute(step, step.statement), guessed.type)
+        return self._gang.any(b, self._gang.where(b, b.icmp_unsigned("!=", actual, guessed), mask))
 
     def emit_remembered(self, step: Step, mask: ir.Value, done: ir.Value) -> None:
         """A load that is needed only if some lane is not in the mask at `done`."""
@@ -102,6 +112,13 @@ class Statements:
                 b.store(result, slot)
         for value, slot in zip(step.writes.values(), slots, strict=True):
             values.define(value, b.load(slot))
+
+    def _compute(self, step: Step, instruction: Instruction) -> ir.Value:
+        divides = instruction.opcode in _DIVISIONS and instruction.type in (Type.S32, Type.U32)
+        if divides and step.sources[1].bits is None:
+            return self._divide(instruction, *map(self._values.integer_vector, step.sources))
+        sources = [*map(self._values.vector, step.sources)]
+        return self._scalar.translation.target.compute(self._b, instruction, sources)
 
     def _divide(self, instruction: Instruction, x: ir.Value, y: ir.Value) -> ir.Value:
         """No processor divides vectors of integers. For 32 bits, doubles give the same."""
@@ -122,7 +139,8 @@ class Statements:
     def _store(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
         b, type = self._b, instruction.type_of(Role.SOURCE)
         address = _address(step, instruction)
-        if address is None or self._values.is_uniform(address):
+        shared = address is None or self._values.is_uniform(address)
+        if shared and instruction.segment is not Segment.PRIVATE:
             return self._lane_by_lane(step, mask)
         data = [reinterpret(b, self._values.vector(source), type) for source in step.sources]
         if type.size < 4:
@@ -134,12 +152,14 @@ class Statements:
         self, step: Step, instruction: Instruction, mask: ir.Value, data: list[ir.Value | None]
     ) -> list[ir.Value]:
         b, type, address = self._b, instruction.type_of(Role.DEST), _address(step, instruction)
+        if instruction.segment is Segment.PRIVATE:
+            return [self._private.access(instruction, address, mask, data[0])]
         assert address is not None
         at = split_address(b, self._values, address)
         base = self._scalar.address(instruction, dict.fromkeys(step.reads, at.base))
         places = [replace(at, base=b.add(base, I64(i * type.size))) for i in range(len(data))]
         return [
-            self._memory.access(b, self._values, type, place, mask, element)
+            self._memory.access(b, self._values, type, place, mask, element, self.is_hot)
             for place, element in zip(places, data, strict=True)
         ]
 

@@ -7,14 +7,14 @@ direct, and a uniform branch or loop is no different from a scalar one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from typing import TYPE_CHECKING
 
 from llvmlite import ir
 
-from graal_py.graph.cfg import ControlFlowGraph, members
+from graal_py.graph.cfg import members
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.cpu.lanes.divergence import (
     SCATTERED,
     UNIFORM,
@@ -22,10 +22,9 @@ from graal_py_hsail.devices.cpu.lanes.divergence import (
     Shape,
     earliest,
 )
-from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
+from graal_py_hsail.devices.cpu.lanes.gang import either
 from graal_py_hsail.devices.cpu.lanes.invariants import invariant_loads
 from graal_py_hsail.devices.cpu.lanes.joins import deciding_conditions
-from graal_py_hsail.devices.cpu.lanes.memory import Memory
 from graal_py_hsail.devices.cpu.lanes.ranges import all_pass
 from graal_py_hsail.devices.cpu.lanes.regions import (
     Edge,
@@ -33,16 +32,16 @@ from graal_py_hsail.devices.cpu.lanes.regions import (
     Region,
     Step,
     Value,
-    build_regions,
-    failure_paths,
+    hottest,
 )
+from graal_py_hsail.devices.cpu.lanes.speculation import restartable
 from graal_py_hsail.devices.cpu.lanes.statements import ScalarCode, Statements
-from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.cpu.lanes.values import Values
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import WorkItem
-from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import POINTER, VOID
+
+if TYPE_CHECKING:
+    from graal_py_hsail.devices.cpu.lanes.kernel import WidenedKernel
 
 _FAILURE_ODDS = [1, 1 << 20]
 _LOOP_EXIT_ODDS = [1, 16]
@@ -50,54 +49,19 @@ _CHEAP_STEPS = 6  # So many cost less to run with no lane on than a test that ma
 _CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT}
 
 
-class WidenedKernel:
-    """A kernel and its failure paths, as functions of lane 0's WorkItem, kernargs and a mask."""
+class Sweep:
+    """Emits one function. An optimistic one is given the `general` one, in which to start again."""
 
-    def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
-        self.translation = translation
-        self.kernel = kernel
-        self.gang = gang
-        self.memory = Memory(gang, translation.llvm)
-        self._flow = translation.layout.flow(kernel.name)
-        self._tails: dict[tuple[Block, tuple[Shape, ...]], ir.Function] = {}
-
-    def call(self, b: ir.IRBuilder, first: WorkItem, kernargs: ir.Value, mask: ir.Value) -> None:
-        cfg = self._flow.cfg
-        unwritten = [INTEGER_TYPES[register.kind](0) for register in self._flow.live_in[cfg.entry]]
-        function = self._define("lanes", cfg, [UNIFORM] * len(unwritten), failure_paths(cfg))
-        b.call(function, [*first, kernargs, mask, *unwritten])
-
-    def tail(self, block: Block, shapes: tuple[Shape, ...]) -> ir.Function:
-        """The rest of a failure path, as a function that also takes the live registers."""
-        if (block, shapes) not in self._tails:
-            function = self._define(
-                f"failure_{len(self._tails)}", ControlFlowGraph(block), shapes, ()
-            )
-            function.attributes.add("noinline")
-            function.attributes.add("cold")
-            self._tails[block, shapes] = function
-        return self._tails[block, shapes]
-
-    def _define(
-        self,
-        name: str,
-        cfg: ControlFlowGraph[Block],
-        shapes: Sequence[Shape],
-        failing: Collection[Block],
-    ) -> ir.Function:
-        regions = build_regions(cfg, self._flow.live_in, failing)
-        scalars = [INTEGER_TYPES[phi.kind] for phi in regions[0].phis]
-        pairs = zip(scalars, shapes, strict=True)
-        inputs = [type if shape.exact else self.gang.vector_of(type) for type, shape in pairs]
-        function = self.translation.declare(name, VOID, [POINTER, self.gang.mask_type, *inputs])
-        _Sweep(self, function, regions, Divergence(regions, shapes)).emit()
-        return function
-
-
-class _Sweep:
     def __init__(
-        self, widened: WidenedKernel, llvm: ir.Function, regions: list[Region], facts: Divergence
+        self,
+        widened: WidenedKernel,
+        llvm: ir.Function,
+        regions: Sequence[Region],
+        facts: Divergence,
+        general: ir.Function | None,
     ) -> None:
+        self._general = general
+        self._restartable = set(restartable(regions)) if general else set()
         self._widened = widened
         self._gang = gang = widened.gang
         self._regions = regions
@@ -110,6 +74,7 @@ class _Sweep:
         self._values = Values(b, gang, facts)
         self._statements = Statements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
+        self._hot = hottest(regions)
         self._conditions = deciding_conditions(regions)
         self._remembered = {
             step: (loop, self._values.allocate(gang.mask_type))
@@ -131,6 +96,7 @@ class _Sweep:
     def _region(self, region: Region) -> None:
         b = self._b
         self._values.start_region()
+        self._statements.is_hot = region in self._hot
         self._skip = b.append_basic_block("skip")
         b.position_at_end(self._skip)
         self._jump(self._facts.waiting[region.index])
@@ -144,6 +110,8 @@ class _Sweep:
         for item in region.body:
             if isinstance(item, Guard):
                 mask = self._guard(item, mask)
+            elif self._facts.relies_on_guess(item):
+                self._restart_if(self._statements.emit_guessed(item, mask))
             elif item in self._remembered:
                 self._statements.emit_remembered(item, mask, self._remembered[item][1])
             else:
@@ -170,15 +138,27 @@ class _Sweep:
             failing = partial(self._lanes_among, guard.selector, guard.cases, mask)
             clear = all_pass(b, self._gang, self._values, guard)
             lanes = either(b, clear, lambda: self._gang.nobody, failing) if clear else failing()
+            if guard in self._restartable:
+                self._restart_if(self._gang.any(b, lanes))
+                return mask
             return self._part(mask, lanes, _FAILURE_ODDS, lambda: self._fail(guard, lanes))
-        failed, passed = b.append_basic_block("failed"), b.append_basic_block()
         chosen = self._is_among(guard.selector, guard.cases)
+        if guard in self._restartable:
+            self._restart_if(chosen)
+            return mask
+        failed, passed = b.append_basic_block("failed"), b.append_basic_block()
         b.cbranch(chosen, failed, passed).set_weights(_FAILURE_ODDS)
         b.position_at_end(failed)
         self._fail(guard, mask)
         b.branch(self._skip)
         b.position_at_end(passed)
         return mask
+
+    def _restart_if(self, condition: ir.Value) -> None:
+        b = self._b
+        with b.if_then(condition, likely=False):
+            b.call(self._general, b.function.args)
+            b.ret_void()
 
     def _fail(self, guard: Guard, lanes: ir.Value) -> None:
         for step in guard.steps:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from graal_py_hsail.devices.cpu.lanes.divergence import UNIFORM, Divergence
 from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, build_regions, failure_paths
 from graal_py_hsail.devices.cpu.processor import Processor
@@ -22,6 +24,10 @@ def choose_lanes(flow: Flow, processor: Processor) -> int:
     divergence = Divergence(regions, [UNIFORM] * len(regions[0].phis))
     effort = sum(_effort(region, divergence) for region in regions)
     return _REGISTERS * processor.vector_bits // 32 if effort <= _MOST_EFFORT else 1
+
+
+def affords_two_versions(regions: Sequence[Region], divergence: Divergence) -> bool:
+    return 2 * sum(_effort(region, divergence) for region in regions) <= _MOST_EFFORT
 
 
 def _effort(region: Region, divergence: Divergence) -> int:

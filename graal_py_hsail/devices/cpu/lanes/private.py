@@ -1,0 +1,72 @@
+"""A kernel's private arrays, interleaved: element i of every lane, then element i + 1.
+
+Lanes that use the same index, as they do in a counted loop, then touch one vector.
+"""
+
+from __future__ import annotations
+
+from llvmlite import ir
+
+from graal_py_hsail.asm.instructions import Opcode, Role, Segment
+from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Vector
+from graal_py_hsail.devices.cpu.lanes.gang import Gang
+from graal_py_hsail.devices.cpu.lanes.memory import Memory
+from graal_py_hsail.devices.cpu.lanes.regions import Value
+from graal_py_hsail.devices.cpu.lanes.values import Values
+from graal_py_hsail.devices.llvm.values import I32, I64, allocate, displace, memory_type
+
+_MAX_BYTES = 1 << 12  # For each lane. They are on the machine's stack.
+_CACHE_LINE = 64
+
+
+def can_interleave(kernel: Function) -> bool:
+    """Whether each private access takes one whole element of an array that it names."""
+    arrays = {v.name: v for v in kernel.variables if v.segment is Segment.PRIVATE}
+
+    calls = [statement for statement in kernel.body if isinstance(statement, Call)]
+    if any(i.segment is Segment.PRIVATE for call in calls for i in (*call.before, *call.after)):
+        return False
+
+    def takes_element(access: Instruction) -> bool:
+        match access.opcode, access.operands:
+            case Opcode.LD | Opcode.ST, (value, Address(str(name))) if name in arrays:
+                size = access.type_of(Role.DEST).size
+                return (
+                    not isinstance(value, Vector) and size == arrays[name].type.size == access.align
+                )
+        return False
+
+    return sum(array.size for array in arrays.values()) <= _MAX_BYTES and all(
+        takes_element(statement)
+        for statement in kernel.body
+        if isinstance(statement, Instruction) and statement.segment is Segment.PRIVATE
+    )
+
+
+class PrivateArrays:
+    def __init__(
+        self, b: ir.IRBuilder, kernel: Function, gang: Gang, memory: Memory, values: Values
+    ) -> None:
+        self._b, self._gang, self._memory, self._values = b, gang, memory, values
+        self._arrays: dict[str | None, ir.Value] = {
+            variable.name: allocate(b, variable.size * gang.lanes, _CACHE_LINE)
+            for variable in kernel.variables
+            if variable.segment is Segment.PRIVATE
+        }
+
+    def access(
+        self, instruction: Instruction, offset: Value | None, mask: ir.Value, data: ir.Value | None
+    ) -> ir.Value:
+        """Store `data`, or without it load. `offset` is in the address's register."""
+        b, gang, type = self._b, self._gang, instruction.type_of(Role.DEST)
+        address = instruction.operands[1]
+        assert isinstance(address, Address)
+        array, lanes = self._arrays[address.variable], I32(gang.lanes)
+        if offset and not self._values.is_uniform(offset):
+            rows = b.add(self._values.integer_vector(offset), gang.splat(b, I32(address.offset)))
+            at = b.add(b.mul(rows, gang.splat(b, lanes)), gang.progression(b, I32(0), type.size))
+            return self._memory.scattered(b, type, b.ptrtoint(array, I64), at, mask, data)
+        row = b.add(self._values.integer(offset) if offset else I32(0), I32(address.offset))
+        pointer = displace(b, array, b.mul(row, lanes))
+        old = b.load(pointer, align=type.size, typ=gang.vector_of(memory_type(type)))
+        return b.store(gang.blend(b, mask, data, old), pointer, type.size) if data else old
