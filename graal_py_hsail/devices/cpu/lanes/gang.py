@@ -29,7 +29,7 @@ class Gang:
     def splat(self, b: ir.IRBuilder, scalar: ir.Value) -> ir.Value:
         type = self.vector_of(scalar.type)
         if isinstance(scalar, ir.Constant):
-            return type(scalar)
+            return type([scalar] * self.lanes)
         first = b.insert_element(type(None), scalar, I32(0))
         return b.shuffle_vector(first, first, self.vector_of(I32)(None))
 

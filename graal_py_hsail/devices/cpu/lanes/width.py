@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from graal_py_hsail.devices.cpu.lanes.divergence import UNIFORM, Divergence
-from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, build_regions, failure_paths
+from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.devices.cpu.lanes.divergence import SCATTERED, UNIFORM, Divergence
+from graal_py_hsail.devices.cpu.lanes.regions import (
+    Guard,
+    Region,
+    Step,
+    build_regions,
+    failure_paths,
+    hottest,
+)
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Flow
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
@@ -17,13 +25,33 @@ _REGISTERS = 2
 _BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
 _MOST_EFFORT = 5000
 
+_STEPS_PER_GATHER = 7  # About five of them make its index, its check and its address.
+
 
 def choose_lanes(flow: Flow, processor: Processor) -> int:
-    """1 if the kernel would take too long to widen."""
+    """1 if the kernel would take too long to widen, or would not gain by it."""
     regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
     divergence = Divergence(regions, [UNIFORM] * len(regions[0].phis))
     effort = sum(_effort(region, divergence) for region in regions)
-    return _REGISTERS * processor.vector_bits // 32 if effort <= _MOST_EFFORT else 1
+    if effort > _MOST_EFFORT or _only_gathers(hottest(regions), divergence):
+        return 1
+    return _REGISTERS * processor.vector_bits // 32
+
+
+def _only_gathers(loops: Sequence[Region], divergence: Divergence) -> bool:
+    """As in a sparse product: lanes leave the loop at different times, and do little but load."""
+    steps = [step for region in loops for step in region.body if isinstance(step, Step)]
+    gathers = sum(
+        step.opcode is Opcode.LD
+        and any(divergence.shape(address) == SCATTERED for address in step.reads.values())
+        for step in steps
+    )
+    ragged = any(
+        not edge.target.is_in(region.loop) and not divergence.branches_together(region)
+        for region in loops
+        for edge in region.edges
+    )
+    return ragged and gathers > 1 and len(steps) <= _STEPS_PER_GATHER * gathers
 
 
 def affords_two_versions(regions: Sequence[Region], divergence: Divergence) -> bool:
