@@ -34,7 +34,7 @@ from graal_py.nodes.memory import PrivateAddressNode, ReadNode
 from graal_py.nodes.values import IntegerConstantNode, ParameterNode, WorkItemIdNode, constant
 from graal_py.phases.locations import place_of
 
-_MAX_COPIES = 4000  # Nodes, before sharing.
+_MAX_COPIES = 5000  # Nodes, before sharing.
 _MAX_STREAMING = 40  # Nodes in a kernel that does little but move memory.
 _FEW_READS = 3
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from graal_py.errors import CompileError
@@ -13,8 +14,8 @@ from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.memory import (
-    ANY_LOCATION,
     READ_ONLY_LOCATION,
+    AccessNode,
     AddressNode,
     AtomicNode,
     MembarNode,
@@ -35,6 +36,7 @@ from graal_py_hsail.asm.instructions import (
     Type,
 )
 from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.lir.alignment import alignment_of
 from graal_py_hsail.lir.arithmetic import HSAILArithmeticGenerator
 from graal_py_hsail.lir.nodes import LaneNode, NativeMathNode, VectorReadNode, VectorWriteNode
 from graal_py_hsail.lir.ops import HSAILAddressValue, HSAILOp, LoadParameterOp
@@ -75,7 +77,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                     return Constant(INT, position.value * element.size)
                 return self.emit(Opcode.MUL, Type.U32, INT, position, element.size)
             case ReadNode() | WriteNode() | AtomicNode():
-                return self._emit_access(node, self.address(node.address, node.offset))
+                return self._emit_access(node, self._address_of(node))
             case ParameterNode(index=index):
                 return self.emit_parameter(index)
             case WorkItemIdNode():
@@ -87,13 +89,12 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 return results[0] if results else None
             case NativeMathNode(opcode, x):
                 return self.emit(opcode, Type.F32, node.kind, self.operand(x))
-            case VectorReadNode(element, base, offset, length, location):
-                address = self.address(base, offset)
-                self._vectors[node] = self._emit_load(element, address, length, location)
+            case VectorReadNode(element, length=length):
+                self._vectors[node] = self._emit_load(element, self._address_of(node), length)
             case LaneNode(vector, lane):
                 return self._vectors[vector][lane]
-            case VectorWriteNode(element, base, offset, values):
-                self._emit_store(element, self.address(base, offset), [*map(self.operand, values)])
+            case VectorWriteNode(element, values=values):
+                self._emit_store(element, self._address_of(node), [*map(self.operand, values)])
             case MembarNode():
                 self.emit_membar()
             case _:
@@ -117,6 +118,17 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             return HSAILAddressValue(None, value.value + displacement, variable)
         return HSAILAddressValue(value, displacement, variable)
 
+    def _address_of(
+        self, access: AccessNode | VectorReadNode | VectorWriteNode
+    ) -> HSAILAddressValue:
+        """With what is known about the memory there."""
+        address = self.address(access.address, access.offset)
+        if isinstance(access, VectorReadNode | VectorWriteNode):
+            address = replace(address, alignment=alignment_of(access.address, access.offset))
+        if isinstance(access, ReadNode | VectorReadNode) and access.location == READ_ONLY_LOCATION:
+            address = replace(address, constant=True)
+        return address
+
     def _emit_access(
         self, node: ReadNode | WriteNode | AtomicNode, address: HSAILAddressValue
     ) -> Value | None:
@@ -131,8 +143,6 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             result = self._emit_atomic(
                 operation, MemoryOrder.SCAR, types[element], wanted, address, values
             )
-        elif isinstance(node, ReadNode) and node.location == READ_ONLY_LOCATION:
-            (result,) = self._emit_load(element, address, 1, node.location)
         elif isinstance(node, ReadNode):
             result = self.emit_load(element, address, node.volatile)
         else:
@@ -181,12 +191,9 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         else:
             self._emit_store(kind, address, [value])
 
-    def _emit_load(
-        self, kind: JavaKind, address: HSAILAddressValue, count: int, location: int = ANY_LOCATION
-    ) -> list[Variable]:
+    def _emit_load(self, kind: JavaKind, address: HSAILAddressValue, count: int) -> list[Variable]:
         results = [self.new_variable(kind.stack_kind) for _ in range(count)]
-        form = _access_form(Opcode.LD, kind, address, location == READ_ONLY_LOCATION)
-        self.append(HSAILOp([*results], [address], form))
+        self.append(HSAILOp([*results], [address], _access_form(Opcode.LD, kind, address)))
         return results
 
     def _emit_store(
@@ -251,10 +258,6 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 self.emit_switch(value, part, default)
 
 
-def _access_form(
-    opcode: Opcode, kind: JavaKind, at: HSAILAddressValue, constant: bool = False
-) -> Instruction:
-    """A vector promises no more alignment than its element has: the array's own is not known."""
-    return Instruction(
-        opcode, MEMORY_TYPES[kind], segment=at.segment, align=kind.size, constant=constant
-    )
+def _access_form(opcode: Opcode, kind: JavaKind, at: HSAILAddressValue) -> Instruction:
+    type, align = MEMORY_TYPES[kind], max(kind.size, at.alignment)
+    return Instruction(opcode, type, segment=at.segment, align=align, constant=at.constant)

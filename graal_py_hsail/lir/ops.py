@@ -17,6 +17,8 @@ class HSAILAddressValue(CompositeValue):
 
     displacement: int = 0
     variable: asm.Variable | None = None  # A private one, in which the rest is then an offset.
+    alignment: int = 1  # Where more is known than that elements are aligned.
+    constant: bool = False  # Nothing writes there while the kernel runs.
 
     @property
     def segment(self) -> Segment:
