@@ -6,6 +6,7 @@ python -m scripts.measure_math_accuracy [--device DEVICE] [--count INPUTS]
 import argparse
 import math
 import sys
+import tempfile
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
@@ -17,6 +18,7 @@ from mpmath import mp, mpf
 from numpy.typing import NDArray
 
 import graal_py
+from graal_py.classfile.jdk import find_jdk
 from scripts.math_inputs import Doubles, arguments, floats
 
 KERNELS = Path(__file__).with_name("MathKernels.java")
@@ -52,8 +54,16 @@ FAST = {"sin": np.sin, "cos": np.cos, "exp": np.exp, "log": np.log}
 
 
 @cache
+def classes() -> tempfile.TemporaryDirectory[str]:
+    """One run of javac serves all the kernels."""
+    folder = tempfile.TemporaryDirectory()
+    find_jdk().javac([KERNELS], Path(folder.name))
+    return folder
+
+
+@cache
 def kernel(method: str, mode: str) -> Any:
-    return graal_py.compile(KERNELS, method=method, math=mode)
+    return graal_py.compile(KERNELS.stem, method, classpath=[classes().name], math=mode)
 
 
 def launch(method: str, mode: str, device: str, *columns: NDArray[Any]) -> NDArray[Any]:
