@@ -66,14 +66,17 @@ class Program:
     suits_linker: bool
 
 
-def emit_ptx(module: Module) -> str:
-    """The PTX of a module's kernels, for any card since Turing."""
-    return finalize(Layout(module), _PORTABLE_ARCHITECTURE).ptx
+def emit_ptx(module: Module, with_lines: bool = False) -> str:
+    """The PTX of a module's kernels, for any card since Turing.
+
+    `with_lines` adds `.loc` directives, which give the lines of the module's text.
+    """
+    return finalize(Layout(module), _PORTABLE_ARCHITECTURE, with_lines).ptx
 
 
 @without_collections()
-def finalize(layout: Layout, architecture: int) -> Program:
-    translation = Translation(layout, _Ptx(architecture))
+def finalize(layout: Layout, architecture: int, with_lines: bool = False) -> Program:
+    translation = Translation(layout, _Ptx(architecture), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")

@@ -68,13 +68,20 @@ class Body:
             self.b.position_at_end(blocks[block])
             self.values = registers.enter(self.b, block)
             for index, statement in enumerate(block.code):
+                self._note_line(statement)
                 if isinstance(statement, Call):
                     self._argument_block(statement, (block, index))
                 else:
                     self._instruction(statement)
+            self._note_line(block.terminator)
             self._terminator(block.terminator, [blocks[after] for after in block.successors])
             registers.leave(self.b, block, self.values)
         registers.connect_phis()
+
+    def _note_line(self, statement: Instruction | Call | None) -> None:
+        if self.translation.lines and statement and statement.origin:
+            line = statement.origin.line
+            self.b.debug_metadata = self.translation.lines.location(self.llvm, line)
 
     # How activations begin, call and end. Recursive functions do each in their own way.
 

@@ -12,6 +12,7 @@ from llvmlite import ir
 from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.llvm.body import Body
 from graal_py_hsail.devices.llvm.layout import Key, Layout, initial_bytes
+from graal_py_hsail.devices.llvm.line_table import LineTable
 from graal_py_hsail.devices.llvm.recursion import Cycle
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
 from graal_py_hsail.devices.llvm.values import I8, VOID, add_attribute, variable_type
@@ -27,11 +28,12 @@ _TINY_FUNCTION = 25
 
 
 class Translation:
-    def __init__(self, layout: Layout, target: Target) -> None:
+    def __init__(self, layout: Layout, target: Target, with_lines: bool = False) -> None:
         self.module = layout.module
         self.layout = layout
         self.target = target
         self.llvm = ir.Module(context=ir.Context())
+        self.lines = LineTable(self.llvm) if with_lines else None
         bodies = [f.body for f in self.module.functions.values() if not f.is_kernel]
         self.is_large = sum(map(len, bodies)) > _LARGE_MODULE
         self._functions: dict[str, ir.Function] = {}
@@ -68,6 +70,8 @@ class Translation:
                 self._cycles[names[0]].define_entry(function, llvm)
             else:
                 Body(self, function, llvm).translate()
+        if self.lines:
+            self.lines.complete()
         return self.llvm
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
