@@ -1,5 +1,6 @@
 """Builds graal-py. Its Java is compiled into the wheel, which therefore needs a JDK to build."""
 
+import compileall
 import shutil
 import sys
 from pathlib import Path
@@ -21,11 +22,13 @@ class BuildWithJava(build_py):
     """Turns each package's `src` folder into a `classes` folder."""
 
     def run(self):
+        folders = [ROOT / self.get_package_dir(package) for package in self.packages]
         if self.editable_mode:  # A checkout compiles its Java on use, whenever that has changed.
-            return super().run()
+            for folder in folders:  # As pip does for a wheel.
+                compileall.compile_dir(folder, maxlevels=0, quiet=1)
+            return
         shutil.rmtree(self.build_lib, ignore_errors=True)  # Or deleted files would be shipped.
         super().run()
-        folders = [ROOT / self.get_package_dir(package) for package in self.packages]
         homes = [folder for folder in folders if (folder / "src").is_dir()]
         try:
             for home in homes:
@@ -65,11 +68,12 @@ setup(
             "mypy~=2.5.0",
             "pytest-xdist",
             "ruff~=0.17.8",
+            "selenium",
             "setuptools>=68",
             "types-networkx",
         ],
     },
-    entry_points={"console_scripts": ["graal-py = graal_py_hotspot_hsail.cli.main:main"]},
+    entry_points={"console_scripts": ["graal-py = graal_py_hotspot_hsail.cli.__main__:start"]},
     cmdclass={"build_py": BuildWithJava},
     classifiers=[
         "Programming Language :: Java",

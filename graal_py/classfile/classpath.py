@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-import zipfile
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,8 +15,6 @@ from graal_py.classfile.jimage import JImage
 from graal_py.errors import CompileError
 
 MAX_CLASS_SIZE = 64 << 20
-
-_JAR_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 class ClassSource(ABC):
@@ -70,11 +67,11 @@ class InMemory(ClassSource):
 
 class Jar(ClassSource):
     def __init__(self, path: Path, release: int) -> None:
+        import zipfile  # Here and below, since it loads slowly and most compilations read no jar.
+
         self.label = str(path)
-        try:
+        with _reading_jar(f"the jar {path}"):
             self._zip = zipfile.ZipFile(path)
-        except _JAR_ERRORS as error:
-            raise CompileError(f"cannot read the jar {path}: {error}") from error
         manifest = re.sub(rb"\r?\n ", b"", self._entry("META-INF/MANIFEST.MF") or b"")  # Unwrap.
         urls = b" ".join(re.findall(rb"(?im)^Class-Path:(.*)", manifest)).split()
         self.class_path = [path.parent / unquote(url).removeprefix("file:") for url in urls]
@@ -92,17 +89,27 @@ class Jar(ClassSource):
         return sorted({name for name in visible if not name.startswith("META-INF/")})
 
     def _entry(self, name: str) -> bytes | None:
+        import zipfile
+
         if (entry := self._zip.NameToInfo.get(name)) is None:
             return None
         _check_size(f"{name} in {self.label}", entry.file_size)
         # Java knows no other methods, and zipfile would not bound what they expand to.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise CompileError(f"cannot read {name} in {self.label}: its compression is unknown")
-        try:
-            with self._zip.open(entry) as stream:
-                return stream.read(entry.file_size + 1)  # The size in its header may be a lie.
-        except _JAR_ERRORS as error:
-            raise CompileError(f"cannot read {name} in {self.label}: {error}") from error
+        with _reading_jar(f"{name} in {self.label}"), self._zip.open(entry) as stream:
+            return stream.read(entry.file_size + 1)  # The size in its header may be a lie.
+
+
+@contextmanager
+def _reading_jar(what: str) -> Iterator[None]:
+    import zipfile
+    import zlib
+
+    try:
+        yield
+    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise CompileError(f"cannot read {what}: {error}") from error
 
 
 class JDKImage(ClassSource):

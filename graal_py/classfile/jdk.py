@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +26,8 @@ class JDK:
         raise CompileError(f"{self.home} has no {name}", hint=_HINT)
 
     def javac(self, sources: Sequence[Path], output: Path, *options: str) -> None:
+        import subprocess  # Here, since compiling a class file starts no process.
+
         # Absolute paths, so that no file's name is taken for an option or an @argfile.
         files = [source.absolute() for source in sources]
         command = [self.tool("javac"), "-g", "-encoding", "UTF-8", "-proc:none", *options]

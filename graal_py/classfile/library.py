@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +21,9 @@ def library_classes(home: Path, jdk: JDK, needs: Sequence[Path] = ()) -> Path:
     """A wheel has the classes and no sources. A checkout builds them when the sources change."""
     if not (home / "src").is_dir():
         return home / "classes"
+    import hashlib  # These two load slowly, and a wheel needs neither.
+    import tempfile
+
     digest = hashlib.sha256()
     for folder in (home, *needs):
         for source in _sources(folder):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +66,8 @@ def _internal_name(name: str, sources: list[ClassSource]) -> str:
 
 
 def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
+    import tempfile  # Here, to keep it out of the start-up for a class file.
+
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
     code = re.sub(rb"(?s)//[^\r\n]*|/\*.*?\*/", b" ", path.read_bytes())

@@ -95,6 +95,7 @@ class Node:
 def node(cls: type[N]) -> type[N]:
     """Make a slotted dataclass, compared by identity, whose fields typed `Node` are its inputs."""
     match_args = cls.__dict__.get("__match_args__")
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or dataclass writes one, slowly.
     cls = dataclass(eq=False, repr=False, slots=True, match_args=not match_args)(cls)
     cls.name = cls.__name__.removesuffix("Node")
     declared = fields(cls)  # type: ignore[arg-type]

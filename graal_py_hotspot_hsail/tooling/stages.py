@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import shutil
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,10 +19,10 @@ def emit(vm: VirtualMachine, entry_points: Sequence[EntryPoint], stage: str) -> 
     if stage == "graph":
         return "\n".join(f"# {g.name!a}\n{format_graph(g)}" for g in vm.graphs(entry_points))
     code = vm.compile(entry_points)
-    return "\n".join(map(str, code.lir)) if stage == "lir" else translate(code.hsail, stage)
+    return "\n".join(map(str, code.lir)) if stage == "lir" else _translate(code.hsail, stage)
 
 
-def translate(hsail: str, stage: str, file: str = "<hsail>") -> str | bytes:
+def _translate(hsail: str, stage: str) -> str | bytes:
     """To HSAIL or a later stage. Imports wait, since LLVM loads slower than a kernel compiles."""
     if stage == "hsail":
         return hsail
@@ -32,7 +30,7 @@ def translate(hsail: str, stage: str, file: str = "<hsail>") -> str | bytes:
         return _assemble(hsail)
     from graal_py_hsail.asm.parser import parse_module
 
-    module = parse_module(hsail, file)
+    module = parse_module(hsail)
     if stage == "ptx":
         from graal_py_hsail.devices.cuda.finalizer import emit_ptx
 
@@ -46,6 +44,9 @@ def translate(hsail: str, stage: str, file: str = "<hsail>") -> str | bytes:
 
 
 def _assemble(hsail: str) -> bytes:
+    import subprocess
+    import tempfile
+
     if (assembler := shutil.which("HSAILasm")) is None:
         hint = "install HSAIL-Tools (on Debian, the package hsail-tools)"
         raise CompileError("BRIG needs HSAILasm, which is not on PATH", hint=hint)
