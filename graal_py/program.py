@@ -32,6 +32,10 @@ class Unit:
     successors: list[Unit] = field(default_factory=list)
 
 
+def parse_bytecode(graph: Graph) -> None:
+    """Stands for the parser, so that an observer sees the graph before any phase."""
+
+
 class Program:
     def __init__(self, context: Context, pipeline: Pipeline) -> None:
         assert context.compilation is not None
@@ -86,6 +90,7 @@ class Program:
             frames = error.stack_trace + unit.called_from
             raise CompileError(error.reason, frames, error.hint) from error
         self._units[unit.graph] = unit
+        self.pipeline.run([parse_bytecode], unit.graph)
         pipeline = self.pipeline
         if unit.is_kernel:
             pipeline.run((*pipeline.specializing, *pipeline.high, *pipeline.reshaping), unit.graph)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from graal_py.classfile.target import ClassPath, StrPath
@@ -31,6 +31,7 @@ def compile(
     math: MathMode = "portable",
     max_registers: int | None = None,
     disable: Iterable[str] = (),
+    substitutions: Mapping[str, str] | None = None,
 ) -> Kernel:
     """Compile a Java method to HSAIL. Raises CompileError for what cannot be compiled exactly.
 
@@ -44,6 +45,7 @@ def compile(
         math: "portable" is within 1 ulp, "strict" has StrictMath's bits, "fast" trades accuracy.
         max_registers: in 32-bit slots; below HSAIL's own limit it forces spills.
         disable: the names of optional phases to skip.
+        substitutions: static methods to call in place of others, as `{"Lib.slow": "Mine.fast"}`.
     """
     options = Options.from_keywords(
         inline_everything=inline_everything,
@@ -51,6 +53,7 @@ def compile(
         math=math,
         max_registers=max_registers,
         disable=disable,
+        substitutions=substitutions,
     )
     vm = VirtualMachine(target, classpath, jdk, options)
     return Kernel(vm, select_method(vm.main_class, method))

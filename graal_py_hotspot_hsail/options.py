@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -22,11 +22,18 @@ class Options:
     math: MathMode = "portable"
     max_registers: int | None = None
     disable: tuple[str, ...] = ()
+    substitutions: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def from_keywords(cls, disable: Iterable[str] = (), **others: Any) -> Options:
+    def from_keywords(
+        cls,
+        disable: Iterable[str] = (),
+        substitutions: Mapping[str, str] | None = None,
+        **others: Any,
+    ) -> Options:
         """From the looser forms that callers may write."""
-        return cls(disable=(disable,) if isinstance(disable, str) else tuple(disable), **others)
+        phases = (disable,) if isinstance(disable, str) else tuple(disable)
+        return cls(disable=phases, substitutions=tuple(dict(substitutions or {}).items()), **others)
 
     def __post_init__(self) -> None:
         if not isinstance(self.inline_everything, bool):
@@ -38,6 +45,9 @@ class Options:
         _check_choice("math", self.math, MATH_MODES)
         for name in self.disable:
             _check_choice("a phase to disable", name, PHASES_BY_NAME)
+        for name in (name for pair in self.substitutions for name in pair):
+            if not isinstance(name, str) or "." not in name.strip("."):
+                raise ValueError(f"a substitution names methods as Class.method, not as {name!r}")
 
 
 def _check_choice(what: str, value: str, choices: Collection[str]) -> None:

@@ -26,6 +26,7 @@ from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.replacements import runtime
 from graal_py_hotspot_hsail.replacements.host import Host
+from graal_py_hotspot_hsail.replacements.user import resolve_substitutions
 from graal_py_hotspot_hsail.signature import Signature
 from graal_py_hotspot_hsail.sites import SiteTable
 from graal_py_hsail.asm.assembler import HSAILAssembler
@@ -58,6 +59,7 @@ class VirtualMachine:
         self.heap = HotSpotHeap(self.meta, self.config)
         self.sites = SiteTable()
         self._linker = Linker(self.meta)
+        self._substitutes = resolve_substitutions(self.meta, options.substitutions)
         # The host has no native sine, and what it computes once need not be fast.
         self.initializer = ClassInitializer(
             self._context("portable" if options.math == "fast" else options.math)
@@ -69,6 +71,7 @@ class VirtualMachine:
         substitutions = standard.standard_substitutions(self.heap)
         math.HSAILMathSubstitutions(mode).register(substitutions)
         runtime.register_runtime(substitutions, self.config, self._linker)
+        substitutions.users = self._substitutes
         return Context(self.meta, self.heap, substitutions, self._linker, compilation)
 
     def compile(

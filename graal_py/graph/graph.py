@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from graal_py.graph.cfg import ControlFlowGraph, reverse_postorder
 from graal_py.graph.node import ControlNode, Node, PhiNode, PureNode
 from graal_py.meta.kinds import VOID, JavaKind
+from graal_py.meta.types import JavaMethod, SourcePosition
 
 N = TypeVar("N", bound=Node)
 
@@ -138,6 +139,13 @@ class Parameter(NamedTuple):
     kind: JavaKind
 
 
+class InliningDecision(NamedTuple):
+    position: SourcePosition
+    callee: JavaMethod
+    inlined: bool
+    reason: str
+
+
 class Graph:
     """The entry block has no predecessors, and holds all constants."""
 
@@ -147,6 +155,8 @@ class Graph:
         self.parameters: dict[int, Parameter] = {}  # In calling order, by ParameterNode's index.
         self.is_kernel = False
         self.grid_size: int | None = None  # Of a kernel that is compiled for one size of launch.
+        self.method: JavaMethod | None = None  # What it was parsed from.
+        self.inlining_log: list[InliningDecision] = []
         self.entry = Block()
         self._constants: dict[tuple[object, ...], Node] = {}
 

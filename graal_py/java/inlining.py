@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from graal_py.graph.graph import InliningDecision
 from graal_py.java.frame import Frame
 from graal_py.meta.types import JavaMethod, Provenance
 
@@ -18,28 +19,46 @@ _LIBRARY_NODE_BUDGET = 4_000
 
 _TARGETS_IN_USER_CODE = 4
 
+_FULL = False, f"the graph has used up its budget of {NODE_BUDGET} nodes"
+
 
 def should_inline(frame: Frame, callee: JavaMethod) -> bool:
-    compilation, frames = frame.context.compilation, list(frame.frames())
-    if compilation is None or callee.code is None or "OutOfLine" in callee.markers:
+    """Notes its decision in the graph's log."""
+    if (compilation := frame.context.compilation) is None:
         return False
-    if frame.depth >= MAX_DEPTH or any(outer.method is callee for outer in frames):
-        return False
+    inlined, reason = _decide(frame, callee, compilation.inline_everything)
+    frame.b.graph.inlining_log.append(InliningDecision(frame.position, callee, inlined, reason))
+    return inlined
+
+
+def _decide(frame: Frame, callee: JavaMethod, inline_everything: bool) -> tuple[bool, str]:
+    frames, has_room = list(frame.frames()), frame.b.added < NODE_BUDGET
+    if callee.code is None or "OutOfLine" in callee.markers:
+        return False, "it is a runtime routine that all its callers share"
+    if any(outer.method is callee for outer in frames):
+        return False, "it is recursive"
+    if frame.depth >= MAX_DEPTH:
+        return False, f"calls are already inlined {MAX_DEPTH} deep"
     provenance, size = callee.holder.provenance, len(callee.code.instructions)
     if provenance is Provenance.RUNTIME or callee.holder.name == "java/lang/Object":
-        return frame.b.added < NODE_BUDGET or size <= _TRIVIAL
-    if not compilation.inline_everything or "Dispatcher" in frames[-1].method.markers:
-        return False
+        return (True, "it is a runtime routine") if has_room or size <= _TRIVIAL else _FULL
+    if not inline_everything:
+        return False, "inlining is off"
+    if "Dispatcher" in frames[-1].method.markers:
+        return False, "it is one of many targets of a virtual call"
     # Building an exception takes much code, of which the error path should carry none.
     if any(outer.block.only_throws for outer in frames):
-        return False
+        return False, "this path can only throw"
     if callee.name == "<init>" and callee.holder.name == "java/lang/Throwable":
-        return False
+        return False, "it builds an exception"
+    if not has_room:
+        return _FULL
     if provenance is Provenance.USER or callee.holder.hidden:
-        return frame.b.added < NODE_BUDGET
+        return True, "it is user code"
+    limit = _INTO_USER_CODE if frames[-1].is_user_code else _INTO_LIBRARY
     if frame.b.added >= _LIBRARY_NODE_BUDGET:
-        return size <= _TRIVIAL and frame.b.added < NODE_BUDGET
-    return size <= (_INTO_USER_CODE if frames[-1].is_user_code else _INTO_LIBRARY)
+        limit = _TRIVIAL
+    return size <= limit, f"it is library code of {size} bytecodes, and the limit here is {limit}"
 
 
 def most_targets(frame: Frame) -> int:

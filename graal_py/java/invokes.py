@@ -43,7 +43,7 @@ def _call_from_stack(frame: Frame, method: JavaMethod) -> None:
 def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
     reference: MemberRef = instruction.operand
     owner = frame.meta.lookup(reference.owner)
-    frame.context.substitutions.check_class(owner, reference.name, frame.method.holder)
+    frame.context.substitutions.check_call(owner, reference.name, frame.method.holder)
     method = frame.meta.method(reference)
     if method.is_static != (instruction.mnemonic == "invokestatic"):
         raise unverifiable(f"{instruction.mnemonic} does not suit {method}")

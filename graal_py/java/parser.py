@@ -26,6 +26,7 @@ def parse_method(
     context: Context, method: JavaMethod, as_kernel: bool = False
 ) -> tuple[Graph, Assumptions]:
     graph = Graph(f"{method.holder}.{method.name}", kind_of(method.result).stack_kind)
+    graph.method = method
     b = Builder(graph, graph.entry)
     names, descriptors = method.parameter_names, method.parameters
     arguments = []

@@ -23,6 +23,7 @@ class Substitutions:
     def __init__(self) -> None:
         self.plugins: dict[str, Plugin] = {}
         self.redirects: dict[str, str] = {}  # To the class that has a method of that signature.
+        self.users: dict[JavaMethod, JavaMethod] = {}  # The user's own, which come first.
         self.native_hints: dict[str, str] = {}  # By class: what to do about its native methods.
 
     def plugin(self, method: JavaMethod) -> Plugin | None:
@@ -30,6 +31,8 @@ class Substitutions:
         return self.plugins.get(key + method.descriptor) or self.plugins.get(key)
 
     def redirect(self, method: JavaMethod) -> JavaMethod:
+        if method in self.users:
+            return self.users[method]
         if owner := self.redirects.get(f"{method.holder.name}.{method.name}"):
             return method.holder.meta.method(MemberRef(owner, method.name, method.descriptor))
         return method
@@ -48,6 +51,11 @@ class Substitutions:
             self.check_class(field.holder, field.name, field.holder)
             if field.is_unset:
                 raise CompileError(f"cannot compile {field}, which a JVM sets up", hint=PASS_IT_IN)
+
+    def check_call(self, owner: JavaType, name: str, user: JavaType) -> None:
+        """Before a call is resolved. `check_method` then refuses any overload left unreplaced."""
+        if not any(method.holder is owner and method.name == name for method in self.users):
+            self.check_class(owner, name, user)
 
     def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
         if type.is_system and (need := needs_host(type.name, member, user.is_system)):

@@ -126,6 +126,14 @@ _COMPILER_FLAGS = (
         callback=lambda ctx, flag, values: tuple(n for v in values for n in v.split(",")),
         help=f"Optional phases to skip, separated by commas: {', '.join(PHASES_BY_NAME)}.",
     ),
+    click.option(
+        "--substitutions",
+        "--substitute",
+        metavar="OLD=NEW",
+        multiple=True,
+        callback=lambda ctx, flag, values: tuple(v.partition("=")[::2] for v in values),
+        help="Call a static method in place of another: Lib.slow=Mine.fast. May be repeated.",
+    ),
 )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,7 @@ class CompileOptions(TypedDict, total=False):
     math: MathMode
     max_registers: int | None
     disable: Iterable[str]
+    substitutions: Mapping[str, str]
 
 
 class MethodGraph:

@@ -27,8 +27,8 @@ public class Kernels {
     static void everything(Point[] points, double[] out, int gid) {
         points[0] = points[1];
         double x = points[gid].x, y = x * x, z = y * x, u = z * x, v = u * x, w = v * x;
-        double p = w * x, q = p * x, r = q * x;
-        out[gid] = (float) Math.sin((float) x) + twice(gid) + y + z + u + v + w + p + q + r + (gid > 3 ? x : y);
+        double p = w * x, q = p * x, r = q * x, sine = (float) Math.sin((float) x);
+        out[gid] = sine + (gid > 3 ? twice(gid) : y) + z + u + v + w + p + q + r;
     }
 
     static void allocate(int size, Point[] out, int gid) {

@@ -40,6 +40,10 @@ def test_every_keyword_has_a_flag_of_the_same_name():
         ("--math fast", {"math": "fast"}),
         ("--max-registers 16", {"max_registers": 16}),
         ("--disable predication,scheduling", {"disable": ["predication", "scheduling"]}),
+        (
+            "--substitute Kernels.twice=Library.square",
+            {"substitutions": {"Kernels.twice": "Library.square"}},
+        ),
     ],
 )
 def test_a_flag_changes_the_code_as_its_keyword_does(kernels, flags, keywords):
@@ -129,6 +133,7 @@ def test_json_surveys_a_jar(classes):
         ("-m twice --emit ptx", 1, "there is none"),
         ("--jdk absent", 1, "is not the home of a JDK"),
         ("--disable absent", 2, "predication"),
+        ("--substitute Kernels.twice", 2, "Class.method"),
         ("--max-registers 1", 2, "--max-registers"),
         ("--emit brig --json", 2, "binary"),
     ],

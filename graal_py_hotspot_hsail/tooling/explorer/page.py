@@ -1,0 +1,70 @@
+"""Puts a recorded compilation into the page. Its script builds all elements from that data."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from graal_py.meta.types import JavaMethod
+from graal_py.version import __version__
+from graal_py_hotspot_hsail.methods import entry_point
+from graal_py_hotspot_hsail.tooling.explorer import findings, listings
+from graal_py_hotspot_hsail.tooling.explorer.recording import Recording
+from graal_py_hotspot_hsail.vm import VirtualMachine
+
+
+def explore(vm: VirtualMachine, method: JavaMethod, source_roots: Sequence[Path]) -> str:
+    recording = Recording(method)
+    code = vm.compile([entry_point(method)], observer=recording)
+    histories = recording.histories
+    parsed = dict.fromkeys(each for history in histories for each in history.methods())
+    shown = [m for m in parsed if m is method or listings.is_users(m)]
+    paths = dict.fromkeys(filter(None, map(listings.source_path, shown)))
+    java = [r for p in paths for r in listings.java_rows(p, _read_source(p, source_roots))]
+    hsail = list(listings.hsail_rows(code.hsail, code.lir))
+    options = vm.options
+    data = {
+        "title": str(method),
+        "settings": [
+            f"graal-py {__version__}",
+            f"JDK {vm.jdk.version}",
+            f"{options.math} math",
+            f"oops {options.compressed_oops}",
+            *([] if options.inline_everything else ["no inlining"]),
+            *([f"{options.max_registers} registers"] if options.max_registers else []),
+            *(f"no {phase}" for phase in options.disable),
+        ],
+        "java": java or [listings.Row("no line numbers: compile with javac -g", style="note")],
+        "bytecode": [row for each in shown for row in listings.bytecode_rows(each)],
+        "graphs": [
+            {"name": str(h.method), "phases": list(map(asdict, h.snapshots))} for h in histories
+        ],
+        "lir": [row for lir in reversed(code.lir) for row in listings.lir_rows(lir)],
+        "hsail": hsail,
+        "ptx": list(listings.ptx_rows(hsail)),
+        "calls": [finding for h in histories for finding in findings.calls(h.graph)],
+        "checks": [finding for h in histories for finding in h.findings.checks.values()],
+        "allocations": [f for h in histories for f in h.findings.allocations.values()],
+    }
+    # Without a `<`, no name or string from a class file can end the element that holds the data.
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    page, style, script = (_asset(f"page.{suffix}") for suffix in ("html", "css", "js"))
+    return Template(page).substitute(style=style, script=script, data=text)
+
+
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / name).read_text(encoding="utf-8")
+
+
+def _read_source(path: str, roots: Sequence[Path]) -> str | None:
+    """A class file names its source, and must not get any other file copied into the page."""
+    relative = Path(path)
+    if relative.suffix not in (".java", ".kt", ".scala") or ".." in relative.parts:
+        return None
+    files = (file for root in roots for file in (root / relative, root / relative.name))
+    found = next(filter(Path.is_file, files), None)
+    return found.read_text(encoding="utf-8", errors="replace") if found else None
