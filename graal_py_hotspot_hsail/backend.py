@@ -25,6 +25,7 @@ from graal_py.program import Unit
 from graal_py_hotspot_hsail.config import HotSpotVMConfig, WorkItemRecord, align
 from graal_py_hotspot_hsail.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.heap import HotSpotHeap
+from graal_py_hotspot_hsail.heap_effects import Allocating, allocates_only_to_throw, writes_heap
 from graal_py_hotspot_hsail.nodes import CallDepthNode, WorkItemRecordNode
 from graal_py_hotspot_hsail.phases.array_arguments import flatten_array_arguments
 from graal_py_hotspot_hsail.phases.conventions import Convention, pass_heap_base, touches_heap
@@ -41,8 +42,7 @@ MAX_RECURSION_DEPTH = 2048
 _STUBS = "graalpy/vm/Stubs"
 _LATE_CALLS = 3  # Stubs and type checks are not in the call graph yet when its depth is measured.
 
-_Allocating = objects.NewInstanceNode | objects.NewArrayNode | objects.AllocateNode
-_NeedsOwnRecord = _Allocating | control.UnwindNode | WorkItemRecordNode | CallDepthNode
+_NeedsOwnRecord = Allocating | control.UnwindNode | WorkItemRecordNode | CallDepthNode
 _Failing = _NeedsOwnRecord | control.GuardNode | control.RaiseNode | control.TrapNode
 
 
@@ -109,7 +109,10 @@ class HSAILHotSpotBackend(HSAILBackend):
             if has(kernel, _NeedsOwnRecord) or self._failing.intersection(kernel.successors):
                 size = WorkItemRecord.CALL_SITES + INT.size * signature.call_depth
                 signature.record_size = align(size, 8)
-            signature.allocates = any(has(unit, _Allocating) for unit in cfg.blocks)
+            signature.allocates = any(has(unit, Allocating) for unit in cfg.blocks)
+            if signature.allocates:
+                signature.allocates_only_to_throw = allocates_only_to_throw(program, kernel)
+            signature.writes_heap = writes_heap(cfg.blocks)
             locks = (lock for u in cfg.blocks for lock in u.graph.nodes(objects.MonitorEnterNode))
             if (lock := next(locks, None)) and lock.position:
                 signature.locked_at = str(next(iter(lock.position.frames()), lock.position.method))
@@ -121,7 +124,8 @@ class HSAILHotSpotBackend(HSAILBackend):
         for kernel, signature in self.signatures.items():
             signature.parameters = list(kernel.graph.parameters)
             signature.grid_size = kernel.graph.grid_size
-        if not self.facts:  # Otherwise the general code has pinned all that this one refers to.
+        # Otherwise the general code has pinned all that this one refers to.
+        if not self.facts and self.config is self.heap.config:
             self.heap.pin()
 
     def _lower_failures(self, graph: Graph) -> None:

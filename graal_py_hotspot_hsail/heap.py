@@ -7,6 +7,7 @@ import mmap
 import struct
 import sys
 from array import array
+from typing import Any
 
 from graal_py.errors import CompileError, DeviceError
 from graal_py.meta.access import MetaAccess
@@ -45,13 +46,26 @@ class HotSpotHeap:
         self._hubs: dict[JavaType, int] = {}
         self.mirrors: dict[int, JavaType] = {}
         self.interned: dict[str, int] = {}
-        formats = _READ_FORMATS | {OBJECT: "I" if config.oops.compressed else "Q"}
+        self._make_accessors()
+        self.top = HeapHeader.SIZE
+
+    def _make_accessors(self) -> None:
+        formats = _READ_FORMATS | {OBJECT: "I" if self.config.oops.compressed else "Q"}
         self._readers = {kind: struct.Struct(f"<{f}").unpack_from for kind, f in formats.items()}
         self._writers = {
             kind: (struct.Struct(f"<{f.upper()}").pack_into, (1 << 8 * struct.calcsize(f)) - 1)
             for kind, f in formats.items()
         }
-        self.top = HeapHeader.SIZE
+
+    def __getstate__(self) -> dict[str, Any]:
+        made_anew = dict.fromkeys(("layout", "_readers", "_writers"))
+        return vars(self) | made_anew | {"memory": self.memory[: self.top]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, layout=ObjectLayout(state["config"]))
+        self.memory = mmap.mmap(-1, len(state["memory"]) + _INITIAL_SIZE, flags=mmap.MAP_PRIVATE)
+        self.memory.write(state["memory"])
+        self._make_accessors()
 
     @property
     def top(self) -> int:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from graal_py.classfile.model import MemberRef
 from graal_py.classfile.target import ClassPath, StrPath
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.methods import can_launch, entry_point, select_method
 from graal_py_hotspot_hsail.options import CompressedOops, Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.replacements.math import MathMode
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.runtime.launcher import Launcher
+    from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
     from graal_py_hotspot_hsail.runtime.objects import JavaObject
     from graal_py_hotspot_hsail.runtime.report import LaunchReport
 
@@ -62,22 +64,36 @@ def compile(
 class Kernel:
     """A compiled method with a heap of its own, as if it had a JVM to itself. See `compile`."""
 
-    def __init__(self, vm: VirtualMachine, method: JavaMethod) -> None:
+    def __init__(
+        self, vm: VirtualMachine, method: JavaMethod, code: CompiledCode | None = None
+    ) -> None:
         self._vm = vm
         self._method = method
-        self._code = vm.compile([entry_point(method)])
+        self._code = code or vm.compile([entry_point(method)])
         self._can_launch = can_launch(method)
-        self._lock = threading.Lock()
         self._launcher: Launcher | None = None
 
     def __repr__(self) -> str:
         return f"<Kernel {self._method}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The copy has a heap of its own, which starts with this one's statics and objects."""
+        method, code = self._method, self._latest_code()
+        return _restore, (
+            self._runtime().space,
+            MemberRef(method.holder.name, method.name, method.descriptor),
+            replace(code, lir=[], world=frozenset()),
+            [type.descriptor for type in code.world],
+        )
+
     @property
     def hsail(self) -> str:
         """The module as text. A launch that brings objects of a new class compiles it again."""
+        return self._latest_code().hsail
+
+    def _latest_code(self) -> CompiledCode:
         latest = self._launcher.dispatcher.latest if self._launcher else None
-        return (latest.code if latest else self._code).hsail
+        return latest.code if latest else self._code
 
     def launch(
         self,
@@ -115,12 +131,20 @@ class Kernel:
         with (space := self._runtime().space).turn():
             return construct(space, class_name, args)
 
-    def _runtime(self) -> Launcher:
+    def _runtime(self, space: ObjectSpace | None = None) -> Launcher:
         """Imported on first use, since it needs NumPy and compiling does not."""
-        with self._lock:
+        with self._vm.lock:
             if self._launcher is None:
                 from graal_py_hotspot_hsail.runtime.launcher import Launcher
                 from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 
-                self._launcher = Launcher(ObjectSpace(self._vm), self._method, self._code)
+                self._launcher = Launcher(space or ObjectSpace(self._vm), self._method, self._code)
             return self._launcher
+
+
+def _restore(space: ObjectSpace, method: MemberRef, code: CompiledCode, world: list[str]) -> Kernel:
+    meta = space.vm.meta
+    code = replace(code, world=frozenset(map(meta.type_of, world)))
+    kernel = Kernel(space.vm, meta.method(method), code)
+    kernel._runtime(space)
+    return kernel

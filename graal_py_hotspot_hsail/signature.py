@@ -37,4 +37,6 @@ class Signature:
     grid_size: int | None = None  # If it is fixed. Tiling makes it less than the launch's count.
     call_depth: int = 0
     allocates: bool = False
+    allocates_only_to_throw: bool = False  # Then a work-item needs little, and most need nothing.
+    writes_heap: bool = True
     locked_at: str | None = None  # Where a lock is taken that makes work-items run one at a time.

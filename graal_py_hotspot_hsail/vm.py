@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py.classfile.library import library_classes
 from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
 from graal_py.graph.graph import Graph
 from graal_py.graph.stamps import descriptor_stamp
-from graal_py.interpreter.initializer import ClassInitializer
+from graal_py.interpreter.initializer import ClassInitializer, Progress
 from graal_py.java.context import Compilation, Context
 from graal_py.java.linker import Linker
 from graal_py.java.world import World
 from graal_py.lir.lir import LIR
-from graal_py.meta.access import MetaAccess
 from graal_py.meta.types import JavaType
 from graal_py.phases.pipeline import Observer
 from graal_py.phases.specialization import LaunchFacts
 from graal_py.replacements import standard
 from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.classes import HotSpotMetaAccess
 from graal_py_hotspot_hsail.config import OOP_ENCODINGS, HotSpotVMConfig
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.options import Options
@@ -33,8 +33,6 @@ from graal_py_hsail.asm.assembler import HSAILAssembler
 from graal_py_hsail.backend import EntryPoint
 from graal_py_hsail.lir.target import HSAILTargetDescription
 from graal_py_hsail.replacements import math
-
-LIBRARIES = (standard.LIBRARY, math.LIBRARY, runtime.LIBRARY)  # Each may use those before it.
 
 
 @dataclass(frozen=True)
@@ -52,20 +50,34 @@ class VirtualMachine:
         self.options = options
         self.jdk = find_jdk(jdk)
         found = find_target(target, classpath, self.jdk)
-        libraries = [library_classes(h, self.jdk, LIBRARIES[:i]) for i, h in enumerate(LIBRARIES)]
-        self.meta = MetaAccess(self.jdk, libraries, found)
+        self.meta = HotSpotMetaAccess(self.jdk, found)
         self.main_class = self.meta.lookup(found.class_name)
         self.config = HotSpotVMConfig(OOP_ENCODINGS[options.compressed_oops], self.jdk.version)
         self.heap = HotSpotHeap(self.meta, self.config)
         self.sites = SiteTable()
         self._linker = Linker(self.meta)
         self._substitutes = resolve_substitutions(self.meta, options.substitutions)
+        self._start()
+
+    def _start(self) -> None:
+        """Make the parts that a pickle leaves out."""
+        self.lock = threading.RLock()  # For threads that compile, interpret or use the heap.
         # The host has no native sine, and what it computes once need not be fast.
         self.initializer = ClassInitializer(
-            self._context("portable" if options.math == "fast" else options.math)
+            self._context("portable" if self.options.math == "fast" else self.options.math)
         )
         self.interpreter = self.initializer.interpreter
         self._host = Host(self.heap, self.initializer)
+
+    def __getstate__(self) -> tuple[dict[str, object], Progress]:
+        left_out = dict.fromkeys(("jdk", "lock", "initializer", "interpreter", "_host"))
+        return vars(self) | left_out, self.initializer.progress()
+
+    def __setstate__(self, state: tuple[dict[str, object], Progress]) -> None:
+        vars(self).update(state[0])
+        self.jdk = self.meta.jdk
+        self._start()
+        self.initializer.resume(state[1])
 
     def _context(self, mode: math.MathMode, compilation: Compilation | None = None) -> Context:
         substitutions = standard.standard_substitutions(self.heap)

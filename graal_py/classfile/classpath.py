@@ -19,6 +19,7 @@ MAX_CLASS_SIZE = 64 << 20
 
 class ClassSource(ABC):
     label: str
+    is_archive = False  # If so, its classes count as a library's.
 
     @abstractmethod
     def read(self, name: str) -> bytes | None:
@@ -54,8 +55,9 @@ class Folder(ClassSource):
 
 
 class InMemory(ClassSource):
-    def __init__(self, label: str, classes: dict[str, bytes]) -> None:
+    def __init__(self, label: str, classes: dict[str, bytes], is_archive: bool = False) -> None:
         self.label = label
+        self.is_archive = is_archive
         self._classes = classes
 
     def read(self, name: str) -> bytes | None:
@@ -66,9 +68,12 @@ class InMemory(ClassSource):
 
 
 class Jar(ClassSource):
+    is_archive = True
+
     def __init__(self, path: Path, release: int) -> None:
         import zipfile  # Here and below, since it loads slowly and most compilations read no jar.
 
+        self.path = path.absolute()
         self.label = str(path)
         with _reading_jar(f"the jar {path}"):
             self._zip = zipfile.ZipFile(path)

@@ -10,6 +10,8 @@ from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaType
 
+Progress = tuple[dict[JavaType, CompileError | None], bool, CompileError | None]
+
 
 class ClassInitializer:
     """The JDK's initialisers only set their own statics, so they wait until those are wanted."""
@@ -20,6 +22,13 @@ class ClassInitializer:
         self._outcomes: dict[JavaType, CompileError | None] = {}
         self._reads_statics = False
         self._unfinished: CompileError | None = None
+
+    def progress(self) -> Progress:
+        return self._outcomes, self._reads_statics, self._unfinished
+
+    def resume(self, progress: Progress) -> None:
+        """Go on from where another initializer got to, with a copy of its heap."""
+        self._outcomes, self._reads_statics, self._unfinished = progress
 
     def use_class(self, type: JavaType) -> None:
         """An initialiser that needs the host does not matter to a kernel that has no statics."""

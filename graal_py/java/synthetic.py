@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+from functools import partial
 from typing import Any, Self
 
 from graal_py.classfile.model import (
@@ -129,4 +131,5 @@ class MethodWriter:
             for bci, (mnemonic, operand, targets) in enumerate(self._code)
         ]
         code, flags = Code(instructions), PUBLIC | STATIC * self._is_static
-        return MethodInfo(self._name, self._descriptor, flags, lambda: code, frozenset(markers))
+        read_code = partial(copy, code)  # Unlike a lambda, this can be pickled.
+        return MethodInfo(self._name, self._descriptor, flags, read_code, frozenset(markers))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graal_py.classfile import model
-from graal_py.classfile.classpath import ClassSource, Folder, Jar, JDKImage
+from graal_py.classfile.classpath import ClassSource, Folder, JDKImage
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.model import ClassFile, MemberRef
 from graal_py.classfile.patches import apply_patch, patch_name, rename_patches
@@ -33,6 +33,7 @@ class MetaAccess:
         self._user = target.sources
         self._home = next((s for s in self._user if s.read(target.class_name) is not None), None)
         self._types: dict[str, JavaType] = {}
+        self.class_files: dict[JavaType, bytes] = {}  # Of those from the class path.
         self._loading: list[str] = []
         self._primitives = {
             kind: JavaType(
@@ -109,15 +110,18 @@ class MetaAccess:
             raise CompileError(f"{name!r} is not a valid class name")
         if name.startswith("graalpy/") and (file := self._runtime_class(name)):
             return JavaType(self, file, Provenance.RUNTIME)
-        if file := _read(name, self._image):
+        if data := self._image.read(name):
+            file = _parse(data, name, self._image)
             if patch := self._runtime_class(patch_name(name)):
                 apply_patch(file, patch)
             return JavaType(self, file, Provenance.JDK)
         for source in self._user:
-            if file := _read(name, source):
-                foreign = isinstance(source, Jar) and source is not self._home
+            if (data := source.read(name)) is not None:
+                file = _parse(data, name, source)
+                foreign = source.is_archive and source is not self._home
                 type = JavaType(self, file, Provenance.LIBRARY if foreign else Provenance.USER)
                 _check_parents(type)
+                self.class_files[type] = data
                 return type
         needed_by = self._loading[-2:-1]
         suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
@@ -131,9 +135,7 @@ class MetaAccess:
         return read_class(data, name, rename_patches) if data else None
 
 
-def _read(name: str, source: ClassSource) -> ClassFile | None:
-    if (data := source.read(name)) is None:
-        return None
+def _parse(data: bytes, name: str, source: ClassSource) -> ClassFile:
     origin = f"{name}.class in {source.label}"
     file = read_class(data, origin)
     if file.name != name:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graal_py.classfile import model
 from graal_py.classfile.model import ClassFile, Code, FieldInfo, MethodInfo
@@ -58,6 +58,9 @@ class JavaType:
         return source_name(self.descriptor)
 
     __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.meta.type_of, (self.descriptor,)
 
     @property
     def descriptor(self) -> str:
@@ -224,6 +227,9 @@ class JavaMethod:
         return f"{self.holder}.{self.name}({', '.join(parameters)})"
 
     __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.holder.find_method, (self.name, self.descriptor)
 
     @cached_property
     def code(self) -> Code | None:

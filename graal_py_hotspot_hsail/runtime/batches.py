@@ -25,9 +25,10 @@ _MAX_RECORD_BYTES = 256 << 20
 # grow only as far as the heap could bear several times what work-items have needed so far.
 _FIRST_BATCH, _GROWTH, _MARGIN = 1, 16, 4
 _LEAST_ASSUMED_NEED = 16 << 10
+_NEED_TO_THROW = 256
 
-# Takes a grid size, hidden arguments and their memory; tells of the launch's own record.
-Run = Callable[[int, dict[int, int], list[Buffer]], Failure | None]
+# Takes a grid size and the memory of the hidden arguments; tells of the launch's own record.
+Run = Callable[[int, list[Buffer]], Failure | None]
 
 
 class Batches:
@@ -40,25 +41,29 @@ class Batches:
         self._heap = heap if signature.allocates else None
         self._lowest: Failure | None = None
 
-    def run(self, count: int, launch: Run) -> Failure | None:
+    def run(self, count: int, arguments: dict[int, int], dispatch: Run) -> Failure | None:
+        """It adds the hidden arguments of each batch to the others."""
         heap, record_size = self._heap, self._signature.record_size
         largest = min(count, _MAX_RECORD_BYTES // record_size)
+        only_to_throw = self._signature.allocates_only_to_throw
         if heap:
-            largest = min(largest, max(heap.free // (_MARGIN * _LEAST_ASSUMED_NEED), 1))
+            need = _NEED_TO_THROW if only_to_throw else _LEAST_ASSUMED_NEED
+            largest = min(largest, max(heap.free // (_MARGIN * need), 1))
         records = self._device.map(
             "the work-items' records", np.empty(largest * record_size, np.uint8)
         )
         started = self._device.map("the started flags", np.empty(largest, np.uint8))
-        arguments = {Hidden.RECORDS.value: records.address, Hidden.STARTED.value: started.address}
-        first, size = 0, _FIRST_BATCH if heap else largest
+        arguments[Hidden.RECORDS], arguments[Hidden.STARTED] = records.address, started.address
+        first, size = 0, _FIRST_BATCH if heap and not only_to_throw else largest
         while first < count:
             size = min(size, largest, count - first)
             arguments[Hidden.FIRST_ID] = first
-            started.clear(0, size)
+            if heap:
+                started.clear(0, size)
             allocated, waiting = 0, True
             while waiting:
                 top = self._vm.heap.top
-                if failure := launch(size, arguments, [records, started]):
+                if failure := dispatch(size, [records, started]):
                     self._note(first, failure.work_item, records)
                 waiting = False
                 if heap:

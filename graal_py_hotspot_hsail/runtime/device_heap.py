@@ -22,6 +22,7 @@ class DeviceHeap:
 
     def __init__(self, heap: HotSpotHeap, device: Device, signature: Signature) -> None:
         self.host = heap
+        self._is_written = signature.writes_heap
         config = heap.config
         size = align(heap.limit if signature.allocates else heap.top, mmap.PAGESIZE)
         heap.reserve(size)
@@ -35,14 +36,14 @@ class DeviceHeap:
         self._skew = self.buffer.address % (1 << config.card_shift)
         table = np.empty((size >> config.card_shift) + 2, np.uint8)
         self.cards = device.map("the card table", table)
+        self.bytes_copied = self.collections = 0
         biased = self.cards.address - (self.buffer.address >> config.card_shift)
         heap.write(LONG, HeapHeader.CARD_TABLE, biased)
         heap.write(LONG, HeapHeader.LIMIT, heap.limit)
-        self.bytes_copied = self.collections = 0
         self.start = heap.top  # What lies above was allocated by this launch,
         self._old_top = heap.top  # and since the last collection.
         self._live_top = heap.top  # After the last collection of all that this launch allocated.
-        self._resume(0, size)
+        self._resume(0, len(self.buffer.host))
 
     @property
     def free(self) -> int:
@@ -78,6 +79,8 @@ class DeviceHeap:
 
     def finish(self, root: int) -> None:
         """Bring the host's copy up to date."""
+        if not self._is_written:
+            return
         top, cards = self.read_top(), self._dirty_cards()
         if not cards and root < self._old_top:
             self._drop_new_objects(top)

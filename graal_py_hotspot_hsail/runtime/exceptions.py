@@ -25,7 +25,6 @@ from graal_py_hotspot_hsail.vm import VirtualMachine
 from graal_py_hsail.devices.interface import Bytes
 
 _MAX_FRAMES = 1024
-_SITE_AND_RANK = struct.Struct("<iI").unpack_from
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Failure:
 
 def read_failure(record: Bytes) -> Failure | None:
     """From the words that every record has. The work-item counts from the start of its batch."""
-    site, rank = _SITE_AND_RANK(record.data, WorkItemRecord.SITE)
+    site, rank = struct.unpack_from("<iI", record.data, WorkItemRecord.SITE)
     if not site:
         return None
     (first,) = struct.unpack_from("<i", record.data, WorkItemRecord.FIRST_ARGUMENT)

@@ -17,7 +17,6 @@ from graal_py_hotspot_hsail.runtime.heap_arguments import HeapArguments
 from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
 from graal_py_hotspot_hsail.runtime.values import DTYPES, describe, is_sequence, to_primitive
-from graal_py_hotspot_hsail.signature import Hidden
 from graal_py_hotspot_hsail.vm import CompiledCode
 from graal_py_hsail.devices.interface import Device
 
@@ -40,7 +39,7 @@ class _Parameters:
                 self.flat.append(FlatParameter(position, name, element, DTYPES[element], written))
             else:
                 self.in_heap.append((position, name, descriptor))
-        self.use_heap = bool(self.in_heap) or Hidden.HEAP in signature.parameters
+        self.use_heap = bool(self.in_heap) or version.uses_heap
 
     def bind_scalars(self, values: Sequence[object], bits: dict[int, int]) -> None:
         for position, name, kind, mask in self.scalars:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import threading
+import pickle
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
+
+from numpy.typing import NDArray
 
 from graal_py.classfile.model import Number
 from graal_py.errors import Error
@@ -28,15 +30,23 @@ class ObjectSpace:
     def __init__(self, vm: VirtualMachine) -> None:
         self.vm = vm
         self._heap = vm.heap
-        self._lock = threading.RLock()
         self.shared = ArrayCopies(vm.heap)  # What Python has put into objects, or read from them.
         self._objects: WeakValueDictionary[int, JavaObject] = WeakValueDictionary()
         self._live_top = vm.heap.top  # After the last full collection.
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The heap is saved in one turn. The arrays stay outside, to remain the caller's own."""
+        with self.turn():
+            return _restore, (
+                pickle.dumps(self.vm),
+                dict(self.shared.arrays),
+                dict(self.shared.names),
+            )
+
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Whoever touches the heap does so in here."""
-        with self._lock:
+        with self.vm.lock:
             if self._heap.is_collecting:
                 raise Error("an interrupt has damaged this kernel's heap; compile the kernel again")
             try:
@@ -118,3 +128,10 @@ class ObjectSpace:
 
         collect(heap, boundary, cards, moving, update)
         heap.limit = min(heap.top + DEFAULT_HEAP_SIZE, heap.config.oops.max_heap_size)
+
+
+def _restore(vm: bytes, arrays: dict[int, NDArray[Any]], names: dict[int, str]) -> ObjectSpace:
+    space = ObjectSpace(pickle.loads(vm))
+    for handle, array in arrays.items():
+        space.shared.add(handle, array, names[handle])
+    return space

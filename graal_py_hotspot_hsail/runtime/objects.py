@@ -31,6 +31,10 @@ class JavaObject:
     def __setattr__(self, name: str, value: object) -> None:
         self._space.write_field(self, name, value)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The pickle has the whole heap, which it shares with a kernel that is pickled along."""
+        return self._space.wrap, (self._handle,)
+
     def __dir__(self) -> list[str]:
         return [field.name for field in self._space.class_of(self).instance_fields]
 

@@ -56,6 +56,9 @@ class Specializer(Generic[V]):
         self._versions: list[tuple[_Facts, V | None]] = []
         self._changeable: set[_Fact] = set()
         self._lock = threading.Lock()
+        arrays = signature.flat_arrays
+        self._inputs = [*signature.integers, *arrays, *(index + LENGTH for index in arrays)]
+        self._last: tuple[object, V | None] = None, None  # A launch mostly repeats the one before.
         self._fewest = 1 if policy == "always" else float("inf")  # Work-items.
         self._long = float("inf")
         if policy == "auto" and tiles:
@@ -71,7 +74,13 @@ class Specializer(Generic[V]):
         """None stands for the general code."""
         if count < self._fewest:
             return None
-        facts = self._facts(count, bits)
+        inputs, (last_inputs, version) = (count, *map(bits.get, self._inputs)), self._last
+        if inputs != last_inputs:
+            version = self._choose(self._facts(count, bits), report)
+            self._last = inputs, version
+        return version
+
+    def _choose(self, facts: _Facts, report: LaunchReport) -> V | None:
         with self._lock:
             for assumed, version in self._versions:
                 if assumed.items() <= facts.items():

@@ -79,17 +79,13 @@ class Device(ABC):
     """Safe to use from several threads."""
 
     name: str
+    shares_memory = False  # If so, launches can use the host's own addresses, with nothing mapped.
     tiles: TileLimits | None = None  # None if code that is made for one launch would be no faster.
 
     @property
     @abstractmethod
     def description(self) -> str:
         """One line about the hardware."""
-
-    @property
-    def shares_memory(self) -> bool:
-        """Whether launches can use the host's own addresses, with nothing mapped."""
-        return False
 
     @abstractmethod
     def load(self, module: Module) -> Executable:

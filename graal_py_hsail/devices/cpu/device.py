@@ -36,6 +36,7 @@ def open_device() -> Device:
 
 class CpuDevice(Device):
     name = "cpu"
+    shares_memory = True
     tiles = TileLimits(rows=4, fewest=4096)  # Columns are side by side already, as lanes.
 
     def __init__(self, processor: Processor) -> None:
@@ -45,10 +46,6 @@ class CpuDevice(Device):
     def description(self) -> str:
         processor = self._processor
         return f"{processor.name}, {usable_cores()} cores, {processor.vector_bits}-bit vectors"
-
-    @property
-    def shares_memory(self) -> bool:
-        return True
 
     def load(self, module: Module) -> Executable:
         return _CpuExecutable(module, self._processor)
