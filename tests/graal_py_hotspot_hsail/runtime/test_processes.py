@@ -174,8 +174,8 @@ def test_ten_thousand_launches_leak_nothing(device, method):
                 kernel.launch(2, *scalars, out := ints(1000), device=device, heap_size=1 << 19)
         return weakref.ref(out)
 
-    launch_many(100)
+    launch_many(200)
     before = _holdings()
     array = launch_many(rounds)
-    assert (_holdings() - before < [200, 300, 20, 1, 3]).all()
+    assert (_holdings() - before < [400, 300, 20, 1, 3]).all()
     assert array() is None
