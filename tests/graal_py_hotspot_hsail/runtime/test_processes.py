@@ -163,7 +163,8 @@ def _holdings():
 
 
 @pytest.mark.parametrize("method", ["divide", "count"])
-def test_ten_thousand_launches_leak_nothing(device, method):
+def test_ten_thousand_launches_leak_nothing(device, method, monkeypatch):
+    monkeypatch.setenv("GRAAL_PY_SPECIALIZE", "never")  # Whether it does depends on timings.
     kernel = compile_java(SOURCE, method)
     rounds = 10_000 if (device, method) == ("cpu", "divide") else 500
 
