@@ -7,6 +7,7 @@ from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
 from graal_py.meta.arithmetic import float_to_integer, round_exact, to_bits, to_float, unsigned
 from graal_py.meta.kinds import DOUBLE, FLOAT, INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.integer import AndNode
+from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.values import UnaryNode, constant
 
 
@@ -64,6 +65,10 @@ class FloatConvertNode(UnaryNode):
         return UNRESTRICTED[self.to]
 
     def simplify(self) -> Node:
+        match self.x:
+            # A double has over twice a float's bits, so rounding a root twice does no harm.
+            case IntrinsicNode(Intrinsic.SQRT, [x]) if self.to is FLOAT and (single := as_float(x)):
+                return IntrinsicNode(Intrinsic.SQRT, [single])
         return (self.to is FLOAT and as_float(self.x)) or self
 
 

@@ -36,13 +36,16 @@ def _can_speculate(head: Block, arm: Block) -> bool:
     """Stores, calls, guards, atomics, fences and loads are not pure, so each of them says no."""
     if list(arm.predecessors) != [head] or arm.phis():
         return False
-    cost = 0
-    for node in arm.body():
-        if not (isinstance(node, PureNode) and node.speculatable):
-            return False
-        root = isinstance(node, IntrinsicNode) and node.operation is Intrinsic.SQRT
-        cost += _SLOW_COST if root or isinstance(node, DivisionNode | FloatDivNode) else 1
-    return cost <= _MAX_ARM_COST
+    body = arm.body()
+    harmless = all(isinstance(node, PureNode) and node.speculatable for node in body)
+    return harmless and sum(map(_cost, body)) <= _MAX_ARM_COST
+
+
+def _cost(node: Node) -> int:
+    """A root is slowest for just the arguments that a branch before it is there to keep away."""
+    if isinstance(node, IntrinsicNode) and node.operation is Intrinsic.SQRT:
+        return _MAX_ARM_COST + 1
+    return _SLOW_COST if isinstance(node, DivisionNode | FloatDivNode) else 1
 
 
 def _hoist(arm: Block, branch: IfNode) -> None:

@@ -26,10 +26,14 @@ def privatize_arrays(graph: Graph) -> None:
     for array in graph.nodes(NewArrayNode) if graph.is_kernel else ():
         assert array.type.component is not None
         element, length = array.type.component.kind, max(array.length.stamp.high, 1)
-        only_indexed = all(isinstance(u, LoadIndexedNode | StoreIndexedNode) for u in array.usages)
+        only_indexed = all(_indexes(user, array) for user in array.usages)
         if element is not OBJECT and only_indexed and length * element.size <= room:
             room, number = room - length * element.size, number + 1
             _Variable(graph, number, element, length).replace(array)
+
+
+def _indexes(user: Node, array: Node) -> bool:
+    return isinstance(user, LoadIndexedNode | StoreIndexedNode) and user.array is array
 
 
 class _Variable:

@@ -34,6 +34,11 @@ final class Binary {
         return longBitsToDouble((lowBits(k) + BIAS) << FRACTION_BITS);
     }
 
+    /** {@code x * 2^k}, if both x and the result are normal numbers. */
+    static double addToExponent(double x, double k) {
+        return longBitsToDouble(doubleToRawLongBits(x) + (lowBits(k) << FRACTION_BITS));
+    }
+
     /** {@code x * 2^k}. It takes two factors to reach both infinity and the subnormals. */
     static double scale(double x, double k) {
         long both = lowBits(k) + 2 * BIAS;

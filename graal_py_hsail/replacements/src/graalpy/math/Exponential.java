@@ -14,18 +14,25 @@ public final class Exponential {
     /** Beyond this, in either direction, every result has overflowed or underflowed. */
     static final double LIMIT = 750;
 
+    /** Within this, e^x is a normal number. */
+    private static final double NORMAL_LIMIT = 700;
+
     private Exponential() {}
 
     /** Shorter than the others: nothing cancels, so r^2 / 2 may be rounded. */
     public static double exp(double x) {
-        x = clamp(x, -LIMIT, LIMIT);
         double k = Binary.roundProduct(x, LOG2_E);
         double exact = fma(k, -LN_2, x);
         double correction = k * -LN_2_LO;
         double r = exact + correction;
         double curve = fma(r * r, fma(r, Polynomials.exp(r), 0.5), correction);
         double line = 1 + exact;
-        return Binary.scale(line + (fastSumError(1, exact, line) + curve), k);
+        double reduced = line + (fastSumError(1, exact, line) + curve);
+        if (abs(x) < NORMAL_LIMIT) {
+            return Binary.addToExponent(reduced, k);
+        }
+        double extreme = x < 0 ? 0 : x * Double.POSITIVE_INFINITY;
+        return abs(x) < LIMIT ? Binary.scale(reduced, k) : extreme;
     }
 
     /** e^(x + xLo), for |x| up to about LIMIT and an xLo within its last bit. */
