@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Time the `cpu` device beside GCC's HSAIL front end, on the same HSAIL and one thread each.
 
-Both results are first checked against a JVM's. A time is the least CPU time that the device took
-to run the module, and the speed-up is gccbrig's over ours. Needs a JDK, HSAILasm and gccbrig-11.
+Both get `kernel.hsail`, which is not specialised to a launch, and both results are first checked
+against a JVM's. A time is the least CPU time that a device took to run the module, and the speed-up
+is gccbrig's over ours. Needs a JDK, HSAILasm and gccbrig-11.
 """
 
 import argparse
@@ -19,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import graal_py
 from benchmarks.compare import HERE, baseline_command, check, jdk_tool, output, read_inputs
 from graal_py_hsail.asm.module import Module
+from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.devices.interface import Device, Dispatch, Executable
 from jtests.gccbrig_device import GccbrigDevice
@@ -55,7 +57,7 @@ class TimedExecutable(Executable):
 
 def measure(name: str, classes: Path, flags: list[str]) -> list[float]:
     """Return gccbrig's time and ours, in ms."""
-    kernel = graal_py.compile(classes / f"{name}.class")
+    kernel = graal_py.compile(classes / f"{name}.class", disable=["specialization"])
     theirs, ours = devices = Timed(GccbrigDevice(flags)), Timed(open_device("cpu"))
 
     def launch(device: Timed) -> float:
@@ -73,8 +75,8 @@ def measure(name: str, classes: Path, flags: list[str]) -> list[float]:
             check(name, args, dump)
     # Alternate, so that a busy spell does not fall on one side only.
     rounds = [[launch(device) for device in devices] for _ in range(ROUNDS)]
-    if theirs.modules != ours.modules:
-        raise ValueError("the two were given different HSAIL")
+    if not theirs.modules == ours.modules == [parse_module(kernel.hsail)]:
+        raise ValueError("a device was given other code than kernel.hsail")
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
