@@ -1,5 +1,6 @@
 """The graphs of inline Java, verified after each phase."""
 
+import re
 from contextlib import contextmanager
 from unittest import mock
 
@@ -58,3 +59,12 @@ def virtual_machine(source, jdk=None, **options):
     """For tests that work below `graal_py.compile`."""
     file = java_classes(source) / f"{class_name(source)}.class"
     return VirtualMachine(file, None, jdk, Options(**options))
+
+
+def kernel_text(kernel):
+    """The HSAIL of the kernel itself, without the functions that it calls."""
+    return re.search(r"(?ms)^prog kernel .*?^};", kernel.hsail)[0]
+
+
+def mnemonics(kernel):
+    return re.findall(r"(?m)^\s+([a-z][\w()]*)[ ;]", kernel_text(kernel))
