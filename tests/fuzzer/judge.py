@@ -32,9 +32,9 @@ def examine(folder, name, options, devices):
     """The first fault of one recorded case, or None."""
     recording = Recording(json.loads((folder / f"{name}.json").read_text()))
     device, options = None, dict(options)
-    policy = {POLICY_VARIABLE: options.pop("specialize", "auto")}
+    variables = {POLICY_VARIABLE: options.pop("specialize", "auto"), "GRAAL_PY_NO_CACHE": "1"}
     try:
-        with verifying(), mock.patch.dict(os.environ, policy):
+        with verifying(), mock.patch.dict(os.environ, variables):
             kernel = graal_py.compile(folder / f"{name}.class", **options)
             for device in devices:
                 if found := differences(kernel, recording, device):
