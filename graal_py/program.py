@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from graal_py.errors import CompileError, StackFrame
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
 from graal_py.java.context import Context
 from graal_py.java.invokes import always_traps
 from graal_py.java.parser import parse_method
@@ -18,6 +19,7 @@ from graal_py.nodes.control import ReturnNode, TrapNode
 from graal_py.phases.pipeline import Pipeline
 
 MAX_FUNCTIONS = 6_000
+MAX_NODES = 300_000
 
 
 @dataclass(eq=False, repr=False)
@@ -28,6 +30,7 @@ class Unit:
     is_kernel: bool
     called_from: tuple[StackFrame, ...]  # One way to get here, for messages.
     graph: Graph = field(default_factory=Graph)
+    size: int = 0  # In nodes, as parsed.
     assumptions: Assumptions | None = None  # None until it is parsed.
     successors: list[Unit] = field(default_factory=list)
 
@@ -46,6 +49,7 @@ class Program:
         self._initializer = context.compilation.initializer
         self._functions: dict[JavaMethod, Unit] = {}
         self._units: dict[Graph, Unit] = {}
+        self._size = 0
 
     def add_entry_point(self, method: JavaMethod, as_kernel: bool) -> None:
         self._initializer.use_class(method.holder)
@@ -90,6 +94,12 @@ class Program:
             frames = error.stack_trace + unit.called_from
             raise CompileError(error.reason, frames, error.hint) from error
         self._units[unit.graph] = unit
+        self._size -= unit.size
+        unit.size = sum(1 for _ in unit.graph.nodes(Node))
+        self._size += unit.size
+        if self._size > MAX_NODES:
+            reason = f"the program's graphs have more than {MAX_NODES} nodes"
+            raise CompileError(reason, unit.called_from, "split it into several kernels")
         self.pipeline.run([parse_bytecode], unit.graph)
         pipeline = self.pipeline
         if unit.is_kernel:

@@ -33,6 +33,7 @@ class Compilation:
     initializer: Initializer
     world: World
     inline_everything: bool
+    full_graphs: dict[JavaMethod, int] = field(default_factory=dict)  # See `inlining._has_room`.
 
 
 @dataclass

@@ -5,10 +5,12 @@ from __future__ import annotations
 import sys
 
 from graal_py.graph.graph import InliningDecision
+from graal_py.java.context import Compilation
 from graal_py.java.frame import Frame
 from graal_py.meta.types import JavaMethod, Provenance
 
 NODE_BUDGET = 20_000
+_LEAST_NODE_BUDGET = 200
 MAX_DEPTH = 48  # Each level takes a few of Python's frames.
 
 # The sizes, in bytecodes, up to which a library's methods are inlined.
@@ -19,20 +21,21 @@ _LIBRARY_NODE_BUDGET = 4_000
 
 _TARGETS_IN_USER_CODE = 4
 
-_FULL = False, f"the graph has used up its budget of {NODE_BUDGET} nodes"
+_FULL = False, "the graph has used up its budget of nodes"
 
 
 def should_inline(frame: Frame, callee: JavaMethod) -> bool:
     """Notes its decision in the graph's log."""
     if (compilation := frame.context.compilation) is None:
         return False
-    inlined, reason = _decide(frame, callee, compilation.inline_everything)
+    inlined, reason = _decide(frame, callee, compilation)
     frame.b.graph.inlining_log.append(InliningDecision(frame.position, callee, inlined, reason))
     return inlined
 
 
-def _decide(frame: Frame, callee: JavaMethod, inline_everything: bool) -> tuple[bool, str]:
-    frames, has_room = list(frame.frames()), frame.b.added < NODE_BUDGET
+def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple[bool, str]:
+    frames = list(frame.frames())
+    has_room = _has_room(compilation, frames[-1])
     if callee.code is None or "OutOfLine" in callee.markers:
         return False, "it is a runtime routine that all its callers share"
     if any(outer.method is callee for outer in frames):
@@ -42,7 +45,7 @@ def _decide(frame: Frame, callee: JavaMethod, inline_everything: bool) -> tuple[
     provenance, size = callee.holder.provenance, len(callee.code.instructions)
     if provenance is Provenance.RUNTIME or callee.holder.name == "java/lang/Object":
         return (True, "it is a runtime routine") if has_room or size <= _TRIVIAL else _FULL
-    if not inline_everything:
+    if not compilation.inline_everything:
         return False, "inlining is off"
     if "Dispatcher" in frames[-1].method.markers:
         return False, "it is one of many targets of a virtual call"
@@ -59,6 +62,19 @@ def _decide(frame: Frame, callee: JavaMethod, inline_everything: bool) -> tuple[
     if frame.b.added >= _LIBRARY_NODE_BUDGET:
         limit = _TRIVIAL
     return size <= limit, f"it is library code of {size} bytecodes, and the limit here is {limit}"
+
+
+def _has_room(compilation: Compilation, root: Frame) -> bool:
+    """Each graph that uses up its budget halves that of the next.
+
+    Otherwise every function left over from a tree of calls would grow as large as the first.
+    """
+    rank = compilation.full_graphs.get(root.method, len(compilation.full_graphs))
+    spent = root.b.added + len(root.b.graph.inlining_log)  # A call costs time, even if it folds.
+    if spent < max(NODE_BUDGET >> rank, _LEAST_NODE_BUDGET):
+        return True
+    compilation.full_graphs[root.method] = rank
+    return False
 
 
 def most_targets(frame: Frame) -> int:

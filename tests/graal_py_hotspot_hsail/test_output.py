@@ -46,7 +46,11 @@ def text():
 
 
 def test_arguments_have_their_java_names(text):
-    assert re.findall(r"kernarg_\w+ (%[\w.]+)", text)[:3] == ["%samples", "%samples.length", "%count"]
+    assert re.findall(r"kernarg_\w+ (%[\w.]+)", text)[:3] == [
+        "%samples",
+        "%samples.length",
+        "%count",
+    ]
 
 
 def test_each_instruction_follows_its_java_line(text):

@@ -143,6 +143,35 @@ def test_the_limit_on_subroutines(tmp_path):
     assert "subroutines" in refusal(write_class(tmp_path, "A", {"run(I)V": code}, max_locals=40))
 
 
+def call_tree(folder, depth):
+    """Each level calls the next one twice."""
+    twice = "iload_0; invokestatic A.f{0}:(I)I; invokestatic A.f{0}:(I)I; iload_0; ixor; ireturn"
+    methods = {f"f{n}(I)I": twice.format(n + 1) for n in range(depth)}
+    methods[f"f{depth}(I)I"] = "iload_0; iload_0; imul; ireturn"
+    run = "aload_0; iload_1; iload_1; invokestatic A.f0:(I)I; iastore; return"
+    return write_class(folder, "A", methods | {"run([II)V": run})
+
+
+def test_inlining_a_tree_of_calls_stays_within_a_few_budgets(tmp_path, monkeypatch):
+    monkeypatch.setattr("graal_py.java.inlining.NODE_BUDGET", 500)
+    monkeypatch.setattr("graal_py.java.inlining._LEAST_NODE_BUDGET", 5)
+    assert graal_py.compile(call_tree(tmp_path, 40)).hsail.count("\n") < 8000
+
+
+def test_inlining_that_adds_no_nodes_ends_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("graal_py.java.inlining.NODE_BUDGET", 500)
+    call = "invokestatic A.f{}:()V; "
+    methods = {f"f{n}()V": call.format(n + 1) * 2 + "return" for n in range(40)}
+    methods |= {"f40()V": "return", "run(I)V": call.format(0) + "return"}
+    assert "call &" in graal_py.compile(write_class(tmp_path, "A", methods)).hsail
+
+
+@pytest.mark.parametrize(("limit", "problem"), [("NODES", "nodes"), ("FUNCTIONS", "methods")])
+def test_the_limits_on_a_program(limit, problem, tmp_path, monkeypatch):
+    monkeypatch.setattr(f"graal_py.program.MAX_{limit}", 30)
+    assert f"more than 30 {problem}" in refusal(call_tree(tmp_path, 40), inline_everything=False)
+
+
 VICTIM = """
 import java.util.function.IntUnaryOperator;
 

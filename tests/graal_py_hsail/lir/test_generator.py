@@ -63,7 +63,9 @@ def results(text, device, count=12):
     return out.tolist()
 
 
-@pytest.mark.parametrize(("text", "code"), [(TEST_MOVE, "and cmp cmov"), (TEST_BRANCH, "and cmp cbr")])
+@pytest.mark.parametrize(
+    ("text", "code"), [(TEST_MOVE, "and cmp cmov"), (TEST_BRANCH, "and cmp cbr")]
+)
 def test_integer_tests(text, code, device):
     assert code in opcodes(hsail(text))
     assert results(hsail(text), device) == [9 if id & 6 == 0 else id for id in range(12)]
