@@ -251,6 +251,7 @@ class HotSpotHeap:
             vmSupertypes=supertypes,
             vmSuperclass=self._hubs[superclass] if superclass else 0,
             vmPrimitive=type.kind is not OBJECT,
+            vmKind=ord(type.kind.letter),
             vmSelfComparable=("compareTo", f"({type.descriptor})I") in type.methods
             and any(parent.name == "java/lang/Comparable" for parent in type.interfaces),
             vmInstanceSize=self.layout.instance(type).size,

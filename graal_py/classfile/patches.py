@@ -6,7 +6,7 @@ names the former it means the latter. In a patch,
 - a method with a body, or a static initialiser, replaces the JDK's or is added;
 - a native method only declares one of the JDK's, so that javac lets us call it;
 - a constructor counts only if it is marked `@Substitute`, since javac adds one unasked;
-- a field that the JDK's class lacks is added;
+- a field that the JDK's class lacks is added, and a constant gives the JDK's field its value;
 - with a static initialiser, the JDK's static final fields are refused unless the patch names them.
 """
 
@@ -41,13 +41,14 @@ def rename_patches(text: str) -> str:
 
 
 def apply_patch(file: ClassFile, patch: ClassFile) -> None:
-    named = {field.name for field in patch.fields}
-    if any(method.name == "<clinit>" for method in patch.methods):
-        for field in file.fields:
-            if field.flags & STATIC and field.flags & FINAL and field.name not in named:
-                field.flags |= UNSET
-    declared = {field.name for field in file.fields}
-    file.fields += [field for field in patch.fields if field.name not in declared]
+    named = {field.name: field for field in patch.fields}
+    has_initializer = any(method.name == "<clinit>" for method in patch.methods)
+    for field in file.fields:
+        if twin := named.pop(field.name, None):
+            field.constant = twin.constant or field.constant
+        elif has_initializer and field.flags & STATIC and field.flags & FINAL:
+            field.flags |= UNSET
+    file.fields += named.values()
     methods = {(method.name, method.descriptor): method for method in file.methods}
     source_file = next((method.source_file for method in file.methods), None)
     for method in patch.methods:

@@ -28,6 +28,10 @@ from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 T = TypeVar("T")
 Handler = Callable[["Frame", Instruction], None]
 
+# Their locks must not make a kernel serial. Throwable's guards the setting of its cause, and
+# BigDecimal's only keeps two threads from both extending a table.
+_HARMLESS_RACES = ("java/lang/Throwable", "java/math/BigDecimal")
+
 
 class PathEnded(Exception):
     """Control does not get past the current bytecode."""
@@ -145,8 +149,7 @@ class Frame:
         return self.b.add(mirror)
 
     def lock(self, monitor: Node) -> None:
-        # Throwable locks itself to set its cause, which must not make every kernel serial.
-        if self.method.holder.name != "java/lang/Throwable":
+        if self.method.holder.name not in _HARMLESS_RACES:
             self.b.add(MonitorEnterNode(monitor))
 
     def end(self, terminator: ControlNode) -> NoReturn:

@@ -135,7 +135,8 @@ def _dispatch(
 ) -> Node | None:
     """A switch on the receiver's hub. The world is closed, so one target can be the default."""
     if not targets:
-        frame.end(TrapNode(f"no class that implements {method} has an instance", ""))
+        frame.parse.traps.append(TrapNode(f"no class that implements {method} has an instance", ""))
+        frame.end(frame.parse.traps[-1])
     arms = {target: Block() for target in targets}
     default = max(targets, key=lambda target: len(targets[target]))
     cases = {
@@ -173,10 +174,12 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
     try:
         return Frame(frame.parse, method, frame).run(arguments)
     except PathEnded:
-        if frame.is_user_code and method.holder.provenance is not Provenance.USER:
-            for trap in frame.parse.traps[traps:]:
-                error = always_traps(method, trap)
-                raise RefusalError(error.reason, frame.position.frames(), error.hint) from None
+        into_library = frame.is_user_code and method.holder.provenance is not Provenance.USER
+        # A trap without a hint may yet give way, once the world has more classes.
+        found = frame.parse.traps[traps:]
+        if into_library and found and all(trap.hint for trap in found):
+            error = always_traps(method, found[0])
+            raise RefusalError(error.reason, frame.position.frames(), error.hint) from None
         raise
 
 

@@ -21,7 +21,7 @@ from graal_py.nodes.memory import (
     WriteNode,
 )
 from graal_py.nodes.objects import AllocateNode, LoadHubNode, MirrorNode
-from graal_py.nodes.values import ConstantNode
+from graal_py.nodes.values import ConstantNode, constant
 from graal_py.replacements.registry import Plugin, Substitutions
 
 LIBRARY = Path(__file__).parent
@@ -60,6 +60,8 @@ def standard_substitutions(heap: Heap) -> Substitutions:
     plugins[f"{_RAW}.allocate"] = lambda b, hub, size: AllocateNode(hub, size)
     plugins[f"{_RAW}.hubOf"] = lambda b, value: LoadHubNode(value)
     plugins["java/lang/Object.getClass"] = lambda b, this: MirrorNode(LoadHubNode(this))
+    # A work-item is one thread, so it evaluates every stream in sequence.
+    plugins["java/util/stream/AbstractPipeline.isParallel"] = lambda b, this: constant(INT, 0)
     return substitutions
 
 

@@ -24,6 +24,7 @@ _NEEDS = {
         r"java/lang/Object\.(wait|notify)",
         r"java/util/concurrent/(ForkJoin|CountedCompleter|Recursive|Executors|ThreadPool|locks/)",
         r"java/util/concurrent/CompletableFuture",
+        r"java/util/stream/\w+\.isParallel",
     ),
     ("reflection", "name the class or member in the code"): (
         r"java/lang/reflect/(?!Array\.)",
@@ -38,6 +39,10 @@ _NEEDS = {
         r"java/lang/System\.(exit|getenv|(get|set|clear)Propert|load|getLogger|getSecurity)",
         r"java/lang/(Boolean\.getBoolean|Integer\.getInteger|Long\.getLong)$",
         r"java/security/",
+    ),
+    ("use for the JDK's inner workings as text", "call toString on your own objects"): (
+        # Any call of Object.toString would bring these, and all that they print.
+        r"(jdk/internal/math/|java/math/\w*Mutable|java/util/stream/|java/io/ObjectS).*\.toString",
     ),
     ("locales", "build the text with + or StringBuilder, or format it outside the kernel"): (
         r"java/lang/(String\.format|ConditionalSpecialCasing)",
@@ -57,8 +62,9 @@ _PROVIDED = (
 _STAND_INS = (
     r"java/lang/(System\.get(Property|SecurityManager)|Class\.getClassLoader)$",
     r"java/lang/(Boolean\.getBoolean|Integer\.getInteger|Long\.getLong)$",
-    r"java/lang/Runtime\.(<init>|getRuntime|currentRuntime|availableProcessors)",
+    r"java/lang/Runtime\.(<(cl)?init>|getRuntime|currentRuntime|availableProcessors)",
     r"java/lang/(ThreadLocal\.(<init>|get|initialValue)|Thread\.onSpinWait)$",
+    r"java/util/stream/\w+\.isParallel",
     r"java/security/(AccessController\.doPrivileged|PrivilegedAction\.)",
 )
 

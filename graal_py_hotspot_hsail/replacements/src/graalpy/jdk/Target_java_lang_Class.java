@@ -15,6 +15,8 @@ public final class Target_java_lang_Class {
     public int vmHub;
     public int vmFlags;
     public boolean vmPrimitive;
+    /** The first letter of the descriptor, which is L for an array too. */
+    public char vmKind;
     /** Whether the class is declared as {@code C implements Comparable<C>}. */
     public boolean vmSelfComparable;
     public Target_java_lang_Class vmSuperclass;

@@ -1,15 +1,11 @@
-// Unsafe and VarHandles. Unsafe's single accesses are nodes: see graal_py.replacements.standard.
+// Unsafe. Its single accesses are nodes: see graal_py.replacements.standard.
 package graalpy.jdk;
 
 import graalpy.api.Raw;
-import graalpy.api.Substitute;
-import graalpy.lang.Variable;
 import graalpy.vm.Host;
 import graalpy.vm.Layout;
 import graalpy.vm.Memory;
 import graalpy.vm.Types;
-import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
 
 final class Target_jdk_internal_misc_UnsafeConstants {
     static final int ADDRESS_SIZE0;
@@ -72,65 +68,4 @@ final class Target_jdk_internal_misc_Unsafe {
 
 final class Target_jdk_internal_misc_ScopedMemoryAccess {
     static void registerNatives() {}
-}
-
-final class Target_java_lang_invoke_MethodHandles {
-    static {}
-
-    static MethodHandles.Lookup privateLookupIn(Class<?> type, MethodHandles.Lookup caller) {
-        return (MethodHandles.Lookup) (Object) new Target_java_lang_invoke_MethodHandles$Lookup(type);
-    }
-
-    static Target_java_lang_invoke_VarHandle arrayElementVarHandle(Class<?> array) {
-        return element(array, array.getComponentType(), kindOf(array.getComponentType()), false);
-    }
-
-    static Target_java_lang_invoke_VarHandle byteArrayViewVarHandle(Class<?> view, ByteOrder order) {
-        Class<?> type = view.getComponentType();
-        char kind = Character.toLowerCase(kindOf(type));
-        return element(byte[].class, type, kind, order == ByteOrder.BIG_ENDIAN);
-    }
-
-    private static Variable element(Class<?> array, Class<?> type, char kind, boolean bigEndian) {
-        int size = Types.mirror(type).vmElementSize;
-        return new Variable(kind, 2, array, type, Layout.arrayBaseOffset(), size, false, bigEndian);
-    }
-
-    static char kindOf(Class<?> type) {
-        if (!type.isPrimitive()) {
-            return 'L';
-        }
-        String name = type.getName();
-        return name.equals("long") ? 'J' : name.equals("boolean") ? 'Z' : (char) (name.charAt(0) - 32);
-    }
-}
-
-final class Target_java_lang_invoke_MethodHandles$Lookup {
-    Class<?> lookupClass;
-
-    @Substitute
-    Target_java_lang_invoke_MethodHandles$Lookup(Class<?> caller) {
-        lookupClass = caller;
-    }
-
-    Target_java_lang_invoke_VarHandle findVarHandle(Class<?> holder, String name, Class<?> type)
-            throws NoSuchFieldException {
-        return find(holder, name, type, false);
-    }
-
-    Target_java_lang_invoke_VarHandle findStaticVarHandle(Class<?> holder, String name, Class<?> type)
-            throws NoSuchFieldException {
-        return find(holder, name, type, true);
-    }
-
-    private static Variable find(Class<?> holder, String name, Class<?> type, boolean isStatic)
-            throws NoSuchFieldException {
-        Host.Field field = Host.field(holder, name);
-        if (field == null || field.type != type || field.isStatic != isStatic) {
-            throw new NoSuchFieldException("no such field: " + holder.getName() + "." + name);
-        }
-        char kind = Target_java_lang_invoke_MethodHandles.kindOf(type);
-        Class<?> base = isStatic ? field.holder : holder;
-        return new Variable(kind, isStatic ? 0 : 1, base, type, field.offset, 0, field.isFinal, false);
-    }
 }

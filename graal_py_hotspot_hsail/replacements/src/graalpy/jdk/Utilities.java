@@ -3,6 +3,7 @@ package graalpy.jdk;
 
 import graalpy.api.OutOfLine;
 import graalpy.api.Substitute;
+import graalpy.api.Unsupported;
 import graalpy.vm.Types;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +21,29 @@ final class Target_java_util_concurrent_ConcurrentHashMap {
     static Class<?> comparableClassFor(Object key) {
         return Target_java_util_HashMap.comparableClassFor(key);
     }
+}
+
+/** Before JDK 25 this takes a regular expression, which every parseDouble would have to carry. */
+final class Target_jdk_internal_math_FloatingDecimal {
+    static Target_jdk_internal_math_FloatingDecimal$ASCIIToBinaryConverter parseHexString(String s) {
+        throw Unsupported.trap(
+                "cannot parse a hexadecimal floating-point number",
+                "compile against JDK 25 or later (jdk=, --jdk)");
+    }
+}
+
+interface Target_jdk_internal_math_FloatingDecimal$ASCIIToBinaryConverter {}
+
+/** The JDK's takes a lock, to compile a pattern that came from deserialisation. */
+final class Target_java_util_regex_Pattern {
+    Target_java_util_regex_Matcher matcher(CharSequence input) {
+        return new Target_java_util_regex_Matcher(this, input);
+    }
+}
+
+final class Target_java_util_regex_Matcher {
+    /** Only declares the JDK's. */
+    Target_java_util_regex_Matcher(Target_java_util_regex_Pattern pattern, CharSequence input) {}
 }
 
 /** The JDK boxes the numbers and formats them, which every charAt would then have to carry. */
