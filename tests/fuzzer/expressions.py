@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.fuzzer.places import element
+from tests.fuzzer.places import displaced, element
 from tests.fuzzer.scope import FLOATS, INTEGERS, PRIMITIVES, Access, Array
 from tests.fuzzer.tree import commas, node
 
@@ -152,6 +152,10 @@ def condition(scope, depth=1):
         operator = scope.pick("&&", "||", "&&", "||", "&", "|", "^", "==")
         x, y = condition(scope, depth - 1), expression(scope, "boolean", depth)
         return node(f"(# {operator} #)", x, y, type="boolean")
+    if scope.knows("row") and scope.chance(0.15):
+        name, size = scope.pick(("row", "n / w"), ("col", "w"), ("col", "w"), ("gid", "n"))
+        border = scope.pick("> 0", ">= 0", "== 0", f"< {size}", f"!= {size} - 1", f">= {size} - 1")
+        return node(f"({displaced(scope, name)} {border})", type="boolean")
     operand = scope.any_type()
     x, y = expression(scope, operand, depth), expression(scope, operand, depth - 1)
     if operand == "boolean":

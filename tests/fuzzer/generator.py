@@ -61,8 +61,13 @@ def generate(seed):
     rng = random.Random(seed)
     share = rng.choice((0.1, 0.1, 0.3, 0.6))
     features = {f for f in FEATURES if rng.random() < (0.65 if f in FEATURES[:3] else share)}
-    risk, width = rng.choice((0, 0, 0.01, 0.03, 0.1)), rng.choice((1, 3, 5, 8, 16))
+    risk, width = rng.choice((0, 0.01, 0.04, 0.1, 0.2)), rng.choice((1, 3, 5, 8, 16))
     size = rng.choice((1, 7, 32, 37, 64, 70))
+    if rng.random() < 0.25:  # A matrix, whose rows can fill gangs of lanes and be cut into tiles.
+        features &= {"narrow", "floats", "branches", "calls"}
+        size, width = rng.choice(((32, 4), (64, 16), (96, 48), (256, 64), (200, 50)))
+        if rng.random() < 0.6:
+            features, risk = features - {"branches"} | {"uniform"}, 0
     scope = Scope(Program(rng, frozenset(features), risk, size, width))
     return Sample(seed, _case(scope), _options(rng))
 
@@ -156,7 +161,9 @@ def _arguments(scope):
     for written in (False, False, False, False, True, True, True):
         name, type = scope.name("a"), scope.any_type()
         access = scope.pick(Access.BLOCKED, Access.STRIDED) if written else Access.READ
-        length = size * SLOTS if written else scope.pick(4, 9, 16, size, size + 40, size * 17 + 300)
+        length = (
+            size * SLOTS if written else scope.pick(4, 9, 16, size, size + 40, size * 17 + 1300)
+        )
         array = Array(name, type, access, length, length)
         if scope.risky():
             length = scope.pick(length - 1, length - 3, length // 2, 0)

@@ -32,6 +32,29 @@ def _slot(scope, value, masked):
     return node(f"(# & {SLOTS - 1})" if masked else f"(# % {SLOTS + 1})", value(scope, "int"))
 
 
+def displaced(scope, name):
+    """A coordinate, moved a little."""
+    counters = [s.name for s in scope.scalars if s.name[0] == "i" and s.high is not None]
+    return name + scope.pick("", " - 1", " + 1", " + 2", *(f" + {i} - 1" for i in counters))
+
+
+def _neighbour(scope):
+    """An element near the work-item's own, as a stencil reads it."""
+
+    def clamped(name, size):
+        x = displaced(scope, name)
+        return scope.pick(
+            name,
+            f"Math.min(Math.max({x}, 0), {size} - 1)",
+            f"({x} < 0 ? 0 : {x} >= {size} ? {size} - 1 : {x})",
+            f"({x} + {size}) % {size}",
+        )
+
+    if scope.chance(0.25):
+        return clamped("gid", "n")
+    return f"{clamped('row', '(n / w)')} * w + {clamped('col', 'w')}"
+
+
 def _any_index(scope, array, value):
     """The affine forms that loop optimisations and lanes care for, and some that they must not."""
     width, offset = scope.program.width, scope.random.randrange(4)
@@ -50,6 +73,8 @@ def _any_index(scope, array, value):
             wide = f"{a.name} << {scope.pick(29, 30, 31)}"
             forms += [(text, 0) for text in (f"{a.name} - 1", f"{a.name} - {b.name}")]
             forms += [(wrapping, 0), (wide, 0)]
+    if scope.knows("row") and scope.program.range >= width and scope.chance(0.5):
+        forms += [(_neighbour(scope), scope.program.range - 1)] * 12
     if scope.risky():
         return scope.pick(*forms)[0] if scope.chance(0.8) else value(scope, "int")
     if (fitting := [text for text, high in forms if high < array.shortest]) and scope.chance(0.8):

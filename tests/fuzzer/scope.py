@@ -8,6 +8,7 @@ from itertools import count
 INTEGERS = ("int", "long", "byte", "short", "char")
 FLOATS = ("float", "double")
 PRIMITIVES = (*INTEGERS, *FLOATS, "boolean")
+# A program may also be "uniform", which keeps all its work-items on the same path.
 FEATURES = (
     *("narrow", "floats", "branches", "switches", "calls", "recursion", "new arrays", "matrices"),
     *("objects", "lambdas", "throw", "catch", "boxes"),

@@ -175,6 +175,8 @@ def _call(scope):
 
 
 def _jump(scope):
+    if scope.has("uniform"):
+        return None
     jumps = [f"{word} {label};" for label in scope.loops for word in ("break", "continue")]
     if scope.has("throw") and scope.risky():
         jumps = [node("throw new Problem(#);", leaf(scope, "int"))]
@@ -220,6 +222,8 @@ def _bound(scope):
     bounds += [(s.name, s.high) for s in scope.scalars if s.high is not None and s.high < 20] * 2
     bounds += [("(gid & 7)", 7)] * scope.knows("gid")
     affordable = [bound for bound in bounds if scope.affords(bound[1] + 1)]
+    if scope.has("uniform"):
+        affordable = [b for b in affordable if b[0] not in ("row", "col", "gid", "(gid & 7)")]
     return scope.pick(*affordable) if affordable else ("1", 1)
 
 
@@ -266,7 +270,7 @@ def _uncounted(scope, size):
     i, test = scope.name("i"), condition(scope)
     fuel = node(f"int {i} = # & 7;\n", leaf(scope, "int"))
     goes_on, counter = node(f"while ({i}-- > 0 && #)", test), Scalar(i, "int", False, 7)
-    if not scope.affords(8):
+    if not scope.affords(8) or scope.has("uniform"):
         return None
     if scope.chance(0.5):
         return _loop(scope, size, (fuel, goes_on), counter, 8)

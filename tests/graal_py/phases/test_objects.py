@@ -42,7 +42,11 @@ class E {
     }
     static int previous(int n) {
         Box now = new Box(), before = now;
-        for (int i = 0; i < n; i++) { before = now; if (i % 2 == 1) now = new Box(); now.n += i + 1; }
+        for (int i = 0; i < n; i++) {
+            before = now;
+            if (i % 2 == 1) now = new Box();
+            now.n += i + 1;
+        }
         return 10 * before.n + now.n;
     }
 
