@@ -26,6 +26,8 @@ _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
 _WORTH_SHARING = 100e-6  # Seconds. Waking a worker and waiting for it takes about half of this.
 _TRIAL_SHARE = 8  # A launch that should be short is timed on one part in so many.
 
+_NO_MEMORY = None, None
+
 _WORKERS = Workers()
 _WATCHDOG = Watchdog()
 
@@ -69,20 +71,23 @@ class _CpuExecutable(Executable):
         self._code = {n: NativeKernel(layout, f, processor) for n, f in self._kernels.items()}
         self._serial_code = {n: code for n, code in self._code.items() if code.plan.lanes == 1}
         self._seconds_per_item = dict.fromkeys(self._kernels, math.inf)  # At the last launch.
+        # Up to so many work-items need no timing: they are one gang, or have no loops and were quick.
+        self._never_shared = {name: code.plan.lanes for name, code in self._code.items()}
 
     def launch(self, dispatch: Dispatch) -> None:
-        kernel, size = self._kernels[dispatch.kernel], dispatch.grid_size
-        code = self._serial(kernel) if dispatch.serial else self._code[kernel.name]
+        name, size = dispatch.kernel, dispatch.grid_size
+        kernel = self._kernels[name]
+        code = self._serial(kernel) if dispatch.serial else self._code[name]
         group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
         kernargs = code.kernargs.pack(*dispatch.arguments)
         launch = Launch(kernargs, self._globals_address, size, group, dispatch.call_depth)
-        grain = group if self._layout.group.size else code.plan.lanes
         if code.plan.has_barriers:
             self._run_workgroups(code, launch)
-        elif size > grain and not dispatch.serial:
-            self._run_parallel(code, launch, dispatch, grain)
+        elif size > self._never_shared[name] and not dispatch.serial:
+            self._run_parallel(code, launch, dispatch)
         elif size:
-            _WATCHDOG.run(code.run_range, launch, self._thread_memory(launch), 0, size)
+            memory = self._thread_memory(launch) if self._needs_memory else _NO_MEMORY
+            _WATCHDOG.run(code.run_range, launch, memory, 0, size)
         if launch.overflowed:
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
 
@@ -92,14 +97,13 @@ class _CpuExecutable(Executable):
             self._serial_code[kernel.name] = code
         return self._serial_code[kernel.name]
 
-    def _run_parallel(
-        self, code: NativeKernel, launch: Launch, dispatch: Dispatch, grain: int
-    ) -> None:
+    def _run_parallel(self, code: NativeKernel, launch: Launch, dispatch: Dispatch) -> None:
         """Work alone if the last launch was short, and a trial shows that this one is too."""
         name, size, memory = dispatch.kernel, dispatch.grid_size, self._thread_memory(launch)
+        grain = launch.workgroup_size if self._layout.group.size else code.plan.lanes
         began, done = perf_counter(), 0
         if self._seconds_per_item[name] * size < _WORTH_SHARING:
-            done = round_up(-(-size // _TRIAL_SHARE), grain) if code.plan.has_loops else size
+            done = min(round_up(-(-size // _TRIAL_SHARE), grain), size)
             _WATCHDOG.run(code.run_range, launch, memory, 0, done)
         if 0 < done < size and (perf_counter() - began) / done * size < _WORTH_SHARING:
             _WATCHDOG.run(code.run_range, launch, memory, done, size)
@@ -111,7 +115,9 @@ class _CpuExecutable(Executable):
             run = partial(_WATCHDOG.run, code.run_chunks, launch)
             cancel = partial(setattr, launch, "cancelled", True)
             _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
-        self._seconds_per_item[name] = (perf_counter() - began) / size
+        self._seconds_per_item[name] = seconds = (perf_counter() - began) / size
+        if not code.plan.has_loops and seconds * size < _WORTH_SHARING:
+            self._never_shared[name] = size
 
     def _run_workgroups(self, code: NativeKernel, launch: Launch) -> None:
         size, run = launch.workgroup_size, Entry(code.run_range)
@@ -125,7 +131,7 @@ class _CpuExecutable(Executable):
     def _thread_memory(self, launch: Launch) -> tuple[object, object]:
         """Private and group memory, as arguments for native code that keep it alive."""
         if not self._needs_memory:
-            return None, None
+            return _NO_MEMORY
         layout = self._layout
         private = _aligned(layout.private_size(launch.call_depth), layout.alignment)
         return private.ctypes, _aligned(layout.group.size, layout.alignment).ctypes

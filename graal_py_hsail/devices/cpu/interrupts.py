@@ -126,12 +126,12 @@ class Watchdog:
         self, entry: int, launch: Launch, memory: tuple[object, object], first: int, stop: int
     ) -> None:
         """Call one of a kernel's entries, with the thread's private and group memory."""
-        thread = threading.get_ident()
+        thread, (private, group) = threading.get_ident(), memory
         try:
             self._running[thread] = launch
             if self._patience < _IDLE_PERIODS:
                 self._wake()
-            self._call(entry, launch, *memory, first, stop)
+            self._call(entry, launch, private, group, first, stop)
         finally:
             self._running.pop(thread, None)
 

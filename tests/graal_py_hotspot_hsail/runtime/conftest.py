@@ -1,5 +1,7 @@
 """These tests also run on a `cuda` device that needs no GPU."""
 
+from collections import deque
+
 import pytest
 
 from graal_py_hotspot_hsail import kernel
@@ -20,7 +22,9 @@ class _FakeCard(CudaDevice):
         return open_device("cpu").load(module)
 
 
-_FAKE_CARD = _FakeCard(Driver(FakeDriver(memory_size=1 << 30)))
+_API = FakeDriver(memory_size=1 << 30)
+_API.copies = _API.synchronized = deque(maxlen=0)  # Its logs would look like leaks.
+_FAKE_CARD = _FakeCard(Driver(_API))
 
 
 def _open(name, monkeypatch):

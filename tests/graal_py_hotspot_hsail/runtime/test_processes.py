@@ -155,6 +155,7 @@ def test_a_worker_process_runs_a_kernel_and_returns_its_exception(start):
 
 def _holdings():
     gc.collect()
+    sys._clear_type_cache()
     process = Path("/proc/self")
     pages = int((process / "statm").read_text().split()[1])
     mappings = (process / "maps").read_text().count("\n")
