@@ -121,8 +121,10 @@ class Kernel:
                 f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
                 "is the work-item, an int or an object"
             )
-        launcher = self._launcher or self._runtime()
-        return launcher.launch(n, args, open_device(device), heap_size, check_races, trace)
+        launcher, opened = self._launcher or self._runtime(), open_device(device)
+        is_plain = heap_size is None and not check_races and trace is None
+        report = launcher.repeat(n, args, opened) if is_plain else None
+        return report or launcher.launch(n, args, opened, heap_size, check_races, trace)
 
     def new(self, class_name: str, *args: object) -> JavaObject:
         """Construct an object in this kernel's heap, to pass to `launch`."""

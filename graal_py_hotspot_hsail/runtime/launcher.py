@@ -2,48 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
-from graal_py.meta.kinds import INT, OBJECT, kind_of
+from graal_py.meta.kinds import INT
 from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.runtime.arrays import FlatArrays, FlatParameter, pass_as_they_lie
+from graal_py_hotspot_hsail.runtime.arrays import FlatArrays, pass_as_they_lie
 from graal_py_hotspot_hsail.runtime.dispatcher import Dispatcher, Launch, Version
-from graal_py_hotspot_hsail.runtime.exceptions import failure_error
+from graal_py_hotspot_hsail.runtime.exceptions import Failure, failure_error
 from graal_py_hotspot_hsail.runtime.heap_arguments import HeapArguments
 from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
+from graal_py_hotspot_hsail.runtime.parameters import Parameters
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
-from graal_py_hotspot_hsail.runtime.values import DTYPES, describe, is_sequence, to_primitive
+from graal_py_hotspot_hsail.runtime.values import describe, is_sequence, to_primitive
 from graal_py_hotspot_hsail.vm import CompiledCode
 from graal_py_hsail.devices.interface import Device
 
 
-class _Parameters:
-    """A method's parameters, sorted by how one version of its code takes them."""
+class _Repeater(NamedTuple):
+    """A launch of a few microseconds would be dwarfed by all that `Dispatcher.run` decides."""
 
-    def __init__(self, method: JavaMethod, version: Version) -> None:
-        self.version, signature = version, version.signature
-        *descriptors, item = method.parameters
-        names = [f"argument {name}" for name in method.parameter_names[:-1]]
-        if item != "I":
-            descriptors, names = [*descriptors, f"[{item}"], [*names, "n"]
-        self.scalars, self.flat, self.in_heap = [], [], []
-        for position, (descriptor, name) in enumerate(zip(descriptors, names, strict=True)):
-            if (kind := kind_of(descriptor)) is not OBJECT:
-                self.scalars.append((position, name, kind, (1 << kind.stack_kind.bits) - 1))
-            elif element := signature.flat_arrays.get(position):
-                written = position in signature.written_arrays
-                self.flat.append(FlatParameter(position, name, element, DTYPES[element], written))
-            else:
-                self.in_heap.append((position, name, descriptor))
-        self.use_heap = bool(self.in_heap) or version.uses_heap
-
-    def bind_scalars(self, values: Sequence[object], bits: dict[int, int]) -> None:
-        for position, name, kind, mask in self.scalars:
-            bits[position] = to_primitive(values[position], kind, name) & mask
+    device: Device
+    work_items: int
+    bits: dict[int, int]
+    run: Callable[[], Failure | None]
 
 
 class Launcher:
@@ -56,7 +43,38 @@ class Launcher:
         self._arity = len(method.parameters) - 1
         self._takes_objects = method.parameters[-1] != "I"
         self.dispatcher = Dispatcher(space.vm, method, code)
-        self._parameters = _Parameters(method, v) if (v := self.dispatcher.latest) else None
+        self._parameters = Parameters(method, v) if (v := self.dispatcher.latest) else None
+        self._counts = 0, 0  # Of the last two launches.
+        self._repeaters: deque[_Repeater] = deque(maxlen=1)  # A thread takes it out to use it.
+
+    def repeat(self, n: object, values: Sequence[object], device: Device) -> LaunchReport | None:
+        """As `launch`, if this one is like the last and that was tiny. Otherwise None."""
+        start, parameters = perf_counter(), self._parameters
+        try:
+            known_device, count, bits, run = repeater = self._repeaters.pop()
+        except IndexError:
+            return None
+        try:
+            if (type(n), device, len(values)) != (int, known_device, self._arity) or n != count:
+                return None
+            assert parameters is not None
+            parameters.bind_scalars(values, bits)
+            if not pass_as_they_lie(parameters.flat, values, bits):
+                return None
+            bound, failure = perf_counter(), run()
+        finally:
+            self._repeaters.append(repeater)
+        if failure:
+            raise failure_error(self._vm, failure)
+        return LaunchReport(0.0, bound - start, perf_counter() - bound)
+
+    def _prepare_to_repeat(self, version: Version, launch: Launch) -> None:
+        """At the second launch in a row of one size."""
+        device, count, bits = launch.device, launch.count, launch.bits
+        (older, last), self._counts = self._counts, (self._counts[1], count)
+        loaded = version.loaded.get(device) if older != last == count else None
+        if loaded and (run := loaded.repeater(count, bits)):
+            self._repeaters.append(_Repeater(device, count, bits, run))
 
     def launch(
         self,
@@ -82,8 +100,8 @@ class Launcher:
             heap_size = self._checked_heap_size(heap_size)
         if trace is not None and not 0 <= to_primitive(trace, INT, "trace") < count:
             raise ValueError(f"there is no work-item {trace} to trace among {count}")
-        report, parameters = LaunchReport(), self._parameters
-        launch = Launch(device, count, report, {}, [], {}, {}, check_races, trace)
+        launch = Launch(device, count, check_races=check_races, trace=trace)
+        report, parameters = launch.report, self._parameters
         if parameters is None or parameters.use_heap:
             with self.space.turn():
                 self._launch_with_heap(launch, values, heap_size)
@@ -91,6 +109,7 @@ class Launcher:
             parameters.bind_scalars(values, launch.bits)
             if device.shares_memory and pass_as_they_lie(parameters.flat, values, launch.bits):
                 failure = self.dispatcher.run(parameters.version, launch)
+                self._prepare_to_repeat(parameters.version, launch)
             else:
                 arrays = FlatArrays(parameters.flat, values, launch)
                 failure = self.dispatcher.run(parameters.version, launch)
@@ -113,7 +132,7 @@ class Launcher:
         while True:
             version, parameters = self.dispatcher.version(launch.report), self._parameters
             if parameters is None or parameters.version is not version:
-                parameters = self._parameters = _Parameters(self._method, version)
+                parameters = self._parameters = Parameters(self._method, version)
             parameters.bind_scalars(values, launch.bits)
             with closing(HeapArguments(self.space, launch)) as arguments:
                 for position, name, descriptor in parameters.in_heap:

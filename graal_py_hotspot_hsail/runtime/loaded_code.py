@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,6 @@ class LoadedCode:
     def __init__(self, code: CompiledCode, device: Device) -> None:
         ((self._name, self._signature),) = code.kernels.items()
         self._device = device
-        self._can_fail = _RECORD in self._signature.parameters
         self._executable = device.load(parse_module(code.hsail))
         self._spare_records: list[Buffer] = []  # They are clear.
 
@@ -40,29 +39,52 @@ class LoadedCode:
         try:
             record = self._spare_records.pop()
         except IndexError:
-            record = self._device.map("the failure record", np.array([*_NO_FAILURE], np.uint8))
-            record.push()
-        signature, bits = self._signature, launch.bits
-        bits[_RECORD] = record.address
-        dispatch = Dispatch(
-            self._name,
-            size,
-            [*map(bits.__getitem__, signature.parameters)],
-            [*launch.buffers, *own, record],
-            None,
-            signature.call_depth,
-            signature.locked_at is not None,
-        )
+            record = self._new_record()
+        dispatch = self._dispatch(size, launch.bits, [*launch.buffers, *own], record)
         if inspector:
-            dispatch.inspection = inspector.prepare(bits.get(Hidden.FIRST_ID, 0), [*own, record])
+            first_id = launch.bits.get(Hidden.FIRST_ID, 0)
+            dispatch.inspection = inspector.prepare(first_id, [*own, record])
         start = perf_counter()
         self._executable.launch(dispatch)
         launch.report.kernel_seconds += perf_counter() - start
-        failure = None
-        if self._can_fail:
+        if _RECORD in self._signature.parameters:
             record.pull()
-            if record.host.tobytes() != _NO_FAILURE:
-                failure = read_failure(record.host)
-                record.clear(0, WorkItemRecord.SHARED_SIZE)
+        failure = _take_failure(record)
         self._spare_records.append(record)
         return failure
+
+    def repeater(self, count: int, bits: dict[int, int]) -> Callable[[], Failure | None] | None:
+        """See `Executable.repeater`. Each call runs with what `bits` holds by then."""
+        parameters, record, get = self._signature.parameters, self._new_record(), bits.__getitem__
+        if self._signature.record_size or self._signature.locked_at:
+            return None
+        if (run := self._executable.repeater(self._dispatch(count, bits, [], record))) is None:
+            return None
+
+        def repeat() -> Failure | None:
+            run(map(get, parameters))
+            return _take_failure(record)
+
+        return repeat
+
+    def _new_record(self) -> Buffer:
+        record = self._device.map("the failure record", np.zeros(len(_NO_FAILURE), np.uint8))
+        record.push()
+        return record
+
+    def _dispatch(
+        self, size: int, bits: dict[int, int], buffers: list[Buffer], record: Buffer
+    ) -> Dispatch:
+        signature, bits[_RECORD] = self._signature, record.address
+        arguments = [bits[index] for index in signature.parameters]
+        serial = signature.locked_at is not None
+        buffers.append(record)
+        return Dispatch(self._name, size, arguments, buffers, None, signature.call_depth, serial)
+
+
+def _take_failure(record: Buffer) -> Failure | None:
+    if record.host.tobytes() == _NO_FAILURE:
+        return None
+    failure = read_failure(record.host)
+    record.clear(0, len(_NO_FAILURE))
+    return failure

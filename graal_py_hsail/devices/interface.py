@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -73,6 +73,13 @@ class Executable(ABC):
     @abstractmethod
     def launch(self, dispatch: Dispatch) -> None:
         """Return when every work-item is done. Raises DeviceError for a fault."""
+
+    def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
+        """A quicker `launch` of this dispatch with other arguments, for one thread at a time.
+
+        A device that shares the host's memory may have one for a dispatch that is sure to be short.
+        """
+        return None
 
 
 class Device(ABC):

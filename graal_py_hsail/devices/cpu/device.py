@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from functools import partial
 from time import perf_counter
 
@@ -24,9 +25,8 @@ from graal_py_hsail.devices.llvm.layout import Layout, round_up
 _DEFAULT_WORKGROUP_SIZE = 64
 _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
 _WORTH_SHARING = 100e-6  # Seconds. Waking a worker and waiting for it takes about half of this.
+_NOT_WORTH_SHARING = 1 << 20  # Instructions, which in lanes take less than that.
 _TRIAL_SHARE = 8  # A launch that should be short is timed on one part in so many.
-
-_NO_MEMORY = None, None
 
 _WORKERS = Workers()
 _WATCHDOG = Watchdog()
@@ -71,25 +71,40 @@ class _CpuExecutable(Executable):
         self._code = {n: NativeKernel(layout, f, processor) for n, f in self._kernels.items()}
         self._serial_code = {n: code for n, code in self._code.items() if code.plan.lanes == 1}
         self._seconds_per_item = dict.fromkeys(self._kernels, math.inf)  # At the last launch.
-        # Up to so many work-items need no timing: they are one gang, or have no loops and were quick.
-        self._never_shared = {name: code.plan.lanes for name, code in self._code.items()}
+        self._never_shared = {  # Up to so many work-items.
+            name: max(code.plan.lanes, _NOT_WORTH_SHARING // code.plan.cost)
+            for name, code in self._code.items()
+        }
 
     def launch(self, dispatch: Dispatch) -> None:
-        name, size = dispatch.kernel, dispatch.grid_size
-        kernel = self._kernels[name]
-        code = self._serial(kernel) if dispatch.serial else self._code[name]
-        group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
-        kernargs = code.kernargs.pack(*dispatch.arguments)
-        launch = Launch(kernargs, self._globals_address, size, group, dispatch.call_depth)
+        code, launch = self._prepare(dispatch)
         if code.plan.has_barriers:
             self._run_workgroups(code, launch)
-        elif size > self._never_shared[name] and not dispatch.serial:
+        elif dispatch.grid_size > self._never_shared[dispatch.kernel] and not dispatch.serial:
             self._run_parallel(code, launch, dispatch)
-        elif size:
-            memory = self._thread_memory(launch) if self._needs_memory else _NO_MEMORY
-            _WATCHDOG.run(code.run_range, launch, memory, 0, size)
+        elif dispatch.grid_size:
+            _WATCHDOG.run(code.run_range, launch, self._thread_memory(launch), 0, launch.grid_size)
         if launch.overflowed:
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
+
+    def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
+        (code, launch), size = self._prepare(dispatch), dispatch.grid_size
+        if code.plan.has_barriers or not 0 < size * code.plan.cost <= _NOT_WORTH_SHARING:
+            return None
+        memory = self._thread_memory(launch)
+
+        def repeat(arguments: Iterable[int]) -> None:
+            launch.kernargs = code.kernargs.pack(*arguments)
+            _WATCHDOG.run(code.run_range, launch, memory, 0, size)
+
+        return repeat
+
+    def _prepare(self, dispatch: Dispatch) -> tuple[NativeKernel, Launch]:
+        kernel, size = self._kernels[dispatch.kernel], dispatch.grid_size
+        code = self._serial(kernel) if dispatch.serial else self._code[kernel.name]
+        group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
+        kernargs = code.kernargs.pack(*dispatch.arguments)
+        return code, Launch(kernargs, self._globals_address, size, group, dispatch.call_depth)
 
     def _serial(self, kernel: Function) -> NativeKernel:
         if kernel.name not in self._serial_code:
@@ -115,9 +130,7 @@ class _CpuExecutable(Executable):
             run = partial(_WATCHDOG.run, code.run_chunks, launch)
             cancel = partial(setattr, launch, "cancelled", True)
             _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
-        self._seconds_per_item[name] = seconds = (perf_counter() - began) / size
-        if not code.plan.has_loops and seconds * size < _WORTH_SHARING:
-            self._never_shared[name] = size
+        self._seconds_per_item[name] = (perf_counter() - began) / size
 
     def _run_workgroups(self, code: NativeKernel, launch: Launch) -> None:
         size, run = launch.workgroup_size, Entry(code.run_range)
@@ -131,7 +144,7 @@ class _CpuExecutable(Executable):
     def _thread_memory(self, launch: Launch) -> tuple[object, object]:
         """Private and group memory, as arguments for native code that keep it alive."""
         if not self._needs_memory:
-            return _NO_MEMORY
+            return None, None
         layout = self._layout
         private = _aligned(layout.private_size(launch.call_depth), layout.alignment)
         return private.ctypes, _aligned(layout.group.size, layout.alignment).ctypes

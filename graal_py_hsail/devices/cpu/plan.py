@@ -6,6 +6,7 @@ in long functions. The limits here keep finalizing within a few seconds.
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +35,7 @@ _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 class Plan:
     lanes: int  # 1 stands for scalar code.
     has_barriers: bool
-    has_loops: bool  # Or recursion. If not, every work-item costs about the same.
+    cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
     level: int  # Of LLVM's passes on the IR.
     unoptimized: frozenset[str]  # The functions that even its back end hurries through.
 
@@ -55,7 +56,8 @@ def plan_function(
     )
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
     has_loops = root.name in layout.calls.reaches_cycle or any(f.cfg.loops for f in flows.values())
-    return Plan(lanes, has_barriers, has_loops, level, _coldest(layout, flows, sizes))
+    cost = math.inf if has_loops else sum(sizes.values())
+    return Plan(lanes, has_barriers, cost, level, _coldest(layout, flows, sizes))
 
 
 def _instructions(flow: Flow) -> Iterator[Instruction]:

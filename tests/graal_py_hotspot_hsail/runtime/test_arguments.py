@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
+from graal_py_hotspot_hsail.runtime.dispatcher import Dispatcher
 from tests.support.java import compile_java
 
 SOURCE = """class Args {
@@ -397,3 +398,28 @@ def test_the_report(device):
 def test_arrays_in_the_heap_come_back_only_if_they_changed():
     report = kernel("addKept").launch(1000, ints(1000), ints(1000), ints(1000), device="cpu")
     assert report.bytes_copied == 4 * 4000
+
+
+def test_a_repeated_launch_still_checks_everything(monkeypatch):
+    add, out = compile_java(SOURCE, "add"), ints(4)
+
+    for _ in range(2):
+        add.launch(4, ints(4), ints(4), ints(4), device="cpu")
+    with monkeypatch.context() as patch:
+        patch.delattr(Dispatcher, "run")  # These take the short way.
+        with pytest.raises(JavaException, match="Index 3 out of bounds for length 3"):
+            add.launch(4, ints(3), ints(4), ints(4), device="cpu")
+        report = add.launch(4, ints(9), ints(4) * 10, out, device="cpu")
+    assert out.tolist() == [0, 11, 22, 33] and report.kernel_seconds > 0 < report.copy_seconds
+    for n, a, expected in [(2, ints(4) + 1, [1, 3, 0, 0]), (4, ints(8)[::2], [0, 3, 6, 9])]:
+        add.launch(n, a, ints(4), out := np.zeros(4, np.int32), device="cpu")
+        assert out.tolist() == expected
+    for error, arguments in [
+        (TypeError, (4.0, ints(4), ints(4), out)),
+        (TypeError, (4, ints(4), out)),
+        (TypeError, (4, np.zeros(4), ints(4), out)),
+        (ValueError, (4, ints(4), out[1:], out)),
+        (ValueError, (4, ints(4), ints(4), read_only(ints(4)))),
+    ]:
+        with pytest.raises(error):
+            add.launch(*arguments, device="cpu")
