@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from llvmlite import binding, ir
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.instructions import MemoryScope, Opcode
+from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
 from graal_py_hsail.devices.llvm.layout import Layout
@@ -31,6 +31,7 @@ from graal_py_hsail.devices.llvm.values import (
     allocate,
     call_external,
     displace,
+    reinterpret,
     variable_type,
 )
 
@@ -111,6 +112,15 @@ _APPROXIMATIONS = {
 }
 
 
+def _square_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
+    """LLVM takes its own for cheap and hoists it out of branches. On a negative x it is slow."""
+    bits, register = (32, "f") if x.type == ir.FloatType() else (64, "d")
+    signature, text = ir.FunctionType(x.type, [x.type]), f"sqrt.rn.f{bits} $0, $1;"
+    root = b.asm(signature, text, f"={register},{register}", [x], side_effect=False)
+    root.attributes.add("readnone")
+    return root
+
+
 class _Ptx(Target):
     global_space = _GLOBAL
     group_space = _SHARED
@@ -125,6 +135,11 @@ class _Ptx(Target):
     def compute(
         self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
     ) -> ir.Value:
+        widened = getattr(sources[0], "opname", None) == "fpext"  # As `reciprocal_root` wants it.
+        if instruction.opcode is Opcode.SQRT and not widened:
+            return _square_root(
+                builder, reinterpret(builder, sources[0], instruction.type_of(Role.DEST))
+            )
         root = self._refines_roots and reciprocal_root(
             builder, instruction, sources, _ESTIMATE_ROOT
         )
