@@ -24,7 +24,7 @@ from graal_py_hotspot_hsail.runtime.values import (
     is_writable,
 )
 from graal_py_hotspot_hsail.signature import LENGTH
-from graal_py_hsail.devices.interface import Buffer, address_of
+from graal_py_hsail.devices.interface import Buffer, Device
 
 
 class FlatParameter(NamedTuple):
@@ -36,21 +36,19 @@ class FlatParameter(NamedTuple):
 
 
 def pass_as_they_lie(
-    parameters: Sequence[FlatParameter], values: Sequence[Any], bits: dict[int, int]
+    parameters: Sequence[FlatParameter], values: Sequence[Any], bits: dict[int, int], device: Device
 ) -> bool:
-    """The usual case on a device that shares the host's memory, where microseconds count.
+    """The usual case of arrays in the device's own memory, where microseconds count.
 
     If an array is in any way unusual the answer is False, and `FlatArrays` must deal with it.
     """
     bounds: list[tuple[int, int]] = []
     for position, _, _, dtype, _ in parameters:
-        array = values[position]
-        if type(array) is not np.ndarray or array.dtype is not dtype or array.ndim != 1:
+        start, length = device.locate(values[position], dtype)
+        if not 0 < length <= INT.max:
             return False
-        if not (array.flags.carray and 0 < (length := len(array)) <= INT.max):
-            return False
-        start = bits[position] = address_of(array)
-        stop, bits[position + LENGTH] = start + array.nbytes, length
+        stop = start + length * dtype.itemsize
+        bits[position], bits[position + LENGTH] = start, length
         for other_start, other_stop in bounds:
             if start < other_stop and other_start < stop:
                 return False

@@ -107,7 +107,7 @@ class Launcher:
                 self._launch_with_heap(launch, values, heap_size)
         else:
             parameters.bind_scalars(values, launch.bits)
-            if device.shares_memory and pass_as_they_lie(parameters.flat, values, launch.bits):
+            if pass_as_they_lie(parameters.flat, values, launch.bits, device):
                 failure = self.dispatcher.run(parameters.version, launch)
                 self._prepare_to_repeat(parameters.version, launch)
             else:

@@ -86,7 +86,6 @@ class Device(ABC):
     """Safe to use from several threads."""
 
     name: str
-    shares_memory = False  # If so, launches can use the host's own addresses, with nothing mapped.
     tiles: TileLimits | None = None  # None if code that is made for one launch would be no faster.
 
     @property
@@ -97,6 +96,10 @@ class Device(ABC):
     @abstractmethod
     def load(self, module: Module) -> Executable:
         """Finalize a parsed module."""
+
+    def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+        """The address and length of a plain, writable vector that needs no `map`; else zeros."""
+        return 0, 0
 
     def map(self, name: str, host: Bytes) -> Buffer:
         """Make contiguous host memory, which may be empty or read-only, visible to launches."""

@@ -52,7 +52,7 @@ class FakeDriver:
         function = getattr(type(self), f"_{name}")
 
         def call(*arguments):
-            if not name.startswith(("cuInit", "cuDevice", "cuCtx")):
+            if not name.startswith(("cuInit", "cuDevice", "cuCtx", "cuPointer")):
                 assert threading.get_ident() in self.contexts, f"{name} needs a current context"
             result = self.failing.get(name) or function(self, *arguments)
             return (result, None) if isinstance(result, Status) else (Status.CUDA_SUCCESS, result)

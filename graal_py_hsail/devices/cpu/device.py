@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,6 @@ def open_device() -> Device:
 
 class CpuDevice(Device):
     name = "cpu"
-    shares_memory = True
     tiles = TileLimits(rows=4, fewest=4096)  # Columns are side by side already, as lanes.
 
     def __init__(self, processor: Processor) -> None:
@@ -51,6 +51,10 @@ class CpuDevice(Device):
 
     def load(self, module: Module) -> Executable:
         return _CpuExecutable(module, self._processor)
+
+    def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+        plain = type(array) is np.ndarray and array.dtype is dtype and array.ndim == 1
+        return (address_of(array), len(array)) if plain and array.flags.carray else (0, 0)
 
     def map(self, name: str, host: Bytes) -> Buffer:
         return HostBuffer(name, host, address_of(host))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.cuda.driver import ORDINAL, STREAM, DriverError
+from graal_py_hsail.devices.cuda.driver import ORDINAL, STREAM, Driver
 from graal_py_hsail.devices.cuda.memory import Allocation, CardBuffer
 
 if TYPE_CHECKING:
@@ -105,27 +105,36 @@ def borrow(array: object, interface: dict[str, Any]) -> ForeignArray:
         return ForeignArray(address or device.nowhere.address, shape, dtype, True, read_only)
     driver = device.driver
     with driver:
-        attribute = driver.api.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
-        try:
-            ordinal = driver.call("cuPointerGetAttribute", attribute, address)
-        except DriverError as error:
-            if error.status != "CUDA_ERROR_INVALID_VALUE":
-                raise
-            raise ValueError("the array's memory is not on a GPU") from error
+        if (ordinal := driver.card_of(address)) is None:
+            raise ValueError("the array's memory is not on a GPU")
         if ordinal != ORDINAL:
             raise ValueError(f"the array is on GPU {ordinal}, but kernels run on GPU {ORDINAL}")
-        if (stream := interface.get("stream") or _torch_stream(array)) not in (0, STREAM):
+        if (stream := _stream(array, interface)) != STREAM:
             driver.call("cuStreamSynchronize", stream)
     contiguous = _is_contiguous(shape, interface.get("strides"), dtype.itemsize)
     return ForeignArray(address, shape, dtype, contiguous, read_only)
 
 
-def _torch_stream(array: Any) -> int:
-    """PyTorch names no stream, though work on a tensor may be pending on its current one."""
-    torch = sys.modules.get("torch")
-    if torch is None or not isinstance(array, torch.Tensor):
-        return 0
-    return int(torch.cuda.current_stream(array.device).cuda_stream)
+def locate(driver: Driver, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+    """`Device.locate`. Whatever is unusual is left to `borrow`, which can say what is wrong."""
+    try:
+        interface = array.__cuda_array_interface__
+    except (AttributeError, RuntimeError, TypeError, KeyError):
+        return 0, 0
+    (address, read_only), shape = interface["data"], interface["shape"]
+    unusual = read_only or interface.get("strides") or interface.get("mask") is not None
+    if unusual or len(shape) != 1 or interface["typestr"] != dtype.str or address % dtype.itemsize:
+        return 0, 0
+    ready = _stream(array, interface) == STREAM and driver.card_of(address) == ORDINAL
+    return (address, shape[0]) if ready else (0, 0)
+
+
+def _stream(array: Any, interface: dict[str, Any]) -> int:
+    """Where work on the array may be pending. PyTorch does not say, and means its current one."""
+    stream = interface.get("stream")
+    if not stream and (torch := sys.modules.get("torch")) and isinstance(array, torch.Tensor):
+        stream = torch.cuda.current_stream(array.device).cuda_stream
+    return stream or STREAM
 
 
 def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...] | None, size: int) -> bool:

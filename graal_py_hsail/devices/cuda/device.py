@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+import numpy as np
+
 from graal_py.errors import DeviceError
 from graal_py.phases.tiling import TileLimits
 from graal_py_hsail.asm.module import Module
+from graal_py_hsail.devices.cuda.arrays import locate
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
 from graal_py_hsail.devices.cuda.finalizer import ARCHITECTURES
@@ -43,6 +48,9 @@ class CudaDevice(Device):
 
     def load(self, module: Module) -> Executable:
         return CudaExecutable(self, module)
+
+    def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+        return locate(self.driver, array, dtype)
 
     def map(self, name: str, host: Bytes) -> Buffer:
         return CardBuffer.allocate(self.pool, name, host)

@@ -71,6 +71,12 @@ class Driver:
         if status:
             raise DriverError("cuStreamQuery", status.name)
 
+    def card_of(self, address: int) -> int | None:
+        """The ordinal of the GPU that has this memory, if any."""
+        attribute = self.api.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+        status, ordinal = self.api.cuPointerGetAttribute(attribute, address)
+        return None if status else int(ordinal)
+
     def attribute(self, name: str) -> int:
         key = getattr(self.api.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
         return int(self.call("cuDeviceGetAttribute", key, self.card))

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cpu.finalizer import emit_llvm
+from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cuda.finalizer import finalize
 from graal_py_hsail.devices.llvm.layout import Layout
 from tests.support.launching import HEADER, load
@@ -29,9 +31,16 @@ def test_where_the_root_is_rewritten(numerator, architecture, rewrites):
     assert finalize(layout, architecture).ptx.count("rsqrt.approx") == rewrites
 
 
-@pytest.mark.gpu
-def test_every_float_has_the_same_root_either_way():
-    module = load("cuda", HEADER + COMPARISON.format(numerator=1.0))
+@pytest.mark.parametrize(("features", "rewrites"), [("+avx2,+fma", True), ("+avx2", False)])
+def test_a_cpu_needs_fused_multiplication_for_it(features, rewrites):
+    processor = Processor("x86_64-unknown-linux-gnu", "x86-64", features)
+    llvm = emit_llvm(parse_module(HEADER + COMPARISON.format(numerator=1.0)), processor)
+    assert ("llvm.sqrt.v16f32" in llvm) == rewrites
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_every_float_has_the_same_root_either_way(device):
+    module = load(device, HEADER + COMPARISON.format(numerator=1.0))
     differences = np.zeros(1, np.uint64)
     for first in (0, 1 << 31):
         module.launch(1 << 31, differences, first, 1.0)
