@@ -22,6 +22,7 @@ _KEPT_RESIDENT = 80 << 20  # Of free memory. Writing zeros is faster than faulti
 # A GPU reads an array fastest if its data starts a cache line. Small ones are not worth the gap.
 _DATA_ALIGNMENT, _ALIGNED_FROM = 128, 512
 _READ_FORMATS = dict(zip(JavaKind, "BbHhiqIQQ", strict=False))
+_MAX_HUB = INT.max - (16 << 20)  # A header holds it as an int. Supertypes may come along.
 _LATIN1, _UTF16 = 0, 1  # The values of String.coder.
 
 
@@ -215,6 +216,9 @@ class HotSpotHeap:
     def hub(self, type: JavaType) -> int:
         if type in self._hubs:
             return self._hubs[type]
+        if self.top > _MAX_HUB:
+            hint = "pass an object of this class in a launch before the heap grows so large"
+            raise CompileError(f"{type} is first used with 2 GiB in the heap", hint=hint)
         # Mirrors refer to one another in cycles, so all of them exist before any is filled in.
         basics = map(
             self.meta.lookup, ("java/lang/Class", "java/lang/String", "[B", "[Ljava/lang/Class;")
