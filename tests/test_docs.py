@@ -115,3 +115,7 @@ def test_examples_run(page, scratch):
 def test_a_wrong_example_fails(block):
     with pytest.raises(AssertionError):
         run_page(f"```{block}\n```\n", "page.md")
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert f"\n{(ROOT / '.ci/run').read_text().splitlines()[-1]}\n" in PAGES[0].read_text()
