@@ -49,6 +49,7 @@ class HotSpotVMConfig:
 
     mark_offset: ClassVar = 0
     unlocked_mark: ClassVar = 1
+    hash_shift: ClassVar = 8  # Of the identity hash in the mark word.
     hub_offset: ClassVar = 8
     header_size: ClassVar = 12
     array_length_offset: ClassVar = 12

@@ -20,7 +20,7 @@ DEFAULT_HEAP_SIZE = GIB
 _INITIAL_SIZE, _GROWTH_STEP = 1 << 20, 16 << 20
 _KEPT_RESIDENT = 80 << 20  # Of free memory. Writing zeros is faster than faulting pages back in.
 # A GPU reads an array fastest if its data starts a cache line. Small ones are not worth the gap.
-_DATA_ALIGNMENT, _ALIGNED_FROM = 128, 512
+DATA_ALIGNMENT, ALIGNED_FROM = 128, 512
 _READ_FORMATS = dict(zip(JavaKind, "BbHhiqIQQ", strict=False))
 _MAX_HUB = INT.max - (16 << 20)  # A header holds it as an int. Supertypes may come along.
 _LATIN1, _UTF16 = 0, 1  # The values of String.coder.
@@ -176,8 +176,8 @@ class HotSpotHeap:
     def new_array(self, type: JavaType, length: int) -> int:
         assert type.component is not None
         hub, size = self.hub(type), self.config.array_size(type.component.kind, length)
-        if size >= _ALIGNED_FROM:
-            self.top += -(self.top + self.config.array_base_offset) % _DATA_ALIGNMENT
+        if size >= ALIGNED_FROM:
+            self.top += -(self.top + self.config.array_base_offset) % DATA_ALIGNMENT
         handle = self.allocate(hub, size)
         self.write(INT, handle + self.config.array_length_offset, length)
         return handle

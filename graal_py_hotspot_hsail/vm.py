@@ -44,6 +44,8 @@ class CompiledCode:
 
 
 class VirtualMachine:
+    initializer_class = ClassInitializer
+
     def __init__(
         self, target: StrPath | Target, classpath: ClassPath, jdk: StrPath | None, options: Options
     ) -> None:
@@ -63,7 +65,7 @@ class VirtualMachine:
         """Make the parts that a pickle leaves out."""
         self.lock = threading.RLock()  # For threads that compile, interpret or use the heap.
         # The host has no native sine, and what it computes once need not be fast.
-        self.initializer = ClassInitializer(
+        self.initializer = self.initializer_class(
             self._context("portable" if self.options.math == "fast" else self.options.math)
         )
         self.interpreter = self.initializer.interpreter

@@ -13,7 +13,9 @@ from graal_py.classfile.jdk import JDK, OLDEST_JDK
 def build_library(home: Path, output: Path, jdk: JDK, needs: Sequence[Path]) -> None:
     """Compile the sources of `home`, which may use the sources of the libraries it needs."""
     source_path = os.pathsep.join(str(folder / "src") for folder in (home, *needs))
-    options = ("--release", str(OLDEST_JDK), "-implicit:none", "-sourcepath", source_path)
+    own = home / "src" / "javac-options"  # For a library that uses the JDK's internals.
+    release = own.read_text().split() if own.exists() else ["--release", str(OLDEST_JDK)]
+    options = (*release, "-implicit:none", "-sourcepath", source_path)
     jdk.javac(_sources(home), output, *options, "-cp", str(output))
 
 

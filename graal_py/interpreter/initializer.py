@@ -57,6 +57,10 @@ class ClassInitializer:
         if failure := self._outcomes[type]:
             raise failure
 
+    @property
+    def initialized(self) -> list[JavaType]:
+        return [type for type, failure in self._outcomes.items() if failure is None]
+
     def is_initialized(self, type: JavaType) -> bool:
         return type in self._outcomes
 

@@ -15,6 +15,8 @@ class World:
 
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
+        # Array types of which an argument is known to be in the heap as well.
+        self.shared_arrays: set[JavaType] = set()
         self._types: dict[JavaType, None] = {}
         self._subtypes: dict[JavaType, tuple[int, list[JavaType]]] = {}
 

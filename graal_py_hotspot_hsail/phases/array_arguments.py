@@ -39,7 +39,7 @@ def flatten_array_arguments(
     signature.flat_arrays, signature.written_arrays = {}, set()
     nodes = {node.index: node for node in graph.nodes(ObjectParameterNode)}
     for type in dict.fromkeys(filter(None, types)):
-        if not type.component or type.component.kind is OBJECT:
+        if not type.component or type.component.kind is OBJECT or type in world.shared_arrays:
             continue
         if any(
             other is not None and other is not type and _may_hold(world, other, type)

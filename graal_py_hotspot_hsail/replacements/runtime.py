@@ -26,6 +26,7 @@ def register_runtime(substitutions: Substitutions, config: HotSpotVMConfig, link
     plugins = substitutions.plugins
     for name, value in {
         "markOffset": config.mark_offset,
+        "hashShift": config.hash_shift,
         "headerSize": config.header_size,
         "arrayLengthOffset": config.array_length_offset,
         "arrayBaseOffset": config.array_base_offset,

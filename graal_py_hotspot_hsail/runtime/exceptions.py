@@ -83,6 +83,17 @@ def thrown_exception(
     vm: VirtualMachine, exception: int, work_item: int | None, frames: Sequence[StackFrame] = ()
 ) -> JavaException:
     """`frames` serve if the exception was made on the host, and so has no backtrace."""
+    try:
+        message = vm.interpreter.message_of(exception)
+    except (Thrown, CompileError):  # A getMessage that fails must not hide the exception.
+        message = None
+    name = vm.heap.type_of(exception).binary_name
+    return JavaException(name, message, work_item, stack_trace_of(vm, exception, frames))
+
+
+def stack_trace_of(
+    vm: VirtualMachine, exception: int, frames: Sequence[StackFrame] = ()
+) -> list[StackFrame]:
     heap, type = vm.heap, vm.heap.type_of(exception)
     if backtrace := heap.get(exception, "backtrace"):
         offsets = (heap.element_offset(INT, i) for i in range(heap.length_of(backtrace)))
@@ -91,11 +102,7 @@ def thrown_exception(
     own = {holder.binary_name for holder in type.superclasses()}
     for method in ("fillInStackTrace", "<init>"):
         frames = list(dropwhile(lambda f, m=method: f.method == m and f.class_name in own, frames))  # type: ignore[misc]
-    try:
-        message = vm.interpreter.message_of(exception)
-    except (Thrown, CompileError):  # A getMessage that fails must not hide the exception.
-        message = None
-    return JavaException(type.binary_name, message, work_item, frames)
+    return list(frames)
 
 
 def _frames(vm: VirtualMachine, sites: list[int]) -> list[StackFrame]:

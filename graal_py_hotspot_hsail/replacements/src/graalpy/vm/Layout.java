@@ -6,6 +6,7 @@ public final class Layout {
 
     // Objects, as in HotSpotVMConfig.
     public static native int markOffset();
+    public static native int hashShift();
     public static native int headerSize();
     public static native int arrayLengthOffset();
     public static native int arrayBaseOffset();

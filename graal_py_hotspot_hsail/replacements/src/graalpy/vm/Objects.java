@@ -6,21 +6,18 @@ import graalpy.jdk.Target_java_lang_Class;
 
 /** The native methods of java.lang.Object. */
 public final class Objects {
-    /** Where HotSpot keeps the identity hash in the mark word. */
-    private static final int HASH_SHIFT = 8;
-
     private Objects() {}
 
     @OutOfLine
     public static int identityHash(Object object) {
         long mark = Raw.getLongVolatile(object, Layout.markOffset());
-        if (mark >>> HASH_SHIFT == 0) {
+        if (mark >>> Layout.hashShift() == 0) {
             long serial = Raw.getAndAdd(Raw.heap(), Layout.hashCounter(), 1L) + 1;
             long hash = Math.max(serial * 0x9e3779b97f4a7c15L >>> 33, 1);
-            Raw.compareAndExchange(object, Layout.markOffset(), mark, mark | hash << HASH_SHIFT);
+            Raw.compareAndExchange(object, Layout.markOffset(), mark, mark | hash << Layout.hashShift());
             mark = Raw.getLongVolatile(object, Layout.markOffset()); // The first work-item's.
         }
-        return (int) (mark >>> HASH_SHIFT);
+        return (int) (mark >>> Layout.hashShift());
     }
 
     public static Object copyOf(Object original) throws CloneNotSupportedException {

@@ -1,0 +1,69 @@
+"""`graal-py test`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict
+
+import click
+
+from graal_py.classfile.jdk import find_jdk
+from graal_py_hotspot_hsail.cli.options import (
+    ClassOptions,
+    check_races_option,
+    class_options,
+    compiler_options,
+    heap_size_option,
+)
+from graal_py_hotspot_hsail.options import Options
+from graal_py_hotspot_hsail.testing.build import tester_classpath
+from graal_py_hsail.devices import DEVICE_NAMES
+
+_PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
+
+
+@click.command("test", context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="PATH... [PYTEST-OPTION...]")
+@click.option(
+    "--device",
+    "devices",
+    type=click.Choice(DEVICE_NAMES),
+    multiple=True,
+    help="Where the kernels run. Repeatable.  [default: sim]",
+)
+@click.option("--timeout", type=float, metavar="SECONDS", help="For each case.  [default: 60]")
+@click.option("--print-classpath", is_flag=True, help="Say where KernelTester is, and stop.")
+@check_races_option
+@heap_size_option
+@class_options
+@compiler_options
+def command(
+    words: tuple[str, ...],
+    devices: tuple[str, ...],
+    timeout: float | None,
+    print_classpath: bool,
+    check_races: bool,
+    heap_size: int | None,
+    classes: ClassOptions,
+    options: Options,
+) -> None:
+    """Run junit-style kernel tests: each *Test.java that extends KernelTester.
+
+    Other options, such as -k, -x and --junitxml, go to pytest.
+    """
+    if print_classpath:
+        click.echo(os.pathsep.join(map(str, tester_classpath(find_jdk(classes.jdk)))))
+        return
+    if check_races and devices and "sim" not in devices:
+        raise click.UsageError("--check-races needs --device sim")
+    import pytest
+
+    values = asdict(options) | {"device": devices, "timeout": timeout, "heap_size": heap_size}
+    values |= {"classpath": tuple(classes.classpath), "jdk": classes.jdk}
+    switches = {"no-inline-everything": not values.pop("inline_everything"), "check-races": check_races}
+    flags = [f"--graal-{name}" for name, is_set in switches.items() if is_set]
+    for name, value in values.items():
+        given = value if isinstance(value, tuple) else () if value is None else (value,)
+        flags += [f"--graal-{name.replace('_', '-')}={item}" for item in given]
+    status = pytest.main(["-p", _PLUGIN, *flags, *words])
+    raise click.exceptions.Exit(2 if status == pytest.ExitCode.USAGE_ERROR else int(bool(status)))

@@ -1,0 +1,1 @@
+"""The bridge to a live JVM. Its Java half is the package `graal_py.bridge`, under `src`."""

@@ -1,0 +1,97 @@
+"""What a graal_py.bridge.Engine calls to have a launch run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import jpype
+
+from graal_py.errors import DeviceError, Error
+from graal_py.meta.exceptions import Reason
+from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
+
+if TYPE_CHECKING:
+    from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
+    from graal_py_hotspot_hsail.jvm.scratch import Scratch
+    from graal_py_hotspot_hsail.options import Options
+    from graal_py_hsail.devices.interface import Device
+
+
+@dataclass
+class Host:
+    """The compiler and the device are loaded at the first launch, since there may be none."""
+
+    open_device: Callable[[], Device]
+    options: Options
+    heap_size: int | None = None
+    check_races: bool = False
+    trace: int | None = None
+    shares_statics: bool = True  # If not, the interpreter initialises the user's classes.
+    # Whether a refused launch is run by the JVM, which is then better than to meet a device's limit.
+    can_fall_back: bool = False
+    refuses_locks: bool = False
+
+    kernels: dict[int, LiveKernel] = field(default_factory=dict, init=False)
+    error: Exception | None = field(default=None, init=False)  # Behind the latest refusal.
+    _scratch: Scratch | None = field(default=None, init=False)
+
+    def engine(self) -> Java:
+        return bridge_class("Engine")(jpype.JProxy(bridge_class("Engine$Host"), inst=self))
+
+    def launch(self, number: int, classes: Java, request: Java) -> None:
+        try:
+            self._launch(int(number), classes, request)
+        except Exception as error:
+            self.error, request.refusal = error, _explain(error)
+
+    def _launch(self, number: int, classes: Java, request: Java) -> None:
+        from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
+        from graal_py_hotspot_hsail.jvm.scratch import Scratch
+        from graal_py_hotspot_hsail.jvm.transfer import Transfer
+        from graal_py_hotspot_hsail.runtime.dispatcher import Launch
+
+        start = perf_counter()
+        launch = Launch(self.open_device(), int(request.count))
+        launch.check_races, launch.trace, report = self.check_races, self.trace, launch.report
+        if (kernel := self.kernels.get(number)) is None:
+            kernel = LiveKernel(classes, request.recipe, self.options, self.shares_statics)
+            self.kernels[number] = kernel
+            report.compile_seconds = perf_counter() - start
+        if prepared := kernel.prepare(request, report):
+            version, objects = prepared
+            self._check_fitness(kernel, version.signature.locked_at)
+            self._scratch = self._scratch or Scratch()
+            transfer = Transfer(kernel, version, objects, launch, self._scratch)
+            try:
+                transfer.copy_in(self.heap_size)
+                failure = kernel.dispatcher.run(version, launch)
+                if failure and self.can_fall_back:
+                    _check_limits(kernel.vm.sites[failure.site].cause)
+                transfer.write_back(failure, request)
+            finally:
+                transfer.close()
+        copying = perf_counter() - start - report.compile_seconds - report.kernel_seconds
+        times = report.compile_seconds, copying, report.kernel_seconds
+        request.report(prepared is not None, launch.device.name, *times, report.bytes_copied)
+
+    def _check_fitness(self, kernel: LiveKernel, locked_at: str | None) -> None:
+        vm = kernel.vm
+        if self.refuses_locks and locked_at:
+            raise DeviceError(f"{locked_at} takes a lock, so a device would run one item at a time")
+        if self.can_fall_back and vm.initializer.is_initialized(vm.meta.lookup("graalpy/lang/StringTable")):
+            raise DeviceError("String.intern needs the JVM's own table")
+
+
+def _check_limits(cause: object) -> None:
+    if cause in (Reason.OUT_OF_MEMORY, Reason.STACK_OVERFLOW):
+        what = "heap" if cause is Reason.OUT_OF_MEMORY else "stack"
+        raise DeviceError(f"a work-item needs more than the device's {what}")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, bridge_class("Refusal")):
+        return str(error.getMessage())
+    return str(error) if isinstance(error, Error) else f"internal error: {error!r}"

@@ -1,0 +1,46 @@
+"""Runs a whole Java program in this process, with its parallel streams offloaded."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING
+
+import jpype
+
+from graal_py.classfile.jdk import JDK
+from graal_py.errors import DeviceError
+from graal_py_hotspot_hsail.jvm.command_line import JavaCommand
+from graal_py_hotspot_hsail.jvm.host import Host
+from graal_py_hotspot_hsail.jvm.machine import bridge_class, start_jvm
+from graal_py_hsail.devices import open_device
+
+if TYPE_CHECKING:
+    from graal_py_hsail.devices.interface import Device
+
+_MANIFEST = "Manifest-Version: 1.0\nPremain-Class: graal_py.bridge.Redirector\n"
+
+
+@cache
+def best_device() -> Device:
+    with suppress(DeviceError):
+        return open_device("cuda")
+    return open_device("cpu")
+
+
+def run_program(
+    jdk: JDK, command: JavaCommand, host: Host, *, always: bool, required: bool, report: bool
+) -> None:
+    """Ends the process, as `java` would. Unless `always`, small jobs stay on the JVM."""
+    with tempfile.NamedTemporaryFile(suffix=".jar") as agent:
+        with zipfile.ZipFile(agent, "w") as jar:  # An agent must be a jar, if only of a manifest.
+            jar.writestr("META-INF/MANIFEST.MF", _MANIFEST)
+        agent.flush()
+        start_jvm(jdk, [f"-javaagent:{agent.name}", *command.options], command.classpath)
+    bridge_class("Site").configure(host.engine(), always, required, report)
+    sys.stderr.flush()
+    arguments = jpype.JArray(jpype.JString)(command.arguments)
+    bridge_class("Program").run(command.mode.value, command.main, arguments)

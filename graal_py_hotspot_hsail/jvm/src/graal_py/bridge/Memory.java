@@ -1,0 +1,153 @@
+package graal_py.bridge;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * The JVM's objects as raw memory. Reflection would not do: it cannot fill in a record, nor make an
+ * object without running a constructor. A null base stands for native memory.
+ */
+public final class Memory {
+    static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    private static final long MARK_OFFSET = 0;
+    private static final int HASH_MASK = Integer.MAX_VALUE;
+
+    private Memory() {}
+
+    static long get(Object base, long offset, int size) {
+        return switch (size) {
+            case 1 -> UNSAFE.getByte(base, offset);
+            case 2 -> UNSAFE.getShort(base, offset);
+            case 4 -> UNSAFE.getInt(base, offset);
+            default -> UNSAFE.getLong(base, offset);
+        };
+    }
+
+    static void put(Object base, long offset, int size, long bits) {
+        switch (size) {
+            case 1 -> UNSAFE.putByte(base, offset, (byte) bits);
+            case 2 -> UNSAFE.putShort(base, offset, (short) bits);
+            case 4 -> UNSAFE.putInt(base, offset, (int) bits);
+            default -> UNSAFE.putLong(base, offset, bits);
+        }
+    }
+
+    /** Of a primitive type, in bytes. */
+    static int sizeOf(Class<?> type) {
+        return switch (type.descriptorString()) {
+            case "Z", "B" -> 1;
+            case "C", "S" -> 2;
+            case "I", "F" -> 4;
+            default -> 8;
+        };
+    }
+
+    static long offsetOf(Field field) {
+        boolean isStatic = Modifier.isStatic(field.getModifiers());
+        return isStatic ? UNSAFE.staticFieldOffset(field) : UNSAFE.objectFieldOffset(field);
+    }
+
+    /** By reflection, since the method returns an int in some JDKs and a long in others. */
+    static long elementsOffset(Class<?> array) {
+        try {
+            Object offset = Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, array);
+            return ((Number) offset).longValue();
+        } catch (ReflectiveOperationException e) {
+            throw new Refusal("this JVM does not tell how its arrays are laid out");
+        }
+    }
+
+    /** The field of that name in a class or its nearest superclass, or null. */
+    static Field findField(Class<?> type, String name) {
+        for (Class<?> holder = type; holder != null; holder = holder.getSuperclass()) {
+            for (Field field : holder.getDeclaredFields()) {
+                if (field.getName().equals(name)) {
+                    return field;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** A field's value, boxed if it is primitive. The class of a static one must be initialised. */
+    public static Object read(Object object, Field field) {
+        Object base = baseOf(object, field);
+        long offset = offsetOf(field);
+        return switch (field.getType().descriptorString()) {
+            case "Z" -> UNSAFE.getBoolean(base, offset);
+            case "B" -> UNSAFE.getByte(base, offset);
+            case "C" -> UNSAFE.getChar(base, offset);
+            case "S" -> UNSAFE.getShort(base, offset);
+            case "I" -> UNSAFE.getInt(base, offset);
+            case "J" -> UNSAFE.getLong(base, offset);
+            case "F" -> UNSAFE.getFloat(base, offset);
+            case "D" -> UNSAFE.getDouble(base, offset);
+            default -> UNSAFE.getReference(base, offset);
+        };
+    }
+
+    /** The counterpart of {@link #read}; a box must be exactly that of the field's type. */
+    public static void write(Object object, Field field, Object value) {
+        Class<?> type = field.getType();
+        if (type.isPrimitive()) {
+            put(baseOf(object, field), offsetOf(field), sizeOf(type), bitsOf(value));
+        } else {
+            UNSAFE.putReference(baseOf(object, field), offsetOf(field), type.cast(value));
+        }
+    }
+
+    private static Object baseOf(Object object, Field field) {
+        boolean isStatic = Modifier.isStatic(field.getModifiers());
+        return isStatic ? UNSAFE.staticFieldBase(field) : field.getDeclaringClass().cast(object);
+    }
+
+    /** The value in a box, as the compiler holds it. */
+    static long bitsOf(Object box) {
+        if (box instanceof Float value) {
+            return Integer.toUnsignedLong(Float.floatToRawIntBits(value));
+        }
+        if (box instanceof Double value) {
+            return Double.doubleToRawLongBits(value);
+        }
+        if (box instanceof Boolean value) {
+            return value ? 1 : 0;
+        }
+        return box instanceof Character value ? value : ((Number) box).longValue();
+    }
+
+    /** Throws any exception, checked or not. */
+    public static void raise(Throwable exception) {
+        UNSAFE.throwException(exception);
+    }
+
+    /** An instance whose fields are all zero. */
+    public static Object allocate(Class<?> type) {
+        try {
+            return UNSAFE.allocateInstance(type);
+        } catch (InstantiationException e) {
+            throw new Refusal("the JVM cannot make an instance of " + type.getName());
+        }
+    }
+
+    /**
+     * Gives a new object, which no other thread has seen, the identity hash that it had on the
+     * device. A hash table that holds it would otherwise lose it.
+     */
+    static void setIdentityHash(Object object, int hash) {
+        // Where HotSpot keeps the hash depends on its version, and shows once there is one.
+        int assigned = System.identityHashCode(object);
+        long mark = UNSAFE.getLong(object, MARK_OFFSET);
+        for (int shift = 0; shift < Integer.SIZE; shift++) {
+            if ((mark >>> shift & HASH_MASK) == assigned) {
+                long replaced = mark ^ (long) (assigned ^ hash) << shift;
+                UNSAFE.compareAndSetLong(object, MARK_OFFSET, mark, replaced);
+                break;
+            }
+        }
+        if (System.identityHashCode(object) != hash) {
+            throw new Refusal("this JVM cannot adopt the identity hash of an object made on the device");
+        }
+    }
+}

@@ -1,0 +1,156 @@
+"""One launch from a live JVM: its objects go into the heap, and what has changed goes back."""
+
+from __future__ import annotations
+
+import secrets
+from bisect import bisect_left
+
+import jpype
+import numpy as np
+
+from graal_py.errors import DeviceError, JavaException, StackFrame
+from graal_py.meta.heap import NULL
+from graal_py.meta.kinds import LONG, OBJECT, JavaKind, kind_of
+from graal_py_hotspot_hsail.config import HeapHeader
+from graal_py_hotspot_hsail.heap import DEFAULT_HEAP_SIZE
+from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
+from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
+from graal_py_hotspot_hsail.jvm.scratch import Scratch
+from graal_py_hotspot_hsail.runtime.dispatcher import Launch, Version
+from graal_py_hotspot_hsail.runtime.exceptions import Failure, failure_error, stack_trace_of
+from graal_py_hotspot_hsail.signature import LENGTH
+from graal_py_hsail.devices.interface import Buffer, Bytes
+
+
+class Transfer:
+    """`copy_in`, run the launch, `write_back`, and in any case `close`."""
+
+    def __init__(
+        self, kernel: LiveKernel, version: Version, objects: Java, launch: Launch, scratch: Scratch
+    ) -> None:
+        self._kernel, self._signature = kernel, version.signature
+        self._objects, self._launch, self._scratch = objects, launch, scratch
+        self._heap = kernel.vm.heap
+        self._start = self._heap.top
+        self._snapshot: tuple[Bytes, int] | None = None
+        self._written: list[tuple[int, Buffer, int, tuple[Bytes, int]]] = []
+
+    def copy_in(self, heap_size: int | None) -> None:
+        heap, objects, launch = self._heap, self._objects, self._launch
+        flat, lengths = self._signature.flat_arrays, _numbers(objects.arrayLengths())
+        for index, length in enumerate(lengths):
+            if length >= 0 and index not in flat:
+                objects.addArgument(index)
+        top = int(objects.layOut(self._start))
+        limit = heap_size or min(top + DEFAULT_HEAP_SIZE, heap.config.oops.max_heap_size)
+        if top > limit:
+            raise DeviceError(f"the objects take {top:,} bytes, and the heap has {limit:,}")
+        heap.reserve(top)
+        heap.top, heap.limit = top, limit
+        objects.copyTo(self._kernel.atlas.heap_address)
+        if self._signature.allocates:  # For the collector.
+            heap.starts.frombytes(bytes(memoryview(objects.handles())))
+        self._snapshot = self._copy_of(np.frombuffer(heap.memory, np.uint8, top))
+        launch.report.bytes_copied += top - self._start
+        values = _numbers(objects.argumentValues())
+        for index, (value, descriptor) in enumerate(zip(values, self._kernel.method.parameters, strict=False)):
+            if (kind := kind_of(descriptor)) is not OBJECT:
+                launch.bits[index] = value & (1 << kind.stack_kind.bits) - 1
+            elif index not in flat:
+                launch.handles[index] = value
+        if flat:
+            self._stage_arrays(flat, lengths)
+
+    def _stage_arrays(self, flat: dict[int, JavaKind], lengths: list[int]) -> None:
+        bits, first = self._launch.bits, _numbers(self._objects.firstOccurrences())
+        written = {first[index] for index in self._signature.written_arrays}
+        addresses: dict[int, int] = {}
+        for index, kind in flat.items():
+            if (length := lengths[index]) >= 0 and first[index] not in addresses:
+                is_written = first[index] in written
+                addresses[first[index]] = self._stage(index, length * kind.size, is_written)
+            bits[index], bits[index + LENGTH] = addresses.get(first[index], NULL), max(length, 0)
+
+    def _stage(self, index: int, size: int, is_written: bool) -> int:
+        """Return the array's address on the device."""
+        launch, (memory, address) = self._launch, self._scratch.take(size)
+        self._objects.copyElements(index, address)
+        buffer = launch.device.map(self._kernel.names[index], memory)
+        launch.buffers.append(buffer)
+        launch.report.bytes_copied += size + buffer.push()
+        if is_written:
+            self._written.append((index, buffer, address, self._copy_of(memory)))
+        return buffer.address
+
+    def _copy_of(self, memory: Bytes) -> tuple[Bytes, int]:
+        copy, address = self._scratch.take(len(memory))
+        copy[:] = memory
+        return copy, address
+
+    def write_back(self, failure: Failure | None, request: Java) -> None:
+        """`request` is the graal_py.bridge.Launch. If this raises, the JVM is unchanged."""
+        assert self._snapshot is not None
+        atlas, thrown = self._kernel.atlas, None
+        if failure and not failure.exception:
+            thrown = self._failed_check(failure, request)
+        for _, buffer, _, _ in self._written:
+            self._launch.report.bytes_copied += len(buffer.host) + buffer.pull()
+        while True:
+            export = bridge_class("Export")(self._objects, atlas.heap_address)
+            changes = bridge_class("WriteBack")(self._objects, export, atlas.heap_address, self._snapshot[1])
+            for index, _, address, (_, snapshot) in self._written:
+                changes.addArray(index, address, snapshot)
+            changes.prepare(atlas.synchronizes)
+            if failure and failure.exception:
+                thrown = export.objectAt(failure.exception)
+            if not (unknown := list(export.unknownHubs())):
+                break
+            for hub in unknown:
+                atlas.admit_hub(int(hub))
+        for handle in export.throwables():
+            if frames := stack_trace_of(self._kernel.vm, int(handle)):
+                request.setStack(export.objectAt(handle), _stack_trace(frames))
+        changes.commit()
+        if failure:
+            request.thrown, request.workItem = thrown, failure.work_item
+
+    def _failed_check(self, failure: Failure, request: Java) -> Java:
+        error = failure_error(self._kernel.vm, failure)
+        if not isinstance(error, JavaException):
+            raise error
+        exception = request.newException(jpype.JClass(error.class_name), error.message)
+        request.setStack(exception, _stack_trace(list(error.stack_trace)))
+        return exception
+
+    def close(self) -> None:
+        """Put the heap back as it was, so that nothing in it refers to this launch's objects."""
+        heap, start = self._heap, self._start
+        heap.top = min(heap.top, heap.limit)
+        if heap.pinned <= start:  # Otherwise there was a compilation, and all must stay.
+            if self._snapshot:
+                heap.memory[HeapHeader.SIZE : start] = self._snapshot[0][HeapHeader.SIZE : start].data
+            heap.truncate(start)
+            del heap.starts[bisect_left(heap.starts, start) :]
+        heap.dirty_cards.clear()
+        heap.limit = heap.config.oops.max_heap_size
+        self._scratch.reset()
+        self._reseed()
+
+    def _reseed(self) -> None:
+        """Or Math.random would start each launch from the same state."""
+        heap, vm = self._heap, self._kernel.vm
+        entropy = vm.meta.lookup("graalpy/vm/Entropy")
+        if vm.initializer.is_initialized(entropy) and (state := entropy.find_field("STATE")):
+            counter = heap.read(OBJECT, heap.hub(entropy) + heap.field_offset(state))
+            heap.set(counter, value=secrets.randbits(LONG.bits))
+
+
+def _numbers(array: Java) -> list[int]:
+    """In one crossing."""
+    numbers: list[int] = np.asarray(array).tolist()
+    return numbers
+
+
+def _stack_trace(frames: list[StackFrame]) -> Java:
+    element = jpype.JClass("java.lang.StackTraceElement")
+    return element[:]([element(f.class_name, f.method, f.file, f.line or -1) for f in frames])

@@ -1,0 +1,60 @@
+"""A VirtualMachine whose classes, static fields and objects are those of a live JVM."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from graal_py.classfile.target import Target
+from graal_py.graph.graph import Graph
+from graal_py.meta.types import JavaType
+from graal_py.program import Program
+from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.jvm.classes import LiveTypes, LoadedClasses
+from graal_py_hotspot_hsail.jvm.initializer import LiveInitializer
+from graal_py_hotspot_hsail.jvm.machine import Java, live_jdk
+from graal_py_hotspot_hsail.options import Options
+from graal_py_hotspot_hsail.vm import VirtualMachine
+
+# Is shown the graphs parsed so far, and adds the classes of the objects that they can reach.
+Explorer = Callable[[list[Graph]], None]
+
+
+class LiveVirtualMachine(VirtualMachine):
+    initializer_class = LiveInitializer
+    initializer: LiveInitializer
+
+    def __init__(self, classes: Java, home: Java, options: Options, shares_statics: bool) -> None:
+        """`home` is the class that the module is named after."""
+        name = str(classes.meet(home)).partition("$$Lambda")[0].replace(".", "/")
+        super().__init__(Target(name, [LoadedClasses(classes)]), None, live_jdk().home, options)
+        self.types = LiveTypes(classes, self.meta, self._linker)
+        self.initializer.classes, self.initializer.types = classes, self.types
+        self.initializer.shares_statics = shares_statics
+        self.shared_arrays: set[JavaType] = set()  # See World.
+        self.explorer: Explorer | None = None
+
+    def _backend(self, *arguments: Any) -> HSAILHotSpotBackend:
+        backend = super()._backend(*arguments)
+        backend.program.world.shared_arrays = self.shared_arrays
+        if self.explorer:
+            backend.program = _ExploringProgram(backend.program, self.explorer)
+        return backend
+
+
+class _ExploringProgram(Program):
+    """The code decides which objects a launch brings, and their classes decide what code there is.
+
+    So the two grow in turn, and each method is parsed about once.
+    """
+
+    def __init__(self, program: Program, explorer: Explorer) -> None:
+        super().__init__(program.context, program.pipeline)
+        self._explorer = explorer
+
+    def close(self) -> None:
+        known = -1
+        while known < len(self.world.types):
+            super().close()
+            known = len(self.world.types)
+            self._explorer([unit.graph for unit in self.units()])

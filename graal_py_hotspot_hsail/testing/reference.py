@@ -1,0 +1,74 @@
+"""The JVM that results are compared with. It runs in this process: a worker's, or `run --verify`."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import jpype
+
+from graal_py.classfile.jdk import JDK
+from graal_py_hotspot_hsail.jvm.host import Host
+from graal_py_hotspot_hsail.jvm.machine import Java, admit_bridge, start_jvm
+from graal_py_hotspot_hsail.testing.build import tester_classpath
+from graal_py_hotspot_hsail.testing.setting import Setting
+
+_OPTIONS = (
+    "-XX:-OmitStackTraceInFastThrow",  # Or an exception that is thrown often loses its message.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:-UseLibmIntrinsic",  # Math then gives StrictMath's bits, on any machine.
+    "-XX:+UseSerialGC",
+    "-XX:-CreateCoredumpOnCrash",
+    f"-XX:ErrorFile={tempfile.gettempdir()}{os.sep}hs_err_pid%p.log",
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str  # "passed", "failed" or "skipped".
+    text: str
+    hsail: list[str]  # Of a failed case, one module for each kernel.
+
+
+def start_reference_jvm(jdk: JDK) -> None:
+    start_jvm(jdk, _OPTIONS, [str(tester_classpath(jdk)[0])])
+
+
+def tester_class(name: str) -> Java:
+    admit_bridge()
+    return jpype.JClass(f"graal_py.testing.{name}")
+
+
+def list_cases(classpath: Sequence[Path], class_name: str) -> dict[str, float]:
+    """Their names, each with its own time limit or 0."""
+    with _loader(classpath) as loader:
+        cases = tester_class("Runner").cases(loader.loadClass(class_name))
+        return {str(case.name()): float(case.seconds()) for case in cases}
+
+
+def run_case(classpath: Sequence[Path], class_name: str, case: str, setting: Setting) -> Verdict:
+    """Each case has a class loader of its own, and so fresh static fields."""
+    options, opener = setting.options, partial(setting.open_device, setting.device)
+    host = Host(opener, options, setting.heap_size, setting.check_races)
+    host.shares_statics = setting.shares_statics
+    facts = setting.device, options.inline_everything, options.math == "strict"
+    tester_class("Session")(host.engine(), *facts).begin()
+    with _loader(classpath) as loader:
+        verdict = tester_class("Runner").run(loader.loadClass(class_name), case)
+    status = str(verdict.status())
+    versions = [kernel.dispatcher.latest for kernel in host.kernels.values()]
+    host.kernels.clear()  # The JVM lets go of the host only when it next collects garbage.
+    hsail = [version.code.hsail for version in versions if version and status == "failed"]
+    return Verdict(status, bytes(verdict.text().getBytes("UTF-8")).decode(), hsail)
+
+
+def _loader(classpath: Sequence[Path]) -> Java:
+    urls = [jpype.JClass("java.io.File")(str(entry)).toURI().toURL() for entry in classpath]
+    loader = jpype.JClass("java.net.URLClassLoader")(jpype.JClass("java.net.URL")[:](urls))
+    loader.setDefaultAssertionStatus(True)
+    return loader

@@ -1,0 +1,75 @@
+"""What one run of pytest shares among its kernel tests: options, classes and worker processes."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from graal_py.classfile.jdk import JDK, find_jdk
+from graal_py_hotspot_hsail.options import Options
+from graal_py_hotspot_hsail.testing.build import Builder
+from graal_py_hotspot_hsail.testing.setting import Setting
+from graal_py_hotspot_hsail.testing.worker import Worker
+
+
+class Session:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self.timeout = float(config.getoption("graal_timeout") or config.getini("graal_timeout"))
+        paths = [*(config.getoption("graal_classpath") or ()), os.environ.get("CLASSPATH", "")]
+        given = [config.invocation_params.dir / e for p in paths for e in p.split(os.pathsep) if e]
+        self.classpath: list[Path] = [
+            file
+            for entry in (*given, *config.getini("graal_classpath"))
+            for file in (sorted(entry.parent.glob("*.jar")) if entry.name == "*" else [entry])
+        ]
+        self._builders: dict[JDK, Builder] = {}
+        self._workers: dict[JDK, Worker] = {}
+
+    @staticmethod
+    def of(config: pytest.Config) -> Session:
+        if _SESSION not in config.stash:
+            config.stash[_SESSION] = Session(config)
+        return config.stash[_SESSION]
+
+    def settings(self) -> list[Setting]:
+        """Those of the command line."""
+        return [self.setting(d) for d in dict.fromkeys(self._config.getoption("graal_device") or ["sim"])]
+
+    def setting(self, device: str) -> Setting:
+        option = self._config.getoption
+        values = {field.name: option(f"graal_{field.name}") for field in fields(Options)}
+        values["disable"] = tuple(n for names in values["disable"] or () for n in names.split(","))
+        try:
+            options = Options(**{name: value for name, value in values.items() if value is not None})
+        except ValueError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        check_races = option("graal_check_races") and device == "sim"
+        jdk = find_jdk(option("graal_jdk"))
+        return Setting(device, device, jdk, options, option("graal_heap_size"), check_races)
+
+    def class_path(self, test: Path, jdk: JDK) -> list[Path]:
+        """Compiles the test if need be."""
+        if jdk not in self._builders:
+            self._builders[jdk] = Builder(jdk, self.classpath, self._cache_folder())
+        return [self._builders[jdk].classes_of(test), *self.classpath]
+
+    def worker(self, jdk: JDK) -> Worker:
+        if jdk not in self._workers:
+            self._workers[jdk] = Worker(jdk)
+            self._config.add_cleanup(self._workers[jdk].stop)
+        return self._workers[jdk]
+
+    def _cache_folder(self) -> Path:
+        if hasattr(self._config, "cache"):
+            return self._config.cache.mkdir("graal-py")
+        folder = tempfile.TemporaryDirectory()
+        self._config.add_cleanup(folder.cleanup)
+        return Path(folder.name)
+
+
+_SESSION = pytest.StashKey[Session]()

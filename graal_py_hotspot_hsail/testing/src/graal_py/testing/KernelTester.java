@@ -1,0 +1,209 @@
+package graal_py.testing;
+
+import graal_py.bridge.Launch;
+import graal_py.bridge.MethodCall;
+import graal_py.bridge.Refusal;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/**
+ * The base class of kernel tests.
+ *
+ * <p>A subclass marks fields with {@link Result} and implements {@link #runTest}, which fills its
+ * inputs and dispatches a kernel. {@link #testGeneratedHsail} runs that on the JVM and on a device,
+ * and compares the results. Run the tests with {@code pytest} or {@code graal-py test}.
+ */
+public abstract class KernelTester {
+    /** Marks a field that the two runs must agree on. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.FIELD)
+    public @interface Result {}
+
+    private boolean isReference;
+    private boolean unpacksLambdas;
+    private Outcome lastDispatch = Outcome.NORMAL;
+    /** Kept, since {@code runTest} may catch what is thrown. */
+    private AssertionError refusal;
+
+    /** Sets up the inputs and calls one of the dispatch methods. It runs twice. */
+    public abstract void runTest();
+
+    /** The method that {@code dispatchMethodKernel} runs. */
+    public String getTestMethodName() {
+        return "run";
+    }
+
+    /** By how many units in the last place a float or double may differ from the JVM's. */
+    protected int ulpsDelta() {
+        return 0;
+    }
+
+    /** By how much a float or double may differ from the JVM's. Meeting either tolerance is enough. */
+    protected double equalFloatsOrDoublesDelta() {
+        return 0;
+    }
+
+    /** If this is false, the test is skipped. */
+    protected boolean supportsRequiredCapabilities() {
+        return true;
+    }
+
+    /** Whether the compiler inlines every call that it can. */
+    public boolean aggressiveInliningEnabled() {
+        return Session.current().inlinesEverything();
+    }
+
+    /** True for every device. */
+    public boolean canHandleHSAILMethodCalls() {
+        return true;
+    }
+
+    /** True for every device. */
+    public boolean canHandleObjectAllocation() {
+        return true;
+    }
+
+    /** Whether the case's device is {@code sim}. The JVM's run gets the same answer. */
+    public boolean runningOnSimulator() {
+        return Session.current().device().equals("sim");
+    }
+
+    /** Whether Math's routines are compiled to give StrictMath's bits. */
+    public boolean strictMathEnabled() {
+        return Session.current().hasStrictMath();
+    }
+
+    /** Runs the test method, whose last parameter is an int, for 0 to {@code range - 1}. */
+    public void dispatchMethodKernel(int range, Object... args) {
+        dispatch(range, null, args);
+    }
+
+    /** Runs the test method, whose last parameter is an object, for each of the items. */
+    public void dispatchMethodKernel(Object[] items, Object... args) {
+        dispatch(items.length, items, args);
+    }
+
+    /** Runs a lambda, a method reference or an object for 0 to {@code range - 1}. */
+    public void dispatchLambdaKernel(int range, IntConsumer kernel) {
+        if (range < 0) {
+            throw new IllegalArgumentException("the range must not be negative, and is " + range);
+        }
+        dispatch(kernel, Launch.Builder.ofRange(0, range).call(kernel, IntConsumer.class, unpacksLambdas, false).build());
+    }
+
+    /** Runs a lambda, a method reference or an object for each of the items. */
+    public <T> void dispatchLambdaKernel(T[] items, Consumer<? super T> kernel) {
+        Launch launch = Launch.Builder.ofArray(items).call(kernel, Consumer.class, unpacksLambdas, false).build();
+        dispatch(index -> kernel.accept(items[index]), launch);
+    }
+
+    /**
+     * Runs {@link #runTest} on the JVM in a new instance and then on the device in this one, and
+     * fails unless they agree. If both throw the same exception, the device's is thrown on.
+     */
+    public void testGeneratedHsail() {
+        if (!supportsRequiredCapabilities()) {
+            throw new Runner.Skipped("supportsRequiredCapabilities() is false");
+        }
+        KernelTester reference = Runner.prepare(getClass());
+        Results results = new Results(getClass());
+        reference.isReference = true;
+        Throwable expected = reference.attempt();
+        results.keep(reference);
+        Throwable actual = attempt();
+        if (refusal != null) {
+            throw refusal;
+        }
+        Comparison comparison = new Comparison(Session.current().device(), ulpsDelta(), equalFloatsOrDoublesDelta());
+        comparison.compareOutcomes(outcome(actual), reference.outcome(expected));
+        comparison.assumeEqual(this, reference); // Inner classes and lambdas lead back to them.
+        if (!comparison.hasDifferences()) {
+            comparison.compare("the exception", actual, expected);
+        }
+        results.compare(this, comparison);
+        if (comparison.hasDifferences()) {
+            throw new Comparison.Failure(comparison.report(), actual);
+        }
+        Outcome.rethrow(actual);
+    }
+
+    /**
+     * As {@link #testGeneratedHsail}, but a lambda does not travel as an object: its method is the
+     * kernel, and what it captures are the arguments.
+     */
+    public void testGeneratedHsailUsingLambdaMethod() {
+        unpacksLambdas = true;
+        try {
+            testGeneratedHsail();
+        } finally {
+            unpacksLambdas = false;
+        }
+    }
+
+    /** What {@code runTest} throws, or null. */
+    private Throwable attempt() {
+        try {
+            runTest();
+            return null;
+        } catch (Throwable thrown) {
+            Outcome.rethrow(Runner.isAssumption(thrown) ? thrown : null);
+            return thrown;
+        }
+    }
+
+    /** The work-item of the latest dispatch whose exception was thrown, or -1. */
+    protected int failedWorkItem() {
+        return lastDispatch.workItem();
+    }
+
+    private Outcome outcome(Throwable thrown) {
+        return Outcome.of(thrown, thrown == lastDispatch.thrown() ? lastDispatch.workItem() : -1);
+    }
+
+    private void dispatch(int range, Object[] items, Object[] args) {
+        // Java spreads a lone Object[] or null over the varargs, where one argument was meant.
+        boolean isSpread = args == null || args.getClass() != Object[].class;
+        Object[] values = isSpread && !methodsTaking(1).isEmpty() ? new Object[] {args} : args;
+        List<Method> methods = methodsTaking(values.length);
+        IllegalArgumentException problem = new IllegalArgumentException(getClass().getName() + " has no method "
+                + getTestMethodName() + " with " + values.length + " parameters and the work-item");
+        for (Method method : methods) {
+            MethodCall call;
+            try {
+                call = new MethodCall(method, this, values, range, items);
+            } catch (IllegalArgumentException e) {
+                problem = e;
+                continue;
+            }
+            dispatch(call::invoke, call.toLaunch());
+            return;
+        }
+        throw problem;
+    }
+
+    private List<Method> methodsTaking(int count) {
+        return Runner.methods(getClass()).stream()
+                .filter(m -> m.getName().equals(getTestMethodName()) && m.getParameterCount() == count + 1)
+                .toList();
+    }
+
+    private void dispatch(IntConsumer workItem, Launch launch) {
+        if (isReference) {
+            lastDispatch = Outcome.ofSequence(launch.count, workItem);
+        } else {
+            try {
+                Session.current().engine().run(launch);
+            } catch (Refusal e) {
+                throw refusal = new Comparison.Failure(e.getMessage(), null);
+            }
+            lastDispatch = Outcome.of(launch.thrown, launch.thrown == null ? -1 : launch.workItem);
+        }
+        Outcome.rethrow(lastDispatch.thrown());
+    }
+}

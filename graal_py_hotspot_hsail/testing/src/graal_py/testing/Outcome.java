@@ -1,0 +1,54 @@
+package graal_py.testing;
+
+import graal_py.bridge.Memory;
+import graal_py.bridge.MethodCall;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+
+/** Internal: how a run ended. The class name is null if it threw nothing, and the work-item then -1. */
+public record Outcome(String className, String message, int workItem, Throwable thrown) {
+    public static final Outcome NORMAL = new Outcome(null, null, -1, null);
+
+    static Outcome of(Throwable thrown, int workItem) {
+        return thrown == null ? NORMAL : new Outcome(thrown.getClass().getName(), thrown.getMessage(), workItem, thrown);
+    }
+
+    /** On the JVM, as a device would do it: all work-items run, and the lowest failure counts. */
+    static Outcome ofSequence(int count, IntConsumer workItem) {
+        Outcome lowest = NORMAL;
+        for (int index = 0; index < count; index++) {
+            try {
+                workItem.accept(index);
+            } catch (Throwable thrown) {
+                lowest = lowest == NORMAL ? of(thrown, index) : lowest;
+            }
+        }
+        return lowest;
+    }
+
+    public static Outcome onJvm(MethodCall call) {
+        return ofSequence(call.count(), call::invoke);
+    }
+
+    /** Does nothing for null. */
+    static void rethrow(Throwable thrown) {
+        if (thrown != null) {
+            Memory.raise(thrown);
+        }
+    }
+
+    /** Java leaves the text of two exceptions open. */
+    boolean matches(Outcome other) {
+        boolean isFreeText = NullPointerException.class.getName().equals(className)
+                || ClassCastException.class.getName().equals(className);
+        return Objects.equals(className, other.className) && workItem == other.workItem
+                && (isFreeText || Objects.equals(message, other.message));
+    }
+
+    @Override
+    public String toString() {
+        return className == null
+                ? "nothing"
+                : className + (message == null ? "" : ": " + message) + (workItem < 0 ? "" : " in work-item " + workItem);
+    }
+}
