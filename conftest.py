@@ -7,6 +7,7 @@ import pytest
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices import open_device
 
+pytest_plugins = ["graal_py_hotspot_hsail.testing.plugin"]
 pytest.register_assert_rewrite("tests.support")
 
 

@@ -17,6 +17,8 @@ from graal_py.classfile.library import build_library  # noqa: E402
 from graal_py.errors import CompileError  # noqa: E402
 from graal_py.version import __version__  # noqa: E402
 
+PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
+
 
 class BuildWithJava(build_py):
     """Turns each package's `src` folder into a `classes` folder."""
@@ -72,7 +74,10 @@ setup(
             "types-networkx",
         ],
     },
-    entry_points={"console_scripts": ["graal-py = graal_py_hotspot_hsail.cli.__main__:start"]},
+    entry_points={
+        "console_scripts": ["graal-py = graal_py_hotspot_hsail.cli.__main__:start"],
+        "pytest11": [f"{PLUGIN} = {PLUGIN}"],  # By the module's name, which `-p` then finds taken.
+    },
     cmdclass={"build_py": BuildWithJava},
     classifiers=[
         "Programming Language :: Java",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from graal_py_hsail.devices import open_device
 from graal_py_hsail.replacements.math import MathMode
 
 if TYPE_CHECKING:
+    from graal_py_hotspot_hsail.jvm.launcher import LiveLauncher
     from graal_py_hotspot_hsail.runtime.launcher import Launcher
     from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
     from graal_py_hotspot_hsail.runtime.objects import JavaObject
@@ -72,6 +74,7 @@ class Kernel:
         self._code = code or vm.compile([entry_point(method)])
         self._can_launch = can_launch(method)
         self._launcher: Launcher | None = None
+        self._live: LiveLauncher | None = None
 
     def __repr__(self) -> str:
         return f"<Kernel {self._method}>"
@@ -108,7 +111,8 @@ class Kernel:
 
         Arrays are updated in place. If work-items throw, the others still finish, and then the
         exception of the lowest one is raised as a JavaException. Wrong arguments raise TypeError
-        or ValueError before anything runs.
+        or ValueError before anything runs. If any argument is a JPype object, the launch works on
+        that JVM's objects and static fields.
 
         Args:
             device: "sim", "cpu" or "cuda".
@@ -121,6 +125,8 @@ class Kernel:
                 f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
                 "is the work-item, an int or an object"
             )
+        if "jpype" in sys.modules and (live := self._live_launcher((n, *args))):
+            return live.launch(n, args, open_device(device), heap_size, check_races, trace)
         launcher, opened = self._launcher or self._runtime(), open_device(device)
         is_plain = heap_size is None and not check_races and trace is None
         report = launcher.repeat(n, args, opened) if is_plain else None
@@ -132,6 +138,16 @@ class Kernel:
 
         with (space := self._runtime().space).turn():
             return construct(space, class_name, args)
+
+    def _live_launcher(self, values: tuple[object, ...]) -> LiveLauncher | None:
+        """None unless some of the values are objects of a JVM."""
+        from graal_py_hotspot_hsail.jvm.launcher import LiveLauncher, java_objects
+
+        if next(java_objects(values), None) is None:
+            return None
+        with self._vm.lock:
+            self._live = self._live or LiveLauncher(self._method, self._vm.options, values)
+            return self._live
 
     def _runtime(self, space: ObjectSpace | None = None) -> Launcher:
         """Imported on first use, since it needs NumPy and compiling does not."""

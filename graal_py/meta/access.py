@@ -89,6 +89,10 @@ class MetaAccess:
         names = (f"{stem}${number}" for number in range(1, len(self._types) + 2))
         return next(name for name in names if name not in self._types)
 
+    def user_class_file(self, name: str) -> bytes | None:
+        """From the class path."""
+        return next(filter(None, (source.read(name) for source in self._user)), None)
+
     def neighbours(self, type: JavaType) -> Iterator[JavaType]:
         """The user's classes in a type's package, without those that cannot be loaded."""
         for source in self._user:

@@ -27,7 +27,9 @@ class _JavaCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
         is_flag = {name: o.is_flag for o in options for name in (*o.opts, *o.secondary_opts)}
-        ours, theirs, rest = [], [], list(args)
+        ours: list[str] = []
+        theirs: list[str] = []
+        rest = list(args)
         while rest and not _names_program(theirs):
             if (name := rest[0].partition("=")[0]) in is_flag:
                 count = 1 if is_flag[name] or "=" in rest[0] else 2
@@ -88,5 +90,7 @@ def command(
     required = require_offload or check_races  # A rerun on the JVM would hide the race.
     always = required or device is not None
     opener = partial(open_device, device) if device else best_device
-    host = Host(opener, options, heap_size, check_races, can_fall_back=True, refuses_locks=not always)
+    host = Host(
+        opener, options, heap_size, check_races, can_fall_back=True, refuses_locks=not always
+    )
     run_program(found, program, host, always=always, required=required, report=report)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -58,6 +59,8 @@ Arguments, in the order of the parameters:
 @device_option
 @click.option("-o", "--out", type=OUTPUT_FILE, metavar="FILE.npz", help="Save the arrays.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For random:N.")
+@click.option("--verify", is_flag=True, help="Run it on the JVM as well, and fail if that differs.")
+@click.option("--ulps", type=click.IntRange(0), metavar="N", help="For --verify: a float's leeway.")
 @heap_size_option
 @check_races_option
 @click.option(
@@ -76,6 +79,8 @@ def command(
     device: str,
     out: Path | None,
     seed: int,
+    verify: bool,
+    ulps: int | None,
     heap_size: int | None,
     check_races: bool,
     trace: int | None,
@@ -95,10 +100,14 @@ def command(
         raise click.UsageError("--check-races and --trace need --device sim")
     if trace is not None and out and is_standard_output(out):
         raise click.UsageError("--trace and --out cannot both write to standard output")
+    if ulps is not None and not verify:
+        raise click.UsageError("--ulps is only for --verify")
     reader = ArrayReader(seed)
     if target.endswith(".hsail"):
-        if heap_size or options != Options():
-            raise click.UsageError("an .hsail file takes no --heap-size and no compiler option")
+        if heap_size or verify or options != Options():
+            raise click.UsageError(
+                "an .hsail file takes no --heap-size, --verify or compiler option"
+            )
         launch = HSAILLaunch(Path(target), method)
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])
@@ -120,15 +129,24 @@ def command(
             n, arguments = JavaArguments(vm, kernel, reader).parse(selected, work_items, words)
             refuse_to_overwrite(out, [*classes.files(target), *reader.files])
             values = [value for _, value in arguments]
+            run = partial(
+                kernel.launch,
+                *(n, *values),
+                device=device,
+                heap_size=heap_size,
+                check_races=check_races,
+                trace=trace,
+            )
             with Progress(f"running {selected} on {device}"):
-                kernel.launch(
-                    n,
-                    *values,
-                    device=device,
-                    heap_size=heap_size,
-                    check_races=check_races,
-                    trace=trace,
-                )
+                if verify:
+                    from graal_py_hotspot_hsail.testing import reference, verification
+
+                    reference.start_reference_jvm(vm.jdk)
+                    verification.verify(selected, n, tuple(values), run, device, ulps or 0)
+                else:
+                    run()
+            if verify:
+                click.echo(f"verified: {device} and the JVM agree", err=True)
         except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
             raise Error(str(error)) from error
         if isinstance(n, list):

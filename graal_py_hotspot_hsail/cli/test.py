@@ -60,7 +60,11 @@ def command(
 
     values = asdict(options) | {"device": devices, "timeout": timeout, "heap_size": heap_size}
     values |= {"classpath": tuple(classes.classpath), "jdk": classes.jdk}
-    switches = {"no-inline-everything": not values.pop("inline_everything"), "check-races": check_races}
+    values["substitutions"] = tuple(map("=".join, options.substitutions))
+    switches = {
+        "no-inline-everything": not values.pop("inline_everything"),
+        "check-races": check_races,
+    }
     flags = [f"--graal-{name}" for name, is_set in switches.items() if is_set]
     for name, value in values.items():
         given = value if isinstance(value, tuple) else () if value is None else (value,)

@@ -6,6 +6,7 @@ import ctypes
 
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaType
 from graal_py.nodes.memory import AtomicNode
@@ -20,7 +21,10 @@ _NEVER_COPIED = {("java/lang/Throwable", "backtrace"), ("java/lang/Throwable", "
 # Their objects hold the offsets of fields in the JVM's layout.
 _ACCESSORS = (
     "java/lang/invoke/VarHandle",
-    *(f"java/util/concurrent/atomic/Atomic{k}FieldUpdater" for k in ("Integer", "Long", "Reference")),
+    *(
+        f"java/util/concurrent/atomic/Atomic{k}FieldUpdater"
+        for k in ("Integer", "Long", "Reference")
+    ),
 )
 
 
@@ -49,12 +53,11 @@ class Atlas:
 
     def study(self, graphs: list[Graph]) -> None:
         """Note the fields that the code uses."""
-        accesses = [n for g in graphs for kind in (LoadFieldNode, StoreFieldNode) for n in g.nodes(kind)]
-        new = dict.fromkeys(access.field for access in accesses if access.field not in self._used)
+        nodes = [node for graph in graphs for node in graph.nodes(Node)]
+        accessed = (n.field for n in nodes if isinstance(n, LoadFieldNode | StoreFieldNode))
+        new = dict.fromkeys(field for field in accessed if field not in self._used)
         self._used |= new
-        self.synchronizes |= any(
-            True for g in graphs for kind in (AtomicNode, MonitorEnterNode) for _ in g.nodes(kind)
-        )
+        self.synchronizes |= any(isinstance(n, AtomicNode | MonitorEnterNode) for n in nodes)
         holders = {field.holder for field in new if not field.is_static}
         for java_class, type in self._described:
             if not holders.isdisjoint(type.superclasses()):
@@ -101,7 +104,9 @@ class Atlas:
 
     def _add_field(self, shape: Java, field: JavaField, is_used: bool, holder: Java = None) -> None:
         holder = self._class_of(field.holder) if holder is None else holder
-        shape.addField(holder, field.name, field.descriptor, self._heap.field_offset(field), is_used)
+        shape.addField(
+            holder, field.name, field.descriptor, self._heap.field_offset(field), is_used
+        )
 
     def _class_of(self, type: JavaType) -> Java:
         return self._vm.types.class_of(type)
@@ -123,7 +128,9 @@ class Atlas:
         heap = self._heap
         for field in type.fields:
             is_constant = field.is_static and field.is_final and field.kind is OBJECT
-            if is_constant and (handle := heap.read(OBJECT, heap.hub(type) + heap.field_offset(field))):
+            if is_constant and (
+                handle := heap.read(OBJECT, heap.hub(type) + heap.field_offset(field))
+            ):
                 holder, name = self._class_of(type), heap.type_of(handle).binary_name
                 self.java.pairConstant(holder, field.name, name, self.heap_address, handle)
 

@@ -63,11 +63,15 @@ class LiveTypes:
 
     def class_of(self, type: JavaType) -> Java:
         if type.kind is not OBJECT:
-            return self._classes.primitive(type.kind.letter)
-        java_class = self._lambdas.get(type) if type.hidden else self._classes.find(type.binary_name)
+            return self._classes.forDescriptor(type.descriptor, None)
+        java_class = (
+            self._lambdas.get(type) if type.hidden else self._classes.find(type.binary_name)
+        )
         if java_class is None:
             what = "a lambda that was made on the device" if "$$Lambda" in type.name else type
-            raise CompileError(f"the JVM has no class for {what}", hint="make it outside the kernel")
+            raise CompileError(
+                f"the JVM has no class for {what}", hint="make it outside the kernel"
+            )
         return java_class
 
     def lambda_factory(self, java_class: Java) -> JavaMethod:
@@ -82,15 +86,19 @@ class LiveTypes:
         target = _target(called, caller)
         method = self._meta.method(target)
         is_constructor = method.name == "<init>"
-        bytecode = "new" if is_constructor else f"invoke{'static' if method.is_static else 'virtual'}"
+        bytecode = (
+            "new" if is_constructor else f"invoke{'static' if method.is_static else 'virtual'}"
+        )
         wanted = method.parameters[is_constructor + len(captured) :]
         arguments: list[Constant] = [
             MethodType(erased),
             MethodHandle(bytecode, target),
             MethodType(_instantiated(erased, wanted, called)),
             _MARKERS_AND_BRIDGES,
-            *(Number("I", len(markers)), *(ClassRef(marker.name) for marker in markers)),
-            *(Number("I", len(bridges)), *map(MethodType, bridges)),
+            Number("I", len(markers)),
+            *(ClassRef(marker.name) for marker in markers),
+            Number("I", len(bridges)),
+            *map(MethodType, bridges),
         ]
         descriptor = f"({''.join(captured)}){interface.descriptor}"
         site = Dynamic(_METAFACTORY, tuple(arguments), str(methods[0].getName()), descriptor)

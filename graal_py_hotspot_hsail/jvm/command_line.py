@@ -69,7 +69,11 @@ def parse_command(words: Sequence[str]) -> JavaCommand:
         elif word not in _LAUNCHER_ONLY:
             command.options.append(word)
     command.arguments = list(rest)
-    if command.mode is Mode.CLASS and command.main.endswith(".java") and Path(command.main).exists():
+    if (
+        command.mode is Mode.CLASS
+        and command.main.endswith(".java")
+        and Path(command.main).exists()
+    ):
         command.mode = Mode.SOURCE
     if command.mode is Mode.SOURCE:
         command.options.append("--add-modules=ALL-DEFAULT")

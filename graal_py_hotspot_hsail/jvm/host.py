@@ -30,7 +30,7 @@ class Host:
     check_races: bool = False
     trace: int | None = None
     shares_statics: bool = True  # If not, the interpreter initialises the user's classes.
-    # Whether a refused launch is run by the JVM, which is then better than to meet a device's limit.
+    # Whether the JVM runs what is refused. That is then better than meeting a device's limit.
     can_fall_back: bool = False
     refuses_locks: bool = False
 
@@ -81,7 +81,9 @@ class Host:
         vm = kernel.vm
         if self.refuses_locks and locked_at:
             raise DeviceError(f"{locked_at} takes a lock, so a device would run one item at a time")
-        if self.can_fall_back and vm.initializer.is_initialized(vm.meta.lookup("graalpy/lang/StringTable")):
+        if self.can_fall_back and vm.initializer.is_initialized(
+            vm.meta.lookup("graalpy/lang/StringTable")
+        ):
             raise DeviceError("String.intern needs the JVM's own table")
 
 

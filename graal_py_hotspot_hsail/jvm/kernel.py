@@ -60,7 +60,9 @@ class LiveKernel:
         return version
 
     def _walk(self, launch: Java) -> Java:
-        while unknown := list((objects := bridge_class("Import")(self.atlas.java, launch)).unknownClasses()):
+        while unknown := list(
+            (objects := bridge_class("Import")(self.atlas.java, launch)).unknownClasses()
+        ):
             for java_class in unknown:
                 self.atlas.admit(java_class)
         for index in objects.sharedArrays():

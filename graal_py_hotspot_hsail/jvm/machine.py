@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import jpype
@@ -12,13 +11,15 @@ import jpype
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py.classfile.library import library_classes
 from graal_py.errors import Error
-
-LIBRARY = Path(__file__).parent
+from graal_py_hotspot_hsail.jvm import LIBRARY
 
 Java = Any  # A JPype proxy of a Java object or class.
 
 # What `src/javac-options` lets the bridge use.
-_INTERNALS = ("sun.launcher", *(f"jdk.internal.{p}" for p in ("access", "misc", "module", "reflect")))
+_INTERNALS = (
+    "sun.launcher",
+    *(f"jdk.internal.{p}" for p in ("access", "misc", "module", "reflect")),
+)
 
 
 def start_jvm(jdk: JDK, options: Sequence[str], classpath: Sequence[str] = ()) -> None:
@@ -44,12 +45,12 @@ def live_jdk() -> JDK:
 
 @cache
 def bridge_class(name: str) -> Java:
-    _admit_bridge()
+    admit_bridge()
     return jpype.JClass(f"graal_py.bridge.{name}")
 
 
 @cache
-def _admit_bridge() -> None:
+def admit_bridge() -> None:
     """This serves a JVM that the user has started too, whose options we could not choose."""
     try:
         anchor = jpype.JClass("graal_py.bridge.Refusal")
@@ -62,5 +63,12 @@ def _admit_bridge() -> None:
 
 
 def java_chars(text: str) -> Java:
-    """A char[]. JPype's own conversion of strings fails on a lone surrogate."""
-    return jpype.JArray(jpype.JChar)(memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:])
+    """A char[]. JPype's own conversion of strings fails on a lone surrogate, in each direction."""
+    return jpype.JArray(jpype.JChar)(
+        memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]
+    )
+
+
+def python_text(string: Java) -> str:
+    """For a message. A lone surrogate becomes a question mark."""
+    return bytes(jpype.JString(string).getBytes("UTF-8")).decode()

@@ -35,7 +35,9 @@ def kernel_method(vm: LiveVirtualMachine, recipe: Java) -> JavaMethod:
         str(recipe.sink().name()),
         "" if array is None else str(array.descriptorString()),
     )
-    file = ClassFile(vm.meta.unused_name(f"{vm.main_class.name}$$Stream"), FINAL, "java/lang/Object")
+    file = ClassFile(
+        vm.meta.unused_name(f"{vm.main_class.name}$$Stream"), FINAL, "java/lang/Object"
+    )
     file.methods.append(writer.w.finish())
     (method,) = vm.meta.define_hidden(file, Provenance.USER).methods.values()
     return method

@@ -17,7 +17,7 @@ class Scratch:
         self._used = 0
 
     def take(self, size: int) -> tuple[Bytes, int]:
-        """Bytes and their address, which no other has. They are valid while they are referred to."""
+        """Bytes and their address, which no other has. The bytes keep it valid."""
         room = align(size + 1, DATA_ALIGNMENT)
         if self._used + room > len(self._block):
             block = np.empty(2 * (self._used + room) + DATA_ALIGNMENT, np.uint8)

@@ -53,7 +53,9 @@ class Transfer:
         self._snapshot = self._copy_of(np.frombuffer(heap.memory, np.uint8, top))
         launch.report.bytes_copied += top - self._start
         values = _numbers(objects.argumentValues())
-        for index, (value, descriptor) in enumerate(zip(values, self._kernel.method.parameters, strict=False)):
+        for index, (value, descriptor) in enumerate(
+            zip(values, self._kernel.method.parameters, strict=False)
+        ):
             if (kind := kind_of(descriptor)) is not OBJECT:
                 launch.bits[index] = value & (1 << kind.stack_kind.bits) - 1
             elif index not in flat:
@@ -97,7 +99,9 @@ class Transfer:
             self._launch.report.bytes_copied += len(buffer.host) + buffer.pull()
         while True:
             export = bridge_class("Export")(self._objects, atlas.heap_address)
-            changes = bridge_class("WriteBack")(self._objects, export, atlas.heap_address, self._snapshot[1])
+            changes = bridge_class("WriteBack")(
+                self._objects, export, atlas.heap_address, self._snapshot[1]
+            )
             for index, _, address, (_, snapshot) in self._written:
                 changes.addArray(index, address, snapshot)
             changes.prepare(atlas.synchronizes)
@@ -128,7 +132,9 @@ class Transfer:
         heap.top = min(heap.top, heap.limit)
         if heap.pinned <= start:  # Otherwise there was a compilation, and all must stay.
             if self._snapshot:
-                heap.memory[HeapHeader.SIZE : start] = self._snapshot[0][HeapHeader.SIZE : start].data
+                heap.memory[HeapHeader.SIZE : start] = self._snapshot[0][
+                    HeapHeader.SIZE : start
+                ].data
             heap.truncate(start)
             del heap.starts[bisect_left(heap.starts, start) :]
         heap.dirty_cards.clear()

@@ -92,7 +92,7 @@ class Marshaller:
                 return self._copy_items(value, type, name)
         elif isinstance(value, str) and type.is_enum:
             return self._enum_constant(value, type, name)
-        elif not component and (kind := _UNBOXED.get(type.name) or _natural_kind(value)):
+        elif not component and (kind := _UNBOXED.get(type.name) or natural_kind(value)):
             return self._box(value, kind, name)
         elif isinstance(value, str) and not component:
             if id(value) not in self._known:
@@ -208,7 +208,7 @@ def _is_mutable(container: object) -> bool:
     return isinstance(container, list)
 
 
-def _natural_kind(value: object) -> JavaKind | None:
+def natural_kind(value: object) -> JavaKind | None:
     """How Java would box a literal."""
     if isinstance(value, np.generic):
         return KINDS.get(value.dtype)

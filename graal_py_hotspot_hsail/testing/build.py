@@ -42,7 +42,8 @@ class Builder:
                     self._built[sources] = error
             if isinstance(result := self._built[sources], Path):
                 return result
-        raise result
+            failure = result
+        raise failure
 
     def _build(self, sources: tuple[Path, ...], root: Path) -> Path:
         name = hashlib.sha256(repr((self._jdk, sources[0], len(sources))).encode()).hexdigest()[:20]

@@ -34,7 +34,9 @@ class JavaFile(pytest.File):
             timeout = seconds + _COMPILE_ALLOWANCE if seconds else session.timeout
             for setting in settings:
                 name = f"{method}[{setting.name}]"
-                yield JavaCase.from_parent(self, name=name, method=method, setting=setting, timeout=timeout)
+                yield JavaCase.from_parent(
+                    self, name=name, method=method, setting=setting, timeout=timeout
+                )
 
 
 class JavaCase(pytest.Item):
@@ -56,7 +58,9 @@ class JavaCase(pytest.Item):
             raise Error(verdict.text + "".join(map(self._offer, verdict.hsail)))
 
     def _offer(self, hsail: str) -> str:
-        with tempfile.NamedTemporaryFile("w", prefix=f"{self.path.stem}-", suffix=".hsail", delete=False) as file:
+        with tempfile.NamedTemporaryFile(
+            "w", prefix=f"{self.path.stem}-", suffix=".hsail", delete=False
+        ) as file:
             file.write(hsail)
         return f"\nThe kernel's HSAIL is in {file.name}"
 

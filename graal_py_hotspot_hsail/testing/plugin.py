@@ -1,4 +1,4 @@
-"""The pytest plugin. Every pytest run imports this, so the rest waits until there is a kernel test."""
+"""The pytest plugin. Every pytest run imports this, so the rest waits for a kernel test."""
 
 from __future__ import annotations
 
@@ -34,6 +34,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--graal-math", metavar="MODE", help="portable, strict or fast")
     add("--graal-max-registers", type=int, metavar="N", help="few of them force spills")
     add("--graal-disable", action="append", metavar="PHASE", help="optional phases to skip")
+    add(
+        "--graal-substitutions",
+        action="append",
+        metavar="A.m=B.n",
+        help="compile B.n in place of A.m",
+    )
     parser.addini("graal_classpath", "class path of the kernel tests", type="paths")
     parser.addini("graal_timeout", "seconds that a kernel test may take", default="60")
 

@@ -1,4 +1,4 @@
-"""The JVM that results are compared with. It runs in this process: a worker's, or `run --verify`."""
+"""The JVM that results are compared with. It runs in a worker, or under `run --verify`."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import jpype
 
 from graal_py.classfile.jdk import JDK
 from graal_py_hotspot_hsail.jvm.host import Host
-from graal_py_hotspot_hsail.jvm.machine import Java, admit_bridge, start_jvm
+from graal_py_hotspot_hsail.jvm.machine import Java, admit_bridge, python_text, start_jvm
 from graal_py_hotspot_hsail.testing.build import tester_classpath
 from graal_py_hotspot_hsail.testing.setting import Setting
 
@@ -64,7 +64,7 @@ def run_case(classpath: Sequence[Path], class_name: str, case: str, setting: Set
     versions = [kernel.dispatcher.latest for kernel in host.kernels.values()]
     host.kernels.clear()  # The JVM lets go of the host only when it next collects garbage.
     hsail = [version.code.hsail for version in versions if version and status == "failed"]
-    return Verdict(status, bytes(verdict.text().getBytes("UTF-8")).decode(), hsail)
+    return Verdict(status, python_text(verdict.text()), hsail)
 
 
 def _loader(classpath: Sequence[Path]) -> Java:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import tempfile
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -38,14 +37,19 @@ class Session:
 
     def settings(self) -> list[Setting]:
         """Those of the command line."""
-        return [self.setting(d) for d in dict.fromkeys(self._config.getoption("graal_device") or ["sim"])]
+        return [
+            self.setting(d)
+            for d in dict.fromkeys(self._config.getoption("graal_device") or ["sim"])
+        ]
 
     def setting(self, device: str) -> Setting:
         option = self._config.getoption
-        values = {field.name: option(f"graal_{field.name}") for field in fields(Options)}
-        values["disable"] = tuple(n for names in values["disable"] or () for n in names.split(","))
+        names = ("inline_everything", "compressed_oops", "math", "max_registers")
+        values = {name: value for name in names if (value := option(f"graal_{name}")) is not None}
+        phases = [phase for given in option("graal_disable") or () for phase in given.split(",")]
+        pairs = dict(pair.partition("=")[::2] for pair in option("graal_substitutions") or ())
         try:
-            options = Options(**{name: value for name, value in values.items() if value is not None})
+            options = Options.from_keywords(phases, pairs, **values)
         except ValueError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         check_races = option("graal_check_races") and device == "sim"

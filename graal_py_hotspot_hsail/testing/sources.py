@@ -34,11 +34,16 @@ def extends_kernel_tester(path: Path, seen: tuple[Path, ...] = ()) -> bool:
     if path in seen or not path.is_file():
         return False
     code = _code(path)
-    header = re.search(rf"\bclass\s+{re.escape(path.stem)}\s*(?:<[^{{]*?>\s*)?extends\s+([\w.]+)", code)
+    header = re.search(
+        rf"\bclass\s+{re.escape(path.stem)}\s*(?:<[^{{]*?>\s*)?extends\s+([\w.]+)", code
+    )
     if header is None:
         return False
     name = header[1]
     imports = re.findall(rf"\bimport\s+([\w.]+)\.(?:{re.escape(name)}|\*)\s*;", code)
     names = [name, *(f"{package}.{name}" for package in imports)]
-    files = [path.with_name(f"{name}.java"), *(source_root(path) / f"{n.replace('.', '/')}.java" for n in names)]
+    files = [
+        path.with_name(f"{name}.java"),
+        *(source_root(path) / f"{n.replace('.', '/')}.java" for n in names),
+    ]
     return _TESTER in names or any(extends_kernel_tester(file, (*seen, path)) for file in files)

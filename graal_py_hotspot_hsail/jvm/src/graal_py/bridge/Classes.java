@@ -48,8 +48,8 @@ public final class Classes {
         return byName.get(name);
     }
 
-    public static Class<?> primitive(String descriptor) {
-        return MethodType.fromMethodDescriptorString("()" + descriptor, null).returnType();
+    public static Class<?> forDescriptor(String descriptor, ClassLoader loader) {
+        return MethodType.fromMethodDescriptorString("()" + descriptor, loader).returnType();
     }
 
     /** Null if there is no such class. */

@@ -117,6 +117,11 @@ public final class Memory {
         return box instanceof Character value ? value : ((Number) box).longValue();
     }
 
+    /** Python has no other way to ask. */
+    public static boolean isSame(Object a, Object b) {
+        return a == b;
+    }
+
     /** Throws any exception, checked or not. */
     public static void raise(Throwable exception) {
         UNSAFE.throwException(exception);

@@ -1,0 +1,196 @@
+"""Copies the arguments that Python gives `launch` into a JVM."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import jpype
+import numpy as np
+
+from graal_py.java.synthetic import BOXES
+from graal_py.meta.kinds import CHAR, INT, OBJECT, JavaKind, kind_of
+from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
+from graal_py_hotspot_hsail.runtime.marshalling import Marshaller, natural_kind
+from graal_py_hotspot_hsail.runtime.objects import JavaObject
+from graal_py_hotspot_hsail.runtime.values import (
+    KINDS,
+    array_identity,
+    check_array,
+    describe,
+    from_primitive,
+    is_sequence,
+    to_primitive,
+)
+
+_UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}
+
+
+def kernel_loader(method: JavaMethod, parent: Java) -> Java:
+    """Has the classes that a kernel was compiled from, where `parent` does not."""
+    source = jpype.JProxy(
+        bridge_class("HostLoader$Source"),
+        {"read": lambda name: method.holder.meta.user_class_file(str(name))},
+    )
+    return bridge_class("HostLoader")(parent, source)
+
+
+class JavaValues:
+    """One Python object becomes one Java object. JPype's own objects stay as they are."""
+
+    def __init__(self, loader: Java) -> None:
+        self._loader = loader
+        self._known: dict[object, tuple[Java, Any]] = {}  # The copy, and the original.
+
+    def arguments(self, method: JavaMethod, n: object, values: tuple[object, ...]) -> list[Java]:
+        """Those of the method, and last the work-items if they are objects."""
+        *declared, item = method.parameters
+        names = method.parameter_names
+        if len(values) != len(declared):
+            listed = ", ".join(names[:-1]) or "none"
+            raise TypeError(
+                f"{method} takes {len(declared)} arguments after n ({listed}), not {len(values)}"
+            )
+        converted = [
+            self.convert(v, d, f"argument {name}")
+            for v, d, name in zip(values, declared, names, strict=False)
+        ]
+        if isinstance(n, jpype.JClass("java.util.Collection")):
+            n = list(n)
+        return (
+            converted
+            if item == "I"
+            else [
+                *converted,
+                self.convert(
+                    n, "[Ljava/lang/Object;" if isinstance(n, jpype.JObject) else f"[{item}", "n"
+                ),
+            ]
+        )
+
+    def call(self, method: JavaMethod, n: object, arguments: list[Java]) -> Java:
+        """A graal_py.bridge.MethodCall."""
+        holder = self._class(method.holder.descriptor)
+        types = [self._class(d) for d in method.parameters[not method.is_static :]]
+        receiver, *values = [None, *arguments] if method.is_static else arguments
+        count, items = (
+            (to_primitive(n, INT, "n"), None) if method.parameters[-1] == "I" else (0, values.pop())
+        )
+        if count < 0:
+            raise ValueError(f"n must not be negative, and is {count}")
+        try:
+            reflected = holder.getDeclaredMethod(method.name, *types)
+            return bridge_class("MethodCall")(
+                reflected, receiver, jpype.JObject[:](values), count, items
+            )
+        except jpype.JException as error:
+            raise TypeError(str(error.getMessage())) from None
+
+    def convert(self, value: Any, descriptor: str, name: str) -> Java:
+        kind = kind_of(descriptor)
+        if kind is not OBJECT:
+            return _box(value, kind, name)
+        if value is None:
+            return None
+        identity = (
+            array_identity(value) if isinstance(value, np.ndarray) else id(value),
+            isinstance(value, int | float | str) and descriptor,
+        )
+        if identity in self._known:
+            copy = self._known[identity][0]
+        else:
+            copy = (
+                value
+                if isinstance(value, jpype.JObject)
+                else self._copy(value, descriptor, name, identity)
+            )
+            self._known[identity] = copy, value
+        if not (java_class := self._class(descriptor)).isInstance(copy):
+            given = copy.getClass().getTypeName()
+            raise TypeError(
+                f"{name} is a Java {java_class.getTypeName()}, and cannot take a {given}"
+            )
+        return copy
+
+    def _copy(self, value: Any, descriptor: str, name: str, identity: object) -> Java:
+        if isinstance(value, JavaObject):
+            return self._copy_object(value, identity)
+        if isinstance(value, np.ndarray) and value.ndim and value.dtype in KINDS:
+            element = kind_of(descriptor.lstrip("["))
+            if element is not OBJECT:
+                check_array(value, element, descriptor.count("["), name)
+            descriptor = "[" * value.ndim + KINDS[value.dtype].letter
+            if value.ndim == 1:
+                return jpype.JClass(descriptor)(np.ascontiguousarray(value))
+        if is_sequence(value) and (descriptor[0] != "[" or descriptor[1] in "L["):
+            component = descriptor[1:] if descriptor[0] == "[" else "Ljava/lang/Object;"
+            array = jpype.JClass("java.lang.reflect.Array").newInstance(
+                self._class(component), len(value)
+            )
+            self._known[identity] = array, value
+            for index, item in enumerate(value):
+                array[index] = self.convert(item, component, f"{name}[{index}]")
+            return array
+        if isinstance(value, str) and self._class(descriptor).isEnum():
+            return jpype.JClass("java.lang.Enum").valueOf(self._class(descriptor), value)
+        if kind := _UNBOXED.get(descriptor) or natural_kind(value):
+            return _box(value, kind, name)
+        if isinstance(value, str):
+            return jpype.JString(java_chars(value)).intern()
+        java_name = self._class(descriptor).getTypeName()
+        raise TypeError(f"{name} is a Java {java_name}, and cannot take {describe(value)}")
+
+    def _copy_object(self, value: JavaObject, identity: object) -> Java:
+        """One from `kernel.new`, field by field."""
+        space, memory = value._space, bridge_class("Memory")
+        type, heap = space.class_of(value), space.vm.heap
+        if type.hidden or any(
+            t.name in ("java/lang/Throwable", "java/lang/Class") for t in type.supertypes
+        ):
+            raise TypeError(f"cannot copy a {type} from a kernel's heap to the JVM")
+        for holder in type.superclasses():
+            if holder.is_enum:
+                return self.convert(value.name, holder.descriptor, str(type))
+        copy = memory.allocate(self._class(type.descriptor))
+        self._known[identity] = copy, value
+        for field in type.instance_fields:
+            with space.turn():
+                bits = heap.read(field.kind, value._handle + heap.field_offset(field))
+                is_reference = field.kind is OBJECT
+                held = (
+                    Marshaller(space, space.shared).to_python(bits)
+                    if is_reference
+                    else from_primitive(bits, field.kind)
+                )
+            reflected = self._class(field.holder.descriptor).getDeclaredField(field.name)
+            memory.write(copy, reflected, self.convert(held, field.descriptor, str(field)))
+        return copy
+
+    def _class(self, descriptor: str) -> Java:
+        return bridge_class("Classes").forDescriptor(descriptor, self._loader)
+
+    def copy_back(self) -> None:
+        """Update NumPy arrays in place, and put into lists the objects that replaced theirs."""
+        pairs: list[tuple[Java, Any]] = [
+            (c, o) for c, o in self._known.values() if c is not o and is_sequence(o)
+        ]
+        flat = [(c, o) for c, o in pairs if not isinstance(c, jpype.JObject[:])]
+        for copy, original in flat:
+            now = np.asarray(copy).view(original.dtype)
+            if original.flags.writeable or now.tobytes() != original.tobytes():
+                original[...] = now
+        for copy, original in pairs:
+            for index, now in enumerate(copy if isinstance(copy, jpype.JObject[:]) else ()):
+                before = self.convert(
+                    original[index], str(copy.getClass().descriptorString())[1:], ""
+                )
+                if not bridge_class("Memory").isSame(now, before):
+                    original[index] = now
+
+
+def _box(value: object, kind: JavaKind, name: str) -> Java:
+    number = from_primitive(to_primitive(value, kind, name), kind)
+    primitive = getattr(jpype, f"J{str(kind).title()}")(
+        chr(int(number)) if kind is CHAR else number
+    )
+    return jpype.JClass(BOXES[kind].replace("/", ".")).valueOf(primitive)
