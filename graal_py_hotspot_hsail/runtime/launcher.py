@@ -59,7 +59,7 @@ class Launcher:
                 return None
             assert parameters is not None
             parameters.bind_scalars(values, bits)
-            if not pass_as_they_lie(parameters.flat, values, bits):
+            if not pass_as_they_lie(parameters.flat, values, bits, device):
                 return None
             bound, failure = perf_counter(), run()
         finally:
