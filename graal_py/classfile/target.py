@@ -48,9 +48,11 @@ def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Tar
         return Target(name, [InMemory(root.label, {name: data}), root, *sources])
     if path.suffix == ".java":
         return _compile_source(path, sources, jdk)
-    if path.suffix == ".jar":
+    if path.suffix == ".jar" or (path.is_dir() and not re.fullmatch(r"[\w$]+", str(target))):
         hint = "put it on the class path (-cp), and name one of its classes"
-        raise CompileError(f"{path} is a jar, not a class", hint=hint)
+        raise CompileError(
+            f"{path} is a {'folder' if path.is_dir() else 'jar'}, not a class", hint=hint
+        )
     sources = sources if entries else [Folder(Path())]
     return Target(_internal_name(os.fspath(target), sources), sources)
 

@@ -26,7 +26,7 @@ from graal_py_hotspot_hsail.cli.output import (
 from graal_py_hotspot_hsail.cli.progress import Progress
 from graal_py_hotspot_hsail.methods import entry_point, matching_methods, select_method
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.tooling.stages import STAGES, emit
+from graal_py_hotspot_hsail.tooling.stages import STAGES, emit, translate_file
 from graal_py_hotspot_hsail.tooling.survey import (
     Method,
     is_collection,
@@ -69,13 +69,18 @@ def command(
 
     TARGET is a class file, a .java file, or the name of a class on the class path. Without -m, a
     class that has no method named run is translated whole: every method that compiles goes into
-    one module, and the others are listed with the reasons.
+    one module, and the others are listed with the reasons. An .hsail file is checked, and
+    translated to the stage that --emit names.
     """
     refuse_to_overwrite(output, classes.files(target))
     if stage == "brig" and (as_json or (is_standard_output(output) and sys.stdout.isatty())):
         raise click.UsageError("BRIG is binary, so it needs a file of its own (-o)")
     with Progress(f"compiling {target}") as progress:
-        if as_json and is_collection(target):
+        if target.endswith(".hsail"):
+            if method or options != Options() or STAGES.index(stage) < STAGES.index("hsail"):
+                raise click.UsageError("an .hsail file can only be translated to a later stage")
+            outcome = _Outcome({}, translate_file(Path(target), stage))
+        elif as_json and is_collection(target):
             found = methods_in_collection(Path(target), classes.classpath, classes.jdk, options)
             named = [each for each in found if method is None or _is_named(each, method)]
             outcome = _Outcome(_check(named, progress))

@@ -23,7 +23,7 @@ from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
 
 _TYPED = re.compile(r"(.*):([su](?:8|16|32|64)|f32|f64)", re.DOTALL)
-_ARRAY = re.compile(r"(zeros:|random:|\[).*|.*\.npy", re.DOTALL)
+_ARRAY = re.compile(r"(zeros:|random:|\[).*|.*,.*|.*\.npy", re.DOTALL)
 
 # The kernargs that graal-py's own modules have beyond Java's.
 _FAILURE, _LENGTH, _NEEDS_RUNTIME = "%failure", ".length", {"%heap", "%records"}

@@ -74,6 +74,9 @@ def split_items(text: str) -> list[str]:
 
 
 def list_items(text: str, name: str) -> list[str]:
+    """Two or more need no brackets, which some shells would expand."""
+    if len(items := split_items(text)) > 1:
+        return items
     if not (text.startswith("[") and text.endswith("]")):
         raise LiteralError(name, text, "a list such as [1,2,3], a .npy file, zeros:N or random:N")
     return split_items(text[1:-1])

@@ -52,7 +52,8 @@ def summarize(name: str, array: Array) -> str:
     if flat.size > _SHOWN_WHOLE:
         shown = [*flat[:_SHOWN_AT_EACH_END], "...", *flat[-_SHOWN_AT_EACH_END:]]
     shape = "x".join(map(str, array.shape))
-    line = f"{name}: {array.dtype}[{shape}] [{', '.join(map(str, shown))}]"
+    element = "String" if array.dtype.kind == "U" else array.dtype
+    line = f"{name}: {element}[{shape}] [{', '.join(map(str, shown))}]"
     if flat.size > _SHOWN_WHOLE and array.dtype.kind in "biuf":
         with np.errstate(all="ignore"):
             mean = flat.mean(dtype=np.float64)

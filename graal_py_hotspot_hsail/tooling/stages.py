@@ -22,6 +22,15 @@ def emit(vm: VirtualMachine, entry_points: Sequence[EntryPoint], stage: str) -> 
     return "\n".join(map(str, code.lir)) if stage == "lir" else _translate(code.hsail, stage)
 
 
+def translate_file(path: Path, stage: str) -> str | bytes:
+    """From an HSAIL file, which is checked whatever the stage."""
+    from graal_py_hsail.asm.parser import parse_module
+
+    hsail = path.read_text(encoding="utf-8", errors="replace")
+    parse_module(hsail, str(path))
+    return _translate(hsail, stage)
+
+
 def _translate(hsail: str, stage: str) -> str | bytes:
     """To HSAIL or a later stage. Imports wait, since LLVM loads slower than a kernel compiles."""
     if stage == "hsail":

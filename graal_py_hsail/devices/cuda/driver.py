@@ -87,7 +87,7 @@ def open_driver() -> Driver:
         api = import_module("cuda.bindings.driver")
     except ImportError as error:
         raise DeviceError(
-            "the cuda device needs the cuda-bindings package: pip install 'graal-py[cuda]'"
+            "the cuda device needs the extra named cuda: pip install cuda-bindings"
         ) from error
     try:
         return Driver(api)

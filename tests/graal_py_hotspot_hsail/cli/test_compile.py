@@ -60,6 +60,19 @@ def test_each_stage_is_emitted(kernels, stage, sign):
     assert sign in graal_py("compile", kernels, "--emit", stage).stdout
 
 
+def test_an_hsail_file_goes_on_to_later_stages(kernels):
+    graal_py("compile", kernels, "-o", "k.hsail")
+    ptx = graal_py("compile", kernels, "--emit", "ptx").stdout
+    assert graal_py("compile", "k.hsail", "--emit", "ptx").stdout == ptx
+    graal_py("compile", "k.hsail", "--emit", "lir", status=2)
+    Path("k.hsail").write_text("nonsense")
+    assert graal_py("compile", "k.hsail", status=1).stderr.startswith("k.hsail:1:1")
+
+
+def test_a_folder_is_not_taken_for_a_class(classes):
+    assert "is a folder, not a class" in graal_py("compile", classes, status=1).stderr
+
+
 def test_brig_is_what_hsailasm_makes(kernels):
     require("HSAILasm")
     graal_py("compile", kernels, "--emit", "brig", "-o", "k.brig")

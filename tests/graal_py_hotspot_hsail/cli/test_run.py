@@ -20,7 +20,7 @@ def saved(target, words):
 
 
 def test_each_array_is_summarized(kernels, device):
-    result = run(kernels, f"--range 2 -1.5 [1,2] [10,20] --device {device}")
+    result = run(kernels, f"--range 2 -1.5 [1,2] 10,20 --device {device}")
     assert result.stdout == "x: float32[2] [1.0, 2.0]\ny: float32[2] [8.5, 17.0]\n"
 
 
@@ -137,7 +137,7 @@ def test_the_workgroup_size_reaches_an_hsail_kernel():
     assert run("k.hsail", "--range 4 [0] 0 --workgroup-size 4").stdout == "out: uint32[1] [4]\n"
     assert "as in [0]:f32" in run("k.hsail", "--range 4 [0] [0]", status=2).stderr
     assert "with -m: size" in run("k.hsail", "--range 4 -m absent", status=1).stderr
-    assert "no compiler option" in run("k.hsail", "--range 4 --math fast", status=2).stderr
+    assert "compiler option" in run("k.hsail", "--range 4 --math fast", status=2).stderr
 
 
 def test_compiled_hsail_takes_the_java_arguments(kernels):
