@@ -42,11 +42,16 @@ _NEEDS = {
     ),
     ("use for the JDK's inner workings as text", "call toString on your own objects"): (
         # Any call of Object.toString would bring these, and all that they print.
-        r"(jdk/internal/math/|java/math/\w*Mutable|java/util/stream/|java/io/ObjectS).*\.toString",
+        r"(jdk/internal/math/FDBigInteger|java/math/\w*MutableBigInteger)\.toString",
+        r"java/(util/stream/.*|io/ObjectStreamField)\.toString",
     ),
-    ("locales", "build the text with + or StringBuilder, or format it outside the kernel"): (
-        r"java/lang/(String\.format|ConditionalSpecialCasing)",
+    (
+        "locales",
+        "build the text with +, StringBuilder or String.format, or format it outside the kernel",
+    ): (
+        r"java/lang/ConditionalSpecialCasing",
         r"java/util/(Formatter|ResourceBundle|Scanner|TimeZone|Calendar)",
+        r"java/time/format/DateTimeTextProvider\.findStore",
         r"java/text/\w*Format\.",
         r"sun/util/locale/(?!BaseLocale\.(get(Language|Script|Region|Variant)|<init>|equals|hash))",
     ),
@@ -65,6 +70,7 @@ _STAND_INS = (
     r"java/lang/Runtime\.(<(cl)?init>|getRuntime|currentRuntime|availableProcessors)",
     r"java/lang/(ThreadLocal\.(<init>|get|initialValue)|Thread\.onSpinWait)$",
     r"java/util/stream/\w+\.isParallel",
+    r"java/util/concurrent/(RecursiveTask\.|ForkJoinTask\.(<init>|invoke|join|exec|getRawResult)$)",
     r"java/security/(AccessController\.doPrivileged|PrivilegedAction\.)",
 )
 

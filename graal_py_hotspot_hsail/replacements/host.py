@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from graal_py.interpreter.initializer import ClassInitializer
+from graal_py.meta.arithmetic import unsigned
 from graal_py.meta.heap import NULL
-from graal_py.meta.kinds import LONG, OBJECT, JavaKind
+from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import JavaType
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.sites import SiteTable
@@ -30,6 +31,7 @@ class Host:
             "graalpy/vm/Memory.move": self._move,
             "graalpy/lang/StringTable.intern": heap.intern_string,
             "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
+            "java/math/BigInteger.square": self._square,
         }
 
     def _field(self, hub: int, name: int) -> int:
@@ -65,6 +67,20 @@ class Host:
         self._heap.memory.move(target + destination, source + start, size)
         return 0
 
+    def _square(self, number: int, *how: int) -> int:
+        """BigDecimal's initialiser in JDK 25 squares its way to 5^65536, too far to interpret."""
+        heap, value = self._heap, 0
+        words = heap.get(number, "mag")
+        for index in range(heap.length_of(words)):
+            word = heap.read(INT, words + heap.element_offset(INT, index))
+            value = value << INT.bits | unsigned(INT, word)
+        square = value * value
+        shifts = reversed(range(0, square.bit_length(), INT.bits))
+        magnitude = self._array(heap.type_of(words), [INT.wrap(square >> s) for s in shifts])
+        result = heap.new_instance(heap.meta.lookup("java/math/BigInteger"))
+        heap.set(result, signum=int(square > 0), mag=magnitude)
+        return result
+
     def publish_tables(self, sites: SiteTable) -> None:
         """Fill those that the code reads, now that it has all its literals and sites."""
         heap, is_used = self._heap, self._initializer.is_initialized
@@ -80,9 +96,13 @@ class Host:
     def _publish(self, holder: JavaType, name: str, values: Sequence[int]) -> None:
         heap, field = self._heap, holder.find_field(name)
         assert field is not None
-        type = heap.meta.lookup(field.descriptor)
+        array = self._array(heap.meta.lookup(field.descriptor), values)
+        heap.write(OBJECT, heap.hub(holder) + heap.field_offset(field), array)
+
+    def _array(self, type: JavaType, values: Sequence[int]) -> int:
         assert type.component is not None
-        array, kind = heap.new_array(type, len(values)), type.component.kind
+        heap, kind = self._heap, type.component.kind
+        array = heap.new_array(type, len(values))
         for index, value in enumerate(values):
             heap.write(kind, array + heap.element_offset(kind, index), value)
-        heap.write(OBJECT, heap.hub(holder) + heap.field_offset(field), array)
+        return array

@@ -1,6 +1,8 @@
 package graalpy.jdk;
 
+import graalpy.lang.Formats;
 import graalpy.lang.StringTable;
+import java.util.Locale;
 
 public final class Target_java_lang_String {
     /** As a constant, it spares most kernels the initialiser and the comparator made there. */
@@ -12,6 +14,19 @@ public final class Target_java_lang_String {
 
     /** Only declares the JDK's. */
     public Target_java_lang_String(byte[] value, byte coder) {}
+
+    static String format(String format, Object[] arguments) {
+        return Formats.format(format, arguments);
+    }
+
+    /** The only locales that a kernel can have write their numbers alike. */
+    static String format(Locale locale, String format, Object[] arguments) {
+        return Formats.format(format, arguments);
+    }
+
+    String formatted(Object[] arguments) {
+        return Formats.format((String) (Object) this, arguments);
+    }
 
     String intern() {
         return StringTable.intern((String) (Object) this);

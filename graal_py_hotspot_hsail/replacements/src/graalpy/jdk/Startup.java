@@ -85,6 +85,22 @@ final class Target_java_lang_Runtime {
     }
 }
 
+/** BigInteger splits a large product into tasks even when it forks none. */
+abstract class Target_java_util_concurrent_ForkJoinTask {
+    native boolean exec();
+
+    native Object getRawResult();
+
+    Object invoke() {
+        exec();
+        return getRawResult();
+    }
+
+    Object join() {
+        return getRawResult();
+    }
+}
+
 /** The JDK keeps scratch buffers in these, so a new value each time serves it as well. */
 class Target_java_lang_ThreadLocal {
     @Substitute

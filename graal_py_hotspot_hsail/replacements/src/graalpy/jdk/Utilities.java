@@ -162,3 +162,27 @@ final class Target_java_nio_charset_Charset {
         return StandardCharsets.UTF_8;
     }
 }
+
+/** The JDK caches these in a map, whose lock would make each kernel that decodes text serial. */
+final class Target_java_nio_charset_CoderResult {
+    private static final int MALFORMED = 2;
+    private static final int UNMAPPABLE = 3;
+
+    /** Only declares the JDK's. */
+    Target_java_nio_charset_CoderResult(int type, int length) {}
+
+    static Target_java_nio_charset_CoderResult malformedForLength(int length) {
+        return new Target_java_nio_charset_CoderResult(MALFORMED, positive(length));
+    }
+
+    static Target_java_nio_charset_CoderResult unmappableForLength(int length) {
+        return new Target_java_nio_charset_CoderResult(UNMAPPABLE, positive(length));
+    }
+
+    private static int positive(int length) {
+        if (length <= 0) {
+            throw new IllegalArgumentException("Non-positive length");
+        }
+        return length;
+    }
+}
