@@ -10,9 +10,9 @@ import argparse
 import sys
 import timeit
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
-import numba
 import numpy as np
 
 import graal_py
@@ -21,24 +21,25 @@ SIZE, FACTOR = 256, 2.0
 ROUNDS, LAUNCHES = 200, 100
 
 
-def saxpy(a, x, y):
-    for i in numba.prange(len(x)):
-        y[i] = a * x[i] + y[i]
-
-
 def arrays():
     return np.arange(SIZE, dtype=np.float32), np.ones(SIZE, np.float32)
 
 
 def numba_on_cpu():
     """Like the next two, it yields a name, a launch, and a way to read the launch's output."""
+    import numba
+
+    def saxpy(a, x, y):
+        for i in numba.prange(len(x)):
+            y[i] = a * x[i] + y[i]
+
     for name, parallel in (("Numba, parallel", True), ("Numba, serial", False)):
         function, (x, y) = numba.njit(parallel=parallel)(saxpy), arrays()
         yield name, lambda function=function, x=x, y=y: function(FACTOR, x, y), y.copy
 
 
 def numba_on_cuda():
-    from numba import cuda
+    from numba import NumbaPerformanceWarning, cuda
 
     @cuda.jit
     def kernel(a, x, y):
@@ -46,7 +47,7 @@ def numba_on_cuda():
         if i < len(x):
             y[i] = a * x[i] + y[i]
 
-    warnings.simplefilter("ignore", numba.NumbaPerformanceWarning)  # It finds the grid small.
+    warnings.simplefilter("ignore", NumbaPerformanceWarning)  # It finds the grid small.
     configured, (x, y) = kernel[1, SIZE], map(cuda.to_device, arrays())
     yield "Numba", lambda: (configured(FACTOR, x, y), cuda.synchronize()), y.copy_to_host
 
@@ -63,8 +64,9 @@ def main():
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--limit", type=float, default=3, help="the largest ratio that passes")
     options = parser.parse_args()
-    rivals = numba_on_cuda() if options.device == "cuda" else numba_on_cpu()
-    sides, best = [*ours(options.device), *rivals], {}
+    sides, best = list(ours(options.device)), {}
+    with suppress(ImportError):
+        sides += numba_on_cuda() if options.device == "cuda" else numba_on_cpu()
     for name, launch, read in sides:
         launch()
         if read().tolist() != [FACTOR * i + 1 for i in range(SIZE)]:
@@ -77,6 +79,8 @@ def main():
     for name, seconds in best.items():
         ratio = "" if name == "graal-py" else f"   graal-py takes {own / seconds:.1f} times that"
         print(f"{name:16} {seconds * 1e6:7.2f} us{ratio}")
+    if not others:
+        sys.exit("Numba cannot be imported, so there is nothing to compare with")
     if own > options.limit * others[0]:
         sys.exit(f"the limit is {options.limit:g} times")
 

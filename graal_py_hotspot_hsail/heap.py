@@ -156,13 +156,17 @@ class HotSpotHeap:
             return self.config.array_size(component.kind, self.length_of(handle))
         return self.layout_of(handle).size
 
-    def allocate(self, hub: int, size: int) -> int:
-        handle = self.top
-        if handle + size > self.limit:
+    def make_room(self, size: int) -> None:
+        """For so many bytes above the top."""
+        if (stop := self.top + size) > self.limit:
             reason = f"the heap of {self.limit >> 20} MiB has no room for {size:,} more bytes"
             raise HeapFullError(reason, hint="allocate less, or pass the data as an argument")
-        if handle + size > len(self.memory):
-            self.reserve(min(2 * (handle + size), self.limit))
+        if stop > len(self.memory):
+            self.reserve(min(2 * stop, self.limit))
+
+    def allocate(self, hub: int, size: int) -> int:
+        self.make_room(size)
+        handle = self.top
         self.top = handle + size
         self.starts.append(handle)
         self.write(LONG, handle + self.config.mark_offset, self.config.unlocked_mark)

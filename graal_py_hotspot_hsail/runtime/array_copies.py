@@ -25,6 +25,20 @@ def elements(heap: HotSpotHeap, handle: int) -> NDArray[Any]:
     return np.frombuffer(heap.memory, dtype, heap.length_of(handle), start)
 
 
+def copy_changes(
+    copy: NDArray[Any], original: NDArray[Any], writable: bool, name: str, problems: list[str]
+) -> int:
+    """Update the original if Java has changed its copy, and return how many bytes that took."""
+    bits = f"u{original.itemsize}"
+    if np.array_equal(original.view(bits), copy.view(bits)):
+        return 0
+    if not writable:
+        problems.append(f"{name} is read-only, and was written to")
+        return 0
+    original[...] = copy
+    return original.nbytes
+
+
 class ArrayCopies:
     """One-dimensional arrays of primitives, by the handles of their copies."""
 
@@ -59,14 +73,7 @@ class ArrayCopies:
         copied = 0
         for handle in handles:
             array, copy = self.arrays[handle], elements(self._heap, handle)
-            bits = f"u{array.itemsize}"
-            if np.array_equal(array.view(bits), copy.view(bits)):
-                continue
-            if is_writable(array):
-                array[...] = copy
-                copied += array.nbytes
-            else:
-                problems.append(f"{self.names[handle]} is read-only, and was written to")
+            copied += copy_changes(copy, array, is_writable(array), self.names[handle], problems)
         return copied
 
     def follow(self, boundary: int, moved: dict[int, int]) -> None:

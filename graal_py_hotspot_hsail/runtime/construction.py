@@ -32,7 +32,7 @@ def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> 
     # Keeping all shared arrays in step would make many objects with arrays take quadratic time.
     kinds = map(kind_of, constructor.parameters[1:])
     roots = [value for value, kind in zip(arguments, kinds, strict=True) if kind is OBJECT]
-    arrays = space.shared_within_reach(roots, len(shared.arrays))
+    arrays = space.shared_within_reach(roots, len(shared.arrays)) if shared.arrays else ()
     shared.copy_in(arrays)
     instance = space.wrap(vm.heap.new_instance(type))
     problems: list[str] = []
@@ -69,9 +69,12 @@ def _select_constructor(
 ) -> tuple[JavaMethod, list[int]]:
     constructors = [method for method in type.methods.values() if method.name == "<init>"]
     candidates = [method for method in constructors if len(method.parameters) == len(values) + 1]
-    candidates.sort(
-        key=lambda method: list(map(partial(_distance, space.vm), values, method.parameters[1:]))
-    )
+    if len(candidates) > 1:
+        candidates.sort(
+            key=lambda method: list(
+                map(partial(_distance, space.vm), values, method.parameters[1:])
+            )
+        )
     for method in candidates:
         named = zip(values, method.parameters[1:], method.parameter_names[1:], strict=True)
         marshaller = Marshaller(space, space.shared)

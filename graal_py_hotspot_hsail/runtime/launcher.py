@@ -129,18 +129,21 @@ class Launcher:
                 f"argument this is the receiver, a Java {self._method.holder}, not None"
             )
         self.space.collect_if_due(heap_size)
+        whole_matrices = not launch.check_races  # A race report needs the names of rows.
         while True:
             version, parameters = self.dispatcher.version(launch.report), self._parameters
             if parameters is None or parameters.version is not version:
                 parameters = self._parameters = Parameters(self._method, version)
             parameters.bind_scalars(values, launch.bits)
-            with closing(HeapArguments(self.space, launch)) as arguments:
+            with closing(HeapArguments(self.space, launch, whole_matrices)) as arguments:
                 for position, name, descriptor in parameters.in_heap:
                     arguments.add(position, name, values[position], descriptor)
                 if not self.dispatcher.is_current(version):
                     continue  # Compiling again would pin these copies for good, so they go first.
                 arrays = FlatArrays(parameters.flat, values, launch)
-                arguments.seal(arrays, heap_size)
+                if not arguments.seal(arrays, heap_size):
+                    whole_matrices = False
+                    continue
                 failure = self.dispatcher.run(version, launch)
                 arrays.write_back()
                 arguments.write_back()

@@ -14,6 +14,7 @@ from graal_py.meta.kinds import BOOLEAN, DOUBLE, INT, LONG, OBJECT, JavaKind, ki
 from graal_py.meta.types import JavaType
 from graal_py_hotspot_hsail.runtime.array_copies import ArrayCopies, elements
 from graal_py_hotspot_hsail.runtime.card_arrays import StagedArrays
+from graal_py_hotspot_hsail.runtime.matrices import MatrixCopy, is_solid_matrix
 from graal_py_hotspot_hsail.runtime.objects import JavaObject
 from graal_py_hotspot_hsail.runtime.values import (
     DTYPES,
@@ -47,13 +48,19 @@ class Marshaller:
     """
 
     def __init__(
-        self, space: ObjectSpace, copies: ArrayCopies, staged: StagedArrays | None = None
+        self,
+        space: ObjectSpace,
+        copies: ArrayCopies,
+        staged: StagedArrays | None = None,
+        whole_matrices: bool = False,
     ) -> None:
         self._space = space
         self._vm = space.vm
         self._heap = space.vm.heap
         self._copies = copies
         self._staged = staged
+        self._whole_matrices = whole_matrices
+        self.matrices: list[MatrixCopy] = []
         self._known: dict[object, tuple[int, object]] = {}  # It keeps the ids from being reused.
         self._containers: dict[int, _Container] = {}
 
@@ -122,15 +129,22 @@ class Marshaller:
 
     def _copy_items(self, value: Any, type: JavaType, name: str) -> int:
         identity = array_identity(value) if isinstance(value, np.ndarray) else id(value)
-        if identity not in self._known:
-            assert type.component is not None
-            heap, handle = self._heap, self._heap.new_array(type, len(value))
+        if identity in self._known:
+            return self._known[identity][0]
+        assert type.component is not None
+        heap = self._heap
+        if self._whole_matrices and is_solid_matrix(value):
+            self.matrices.append(MatrixCopy(heap, value, type, name))
+            handle = self.matrices[-1].handle
             self._known[identity] = handle, value
+        else:
+            handle = heap.new_array(type, len(value))
+            self._known[identity] = handle, value  # First, since a list may hold itself.
             for index, item in enumerate(value):
                 element = self._reference(item, type.component, f"{name}[{index}]")
                 heap.write(OBJECT, handle + heap.element_offset(OBJECT, index), element)
-            self._containers[handle] = _Container(value, name, elements(heap, handle).copy())
-        return self._known[identity][0]
+        self._containers[handle] = _Container(value, name, elements(heap, handle).copy())
+        return handle
 
     def _box(self, value: object, kind: JavaKind, name: str) -> int:
         if (identity := (id(value), kind)) not in self._known:
@@ -160,6 +174,9 @@ class Marshaller:
         if type.component.kind is not OBJECT:
             if handle in self._space.shared.arrays:
                 return self._space.shared.arrays[handle]
+            for copy in self.matrices:
+                if handle in copy.rows:
+                    return copy.matrix[copy.rows.index(handle)]
             if handle not in self._copies.arrays:
                 self._copies.add(handle, elements(self._heap, handle).copy(), f"an array {type}")
             return self._copies.arrays[handle]

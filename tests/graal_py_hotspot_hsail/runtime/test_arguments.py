@@ -294,12 +294,22 @@ def test_null_is_an_exception_only_when_used(add, device):
         add.launch(1, None, ints(1), ints(1), device=device)
 
 
-@pytest.mark.parametrize("order", "CF")
-def test_a_matrix(order, device):
-    matrix, sums = np.array(ints(60).reshape(20, 3), order=order), np.zeros(20, np.int64)
+@pytest.mark.parametrize("form", [np.array, np.asfortranarray, lambda m: m.repeat(2, 1)[:, ::2]])
+def test_a_matrix(form, device):
+    matrix, sums = form(ints(60).reshape(20, 3)), np.zeros(20, np.int64)
     kernel("rows").launch(20, matrix, sums, device=device)
     assert sums.tolist() == list(range(3, 180, 9))
     assert matrix.ravel().tolist() == list(range(1, 61))
+
+
+@pytest.mark.parametrize("oops", ["based", "zero-based", "off"])
+def test_a_matrix_with_long_rows(oops):
+    matrix, sums = ints(3 * 201).reshape(3, 201), np.zeros(3, np.int64)
+    expected = matrix.sum(axis=1)
+    compile_java(SOURCE, "rows", compressed_oops=oops).launch(3, matrix, sums)
+    assert (sums == expected).all() and (matrix.ravel() == ints(603) + 1).all()
+    with pytest.raises(ValueError, match="argument m is read-only"):
+        kernel("rows").launch(3, read_only(matrix), sums)
 
 
 def test_ragged_null_and_empty_rows(device):

@@ -82,6 +82,10 @@ SOURCE = """class World {
         last = array;
     }
 
+    static void measure(String text, long[] out, int gid) {
+        out[0] = text.length();
+    }
+
     static void hash(Object o, long[] out, int gid) {
         out[0] = o instanceof Shape shape ? shape.area() : -1;
     }
@@ -250,3 +254,9 @@ def test_objects_move_and_garbage_goes(monkeypatch):
     kernel.launch(2, kept, 3, heap_size=2 << 20)
     gc.collect()
     assert kept.data.tolist() == [303, 6] and dropped() is None
+
+
+def test_a_heap_that_is_only_read_is_not_copied_back(cuda):
+    kernel, out = compile_java(SOURCE, "measure"), np.zeros(1, np.int64)
+    report = kernel.launch(1, "x" * (1 << 20), out, device=cuda)
+    assert out[0] < report.bytes_copied < 2 * out[0]
