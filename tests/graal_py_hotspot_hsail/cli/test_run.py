@@ -153,3 +153,24 @@ def test_malformed_hsail_is_refused_with_its_place():
     Path("k.hsail").write_text("module &m:1:0:$full:$large:$near;\nkernel &run() { nonsense; };")
     assert run("k.hsail", "--range 1", status=1).stderr.startswith("k.hsail:2:17")
     assert "absent.hsail: No such file" in run("absent.hsail", "--range 1", status=1).stderr
+
+
+def test_races_are_reported_on_request(kernels):
+    words = "-m rows --range 2 [[1],[2]] [0,0] --check-races"
+    assert "file: int32[2] [1, 2]" in run(kernels, words).stdout
+    result = run(kernels, "-m spin --range 2 [0,0] --check-races", status=1)
+    assert result.stderr.startswith("data race on flag[1]: work-item ")
+    assert "need --device sim" in run(kernels, f"{words} --device cpu", status=2).stderr
+
+
+def test_a_trace_comes_before_the_results(kernels):
+    lines = run(kernels, "--range 2 --trace 1 3 [1,2] [10,20]").stdout.splitlines()
+    assert any("Kernels.java:3: add_f32" in line and line.endswith("= 26.0") for line in lines)
+    assert lines[-1] == "y: float32[2] [13.0, 26.0]"
+    assert "no work-item 2" in run(kernels, "--range 2 --trace 2 3 [1] [1]", status=1).stderr
+
+
+def test_an_hsail_file_is_traced_and_checked(kernels):
+    graal_py("compile", kernels, "-m", "spin", "-o", "spin.hsail")
+    result = run("spin.hsail", "--range 2 [0,0] --trace 1 --check-races", status=1)
+    assert "ld_global" in result.stdout and "data race on offset 4 of" in result.stderr
