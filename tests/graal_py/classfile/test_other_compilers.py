@@ -94,7 +94,8 @@ def test_javac_releases(release, tmp_path):
 @pytest.mark.parametrize("level", ["-1.3", "-17"])
 def test_ecj(level, tmp_path):
     (tmp_path / "Old.java").write_text(OLD)
-    subprocess.run([require("ecj"), level, "-nowarn", "Old.java"], cwd=tmp_path, check=True)
+    options = level, "-nowarn", "-proc:none"
+    subprocess.run([require("ecj"), *options, "Old.java"], cwd=tmp_path, check=True)
     methods = read_class((tmp_path / "Old.class").read_bytes(), "Old").methods
     used = {i.mnemonic for method in methods for i in method.read_code().instructions}
     assert ("jsr" in used) == (level == "-1.3")
