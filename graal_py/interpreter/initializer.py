@@ -12,6 +12,8 @@ from graal_py.meta.types import JavaType
 
 Progress = tuple[dict[JavaType, CompileError | None], bool, CompileError | None]
 
+MAX_NESTING = 64  # Each level takes a few of Python's frames.
+
 
 class ClassInitializer:
     """The JDK's initialisers only set their own statics, so they wait until those are wanted."""
@@ -20,6 +22,7 @@ class ClassInitializer:
         self.interpreter = Interpreter(context, self.initialize)
         self._heap = context.heap
         self._outcomes: dict[JavaType, CompileError | None] = {}
+        self._nesting = 0
         self._reads_statics = False
         self._unfinished: CompileError | None = None
 
@@ -50,10 +53,16 @@ class ClassInitializer:
     def initialize(self, type: JavaType) -> None:
         if type not in self._outcomes:
             self._outcomes[type] = None  # A use from within the initialiser goes ahead.
+            self._nesting += 1
             try:
+                if self._nesting > MAX_NESTING:
+                    reason = f"class initialisers nest more than {MAX_NESTING} deep, at {type}"
+                    raise CompileError(reason, hint="use the innermost classes first")
                 self._run(type)
             except CompileError as error:
                 self._outcomes[type] = error
+            finally:
+                self._nesting -= 1
         if failure := self._outcomes[type]:
             raise failure
 

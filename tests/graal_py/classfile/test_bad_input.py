@@ -143,6 +143,13 @@ def test_the_limit_on_subroutines(tmp_path):
     assert "subroutines" in refusal(write_class(tmp_path, "A", {"run(I)V": code}, max_locals=40))
 
 
+def test_the_limit_on_initialisers_that_start_one_another(tmp_path):
+    for n in range(300):
+        call = f"invokestatic I{n + 1}.f:()V; return"
+        write_class(tmp_path, f"I{n}", {"<clinit>()V": call, "f()V": "return", **EMPTY})
+    assert "initialisers nest more than 64 deep" in refusal(tmp_path / "I0.class")
+
+
 def call_tree(folder, depth):
     """Each level calls the next one twice."""
     twice = "iload_0; invokestatic A.f{0}:(I)I; invokestatic A.f{0}:(I)I; iload_0; ixor; ireturn"
