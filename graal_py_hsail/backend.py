@@ -12,6 +12,8 @@ from graal_py.lir.allocator import allocate_registers
 from graal_py.lir.lir import LIR
 from graal_py.meta.types import JavaMethod
 from graal_py.phases.canonicalizer import canonicalize
+from graal_py.phases.escape import replace_scalars
+from graal_py.phases.local_atomics import relax_local_atomics
 from graal_py.phases.pipeline import OPTIONAL_PHASES, Observer, Pipeline, TargetPhases
 from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Program, Unit
@@ -52,7 +54,8 @@ class HSAILBackend:
         self.lir: list[LIR] = []
 
     def target_phases(self) -> TargetPhases:
-        link = (partial(expand_fast_math, self.context), canonicalize)
+        atomics = (partial(relax_local_atomics, self.context.heap), replace_scalars)
+        link = (*atomics, partial(expand_fast_math, self.context), canonicalize)
         return TargetPhases(link=link, optimize=(merge_vectors,))
 
     def close(self, entry_points: Iterable[EntryPoint]) -> Program:

@@ -2,56 +2,49 @@
 
 Allocations that meet in phis form a web, which is replaced as a whole or not at all. Each member
 of a web, allocation or phi, gets its own SSA variable for each field, and a phi copies the fields
-of its inputs. That is right as long as nobody could tell a copy from the original.
+of its inputs. That is right as long as nobody could tell a copy from the original. The class is one
+more field, so a phi may hold objects of several classes, and null.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import reduce
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.ssa import SSAVariable
-from graal_py.meta.kinds import JavaKind
+from graal_py.meta.kinds import INT, JavaKind
 from graal_py.meta.types import JavaField
 from graal_py.nodes import objects
 from graal_py.nodes.builder import Builder
+from graal_py.nodes.control import GuardNode
 from graal_py.nodes.convert import narrow
-from graal_py.nodes.values import IntegerConstantNode
+from graal_py.nodes.logic import IntegerEqualsNode, IsNullNode, LogicOrNode, equals
+from graal_py.nodes.values import IntegerConstantNode, NullConstantNode, logic_constant
 from graal_py.phases.tidying import tidy
+from graal_py.phases.webs import Allocation, find_webs
 
-Allocation = objects.NewInstanceNode | objects.NewArrayNode
 Store = objects.StoreFieldNode | objects.StoreIndexedNode
+_ClassQuestion = IsNullNode | objects.InstanceOfNode | GuardNode  # A guard reports just the class.
 Slot = tuple[JavaField | int, JavaKind]  # A field or an index, and its kind.
+
+_HUB: Slot = (-1, INT)  # It is zero for null.
+_LENGTH: Slot = (-2, INT)
 
 
 def replace_scalars(graph: Graph) -> None:
     """Repeats, since an object escapes into another only until that one is gone."""
     while True:
         webs = [
-            web for web in _webs(graph) if all(map(_stays_local, web)) and _copies_are_safe(web)
+            web for web in find_webs(graph) if all(map(_stays_local, web)) and _copies_are_safe(web)
         ]
         if not webs:
             return
+        for web in webs:
+            _ask_hubs(graph, web)
         _Replacement(graph, [member for web in webs for member in web]).apply()
         tidy(graph)
-
-
-def _webs(graph: Graph) -> Iterator[list[Node]]:
-    seen: set[Node] = set()
-    for first in graph.nodes(Node):
-        if isinstance(first, Allocation) and first not in seen:
-            web: list[Node] = [first]
-            seen.add(first)
-            for member in web:
-                linked = [user for user in member.usages if isinstance(user, PhiNode)]
-                for other in linked + member.inputs() if isinstance(member, PhiNode) else linked:
-                    if other not in seen:
-                        seen.add(other)
-                        web.append(other)
-            if all(isinstance(m, PhiNode) or getattr(m, "type", None) is first.type for m in web):
-                yield web
 
 
 def _access(node: Node) -> tuple[Node, Slot] | None:
@@ -59,20 +52,24 @@ def _access(node: Node) -> tuple[Node, Slot] | None:
     match node:
         case objects.LoadFieldNode(holder, field) | objects.StoreFieldNode(holder, field):
             return holder, (field, field.kind)
-        case objects.LoadIndexedNode(kind, array, IntegerConstantNode(index)):
+        case objects.LoadIndexedNode(kind, array, IntegerConstantNode(index)) if index >= 0:
             return array, (index, kind)
-        case objects.StoreIndexedNode(kind, array, IntegerConstantNode(index)):
+        case objects.StoreIndexedNode(kind, array, IntegerConstantNode(index)) if index >= 0:
             return array, (index, kind)
+        case objects.LoadHubNode(value):
+            return value, _HUB
+        case objects.ArrayLengthNode(array):
+            return array, _LENGTH
     return None
 
 
 def _stays_local(member: Node) -> bool:
     def harmless(user: Node) -> bool:
-        if isinstance(user, PhiNode | objects.MonitorEnterNode):
+        if isinstance(user, PhiNode | objects.MonitorEnterNode | _ClassQuestion):
             return True
         return _access(user) is not None and not (isinstance(user, Store) and user.value is member)
 
-    return isinstance(member, Allocation | PhiNode) and all(map(harmless, member.usages))
+    return all(map(harmless, member.usages))
 
 
 def _copies_are_safe(web: list[Node]) -> bool:
@@ -109,6 +106,25 @@ def _reachable(starts: list[Block], definition: Block) -> set[Block]:
     return found
 
 
+def _ask_hubs(graph: Graph, web: list[Node]) -> None:
+    """Put every question about a member's class in terms of its hub."""
+    types = dict.fromkeys(member.type for member in web if isinstance(member, Allocation))
+    for member in web:
+        for user in [user for user in member.usages if isinstance(user, _ClassQuestion)]:
+            b = Builder.at(graph, user)
+            hub = b.block.insert(objects.LoadHubNode(member), user)
+            if isinstance(user, GuardNode):
+                user.replace_input(member, hub)
+                continue
+            passing: list[Node] = [logic_constant(False)]
+            if isinstance(user, IsNullNode | objects.CanCastNode):
+                passing.append(equals(hub, 0))
+            if isinstance(user, objects.InstanceOfNode):
+                subtypes = (type for type in types if type.is_subtype_of(user.type))
+                passing += [IntegerEqualsNode(hub, objects.HubNode(type)) for type in subtypes]
+            graph.replace(user, b.add(reduce(LogicOrNode, passing)))
+
+
 class _Replacement:
     def __init__(self, graph: Graph, members: list[Node]) -> None:
         self._graph = graph
@@ -137,7 +153,10 @@ class _Replacement:
         while self._unfilled:
             phi, original, slot = self._unfilled.pop()
             for source, member in original.values.items():
-                phi.set_value(source, self._variable(member, slot).value_at_end(source))
+                if isinstance(member, NullConstantNode):
+                    phi.set_value(source, Builder.at(self._graph, member).constant(phi.kind, 0))
+                else:
+                    phi.set_value(source, self._variable(member, slot).value_at_end(source))
         for load, value in values.items():
             while value in values:  # What was stored had itself been loaded.
                 value = values[value]
@@ -170,6 +189,10 @@ class _Replacement:
             if isinstance(member, PhiNode):
                 self._unfilled.append((member.home.add_phi(PhiNode(kind)), member, slot))
                 initial: Node = self._unfilled[-1][0]
+            elif slot == _HUB and isinstance(member, Allocation):
+                initial = Builder.at(self._graph, member).add(objects.HubNode(member.type))
+            elif slot == _LENGTH and isinstance(member, objects.NewArrayNode):
+                initial = member.length
             else:
                 initial = Builder.at(self._graph, member).constant(kind, 0)
             self._initial[member, slot] = variable.at_end[member.home] = initial

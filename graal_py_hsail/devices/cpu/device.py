@@ -19,6 +19,7 @@ from graal_py_hsail.devices.cpu.entry import Entry, Launch
 from graal_py_hsail.devices.cpu.finalizer import NativeKernel
 from graal_py_hsail.devices.cpu.interrupts import Watchdog
 from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers, usable_cores
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.layout import Layout, round_up
@@ -74,6 +75,12 @@ class _CpuExecutable(Executable):
         self._kernels = {name: f for name, f in module.functions.items() if f.is_kernel}
         self._code = {n: NativeKernel(layout, f, processor) for n, f in self._kernels.items()}
         self._serial_code = {n: code for n, code in self._code.items() if code.plan.lanes == 1}
+        # A kernel that is compiled for one grid is hot, and so is worth a race.
+        self._rivals = {
+            name: self._serial(kernel)
+            for name, kernel in self._kernels.items()
+            if kernel.max_grid_size and self._code[name].plan.is_doubtful
+        }
         self._seconds_per_item = dict.fromkeys(self._kernels, math.inf)  # At the last launch.
         self._never_shared = {  # Up to so many work-items.
             name: max(code.plan.lanes, _NOT_WORTH_SHARING // code.plan.cost)
@@ -121,7 +128,15 @@ class _CpuExecutable(Executable):
         name, size, memory = dispatch.kernel, dispatch.grid_size, self._thread_memory(launch)
         grain = launch.workgroup_size if self._layout.group.size else code.plan.lanes
         began, done = perf_counter(), 0
-        if self._seconds_per_item[name] * size < _WORTH_SHARING:
+        if rival := self._rivals.pop(name, None):
+            code, done = race(
+                code,
+                rival,
+                size,
+                lambda c, *span: _WATCHDOG.run(c.run_range, launch, memory, *span),
+            )
+            self._code[name] = code
+        elif self._seconds_per_item[name] * size < _WORTH_SHARING:
             done = min(round_up(-(-size // _TRIAL_SHARE), grain), size)
             _WATCHDOG.run(code.run_range, launch, memory, 0, done)
         if 0 < done < size and (perf_counter() - began) / done * size < _WORTH_SHARING:

@@ -15,7 +15,7 @@ from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
 from graal_py_hsail.devices.cpu.lanes.private import can_interleave
 from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
-from graal_py_hsail.devices.cpu.lanes.width import choose_lanes
+from graal_py_hsail.devices.cpu.lanes.width import choose_lanes, may_lose_to_scalar
 from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.llvm.layout import Flow, Layout
 
@@ -34,6 +34,7 @@ _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 @dataclass(frozen=True)
 class Plan:
     lanes: int  # 1 stands for scalar code.
+    is_doubtful: bool  # Whether scalar code might be faster than those lanes.
     has_barriers: bool
     cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
     level: int  # Of LLVM's passes on the IR.
@@ -57,7 +58,14 @@ def plan_function(
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
     has_loops = root.name in layout.calls.reaches_cycle or any(f.cfg.loops for f in flows.values())
     cost = math.inf if has_loops else sum(sizes.values())
-    return Plan(lanes, has_barriers, cost, level, _coldest(layout, flows, sizes))
+    return Plan(
+        lanes,
+        lanes > 1 and may_lose_to_scalar(flows[root.name]),
+        has_barriers,
+        cost,
+        level,
+        _coldest(layout, flows, sizes),
+    )
 
 
 def _instructions(flow: Flow) -> Iterator[Instruction]:

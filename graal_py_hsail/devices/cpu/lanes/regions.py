@@ -14,7 +14,15 @@ from functools import cache
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.instructions import Opcode, RegisterKind, Role, Segment
-from graal_py_hsail.asm.module import Call, Immediate, Instruction, Operand, Register, Vector
+from graal_py_hsail.asm.module import (
+    Address,
+    Call,
+    Immediate,
+    Instruction,
+    Operand,
+    Register,
+    Vector,
+)
 from graal_py_hsail.devices.flow import Block
 
 _LONGEST_FAILURE_PATH = 32  # In statements.
@@ -97,6 +105,15 @@ def encloses(outer: Loop[Block] | None, inner: Loop[Block] | None) -> bool:
 def hottest(regions: Sequence[Region]) -> list[Region]:
     """Those of the innermost loops, or all if there are no loops."""
     return [r for r in regions if r.loop and not r.loop.children] or list(regions)
+
+
+def addresses(regions: Sequence[Region]) -> Iterator[tuple[Step, Value]]:
+    """Each load and store outside the failure paths, with the register of its address."""
+    for region in regions:
+        for step in region.body:
+            match step:
+                case Step(Instruction(operands=(_, Address(register=register)))) if register:
+                    yield step, step.reads[register]
 
 
 def failure_paths(cfg: ControlFlowGraph[Block]) -> set[Block]:

@@ -8,13 +8,13 @@ general version.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from graal_py_hsail.asm.instructions import Opcode, Segment
-from graal_py_hsail.asm.module import Address, Instruction
+from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.devices.cpu.lanes.divergence import Divergence
 from graal_py_hsail.devices.cpu.lanes.invariants import WITHOUT_EFFECT
-from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, Step, Value
+from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, Step, addresses
 
 _GUESSING = (
     *(Opcode.DIV, Opcode.REM, Opcode.SHR, Opcode.AND),
@@ -47,7 +47,8 @@ def _has_effect(item: Step | Guard) -> bool:
 def choose_guesses(regions: Sequence[Region], general: Divergence) -> set[Step]:
     """Those that an address or a branch depends on, and that are cheap to be wrong about."""
     wanted: set[Step] = set()
-    pending = [*_addresses(regions), *filter(None, (region.selector for region in regions))]
+    pending = [address for _, address in addresses(regions)]
+    pending += filter(None, (region.selector for region in regions))
     while pending:
         value = pending.pop()
         if value.step and value.step not in wanted and general.shape(value).stride is not None:
@@ -66,12 +67,4 @@ def choose_guesses(regions: Sequence[Region], general: Divergence) -> set[Step]:
 
 def streams_in_loop(regions: Sequence[Region], facts: Divergence) -> bool:
     """Whether a loop has evenly spaced accesses, which are quicker if the gang is known full."""
-    return any(facts.shape(a).stride for a in _addresses([r for r in regions if r.loop]))
-
-
-def _addresses(regions: Sequence[Region]) -> Iterator[Value]:
-    for region in regions:
-        for step in region.body:
-            match step:
-                case Step(Instruction(operands=(_, Address(register=register)))) if register:
-                    yield step.reads[register]
+    return any(facts.shape(a).stride for _, a in addresses([r for r in regions if r.loop]))

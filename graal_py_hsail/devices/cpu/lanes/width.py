@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.devices.cpu.lanes.divergence import SCATTERED, UNIFORM, Divergence
@@ -10,6 +10,7 @@ from graal_py_hsail.devices.cpu.lanes.regions import (
     Guard,
     Region,
     Step,
+    addresses,
     build_regions,
     failure_paths,
     hottest,
@@ -30,28 +31,42 @@ _STEPS_PER_GATHER = 7  # About five of them make its index, its check and its ad
 
 def choose_lanes(flow: Flow, processor: Processor) -> int:
     """1 if the kernel would take too long to widen, or would not gain by it."""
-    regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
-    divergence = Divergence(regions, [UNIFORM] * len(regions[0].phis))
+    regions, divergence = _analyse(flow)
     effort = sum(_effort(region, divergence) for region in regions)
     if effort > _MOST_EFFORT or _only_gathers(hottest(regions), divergence):
         return 1
     return _REGISTERS * processor.vector_bits // 32
 
 
+def may_lose_to_scalar(flow: Flow) -> bool:
+    """Whether it gathers, or has loops that lanes leave at different times. The data decides."""
+    regions, divergence = _analyse(flow)
+    hot = hottest(regions)
+    return _is_ragged(hot, divergence) or any(_scattered(hot, divergence))
+
+
+def _analyse(flow: Flow) -> tuple[list[Region], Divergence]:
+    regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
+    return regions, Divergence(regions, [UNIFORM] * len(regions[0].phis))
+
+
 def _only_gathers(loops: Sequence[Region], divergence: Divergence) -> bool:
     """As in a sparse product: lanes leave the loop at different times, and do little but load."""
-    steps = [step for region in loops for step in region.body if isinstance(step, Step)]
-    gathers = sum(
-        step.opcode is Opcode.LD
-        and any(divergence.shape(address) == SCATTERED for address in step.reads.values())
-        for step in steps
-    )
-    ragged = any(
+    steps = sum(isinstance(step, Step) for region in loops for step in region.body)
+    gathers = sum(step.opcode is Opcode.LD for step in _scattered(loops, divergence))
+    return _is_ragged(loops, divergence) and gathers > 1 and steps <= _STEPS_PER_GATHER * gathers
+
+
+def _is_ragged(loops: Sequence[Region], divergence: Divergence) -> bool:
+    return any(
         not edge.target.is_in(region.loop) and not divergence.branches_together(region)
         for region in loops
         for edge in region.edges
     )
-    return ragged and gathers > 1 and len(steps) <= _STEPS_PER_GATHER * gathers
+
+
+def _scattered(regions: Sequence[Region], divergence: Divergence) -> Iterator[Step]:
+    return (step for step, at in addresses(regions) if divergence.shape(at) == SCATTERED)
 
 
 def affords_two_versions(regions: Sequence[Region], divergence: Divergence) -> bool:

@@ -1,9 +1,12 @@
 """Rows, the optimistic version, evenly spaced accesses and private arrays, on each processor."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cpu import race
 from graal_py_hsail.devices.cpu.finalizer import emit_llvm
 from graal_py_hsail.devices.cpu.plan import plan_function
 from graal_py_hsail.devices.cpu.processor import Processor
@@ -112,3 +115,30 @@ def test_a_ragged_loop_of_gathers_stays_scalar(limit, count):
         st_global_u32 $s1, [$d0]; ret;""",
     )
     assert lanes(text) == count
+
+
+@pytest.mark.parametrize(("lanes_cost", "winner"), [(1.0, 0), (1.1, 0), (3.0, 1)])
+def test_a_race_runs_each_work_item_once_and_picks_a_clear_winner(monkeypatch, lanes_cost, winner):
+    rivals = [SimpleNamespace(plan=SimpleNamespace(lanes=n)) for n in (16, 1)]
+    clock, done = [0.0], []
+
+    def run(code, start, stop):
+        clock[0] += (stop - start) * 1e-6 * (lanes_cost if code is rivals[0] else 1)
+        done.extend(range(start, stop))
+
+    monkeypatch.setattr(race, "thread_time", lambda: clock[0])
+    assert race.race(*rivals, 1 << 20, run) == (rivals[winner], len(done))
+    assert done == list(range(len(done)))
+    assert 0 < len(done) < 4000
+
+
+def test_a_launch_with_a_race_leaves_out_nothing(cpu):
+    text = kernel(
+        "out",
+        f"""and_b32 $s1, $s0, 15; {element("$d0", "$s0")}
+        @next: ld_global_s32 $s2, [$d9]; add_s32 $s2, $s2, 1; st_global_s32 $s2, [$d9];
+        add_s32 $s1, $s1, -1; cmp_ge_b1_s32 $c0, $s1, 0; cbr_b1 $c0, @next; ret;""",
+    ).replace("{ work", "{ maxflatgridsize 50001; work")
+    out = np.zeros(50001, np.int32)
+    launch(cpu, text, len(out), out)
+    assert np.array_equal(out, np.arange(len(out)) % 16 + 1)

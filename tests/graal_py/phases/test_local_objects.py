@@ -1,0 +1,103 @@
+"""Objects and arrays that stay within a work-item cost no allocation, and change no result."""
+
+import numpy as np
+import pytest
+
+from graal_py import JavaException
+from tests.support.graphs import compile_verified
+
+SOURCE = """
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+
+class Local {
+    interface Shape { long area(); }
+    record Square(int side) implements Shape { public long area() { return side * side; } }
+    record Oblong(int a, long b) implements Shape { public long area() { return a * b; } }
+
+    static void classes(long[] out, int gid) {
+        Shape shape = gid % 3 == 0 ? new Square(gid) : gid % 7 > 0 ? new Oblong(gid, 5) : null;
+        out[gid] = (shape instanceof Square ? 1000 : 0) + (shape == null ? -1 : shape.area());
+        if (gid > 30) out[gid] += ((Oblong) shape).b();
+    }
+
+    static void best(long[] out, int gid) {
+        Oblong best = null;
+        for (int i = 0; i < 40 - gid; i++) {
+            if (best == null || i * gid % 11 > best.b()) best = new Oblong(i, i * gid % 11);
+        }
+        out[gid] = best.a();
+    }
+
+    static void lengths(long[] out, int gid) {
+        int[] few = gid % 4 == 0 ? new int[] {gid, 2} : new int[] {3, 4, gid};
+        out[gid] = few.length * 100 + few[0];
+        out[gid] += few[2];
+    }
+
+    static void random(long[] out, int gid) {
+        Random random = new Random(gid);
+        for (int i = 0; i < gid; i++) out[gid] += random.nextInt(100);
+    }
+
+    static void counter(long[] out, int gid) {
+        AtomicInteger count = new AtomicInteger(gid);
+        int seen = count.getAndAdd(5) + count.getAndSet(gid % 3) * 100;
+        out[gid] = seen + (count.compareAndSet(1, 77) ? 10000 : 0) + count.get() * 100000L;
+    }
+
+    static void rows(long[] out, int gid) {
+        long[] above = new long[12], row = new long[12];
+        for (int i = 0; i < gid; i++) {
+            row[0] = 1;
+            for (int j = 1; j < row.length; j++) row[j] = above[j - 1] + above[j];
+            long[] spare = above;
+            above = row;
+            row = spare;
+        }
+        out[gid] = above[gid % 12] - row[gid / 3];
+    }
+
+    static void fresh(long[] out, int gid) {
+        short[] before = new short[3];
+        for (int i = 0; i < gid; i++) {
+            short[] next = new short[3];
+            next[i % 3] = (short) (before[gid % 3] * 999 + i);
+            next[gid % 3] += before[i % 3];
+            before = next;
+        }
+        out[gid] = before[gid % 3];
+    }
+}
+"""
+
+
+def outcome(kernel, device):
+    out, thrown = np.zeros(44, np.int64), None
+    try:
+        kernel.launch(len(out), out, device=device)
+    except JavaException as error:
+        thrown = str(error)
+    return out.tolist(), thrown
+
+
+@pytest.mark.parametrize(
+    ("method", "allocates", "thrown"),
+    [
+        ("classes", False, "ClassCastException"),
+        ("best", False, "NullPointerException"),
+        ("lengths", False, "Index 2 out of bounds for length 2"),
+        ("random", False, None),
+        ("counter", False, None),
+        ("rows", False, "Index 12 out of bounds for length 12"),
+        ("fresh", True, None),  # Two arrays from one allocation are alive at once.
+    ],
+)
+def test_the_result_is_that_of_real_objects(device, method, allocates, thrown):
+    real = compile_verified(SOURCE, method, disable=["escape-analysis", "private-arrays"])
+    kernel = compile_verified(SOURCE, method)
+    assert "OutOfMemory" in real.hsail
+    assert ("OutOfMemory" in kernel.hsail) == allocates
+    values, error = outcome(kernel, device)
+    assert (values, error) == outcome(real, "sim")
+    assert thrown in error if thrown else error is None
