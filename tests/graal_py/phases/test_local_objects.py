@@ -81,6 +81,7 @@ def outcome(kernel, device):
     return out.tolist(), thrown
 
 
+@pytest.mark.filterwarnings("ignore:.*takes a lock")  # A real Random does.
 @pytest.mark.parametrize(
     ("method", "allocates", "thrown"),
     [
