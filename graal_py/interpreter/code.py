@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
@@ -44,6 +45,8 @@ class Code:
     def __init__(self, graph: Graph, heap: Heap) -> None:
         blocks = graph.blocks()
         nodes = [node for block in blocks for node in block.nodes()]
+        for before, node in pairwise(nodes):  # A jump has none, but may be where a limit is met.
+            node.position = node.position or before.position
         self.slots = {node: index for index, node in enumerate(nodes)}
         self.template = [node.value if isinstance(node, ConstantNode) else 0 for node in nodes]
         self.parameters = [(self.slots[n], n.index) for n in nodes if isinstance(n, ParameterNode)]

@@ -107,8 +107,11 @@ class Interpreter:
         caught: dict[int, Thrown] = {}
         while True:
             assert run is not None and run.node is not None
-            for step in run.steps:
-                step(values)
+            try:
+                for step in run.steps:
+                    step(values)
+            except CompileError as error:  # The heap is full.
+                raise error.__class__(error.reason, self.frames(run.node), error.hint) from None
             node, inputs = run.node, run.inputs
             self._steps += len(run.steps) + 1
             way: int | None = 0  # Which successor to go to; None to stay in the block.
