@@ -155,7 +155,7 @@ class Dispatcher:
         if launch.check_races or launch.trace is not None:
             from graal_py_hotspot_hsail.runtime.inspector import Inspector
 
-            inspector = Inspector(launch, signature, self._names, heap)
+            inspector = Inspector(launch, version, self._names, heap)
         if signature.record_size:
             dispatch = partial(loaded.dispatch, launch, inspector)
             return Batches(self._vm, device, signature, heap).run(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -11,13 +12,12 @@ from graal_py.meta.types import JavaField
 from graal_py_hotspot_hsail.config import HeapHeader
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.runtime.device_heap import DeviceHeap
-from graal_py_hotspot_hsail.signature import Signature
 from graal_py_hsail.devices.interface import Buffer
 from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
 
 if TYPE_CHECKING:
-    from graal_py_hotspot_hsail.runtime.dispatcher import Launch
+    from graal_py_hotspot_hsail.runtime.dispatcher import Launch, Version
 
 # The JDK computes these on demand without a lock, and any thread's value will do.
 _CACHES = {
@@ -40,16 +40,17 @@ class Inspector:
     """For one launch. `names` are those of the kernel's parameters."""
 
     def __init__(
-        self, launch: Launch, signature: Signature, names: list[str], heap: DeviceHeap | None
+        self, launch: Launch, version: Version, names: list[str], heap: DeviceHeap | None
     ) -> None:
         self._launch = launch
-        self._signature = signature
+        self._signature = signature = version.signature
+        self._hsail = version.code.hsail
         self._names = names
         self._heap = heap
         self._collections = 0
         # Which accesses a lock guards is not in the HSAIL.
         checks = launch.check_races and not signature.locked_at
-        self._races = RaceDetector(self._name) if checks else None
+        self._races = RaceDetector(self._name, self._inlined_from) if checks else None
         if self._races and heap:
             self._races.ignore(range(heap.buffer.address, heap.buffer.address + HeapHeader.SIZE))
             self._races.ignore(_addresses(heap.cards))
@@ -63,6 +64,12 @@ class Inspector:
                 self._collections = self._heap.collections
                 races.forget(self._heap.buffer.address, self._heap.start)
         return Inspection(races, self._launch.trace, first_id)
+
+    def _inlined_from(self, hsail_line: int) -> str | None:
+        """The outermost Java line, which ends the comment that heads a run of inlined code."""
+        comments = re.findall(r"(?m)^ *//.*", "\n".join(self._hsail.split("\n")[:hsail_line]))
+        found = re.search(r".*, (?:inlined at|from) (.*)", comments[-1])
+        return found[1] if found else None
 
     def _name(self, address: int, fallback: str) -> str | None:
         if self._heap and address in _addresses(self._heap.buffer):

@@ -88,6 +88,7 @@ class _Emitter:
         self._frames = frames
         if frames[1:] != before[1:] or (frames[1:] and frames[0].name != before[0].name):
             inlined = f", inlined at {frames[1].location}" if frames[1:] else ""
+            inlined += f", from {frames[-1].location}" if frames[2:] else ""
             yield asm.Comment(frames[0].name + inlined)
         if frames[0].line:
             yield asm.Location(frames[0].line, frames[0].file)

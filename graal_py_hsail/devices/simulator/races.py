@@ -36,10 +36,6 @@ class _Event(NamedTuple):
     call: Call | None  # The outermost in progress.
     writes: bool
 
-    def __str__(self) -> str:
-        caller = f" (called from {_where(self.call)})" if self.call else ""
-        return f"{'writes' if self.writes else 'reads'} it at {_where(self.instruction)}{caller}"
-
 
 def _where(statement: Instruction | Call) -> str:
     origin = statement.origin
@@ -75,7 +71,12 @@ def _grown(table: Marks, columns: int) -> Marks:
 class RaceDetector:
     """It lasts for one launch, which may take several dispatches."""
 
-    def __init__(self, namer: Namer = lambda address, name: name) -> None:
+    def __init__(
+        self,
+        namer: Namer = lambda address, name: name,
+        inlined_from: Callable[[int], str | None] = lambda hsail_line: None,
+    ) -> None:
+        self._inlined_from = inlined_from
         self._namer = namer
         self._ignored: set[range] = set()
         self._shadows: dict[tuple[Segment, int], _Shadow] = {}  # By where their regions start.
@@ -144,10 +145,17 @@ class RaceDetector:
 
     def _report(self, region: Region, offset: int, *marks: int) -> None:
         if name := self._namer(region.start + offset, f"offset {offset} of {region.name}"):
-            first, second = (
-                f"work-item {mark & _WORK_ITEM} {self._events[(mark >> 32) - 1]}" for mark in marks
-            )
+            first, second = map(self._describe, marks)
             raise DeviceError(f"data race on {name}: {first}, and {second}\n    hint: {_HINT}")
+
+    def _describe(self, mark: int) -> str:
+        instruction, call, writes = self._events[(mark >> 32) - 1]
+        origin = (call or instruction).origin
+        caller = (origin and self._inlined_from(origin.line)) or (call and _where(call))
+        access = f"{'writes' if writes else 'reads'} it at {_where(instruction)}"
+        return f"work-item {mark & _WORK_ITEM} {access}" + (
+            f" (called from {caller})" if caller else ""
+        )
 
 
 def _write(shadow: Marks, cells: Indices, marks: Marks) -> list[Marks]:

@@ -82,8 +82,12 @@ SOURCE = """class Races {
         total++;
     }
 
-    static void calls(int[] out, int gid) {
+    static void relay(int[] out, int gid) {
         sum(out, gid);
+    }
+
+    static void calls(int[] out, int gid) {
+        relay(out, gid);
     }
 }
 """
@@ -130,9 +134,10 @@ def test_places_in_the_heap_have_java_s_names():
         kernel.launch(50, kernel.new("Races"), check_races=True)
 
 
-def test_a_race_in_a_callee_names_the_kernel_s_line():
-    found = race("calls", 2, ints(3), inline_everything=False)
-    assert found.count(f"{line('out[2]')} (called from {line('sum(out')})") == 2
+@pytest.mark.parametrize("inline", [True, False])
+def test_a_race_in_a_callee_names_the_kernel_s_line(inline):
+    found = race("calls", 2, ints(3), inline_everything=inline)
+    assert found.count(f"{line('out[2]')} (called from {line('relay(out')})") == 2
 
 
 def test_reading_together_and_writing_apart_is_no_race():
