@@ -1,13 +1,102 @@
+"""Gives each Java case its settings: the default options, and others in turn.
+
+A case is named `FOLDER/NameTest.java::METHOD[SETTING-DEVICE]`, which `-k` can select by. Whatever
+runs on sim must also pass HSAILasm.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from zlib import crc32
+
 import pytest
 
-from graal_py_hotspot_hsail import kernel
-from graal_py_hsail.devices import open_device
-from jtests.gccbrig_device import GccbrigDevice
+from graal_py.classfile.jdk import find_jdk
+from graal_py_hotspot_hsail.config import OOP_ENCODINGS
+from graal_py_hotspot_hsail.options import Options
+from graal_py_hotspot_hsail.testing.session import Session
+from graal_py_hotspot_hsail.testing.setting import Setting
+from jtests.judges import open_judge
+from tests.support.java import JDKS
+from tests.support.tools import require
+
+_DEFAULT_JDK = find_jdk()
+_NEWEST_JDK = max(map(find_jdk, JDKS), key=lambda jdk: jdk.version)
+_STRICT_MATH_FROM = 25  # Older JDKs have StrictMath as native code.
+_DEVICES = ("sim", "cpu", "cuda")
+# Elsewhere the interpreter initialises the classes, as it does for `graal_py.compile`.
+_WITH_THE_JVM_S_STATICS = ("bridge", "dispatch")
 
 
-@pytest.fixture(autouse=True)
-def _with_gccbrig(monkeypatch, gccbrig=GccbrigDevice()):  # noqa: B008
-    """Makes "gccbrig" the name of a device."""
-    monkeypatch.setattr(
-        kernel, "open_device", lambda name: gccbrig if name == "gccbrig" else open_device(name)
-    )
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    options: dict = field(default_factory=dict)
+    min_jdk: int = 0  # If the default JDK is older, the newest is used.
+
+
+_DEFAULT = Variant("default")
+_SPILLING = Variant("spilling", {"max_registers": 24})
+_CALLS = Variant("calls", {"inline_everything": False})
+_NEWER = Variant("newer", min_jdk=_DEFAULT_JDK.version + 1)
+_STRICT = Variant("strict", {"math": "strict"}, _STRICT_MATH_FROM)
+_OOPS = [Variant(mode, {"compressed_oops": mode}) for mode in OOP_ENCODINGS if mode != "based"]
+
+
+def _full_matrix(path):
+    folder = path.parent.name
+    yield _DEFAULT, (*_DEVICES, *(["gccbrig"] if folder == "core" else []))
+    for variant in (_SPILLING, _CALLS, _NEWER, *_OOPS, *([_STRICT] if folder == "math" else [])):
+        yield variant, _DEVICES
+
+
+def _sample(path):
+    """Each case takes one more of the variants that matter to it. Its name decides which."""
+    yield _DEFAULT, _DEVICES
+    match path.parent.name:
+        case "core":
+            yield _DEFAULT, ["gccbrig"]
+            yield _SPILLING, _DEVICES
+            rota = [_CALLS, _NEWER]
+        case "math":
+            rota = [_STRICT, _NEWER, _STRICT, _CALLS]
+        case "dispatch":
+            yield _CALLS, _DEVICES if "Call" in path.stem else ["sim"]
+            return
+        case _:
+            rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
+    turn, device = divmod(crc32(path.stem.encode()), 2)
+    yield rota[turn % len(rota)], (_DEVICES[device], "cuda")
+
+
+def pytest_graal_settings(config, path):
+    """With --graal-device, the command line's settings hold instead."""
+    declared = re.search(r"\bint MIN_JDK = (\d+)", path.read_text(encoding="utf-8"))
+    least = int(declared[1]) if declared else 0
+    if least > _NEWEST_JDK.version:
+        pytest.skip(f"needs JDK {least} or later")
+    shares_statics, settings = path.parent.name in _WITH_THE_JVM_S_STATICS, []
+    if config.getoption("graal_device"):
+        jdk = {"jdk": _NEWEST_JDK} if least > _DEFAULT_JDK.version else {}
+        chosen = Session.of(config).settings()
+        return [replace(setting, shares_statics=shares_statics, **jdk) for setting in chosen]
+    for variant, devices in (_full_matrix if config.getoption("sweep") else _sample)(path):
+        needed = max(least, variant.min_jdk)
+        jdk = _DEFAULT_JDK if needed <= _DEFAULT_JDK.version else _NEWEST_JDK
+        common = {"shares_statics": shares_statics, "open_device": open_judge}
+        settings += [
+            Setting(f"{variant.name}-{device}", device, jdk, Options(**variant.options), **common)
+            for device in devices
+            if jdk.version >= needed
+        ]
+    return settings
+
+
+def pytest_itemcollected(item):
+    if hasattr(item, "setting") and item.setting.device == "cuda":
+        item.add_marker(pytest.mark.gpu)
+
+
+def pytest_runtest_setup(item):
+    device = item.setting.device if hasattr(item, "setting") else None
+    for tool in {"sim": ["HSAILasm"], "gccbrig": ["HSAILasm", "gccbrig-11"]}.get(device, ()):
+        require(tool)

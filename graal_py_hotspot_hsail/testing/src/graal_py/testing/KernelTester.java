@@ -108,6 +108,20 @@ public abstract class KernelTester {
      * fails unless they agree. If both throw the same exception, the device's is thrown on.
      */
     public void testGeneratedHsail() {
+        unpacksLambdas = false;
+        compareRuns();
+    }
+
+    /**
+     * As {@link #testGeneratedHsail}, but a lambda does not travel as an object: its method is the
+     * kernel, and what it captures are the arguments.
+     */
+    public void testGeneratedHsailUsingLambdaMethod() {
+        unpacksLambdas = true;
+        compareRuns();
+    }
+
+    private void compareRuns() {
         if (!supportsRequiredCapabilities()) {
             throw new Runner.Skipped("supportsRequiredCapabilities() is false");
         }
@@ -131,19 +145,6 @@ public abstract class KernelTester {
             throw new Comparison.Failure(comparison.report(), actual);
         }
         Outcome.rethrow(actual);
-    }
-
-    /**
-     * As {@link #testGeneratedHsail}, but a lambda does not travel as an object: its method is the
-     * kernel, and what it captures are the arguments.
-     */
-    public void testGeneratedHsailUsingLambdaMethod() {
-        unpacksLambdas = true;
-        try {
-            testGeneratedHsail();
-        } finally {
-            unpacksLambdas = false;
-        }
     }
 
     /** What {@code runTest} throws, or null. */

@@ -1,0 +1,56 @@
+// log, log10 and log1p over the whole range, for subnormals and next to 1.
+package jtests.math;
+
+import java.util.Random;
+import jtests.support.ArgumentsTester;
+
+public class LogarithmsTest extends ArgumentsTester {
+    public static final int RANGE = 800;
+    public static final int ULPS = 2;
+
+    public static void run(double[] a, double[] b, double[] out, int gid) {
+        double x = Math.abs(a[gid]), small = b[gid] / (1L << gid % 56);
+        out[6 * gid] = Math.log(x);
+        out[6 * gid + 1] = Math.log10(x);
+        out[6 * gid + 2] = Math.log1p(x);
+        out[6 * gid + 3] = Math.log(1 + small);
+        out[6 * gid + 4] = Math.log10(1 + small);
+        out[6 * gid + 5] = Math.log1p(small);
+    }
+
+    @Override
+    public void runTest() {
+        check(RANGE, args());
+    }
+
+    @Override
+    protected int ulpsDelta() {
+        return strictMathEnabled() ? 0 : ULPS;
+    }
+
+    public static Object[] args() {
+        return new Object[] {leadDoubles(anyDoubles(RANGE, 1), Double.MIN_VALUE, 1e-310, Double.MIN_NORMAL,
+                                     Double.MAX_VALUE, 2, Math.E),
+                doublesIn(RANGE, -1, 1, 2), new double[6 * RANGE]};
+    }
+
+    private static double[] doublesIn(int n, double low, double high, long seed) {
+        Random random = new Random(seed);
+        double[] values = new double[n];
+        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
+        return values;
+    }
+
+    private static double[] anyDoubles(int n, long seed) {
+        Random random = new Random(seed);
+        double[] values = new double[n];
+        for (int i = 0; i < n; i++) values[i] = Double.longBitsToDouble(random.nextLong());
+        return values;
+    }
+
+    // Overwrites the start of values with hand-picked ones.
+    private static double[] leadDoubles(double[] values, double... picked) {
+        System.arraycopy(picked, 0, values, 0, picked.length);
+        return values;
+    }
+}

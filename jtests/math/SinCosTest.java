@@ -1,0 +1,44 @@
+// sin and cos over a few periods, and for tiny arguments.
+package jtests.math;
+
+import java.util.Random;
+import jtests.support.ArgumentsTester;
+
+public class SinCosTest extends ArgumentsTester {
+    public static final int RANGE = 1000;
+    public static final int ULPS = 2;
+
+    public static void run(double[] a, double[] out, int gid) {
+        out[2 * gid] = Math.sin(a[gid]);
+        out[2 * gid + 1] = Math.cos(a[gid]);
+    }
+
+    @Override
+    public void runTest() {
+        check(RANGE, args());
+    }
+
+    @Override
+    protected int ulpsDelta() {
+        return strictMathEnabled() ? 0 : ULPS;
+    }
+
+    public static Object[] args() {
+        return new Object[] {leadDoubles(doublesIn(RANGE, -20, 20, 1), 1e-300, -1e-9, 0x1p-27, 0x1p-26, 1e-4,
+                                     0.3, 0.78125, Math.PI / 4, -3 * Math.PI / 4),
+                new double[2 * RANGE]};
+    }
+
+    private static double[] doublesIn(int n, double low, double high, long seed) {
+        Random random = new Random(seed);
+        double[] values = new double[n];
+        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
+        return values;
+    }
+
+    // Overwrites the start of values with hand-picked ones.
+    private static double[] leadDoubles(double[] values, double... picked) {
+        System.arraycopy(picked, 0, values, 0, picked.length);
+        return values;
+    }
+}

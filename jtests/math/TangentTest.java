@@ -1,0 +1,43 @@
+// tan over a few periods, next to its poles and for tiny arguments.
+package jtests.math;
+
+import java.util.Random;
+import jtests.support.ArgumentsTester;
+
+public class TangentTest extends ArgumentsTester {
+    public static final int RANGE = 700;
+    public static final int ULPS = 2;
+
+    public static void run(double[] a, double[] out, int gid) {
+        out[gid] = Math.tan(a[gid]);
+    }
+
+    @Override
+    public void runTest() {
+        check(RANGE, args());
+    }
+
+    @Override
+    protected int ulpsDelta() {
+        return strictMathEnabled() ? 0 : ULPS;
+    }
+
+    public static Object[] args() {
+        return new Object[] {leadDoubles(doublesIn(RANGE, -10, 10, 1), 1e-300, -1e-9, 0.6744, Math.PI / 4,
+                                     Math.PI / 2, -Math.PI / 2, Math.nextUp(Math.PI / 2), 1.5707),
+                new double[RANGE]};
+    }
+
+    private static double[] doublesIn(int n, double low, double high, long seed) {
+        Random random = new Random(seed);
+        double[] values = new double[n];
+        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
+        return values;
+    }
+
+    // Overwrites the start of values with hand-picked ones.
+    private static double[] leadDoubles(double[] values, double... picked) {
+        System.arraycopy(picked, 0, values, 0, picked.length);
+        return values;
+    }
+}
