@@ -1,4 +1,4 @@
-"""Compare random Java kernels with a JVM, and save each one that differs as a case for jtests."""
+"""Compare random Java kernels with a JVM, and save each one that differs."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""Makes a whole case, as jtests/cases.py describes one, and the options to try it with."""
+"""Makes a whole case, as tests/support/oracle.py describes one, and the options to try it with."""
 
 import random
 from dataclasses import dataclass, replace

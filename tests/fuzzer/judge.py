@@ -15,10 +15,10 @@ from unittest import mock
 import graal_py
 from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.runtime.specializer import POLICY_VARIABLE
-from jtests.cases import Recording, record
-from jtests.comparison import differences
 from tests.fuzzer.generator import NAME
+from tests.support.comparison import differences
 from tests.support.graphs import verifying
+from tests.support.oracle import Recording, record
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import pytest
 import graal_py
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.reader import read_class
-from jtests.cases import record
 from tests.fuzzer.judge import examine
 from tests.support.java import JDKS
+from tests.support.oracle import record
 from tests.support.tools import require
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

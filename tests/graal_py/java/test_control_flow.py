@@ -8,9 +8,9 @@ from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.reader import read_class
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.java.blocks import map_blocks
-from jtests.cases import record
 from tests.fuzzer.judge import examine
 from tests.support.bytecode import class_file
+from tests.support.oracle import record
 
 CASE = """
 public class NAME {

@@ -65,7 +65,7 @@ def test_ulps_bound_the_error(graal_verify, target):
         (
             ["--substitute=Point.noise=Point.louder"],
             1,
-            "point[0].x is 4.0 on sim, and 3.0 on the JVM\n",
+            f"point[0].x is 4.0 on sim, and 3.0 on the JVM ({2**51} ulps apart)\n",
         ),
     ],
 )

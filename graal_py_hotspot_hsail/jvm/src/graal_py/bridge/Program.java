@@ -2,6 +2,7 @@ package graal_py.bridge;
 
 import java.io.File;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import jdk.internal.module.Modules;
 import sun.launcher.LauncherHelper;
@@ -31,9 +33,11 @@ public final class Program implements Runnable {
     }
 
     /** Never returns. {@code mode} is LauncherHelper's, and says whether {@code what} is a class or a jar. */
-    public static void run(int mode, String what, String[] arguments) throws InterruptedException {
+    public static void run(int mode, String what, String[] arguments)
+            throws InterruptedException, ReflectiveOperationException {
         String path = System.getProperty("java.class.path"); // JPype has put its own jar last.
         System.setProperty("java.class.path", path.substring(0, Math.max(path.lastIndexOf(File.pathSeparator), 0)));
+        removeHookOfJPype();
         Thread.currentThread().setName("graal-py launcher");
         Program program = new Program(mode, what, arguments);
         Thread main = new Thread(program, "main");
@@ -44,6 +48,20 @@ public final class Program implements Runnable {
             running.join();
         }
         System.exit(program.status);
+    }
+
+    /** It would interrupt the program's threads, its own hooks among them, and cut off the host. */
+    private static void removeHookOfJPype() throws ReflectiveOperationException {
+        Field hooks = Class.forName("java.lang.ApplicationShutdownHooks").getDeclaredField("hooks");
+        for (Object hook : ((Map<?, ?>) Memory.read(null, hooks)).keySet().toArray()) {
+            Field holder = Memory.findField(Thread.class, "holder"); // From JDK 19 on.
+            Object task = holder == null
+                    ? Memory.read(hook, Thread.class.getDeclaredField("target"))
+                    : Memory.read(Memory.read(hook, holder), holder.getType().getDeclaredField("task"));
+            if (task != null && task.getClass().getName().startsWith("org.jpype.")) {
+                Runtime.getRuntime().removeShutdownHook((Thread) hook);
+            }
+        }
     }
 
     private static Thread anyOtherThread() {

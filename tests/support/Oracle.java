@@ -17,8 +17,7 @@ import java.util.StringJoiner;
  * Runs cases on the JVM: {@code java Oracle CLASSES OUT NAME...}.
  *
  * <p>Writes OUT/NAME.json. "arrays" holds each distinct primitive array before and after the run
- * (little-endian, base64); "args" refers to them by index, which preserves aliasing. "repeatable" says
- * whether a second run, which finds the static fields as the first left them, ends the same way.
+ * (little-endian, base64); "args" refers to them by index, which preserves aliasing.
  */
 public final class Oracle {
     public static void main(String[] argv) throws Exception {
@@ -29,8 +28,7 @@ public final class Oracle {
                 if (!up.endsLike(new Run(second.loadClass(name), true))) {
                     throw new IllegalStateException("the result depends on the order of the work-items");
                 }
-                boolean repeatable = up.endsLike(new Run(first.loadClass(name), false));
-                Files.writeString(Path.of(argv[1], name + ".json"), up.json(repeatable));
+                Files.writeString(Path.of(argv[1], name + ".json"), up.json());
             } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
                 System.err.println(name + " is not a valid case: " + (e.getCause() == null ? e : e.getCause()));
                 System.exit(1);
@@ -100,14 +98,14 @@ public final class Oracle {
             return "{\"array\":" + arrays.indexOf(value) + "}";
         }
 
-        String json(boolean repeatable) {
+        String json() {
             StringJoiner list = new StringJoiner(",\n", "[\n", "]");
             for (int i = 0; i < arrays.size(); i++) {
                 Object array = arrays.get(i);
                 list.add("{\"type\":\"" + array.getClass().getComponentType() + "\",\"before\":\"" + before.get(i)
                     + "\",\"after\":\"" + base64(array) + "\"}");
             }
-            return "{\"range\":" + range + ",\"ulps\":" + ulps + ",\"repeatable\":" + repeatable
+            return "{\"range\":" + range + ",\"ulps\":" + ulps
                 + ",\"exception\":" + failure + ",\n\"args\":" + argsJson + ",\n\"arrays\":" + list + "}\n";
         }
     }

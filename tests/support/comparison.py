@@ -7,17 +7,16 @@ import graal_py
 _FREE_MESSAGE = ("java.lang.NullPointerException", "java.lang.ClassCastException")
 
 
-def differences(kernel, recording, device, exact=False):
-    """Launch a case, and list all that is not as on the JVM. `exact` ignores its tolerance."""
+def differences(kernel, recording, device):
+    """Launch a case, and list all that is not as on the JVM."""
     arguments, thrown = recording.arguments("before"), None
     try:
         kernel.launch(recording.range, *arguments, device=device)
     except graal_py.JavaException as error:
         thrown = error
-    ulps = 0 if exact else recording.ulps
     return [
         *exception_differences(thrown, recording.exception),
-        *array_differences(arguments, recording.arguments("after"), ulps),
+        *array_differences(arguments, recording.arguments("after"), recording.ulps),
     ]
 
 
