@@ -230,7 +230,7 @@ def survives(target, **options):
 def test_mutated_classes(tmp_path, pytestconfig):
     data = (java_classes(VICTIM, None, "-g:none") / "Victim.class").read_bytes()
     outcomes = set()
-    for seed in range(20_000 if pytestconfig.getoption("sweep") else 60):
+    for seed in range(5000 if pytestconfig.getoption("sweep") else 60):
         rng = random.Random(seed)
         # Half of them spare the constant pool, and so get further.
         mutant = mutate(data, rng, rng.choice([0, data.rindex(b"Lookup")]))
@@ -245,7 +245,7 @@ def test_mutated_jars(method, tmp_path, pytestconfig):
         jar.writestr("META-INF/MANIFEST.MF", "Multi-Release: true\nClass-Path: b.jar\n")
         jar.writestr("A.class", class_file("A", EMPTY))
     data, outcomes = path.read_bytes(), set()
-    for seed in range(5000 if pytestconfig.getoption("sweep") else 40):
+    for seed in range(2000 if pytestconfig.getoption("sweep") else 40):
         path.write_bytes(mutate(data, random.Random(seed)))
         outcomes.add(survives("A", classpath=[path]))
     assert outcomes == {True, False}

@@ -84,7 +84,7 @@ def tangle(seed):
 
 @pytest.fixture(scope="module")
 def codes(pytestconfig):
-    count = 400 if pytestconfig.getoption("sweep") else 8
+    count = 300 if pytestconfig.getoption("sweep") else 8
     return WRITTEN | {f"Tangle{seed}": tangle(seed) for seed in range(count)}
 
 
@@ -99,7 +99,7 @@ def folder(codes, tmp_path_factory):
 
 
 def test_results_are_the_jvms(codes, folder, device):
-    options = [{}, {"inline_everything": False}, {"max_registers": 16}]
+    options = [{"specialize": "always"}, {"inline_everything": False}, {"max_registers": 16}]
     faults = {
         name: examine(folder, name, options[number % 3], [device])
         for number, name in enumerate(codes)

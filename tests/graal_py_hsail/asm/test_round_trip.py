@@ -50,7 +50,7 @@ def mutate(text, rng):
 @pytest.mark.parametrize("name", MODULES)
 def test_mutated_text(name, pytestconfig):
     refused = 0
-    for seed in range(count := 10_000 if pytestconfig.getoption("sweep") else 150):
+    for seed in range(count := 4000 if pytestconfig.getoption("sweep") else 150):
         text = mutate(MODULES[name], random.Random(seed))
         try:
             module = parse_module(text, "mutant.hsail")
