@@ -19,7 +19,7 @@ from graal_py_hsail.devices.cpu.workers import usable_cores
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
 
 _CHUNK_SIZE = 4 << 20  # The bus takes some ten times longer over this than a call does.
-_WORTH_SHARING = 3 * _CHUNK_SIZE
+_WORTH_SHARING = 4 * _CHUNK_SIZE
 _MAX_THREADS = 8
 
 _Move = Callable[[int, int, int], None]  # The host's address, the card's, and the size.
