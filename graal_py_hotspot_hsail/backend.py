@@ -17,6 +17,7 @@ from graal_py.meta.kinds import INT
 from graal_py.meta.types import JavaMethod, SourcePosition
 from graal_py.nodes import control, objects
 from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import ExceptionPendingNode, InvokeNode
 from graal_py.nodes.logic import IntegerLessThanNode
 from graal_py.nodes.values import ConstantNode, ParameterNode, constant
 from graal_py.phases.pipeline import Observer, TargetPhases
@@ -131,9 +132,19 @@ class HSAILHotSpotBackend(HSAILBackend):
     def _lower_failures(self, graph: Graph) -> None:
         unit = self.program.unit_of(graph)
         if unit in self._failing:
-            convention = Convention(graph, self.signatures.get(unit, Signature()))
+            convention = Convention(
+                graph, self.signatures.get(unit, Signature()), self._uses_record
+            )
             lowering = FailureLowering(graph, convention, self.sites, self._stub)
-            lowering.run(lambda method: self.program.function(method) in self._failing)
+            lowering.run(self._may_fail)
+
+    def _may_fail(self, method: JavaMethod) -> bool:
+        return self.program.function(method) in self._failing
+
+    def _uses_record(self, node: Node) -> bool:
+        if isinstance(node, InvokeNode):
+            return self._may_fail(node.method)
+        return isinstance(node, WorkItemRecordNode | ExceptionPendingNode)
 
     def _stub(self, name: str) -> JavaMethod:
         return self.context.meta.routine(f"{_STUBS}.{name}")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from graal_py.graph.graph import Block
+from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node
 from graal_py.nodes import objects
 from graal_py.nodes.calls import InvokeNode
@@ -33,7 +33,7 @@ def allocates_only_to_throw(program: Program, kernel: Unit) -> bool:
     )
     units = [kernel]
     for unit in units:
-        for node in _on_the_way_to_a_return(unit):
+        for node in (node for block in returning_blocks(unit.graph) for node in block.nodes()):
             if isinstance(node, Allocating):
                 return False
             if (
@@ -46,10 +46,11 @@ def allocates_only_to_throw(program: Program, kernel: Unit) -> bool:
     return True
 
 
-def _on_the_way_to_a_return(unit: Unit) -> Iterator[Node]:
-    blocks: list[Block] = [node.home for node in unit.graph.nodes(ReturnNode)]
-    seen = set(blocks)
+def returning_blocks(graph: Graph) -> dict[Block, None]:
+    """Those from which the method may still return. From the others it can only fail."""
+    blocks = [node.home for node in graph.nodes(ReturnNode)]
+    found = dict.fromkeys(blocks)
     for block in blocks:
-        yield from block.nodes()
-        blocks += [earlier for earlier in block.predecessors if earlier not in seen]
-        seen.update(block.predecessors)
+        blocks += [earlier for earlier in block.predecessors if earlier not in found]
+        found |= block.predecessors
+    return found

@@ -43,24 +43,20 @@ def _constant(frame: Frame, value: Constant) -> Node:
 
 def _heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
     if kind is OBJECT and value:
-        return ObjectConstantNode(frame.context.heap.type_of(value), value)
+        heap = frame.context.heap
+        type = heap.type_of(value)
+        return ObjectConstantNode(type, value, heap.length_of(value) if type.component else 0)
     return constant(kind.stack_kind, value)
 
 
-def _length(frame: Frame, array: Node) -> Node:
-    if isinstance(array, ObjectConstantNode):
-        return constant(INT, frame.context.heap.length_of(array.value))
-    return objects.ArrayLengthNode(frame.null_check(array))
-
-
 def _check_bounds(frame: Frame, array: Node, index: Node) -> None:
-    length = frame.b.add(_length(frame, array))
+    length = frame.b.add(objects.ArrayLengthNode(frame.null_check(array)))
     frame.guard(IntegerBelowNode(index, length), Reason.OUT_OF_BOUNDS, index, length)
 
 
 @bytecode("arraylength")
 def _array_length(frame: Frame, instruction: Instruction) -> None:
-    frame.push(_length(frame, frame.state.pop(OBJECT)))
+    frame.push(objects.ArrayLengthNode(frame.null_check(frame.state.pop(OBJECT))))
 
 
 @bytecode(*typed("ilfdabcs", "aload"))

@@ -14,7 +14,7 @@ from graal_py.graph.stamps import (
 from graal_py.meta.kinds import BOOLEAN, INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaField, JavaType
 from graal_py.nodes.logic import IsNullNode, LogicNegationNode
-from graal_py.nodes.values import ArrayParameterNode, constant, logic_constant
+from graal_py.nodes.values import ArrayParameterNode, ObjectConstantNode, constant, logic_constant
 
 
 class HeaderNode(PureNode):
@@ -35,7 +35,7 @@ class ArrayLengthNode(HeaderNode):
         return Stamp(INT, 0, INT.max)
 
     def canonical(self) -> Node:
-        if isinstance(self.array, ArrayParameterNode):
+        if isinstance(self.array, ArrayParameterNode | ObjectConstantNode):
             return constant(INT, self.array.length)
         return self.array.length if isinstance(self.array, NewArrayNode) else self
 

@@ -58,6 +58,7 @@ class ObjectConstantNode(ConstantNode):
 
     type: JavaType
     value: int
+    length: int = field(default=0, repr=False)  # If it is an array.
 
     def infer_stamp(self) -> Stamp:
         return exact_stamp(self.type)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from graal_py.graph.graph import Block, Graph, Parameter
 from graal_py.graph.node import Node
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
-from graal_py.nodes.control import IfNode, ReturnNode
+from graal_py.nodes.control import IfNode, RaiseNode, ReturnNode
 from graal_py.nodes.convert import ZeroExtendNode
 from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, LogicOrNode, equals
@@ -21,6 +23,7 @@ from graal_py.nodes.values import (
     constant,
 )
 from graal_py_hotspot_hsail.config import HeapHeader, WorkItemRecord
+from graal_py_hotspot_hsail.heap_effects import returning_blocks
 from graal_py_hotspot_hsail.phases.lowering import object_at
 from graal_py_hotspot_hsail.signature import Hidden, Signature
 
@@ -28,8 +31,11 @@ from graal_py_hotspot_hsail.signature import Hidden, Signature
 class Convention:
     """Adds the parameters that failing needs to a graph, and gives the values made of them."""
 
-    def __init__(self, graph: Graph, signature: Signature) -> None:
+    def __init__(
+        self, graph: Graph, signature: Signature, uses_record: Callable[[Node], bool]
+    ) -> None:
         self._graph = graph
+        self.clears_late = False  # If so, a check that fails must first clear the record.
         first = next(node for node in graph.entry.nodes() if not isinstance(node, ConstantNode))
         self._b = b = Builder(graph, graph.entry, first)
         self.has_own_record = not graph.is_kernel or signature.record_size > 0
@@ -37,7 +43,7 @@ class Convention:
             self.record = self.launch_record = self._parameter(Hidden.RECORD, "failure", OBJECT)
             self.depth = b.constant(INT, 0)
             if self.has_own_record:
-                self._begin_batched(first, signature)
+                self._begin_batched(first, signature, uses_record)
         else:
             self.record = self._parameter(Hidden.RECORD, "item", OBJECT)
             self.depth = self._parameter(Hidden.DEPTH, "depth", INT)
@@ -46,7 +52,9 @@ class Convention:
         self._graph.parameters[index] = Parameter(name, kind)
         return self._b.add(ParameterNode(kind, index))
 
-    def _begin_batched(self, first: Node, signature: Signature) -> None:
+    def _begin_batched(
+        self, first: Node, signature: Signature, uses_record: Callable[[Node], bool]
+    ) -> None:
         b, graph = self._b, self._graph
         ids = list(graph.nodes(WorkItemIdNode))
         index = b.add(WorkItemIdNode())
@@ -55,10 +63,23 @@ class Convention:
         self.record = b.add(object_at(records, ZeroExtendNode(index), signature.record_size))
         if signature.allocates:
             self._admit(first, index)
-        for offset in range(0, WorkItemRecord.SHARED_SIZE, LONG.size):
-            b.add(WriteNode(LONG, self.record, offset, constant(LONG, 0)))
         for node in ids:
             graph.replace(node, work_item)
+        returning = returning_blocks(graph)
+        uses = (node for block in returning for node in block.nodes() if uses_record(node))
+        self.clears_late = b.block in returning and not any(uses)
+        if not self.clears_late:
+            self.clear_record(b)
+            return
+        # Most work-items never fail, and then need not touch their records at all.
+        following = dict.fromkeys(after for block in returning for after in block.successors)
+        for block in following:
+            if block not in returning and not isinstance(block.first, RaiseNode):
+                self.clear_record(Builder(graph, block, block.nodes()[len(block.phis())]))
+
+    def clear_record(self, b: Builder) -> None:
+        for offset in range(0, WorkItemRecord.SHARED_SIZE, LONG.size):
+            b.add(WriteNode(LONG, self.record, offset, constant(LONG, 0)))
 
     def _admit(self, first: Node, index: Node) -> None:
         """Garbage is collected between launches, so a work-item that finds little room waits."""

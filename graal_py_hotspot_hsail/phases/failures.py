@@ -119,6 +119,8 @@ class FailureLowering:
     def _stub_call(self, name: str, count: int) -> tuple[Block, list[PhiNode]]:
         b = Builder(self._graph, Block(is_cold=True))
         phis = [b.block.insert(PhiNode(INT)) for _ in range(count)]
+        if self._convention.clears_late:
+            self._convention.clear_record(b)
         if self._convention.has_own_record:
             b.add(WriteNode(INT, self._record, WorkItemRecord.DEPTH, self._convention.depth))
         b.add(ForeignCallNode(self._stub(name), [self._record, *phis]))

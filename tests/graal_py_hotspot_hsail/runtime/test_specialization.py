@@ -54,6 +54,11 @@ class Hot {
         out[gid] = before * 100 + a[gid];
     }
 
+    static void checked(int[] values, int gid) {
+        if (values[gid] > 90) throw new IllegalStateException("too large");
+        values[gid] = 100 / values[gid];
+    }
+
     static void step(long[] values, int time, int gid) {
         values[gid] += time;
     }
@@ -180,6 +185,15 @@ def test_a_local_array_of_a_known_size_is_private(outcome, versions, size):
 def test_it_can_stay_in_the_heap(outcome, versions):
     outcome("median", 9, numbers(20, "i1"), np.zeros(9, "i4"), 5, disable=["private-arrays"])
     assert "private" not in versions[0]
+
+
+@pytest.mark.parametrize(("value", "message"), [(99, "too large"), (0, "/ by zero")])
+def test_only_a_work_item_that_fails_clears_its_record(outcome, versions, value, message):
+    _, thrown = outcome("checked", 4, np.array([5, 5, value, 99 - value], "i4"))
+    assert thrown[1:3] == (message, 2)
+    before_the_check = versions[0].partition("90")[0]
+    assert "ld_global" in before_the_check
+    assert not re.search(r"st_global\S*_s64", before_the_check)
 
 
 def test_one_array_passed_twice_gets_other_code(monkeypatch, versions, device):

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from graal_py_hsail.asm.instructions import Opcode, Segment
+from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Instruction
 from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value
 from graal_py_hsail.devices.cpu.lanes.rows import divisor_of_id
@@ -121,7 +121,11 @@ class Divergence:
             return SCATTERED
         if self._row and divisor_of_id(step) == self._row:
             return Shape(int(instruction.opcode in (Opcode.REM, Opcode.AND)), exact=True)
-        if instruction.opcode in _SOURCES_OF_VARIATION:
+        # Lanes may as well all read a volatile field at the same moment.
+        if (
+            instruction.opcode in _SOURCES_OF_VARIATION
+            and instruction.atomic is not AtomicOperation.LD
+        ):
             # The grid has one dimension, so the ids in the others are the same everywhere.
             other_dimension = instruction.opcode is not Opcode.ATOMIC and step.sources[0].bits
             return UNIFORM if other_dimension else _SOURCES_OF_VARIATION[instruction.opcode]
