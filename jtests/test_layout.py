@@ -54,7 +54,7 @@ def hierarchy():
 @pytest.mark.parametrize(("mode", "flag"), [("based", "+"), ("off", "-")])
 @pytest.mark.parametrize("jdk", JDKS, ids=lambda home: find_jdk(home).version)
 def test_offsets_are_hotspot_s(jdk, mode, flag):
-    classes = java_classes("\n".join([PRINTER, *hierarchy()]))
+    classes = java_classes("\n".join([PRINTER, *hierarchy()]), jdk)
     java = [find_jdk(jdk).tool("java"), "-Xmx64m", f"-XX:{flag}UseCompressedOops", "-cp", classes]
     printed = subprocess.check_output([*java, "Offsets", *OWN, *ARRAYS, *LIBRARY], text=True)
     vm = VirtualMachine("Offsets", classes, jdk, Options(compressed_oops=mode))

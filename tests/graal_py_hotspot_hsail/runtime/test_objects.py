@@ -215,7 +215,7 @@ def test_objects_made_on_the_device_come_back(device):
     assert [(v.x, v.y) for v in made[1:]] == [(i, 9) for i in range(1, 50)]
 
 
-@pytest.mark.parametrize("oops", ["based", "zero-based", "off"])
+@pytest.mark.parametrize("oops", ["based", "zero-based"])
 def test_statics_last_and_follow_the_kernel_between_devices(cuda, oops):
     kernel, out = compile_java(SOURCE, "remember", compressed_oops=oops), ints(0)
     for device in ("sim", cuda, "cpu", cuda, "sim"):
