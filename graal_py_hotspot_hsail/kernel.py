@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from graal_py.classfile.model import MemberRef
 from graal_py.classfile.target import ClassPath, StrPath
 from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.methods import can_launch, entry_point, select_method
+from graal_py_hotspot_hsail.methods import can_launch, entry_point, select_method, why_not_a_kernel
 from graal_py_hotspot_hsail.options import CompressedOops, Options
 from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
 from graal_py_hsail.devices import open_device
@@ -121,10 +121,7 @@ class Kernel:
             trace: on "sim", the work-item whose steps to print.
         """
         if not self._can_launch:
-            raise TypeError(
-                f"{self._method} is not a kernel: a kernel is a void method whose last parameter "
-                "is the work-item, an int or an object"
-            )
+            raise TypeError(why_not_a_kernel(self._method))
         if "jpype" in sys.modules and (live := self._live_launcher((n, *args))):
             return live.launch(n, args, open_device(device), heap_size, check_races, trace)
         launcher, opened = self._launcher or self._runtime(), open_device(device)

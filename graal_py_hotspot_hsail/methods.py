@@ -20,6 +20,13 @@ def can_launch(method: JavaMethod) -> bool:
     return has_kernel_shape(method.name, method.descriptor)
 
 
+def why_not_a_kernel(method: JavaMethod) -> str:
+    return (
+        f"{method} is not a kernel: a kernel is a void method whose last parameter is the "
+        "work-item, an int or an object"
+    )
+
+
 def entry_point(method: JavaMethod) -> EntryPoint:
     """A last parameter that is an array is seldom a work-item, so that waits for a launch."""
     is_kernel = can_launch(method) and (method.name == "run" or method.parameters[-1][0] != "[")

@@ -85,7 +85,7 @@ class VirtualMachine:
         substitutions = standard.standard_substitutions(self.heap)
         math.HSAILMathSubstitutions(mode).register(substitutions)
         runtime.register_runtime(substitutions, self.config, self._linker)
-        substitutions.users = self._substitutes
+        substitutions.by_user = self._substitutes
         return Context(self.meta, self.heap, substitutions, self._linker, compilation)
 
     def compile(

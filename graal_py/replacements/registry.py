@@ -23,7 +23,7 @@ class Substitutions:
     def __init__(self) -> None:
         self.plugins: dict[str, Plugin] = {}
         self.redirects: dict[str, str] = {}  # To the class that has a method of that signature.
-        self.users: dict[JavaMethod, JavaMethod] = {}  # The user's own, which come first.
+        self.by_user: dict[JavaMethod, JavaMethod] = {}  # These come before the others.
         self.native_hints: dict[str, str] = {}  # By class: what to do about its native methods.
 
     def plugin(self, method: JavaMethod) -> Plugin | None:
@@ -31,8 +31,8 @@ class Substitutions:
         return self.plugins.get(key + method.descriptor) or self.plugins.get(key)
 
     def redirect(self, method: JavaMethod) -> JavaMethod:
-        if method in self.users:
-            return self.users[method]
+        if method in self.by_user:
+            return self.by_user[method]
         if owner := self.redirects.get(f"{method.holder.name}.{method.name}"):
             return method.holder.meta.method(MemberRef(owner, method.name, method.descriptor))
         return method
@@ -54,7 +54,7 @@ class Substitutions:
 
     def check_call(self, owner: JavaType, name: str, user: JavaType) -> None:
         """Before a call is resolved. `check_method` then refuses any overload left unreplaced."""
-        if not any(method.holder is owner and method.name == name for method in self.users):
+        if not any(method.holder is owner and method.name == name for method in self.by_user):
             self.check_class(owner, name, user)
 
     def check_class(self, type: JavaType, member: str, user: JavaType) -> None:

@@ -29,7 +29,7 @@ from graal_py_hotspot_hsail.cli.output import (
 from graal_py_hotspot_hsail.cli.progress import Progress
 from graal_py_hotspot_hsail.cli.results import collect_arrays, save, summarize
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.methods import can_launch, select_method
+from graal_py_hotspot_hsail.methods import can_launch, select_method, why_not_a_kernel
 from graal_py_hotspot_hsail.options import Options
 
 _ARGUMENT_FORMS = """\b
@@ -119,10 +119,7 @@ def command(
         vm = classes.load(target, options)
         selected = select_method(vm.main_class, method or "run")
         if not can_launch(selected):
-            raise Error(
-                f"{selected} is not a kernel: a kernel is a void method whose last parameter is "
-                "the work-item, an int or an object"
-            )
+            raise Error(why_not_a_kernel(selected))
         with Progress(f"compiling {selected}"):
             kernel = Kernel(vm, selected)
         try:
