@@ -55,7 +55,7 @@ def expression(scope, type, depth=2):
     if type == "Base":
         makers = {_variable: 6, _new: 3, _next: 1, _choice: 1 if depth > 0 else 1e-9}
     elif depth <= 0:
-        makers = {_variable: 6, literal: 2, _load: 2, _field: 1}
+        makers = {_variable: 6, literal: 2, _load: 2, field: 1}
     else:
         makers = _MAKERS
     made = scope.first_of(makers, type, depth - 1)
@@ -134,12 +134,10 @@ def _unary(scope, type, depth):
 
 
 def _cast(scope, type, depth):
-    return type != "boolean" and converted(scope, type, scope.any_type(), depth)
-
-
-def converted(scope, type, source, depth):
-    value = expression(scope, source, depth)
-    return node(f"(({type}) #)", node("(# ? 1 : 0)", value) if source == "boolean" else value)
+    if type == "boolean":
+        return None
+    value = expression(scope, scope.any_type(), depth)
+    return node(f"(({type}) #)", node("(# ? 1 : 0)", value) if value.type == "boolean" else value)
 
 
 def _comparison(scope, type, depth):
@@ -273,7 +271,7 @@ def _next(scope, type, depth):
     return node("#.next" if scope.risky() else "#.follow()", base)
 
 
-def field(scope, type):
+def field(scope, type, depth=0):
     fields = [(holder, name) for holder, name, kind in scope.program.fields if kind == type]
     if not fields or not (base := _variable(scope, "Base", 0)):
         return None
@@ -281,10 +279,6 @@ def field(scope, type):
     if holder == "Base":
         return node(f"#.{name}", base)
     return scope.risky() and node(f"(({holder}) #).{name}", base)
-
-
-def _field(scope, type, depth):
-    return field(scope, type)
 
 
 def _object_test(scope, type, depth):
@@ -306,5 +300,5 @@ def _same_array(scope, type, depth):
 
 _MAKERS = {_variable: 3, literal: 0.5, _load: 4, _length: 0.2, _arithmetic: 9, _shift: 2, _unary: 1}
 _MAKERS |= {_cast: 3, _comparison: 12, _choice: 2, _switch: 0.3, _side_effect: 0.5, call: 4}
-_MAKERS |= {_library_call: 1, _boxed: 0.7, _virtual_call: 3, _lambda: 0.5, _field: 3}
+_MAKERS |= {_library_call: 1, _boxed: 0.7, _virtual_call: 3, _lambda: 0.5, field: 3}
 _MAKERS |= {_object_test: 3, _same_array: 0.3}

@@ -188,7 +188,7 @@ def _arguments(scope):
 
 
 def _body(scope, parameters, result, size):
-    """With the method's scope at its end. Counts its trips in the program's `most_trips`."""
+    """Leaves the method's trips in the program's `most_trips`."""
     scope.program.most_trips = 1
     made, scope = statements(replace(scope.plus(*parameters), result=result), size)
     if result != "void":
