@@ -20,8 +20,9 @@ _TRIAL_TILES = TileLimits(rows=2, columns=2)  # So that `always` can check tiles
 
 _MANY_WORK_ITEMS = 1 << 16
 _QUICK_TO_COMPILE = 4000  # Lines of HSAIL.
-_LONG_LAUNCH = 2e-3  # Seconds, and as many more for each of these lines:
+_LONG_LAUNCH = 1e-3  # Seconds, and as many more for each of these lines:
 _LINES_PER_LAUNCH = 500
+_WORTH_COMPILING = 40  # The time of so many long launches.
 _MAX_SHAPES = 3
 _MAX_VERSIONS = 6
 
@@ -35,9 +36,9 @@ _COUNT, _DISTINCT, _ALIGNED = ("count", 0), ("distinct", 0), ("aligned", 0)
 class Specializer(Generic[V]):
     """Serves one compilation of a kernel on one device. `compile` gives None if it cannot.
 
-    A launch is worth its own code if it is large, or once a launch has been long. Floats are never
-    built in, since they decide no check and no loop. An integer that changes while the sizes stay,
-    such as a time step, is left out from then on; so are the sizes, after the first few.
+    A launch is worth its own code if it is large, or after a run of long launches. Floats are
+    never built in, since they decide no check and no loop. An integer that changes while the sizes
+    stay, such as a time step, is left out from then on; so are the sizes, after the first few.
     """
 
     def __init__(
@@ -60,14 +61,15 @@ class Specializer(Generic[V]):
         self._inputs = [*signature.integers, *arrays, *(index + LENGTH for index in arrays)]
         self._last: tuple[object, V | None] = None, None  # A launch mostly repeats the one before.
         self._fewest = 1 if policy == "always" else float("inf")  # Work-items.
-        self._long = float("inf")
+        self._long, self._busy = float("inf"), 0.0  # The latter adds up long launches in a row.
         if policy == "auto" and tiles:
             self._long = _LONG_LAUNCH * (1 + lines / _LINES_PER_LAUNCH)
             self._fewest = _MANY_WORK_ITEMS if lines <= _QUICK_TO_COMPILE else self._fewest
 
     def observe(self, count: int, seconds: float) -> None:
         """Tell how long a launch took."""
-        if seconds >= self._long:
+        self._busy = self._busy + seconds if seconds >= self._long else 0
+        if self._busy >= _WORTH_COMPILING * self._long:
             self._fewest = min(self._fewest, count)
 
     def version(self, count: int, bits: dict[int, int], report: LaunchReport) -> V | None:

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
-from graal_py_hotspot_hsail.runtime.specializer import POLICY_VARIABLE
+from graal_py.phases.tiling import TileLimits
+from graal_py_hotspot_hsail.runtime.specializer import POLICY_VARIABLE, Specializer
+from graal_py_hotspot_hsail.signature import Signature
 from graal_py_hotspot_hsail.vm import VirtualMachine
 from tests.support.graphs import verifying
 from tests.support.java import compile_java
@@ -230,6 +232,18 @@ def test_sizes_that_keep_changing_are_left_out(versions):
 def test_when_the_general_code_runs(versions, n, where, disabled):
     compile_java(SOURCE, "step", disable=disabled).launch(n, np.zeros(n, "i8"), 1, device=where)
     assert not versions
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "compiles"),
+    [([15, 15, 15], True), ([30, 0.1, 30], False), ([0.5] * 200, False)],
+)
+def test_a_small_launch_is_specialised_after_a_run_of_long_ones(milliseconds, compiles):
+    specializer = Specializer(Signature(), 0, True, TileLimits(), lambda facts, report: facts)
+    for time in milliseconds:
+        assert specializer.version(100, {}, None) is None
+        specializer.observe(100, time / 1000)
+    assert bool(specializer.version(100, {}, None)) == compiles
 
 
 def test_an_unknown_policy_is_refused(monkeypatch):
