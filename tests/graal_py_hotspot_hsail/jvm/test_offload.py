@@ -67,8 +67,13 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("device", "jdk"), runs)
 
 
-def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, jdk):
+def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, jdk, request):
     names = [*PROGRAMS, "Sources", "Threads"]
+    if device != "cuda" and not request.config.getoption("sweep"):  # The two share them out.
+        names = [
+            "HeatSteps",
+            *(name for name in names[device == "cpu" :: 2] if name != "HeatSteps"),
+        ]
     flags = f"--device {device} --require-offload --report"
     done, _ = offload(flags, "-cp", classes, "Several", *names, jdk=jdk)
     assert done.returncode == 0

@@ -15,7 +15,7 @@ public final class Atlas {
     record Root(Object base, Shape shape) {}
 
     final HeapFormat format;
-    final Map<Class<?>, Shape> shapes = new IdentityHashMap<>();
+    private final Map<Class<?>, Shape> shapes = new IdentityHashMap<>();
     final Map<Integer, Shape> shapesByHub = new HashMap<>();
     final Map<Object, Root> roots = new LinkedHashMap<>();
 
@@ -28,6 +28,7 @@ public final class Atlas {
 
     /** How many objects the last launch brought. */
     int population;
+    private Shape latest;
 
     public Atlas(HeapFormat format) {
         this.format = format;
@@ -36,9 +37,18 @@ public final class Atlas {
         }
     }
 
+    /** Null if it is not defined. Neighbours in a walk are mostly of one class. */
+    Shape shapeOf(Class<?> type) {
+        if (latest == null || latest.type != type) {
+            latest = shapes.get(type);
+        }
+        return latest;
+    }
+
     /** Replaces any earlier shape of the class. The caller adds the fields. */
     public Shape define(Class<?> type, int hub, int instanceSize) {
         Shape shape = new Shape(type, hub, instanceSize, format.referenceSize());
+        latest = shape;
         shapes.put(type, shape);
         shapesByHub.put(hub, shape);
         return shape;

@@ -98,7 +98,7 @@ public final class Export {
 
     private void fill(long handle) {
         Object object = made.get(handle);
-        Shape shape = atlas.shapes.get(object.getClass());
+        Shape shape = atlas.shapeOf(object.getClass());
         long address = heap + handle;
         long elements = address + format.elementsOffset();
         if (object instanceof Object[] array) {

@@ -5,10 +5,8 @@ import static graal_py.bridge.Memory.UNSAFE;
 import graal_py.bridge.Atlas.Root;
 import graal_py.bridge.Shape.Slot;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -20,9 +18,10 @@ import java.util.stream.IntStream;
  * threads change the original.
  */
 public final class Import {
+    private static final int BLOCK = 64;
+
     final Atlas atlas;
     final ObjectTable objects;
-    final List<Shape> shapes;
     /** Where each object lies, in rising order. */
     long[] handles;
 
@@ -33,7 +32,7 @@ public final class Import {
      * The targets of all references, in the order of the walk. A target is an object's number plus
      * 1, or else minus a handle that is fixed: null's, a twin's or a mirror's.
      */
-    private long[] edges = new long[64];
+    private long[] edges;
     private int edgeCount;
     private int edgesCopied;
     private final long[] arguments;
@@ -42,7 +41,7 @@ public final class Import {
         this.atlas = atlas;
         this.launch = launch;
         objects = new ObjectTable(atlas.population);
-        shapes = new ArrayList<>(atlas.population);
+        edges = new long[atlas.population + BLOCK];
         arguments = new long[launch.arguments.length];
         for (int i = 0; i < arguments.length; i++) {
             if (launch.isReference(i) && !isPrimitiveArray(launch.arguments[i])) {
@@ -53,7 +52,7 @@ public final class Import {
             followFields(root.base(), root.shape());
         }
         for (int number = 0; number < objects.size(); number++) {
-            follow(objects.get(number), shapes.get(number));
+            follow(objects.get(number));
         }
         for (Object argument : launch.arguments) {
             if (isPrimitiveArray(argument)) {
@@ -84,13 +83,17 @@ public final class Import {
         return object != null && object.getClass().isArray() && !(object instanceof Object[]);
     }
 
-    private void follow(Object object, Shape shape) {
-        if (shape.holdsReferences) {
-            for (Object element : (Object[]) object) {
-                addEdge(visit(element));
+    private void follow(Object object) {
+        if (!(object instanceof Object[] array)) {
+            followFields(object, atlas.shapeOf(object.getClass()));
+            return;
+        }
+        for (int start = 0, end; start < array.length; start = end) {
+            end = start + Math.min(BLOCK, array.length - start);
+            objects.prefetch(array, start, end);
+            for (int i = start; i < end; i++) {
+                addEdge(visit(array[i]));
             }
-        } else {
-            followFields(object, shape);
         }
     }
 
@@ -128,12 +131,11 @@ public final class Import {
         if (object instanceof Class) {
             return -shape.hub;
         }
-        shapes.add(shape);
         return objects.add(object) + 1;
     }
 
     private Shape shapeOf(Class<?> type) {
-        Shape shape = atlas.shapes.get(type);
+        Shape shape = atlas.shapeOf(type);
         if (shape == null) {
             unknown.add(type);
         }
@@ -144,7 +146,7 @@ public final class Import {
     public long layOut(long top) {
         handles = new long[objects.size()];
         for (int number = 0; number < handles.length; number++) {
-            Shape shape = shapes.get(number);
+            Shape shape = atlas.shapeOf(objects.get(number).getClass());
             long size = shape.instanceSize;
             if (shape.isArray) {
                 size = atlas.format.arraySize(Array.getLength(objects.get(number)), shape.elementSize);
@@ -186,8 +188,8 @@ public final class Import {
     private void copy(int number, long address) {
         HeapFormat format = atlas.format;
         Object object = objects.get(number);
-        Shape shape = shapes.get(number);
-        format.writeHash(address, objects.identityHash(number));
+        Shape shape = atlas.shapeOf(object.getClass());
+        format.writeHash(address, System.identityHashCode(object));
         UNSAFE.putInt(address + format.hubOffset(), shape.hub);
         if (!shape.isArray) {
             copyFields(object, shape, address);
@@ -239,7 +241,7 @@ public final class Import {
     /** Copies the elements of an argument that travels outside the heap. */
     public void copyElements(int index, long address) {
         Object array = launch.arguments[index];
-        Shape shape = atlas.shapes.get(array.getClass());
+        Shape shape = atlas.shapeOf(array.getClass());
         long size = (long) Array.getLength(array) * shape.elementSize;
         UNSAFE.copyMemory(array, shape.jvmElementsOffset, null, address, size);
     }

@@ -2,20 +2,26 @@ package graal_py.bridge;
 
 import java.util.Arrays;
 
-/** Numbers objects by identity, from 0 up. It allocates nothing for each, as a map would. */
+/**
+ * Numbers objects by identity, from 0 up. A large table is slow for its cache misses alone, so a
+ * look-up touches one bucket, and allocates nothing.
+ */
 final class ObjectTable {
     private static final int SCRAMBLE = 0x9e3779b9;
 
     private Object[] objects;
-    private int[] hashes;
-    /** Open addressing. A bucket holds an object's number plus 1. */
+    /**
+     * Open addressing, at most half full. The bits of a bucket that could index the table hold an
+     * object's number plus 1, and those above them some of its hash.
+     */
     private int[] buckets;
     private int size;
+    /** Keeps the reads of {@link #prefetch} from being optimised away. */
+    private int prefetched;
 
     ObjectTable(int expected) {
         objects = new Object[0];
-        hashes = new int[0];
-        resize(Integer.highestOneBit(Math.max(expected, 8)) * 2);
+        resize(Math.max(expected, 8));
     }
 
     int size() {
@@ -26,17 +32,26 @@ final class ObjectTable {
         return objects[number];
     }
 
-    int identityHash(int number) {
-        return hashes[number];
+    /** Reads the buckets of several objects at once, so that their cache misses overlap. */
+    void prefetch(Object[] array, int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += buckets[firstBucket(System.identityHashCode(array[i]))];
+        }
+        prefetched += sum;
     }
 
     /** Negative if the object has no number. */
     int numberOf(Object object) {
-        int bucket = firstBucket(System.identityHashCode(object));
-        while (buckets[bucket] != 0 && objects[buckets[bucket] - 1] != object) {
-            bucket = bucket + 1 & buckets.length - 1;
+        int hash = System.identityHashCode(object);
+        int mask = buckets.length - 1;
+        for (int bucket = firstBucket(hash); buckets[bucket] != 0; bucket = bucket + 1 & mask) {
+            int number = (buckets[bucket] & mask) - 1;
+            if (((buckets[bucket] ^ hash) & ~mask) == 0 && objects[number] == object) {
+                return number;
+            }
         }
-        return buckets[bucket] - 1;
+        return -1;
     }
 
     /** The object must have no number yet. */
@@ -45,7 +60,6 @@ final class ObjectTable {
             resize(2 * size);
         }
         objects[size] = object;
-        hashes[size] = System.identityHashCode(object);
         enter(size);
         return size++;
     }
@@ -55,17 +69,18 @@ final class ObjectTable {
     }
 
     private void enter(int number) {
-        int bucket = firstBucket(hashes[number]);
+        int hash = System.identityHashCode(objects[number]);
+        int mask = buckets.length - 1;
+        int bucket = firstBucket(hash);
         while (buckets[bucket] != 0) {
-            bucket = bucket + 1 & buckets.length - 1;
+            bucket = bucket + 1 & mask;
         }
-        buckets[bucket] = number + 1;
+        buckets[bucket] = hash & ~mask | number + 1;
     }
 
     private void resize(int capacity) {
         objects = Arrays.copyOf(objects, capacity);
-        hashes = Arrays.copyOf(hashes, capacity);
-        buckets = new int[2 * capacity];
+        buckets = new int[4 * Integer.highestOneBit(capacity - 1)];
         for (int number = 0; number < size; number++) {
             enter(number);
         }

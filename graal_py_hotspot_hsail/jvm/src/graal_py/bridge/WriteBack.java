@@ -60,18 +60,19 @@ public final class WriteBack {
 
     private void scan() {
         for (FlatArray flat : flatArrays) {
-            Shape shape = imported.atlas.shapes.get(flat.array().getClass());
+            Shape shape = imported.atlas.shapeOf(flat.array().getClass());
             scanPrimitives(flat.array(), shape, flat.address(), flat.snapshot());
         }
         for (Root root : imported.atlas.roots.values()) {
             scanFields(root.base(), root.shape(), heap + root.shape().hub);
         }
         for (int number = 0; number < imported.handles.length; number++) {
-            scanObject(imported.objects.get(number), imported.shapes.get(number), heap + imported.handles[number]);
+            scanObject(imported.objects.get(number), heap + imported.handles[number]);
         }
     }
 
-    private void scanObject(Object object, Shape shape, long address) {
+    private void scanObject(Object object, long address) {
+        Shape shape = imported.atlas.shapeOf(object.getClass());
         long elements = address + format.elementsOffset();
         if (shape.holdsReferences) {
             scanReferences((Object[]) object, elements);
