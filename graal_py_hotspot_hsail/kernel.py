@@ -122,7 +122,8 @@ class Kernel:
         """
         if not self._can_launch:
             raise TypeError(why_not_a_kernel(self._method))
-        if "jpype" in sys.modules and (live := self._live_launcher((n, *args))):
+        jpype = sys.modules.get("jpype")
+        if jpype and jpype.isJVMStarted() and (live := self._live_launcher((n, *args))):
             return live.launch(n, args, open_device(device), heap_size, check_races, trace)
         launcher, opened = self._launcher or self._runtime(), open_device(device)
         is_plain = heap_size is None and not check_races and trace is None

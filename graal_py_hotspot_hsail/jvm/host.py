@@ -44,8 +44,13 @@ class Host:
     def launch(self, number: int, classes: Java, request: Java) -> None:
         try:
             self._launch(int(number), classes, request)
-        except Exception as error:
-            self.error, request.refusal = error, _explain(error)
+        except bridge_class("Refusal") as refusal:
+            request.refusal = refusal.getMessage()
+        except Exception as error:  # Even after a fault of ours, the JVM can still run the job.
+            self.error = error
+            request.refusal = (
+                str(error) if isinstance(error, Error) else f"internal error: {error!r}"
+            )
 
     def _launch(self, number: int, classes: Java, request: Java) -> None:
         from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
@@ -91,9 +96,3 @@ def _check_limits(cause: object) -> None:
     if cause in (Reason.OUT_OF_MEMORY, Reason.STACK_OVERFLOW):
         what = "heap" if cause is Reason.OUT_OF_MEMORY else "stack"
         raise DeviceError(f"a work-item needs more than the device's {what}")
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, bridge_class("Refusal")):
-        return str(error.getMessage())
-    return str(error) if isinstance(error, Error) else f"internal error: {error!r}"

@@ -55,18 +55,13 @@ class LiveLauncher:
             try:
                 self._engine.run(launch)
             except bridge_class("Refusal") as refusal:
-                is_ours = host.error and not isinstance(host.error, jpype.JException)
-                raise (
-                    host.error
-                    if host.error and is_ours
-                    else DeviceError(python_text(refusal.getMessage()))
-                ) from None
+                raise host.error or DeviceError(python_text(refusal.getMessage())) from None
         values.copy_back()
         if (thrown := launch.thrown) is not None:
             raise _exception(thrown, int(launch.workItem)) from thrown
-        seconds = launch.compileSeconds, launch.copySeconds, launch.kernelSeconds
+        compiling, copying = float(launch.compileSeconds), float(launch.copySeconds)
         return LaunchReport(
-            float(seconds[0]), float(seconds[1]), float(seconds[2]), int(launch.bytesCopied)
+            compiling, copying, float(launch.kernelSeconds), int(launch.bytesCopied)
         )
 
 

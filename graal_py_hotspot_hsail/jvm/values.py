@@ -7,7 +7,7 @@ from typing import Any
 import jpype
 import numpy as np
 
-from graal_py.java.synthetic import BOXES
+from graal_py.java.synthetic import BOXES, OBJECT_TYPE
 from graal_py.meta.kinds import CHAR, INT, OBJECT, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
@@ -55,18 +55,14 @@ class JavaValues:
             self.convert(v, d, f"argument {name}")
             for v, d, name in zip(values, declared, names, strict=False)
         ]
+        if item == "I":
+            return converted
         if isinstance(n, jpype.JClass("java.util.Collection")):
-            n = list(n)
-        return (
-            converted
-            if item == "I"
-            else [
-                *converted,
-                self.convert(
-                    n, "[Ljava/lang/Object;" if isinstance(n, jpype.JObject) else f"[{item}", "n"
-                ),
-            ]
-        )
+            n = n.toArray()
+        items = f"[{OBJECT_TYPE if isinstance(n, jpype.JObject) else item}"
+        if n is None:
+            raise TypeError("the work-items are objects, so n must be a list, not None")
+        return [*converted, self.convert(n, items, "n")]
 
     def call(self, method: JavaMethod, n: object, arguments: list[Java]) -> Java:
         """A graal_py.bridge.MethodCall."""
@@ -92,19 +88,13 @@ class JavaValues:
             return _box(value, kind, name)
         if value is None:
             return None
-        identity = (
-            array_identity(value) if isinstance(value, np.ndarray) else id(value),
-            isinstance(value, int | float | str) and descriptor,
-        )
-        if identity in self._known:
-            copy = self._known[identity][0]
+        if isinstance(value, jpype.JObject):
+            copy = value
         else:
-            copy = (
-                value
-                if isinstance(value, jpype.JObject)
-                else self._copy(value, descriptor, name, identity)
-            )
-            self._known[identity] = copy, value
+            identity = _identity(value, descriptor)
+            if identity not in self._known:
+                self._known[identity] = self._copy(value, descriptor, name, identity), value
+            copy = self._known[identity][0]
         if not (java_class := self._class(descriptor)).isInstance(copy):
             given = copy.getClass().getTypeName()
             raise TypeError(
@@ -123,7 +113,7 @@ class JavaValues:
             if value.ndim == 1:
                 return jpype.JClass(descriptor)(np.ascontiguousarray(value))
         if is_sequence(value) and (descriptor[0] != "[" or descriptor[1] in "L["):
-            component = descriptor[1:] if descriptor[0] == "[" else "Ljava/lang/Object;"
+            component = descriptor[1:] if descriptor[0] == "[" else OBJECT_TYPE
             array = jpype.JClass("java.lang.reflect.Array").newInstance(
                 self._class(component), len(value)
             )
@@ -171,9 +161,7 @@ class JavaValues:
 
     def copy_back(self) -> None:
         """Update NumPy arrays in place, and put into lists the objects that replaced theirs."""
-        pairs: list[tuple[Java, Any]] = [
-            (c, o) for c, o in self._known.values() if c is not o and is_sequence(o)
-        ]
+        pairs: list[tuple[Java, Any]] = [(c, o) for c, o in self._known.values() if is_sequence(o)]
         flat = [(c, o) for c, o in pairs if not isinstance(c, jpype.JObject[:])]
         for copy, original in flat:
             now = np.asarray(copy).view(original.dtype)
@@ -186,6 +174,13 @@ class JavaValues:
                 )
                 if not bridge_class("Memory").isSame(now, before):
                     original[index] = now
+
+
+def _identity(value: object, descriptor: str) -> object:
+    """Python shares small numbers and strings, of which each type needs its own copy."""
+    if isinstance(value, np.ndarray):
+        return array_identity(value)
+    return (id(value), descriptor) if isinstance(value, int | float | str) else id(value)
 
 
 def _box(value: object, kind: JavaKind, name: str) -> Java:

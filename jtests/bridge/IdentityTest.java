@@ -15,7 +15,8 @@ public class IdentityTest extends KernelTester {
 
     static Object[] constants(int small) {
         return new Object[] {
-            small, (long) small, (char) small, small > 0, "lone \ud800", Suit.HEARTS, TimeUnit.DAYS, Suit[].class, small + 999
+            small, (long) small, (char) small, small > 0, "lone \ud800",
+            Suit.HEARTS, TimeUnit.DAYS, Suit[].class, small + 999
         };
     }
 

@@ -9,40 +9,48 @@ package graal_py.bridge;
  * if the device proves slower. Times are in seconds.
  */
 final class Payoff {
-    /** Shorter runs mostly measure the JVM's interpreter. */
-    private static final double WARM_UP = 0.05;
+    /** Shorter runs mostly measure the JVM's interpreter, or its pool of threads. */
+    private static final double RELIABLE = 0.02;
     private static final double COMPILATION = 0.5;
     private static final double LAUNCH = 0.001;
     private static final int GROWTH = 4;
     private static final int LOSSES_ALLOWED = 2;
 
+    /** The time for an item in the latest runs. The least counts, since a pause can hit any one. */
+    private final double[] rates = {Double.MAX_VALUE, Double.MAX_VALUE, Double.MAX_VALUE};
+    private int next;
     private double spentOnJvm;
-    private long itemsOnJvm;
-    /** In the latest run. */
-    private double perItem;
+    private long largestPart;
     private int losses;
 
+    private double expected(long items) {
+        return largestPart == 0 ? 0 : items * Math.min(rates[0], Math.min(rates[1], rates[2]));
+    }
+
     synchronized boolean favoursDevice(long items) {
-        double expected = perItem * items;
-        return losses < LOSSES_ALLOWED && spentOnJvm >= WARM_UP && expected >= LAUNCH
-                && spentOnJvm + expected >= COMPILATION;
+        boolean isKnown = items / GROWTH <= largestPart || expected(largestPart) >= RELIABLE;
+        return isKnown && losses < LOSSES_ALLOWED && spentOnJvm >= RELIABLE
+                && expected(items) >= LAUNCH && spentOnJvm + expected(items) >= COMPILATION;
     }
 
     /** How many of the remaining items the JVM should run before the question is put again. */
     synchronized long nextPart(long items) {
-        long threads = Runtime.getRuntime().availableProcessors();
-        return spentOnJvm >= WARM_UP ? items : Math.min(items, Math.max(threads, (GROWTH - 1) * itemsOnJvm));
+        return Math.min(items, Math.max(Runtime.getRuntime().availableProcessors(), GROWTH * largestPart));
     }
 
     synchronized void ranOnJvm(long items, double seconds) {
         spentOnJvm += seconds;
-        itemsOnJvm += items;
-        perItem = seconds / items;
+        largestPart = Math.max(largestPart, items);
+        rates[next] = seconds / items;
+        next = (next + 1) % rates.length;
     }
 
     synchronized void ranOnDevice(long items, Launch launch) {
-        boolean lost = launch.copySeconds + launch.kernelSeconds > perItem * items;
-        losses = lost ? losses + 1 : 0;
+        losses = launch.copySeconds + launch.kernelSeconds > expected(items) ? losses + 1 : 0;
+    }
+
+    synchronized void wasRefused() {
+        losses++;
     }
 
     synchronized String verdict() {

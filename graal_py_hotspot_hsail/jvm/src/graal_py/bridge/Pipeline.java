@@ -139,12 +139,21 @@ final class Pipeline {
 
     private Object elements() {
         if (elements == null) {
-            elements = head instanceof IntStream ? StreamSupport.intStream((Spliterator.OfInt) source, false).toArray()
-                    : head instanceof LongStream ? StreamSupport.longStream((Spliterator.OfLong) source, false).toArray()
-                    : head instanceof Stream ? StreamSupport.stream(source, false).toArray()
-                    : StreamSupport.doubleStream((Spliterator.OfDouble) source, false).toArray();
+            elements = drain();
         }
         return elements;
+    }
+
+    private Object drain() {
+        if (head instanceof IntStream) {
+            return StreamSupport.intStream((Spliterator.OfInt) source, false).toArray();
+        }
+        if (head instanceof LongStream) {
+            return StreamSupport.longStream((Spliterator.OfLong) source, false).toArray();
+        }
+        return head instanceof Stream
+                ? StreamSupport.stream(source, false).toArray()
+                : StreamSupport.doubleStream((Spliterator.OfDouble) source, false).toArray();
     }
 
     /** A launch of some of the items through the stages. The stream counts as used from now on. */

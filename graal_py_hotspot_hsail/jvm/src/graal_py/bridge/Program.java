@@ -102,8 +102,9 @@ public final class Program implements Runnable {
         main = main == null ? findMain(type) : main;
         Object receiver = null;
         Memory.UNSAFE.ensureClassInitialized(type);
-        Modules.addOpens(
-                main.getDeclaringClass().getModule(), main.getDeclaringClass().getPackageName(), Program.class.getModule());
+        for (Class<?> holder : List.of(type, main.getDeclaringClass())) {
+            Modules.addOpens(holder.getModule(), holder.getPackageName(), Program.class.getModule());
+        }
         if (!Modifier.isStatic(main.getModifiers())) {
             Constructor<?> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);

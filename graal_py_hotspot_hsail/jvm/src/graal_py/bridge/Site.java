@@ -87,7 +87,8 @@ public final class Site {
             } else {
                 long part = payoff.nextPart(left);
                 long start = System.nanoTime();
-                job.runOnJvm(done, done += part);
+                job.runOnJvm(done, done + part);
+                done += part;
                 payoff.ranOnJvm(part, (System.nanoTime() - start) * 1e-9);
                 countRunOnJvm(part == size);
             }
@@ -103,6 +104,7 @@ public final class Site {
             engine.run(launch);
         } catch (Refusal e) {
             fallBack(e.getMessage());
+            payoff.wasRefused();
             job.runOnJvm(from, job.size());
             return job.size() - from;
         }

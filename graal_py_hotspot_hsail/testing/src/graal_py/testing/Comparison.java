@@ -118,7 +118,8 @@ public final class Comparison {
         } else if (expected instanceof Map<?, ?> map && isJdk(map.getClass())
                 && map.keySet().equals(((Map<?, ?>) actual).keySet())) {
             if (seen.add(pair)) {
-                map.forEach((key, value) -> pending.add(new Pair(pair, "[" + key + "]", ((Map<?, ?>) actual).get(key), value)));
+                Map<?, ?> other = (Map<?, ?>) actual;
+                map.forEach((key, value) -> pending.add(new Pair(pair, "[" + key + "]", other.get(key), value)));
             }
         } else if (definesEquals(expected.getClass()) || expected instanceof Class) {
             if (!expected.equals(actual)) {
@@ -179,7 +180,8 @@ public final class Comparison {
         long distance = sameSign ? Math.abs(x - y) : x + y;
         if (!sameSign || distance > ulps) {
             String apart = Long.toUnsignedString(distance) + (distance == 1 ? " ulp" : " ulps") + " apart";
-            differ(pair, pair.actual(), pair.expected(), " (" + apart + (ulps > 0 ? "; " + ulps + " allowed" : "") + ")");
+            String allowance = ulps > 0 ? "; " + ulps + " allowed" : "";
+            differ(pair, pair.actual(), pair.expected(), " (" + apart + allowance + ")");
         }
     }
 

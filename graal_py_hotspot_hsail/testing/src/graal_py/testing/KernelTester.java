@@ -94,7 +94,8 @@ public abstract class KernelTester {
         if (range < 0) {
             throw new IllegalArgumentException("the range must not be negative, and is " + range);
         }
-        dispatch(kernel, Launch.Builder.ofRange(0, range).call(kernel, IntConsumer.class, unpacksLambdas, false).build());
+        Launch.Builder launch = Launch.Builder.ofRange(0, range);
+        dispatch(kernel, launch.call(kernel, IntConsumer.class, unpacksLambdas, false).build());
     }
 
     /** Runs a lambda, a method reference or an object for each of the items. */
@@ -169,7 +170,7 @@ public abstract class KernelTester {
 
     private void dispatch(int range, Object[] items, Object[] args) {
         // Java spreads a lone Object[] or null over the varargs, where one argument was meant.
-        boolean isSpread = args == null || args.getClass() != Object[].class;
+        boolean isSpread = args == null || args.getClass() != Object[].class || methodsTaking(args.length).isEmpty();
         Object[] values = isSpread && !methodsTaking(1).isEmpty() ? new Object[] {args} : args;
         List<Method> methods = methodsTaking(values.length);
         IllegalArgumentException problem = new IllegalArgumentException(getClass().getName() + " has no method "

@@ -10,7 +10,9 @@ public record Outcome(String className, String message, int workItem, Throwable 
     public static final Outcome NORMAL = new Outcome(null, null, -1, null);
 
     static Outcome of(Throwable thrown, int workItem) {
-        return thrown == null ? NORMAL : new Outcome(thrown.getClass().getName(), thrown.getMessage(), workItem, thrown);
+        return thrown == null
+                ? NORMAL
+                : new Outcome(thrown.getClass().getName(), thrown.getMessage(), workItem, thrown);
     }
 
     /** On the JVM, as a device would do it: all work-items run, and the lowest failure counts. */
@@ -47,8 +49,7 @@ public record Outcome(String className, String message, int workItem, Throwable 
 
     @Override
     public String toString() {
-        return className == null
-                ? "nothing"
-                : className + (message == null ? "" : ": " + message) + (workItem < 0 ? "" : " in work-item " + workItem);
+        String text = (message == null ? "" : ": " + message) + (workItem < 0 ? "" : " in work-item " + workItem);
+        return className == null ? "nothing" : className + text;
     }
 }

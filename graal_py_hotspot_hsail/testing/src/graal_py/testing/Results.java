@@ -26,7 +26,9 @@ final class Results {
 
     /** Before the JVM's run. */
     Results(Class<?> test) {
-        fields = Comparison.fieldsOf(test).stream().filter(f -> f.isAnnotationPresent(KernelTester.Result.class)).toList();
+        fields = Comparison.fieldsOf(test).stream()
+                .filter(field -> field.isAnnotationPresent(KernelTester.Result.class))
+                .toList();
         fields.stream().filter(Results::isStatic).forEach(field -> initial.put(field, Memory.read(null, field)));
         initialContents = shallowCopies(initial.values());
     }

@@ -46,7 +46,11 @@ public final class Runner {
     private static final String[] BEFORE_ALL = {JUNIT4 + "BeforeClass", JUNIT5 + "BeforeAll"};
     private static final String[] AFTER_ALL = {JUNIT4 + "AfterClass", JUNIT5 + "AfterAll"};
     private static final List<String> ASSUMPTIONS = List.of(
-            Skipped.class.getName(), "org.junit.internal.AssumptionViolatedException", "org.opentest4j.TestAbortedException");
+            Skipped.class.getName(),
+            "org.junit.internal.AssumptionViolatedException",
+            "org.opentest4j.TestAbortedException");
+    private static final String FOREIGN_FRAME =
+            "\\s+at (\\S+/)?(graal_py|org\\.junit|org\\.jpype|jdk\\.internal\\.reflect|java\\.lang\\.reflect)\\..*";
 
     private Runner() {}
 
@@ -207,7 +211,7 @@ public final class Runner {
         StringWriter text = new StringWriter();
         thrown.printStackTrace(new PrintWriter(text));
         return text.toString().lines()
-                .filter(line -> !line.matches("\\s+at (\\S+/)?(graal_py|org\\.j|jdk\\.internal\\.reflect|java\\.lang\\.reflect).*"))
+                .filter(line -> !line.matches(FOREIGN_FRAME))
                 .collect(Collectors.joining("\n"));
     }
 }
