@@ -61,16 +61,17 @@ _PROVIDED = (
     r"java/lang/invoke/MethodHandles\.(lookup|privateLookupIn|(arrayElement|byteArrayView)VarH)",
     r"java/lang/invoke/MethodHandles\$Lookup\.(<init>|lookupClass|find(Static)?VarHandle)",
     r"java/lang/invoke/VarHandle\.(<init>|\w+Fence)",
-    r"java/lang/ref/Reference\.reachabilityFence",
+    r"java/lang/ref/(Weak|Soft)?Reference\.(<(cl)?init>|get|clear|clock|reachabilityFence)$",
 )
 # And what they provide for the JDK's own use, with answers that need not be the host's.
 _STAND_INS = (
-    r"java/lang/(System\.get(Property|SecurityManager)|Class\.getClassLoader)$",
+    r"java/lang/(System\.get(Property|SecurityManager)|Class\.getClassLoader0?)$",
     r"java/lang/(Boolean\.getBoolean|Integer\.getInteger|Long\.getLong)$",
     r"java/lang/Runtime\.(<(cl)?init>|getRuntime|currentRuntime|availableProcessors)",
     r"java/lang/(ThreadLocal\.(<init>|get|initialValue)|Thread\.onSpinWait)$",
     r"java/util/stream/\w+\.isParallel",
     r"java/util/concurrent/(RecursiveTask\.|ForkJoinTask\.(<init>|invoke|join|exec|getRawResult)$)",
+    r"java/util/concurrent/ForkJoinPool\.getCommonPoolParallelism",
     r"java/security/(AccessController\.doPrivileged|PrivilegedAction\.)",
 )
 

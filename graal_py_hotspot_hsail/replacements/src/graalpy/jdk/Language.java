@@ -1,9 +1,11 @@
-// The native edge of java.lang and java.lang.reflect.Array.
+// The native edge of java.lang and the packages below it.
 package graalpy.jdk;
 
+import graalpy.api.Substitute;
 import graalpy.vm.Arrays;
 import graalpy.vm.Objects;
 import graalpy.vm.Types;
+import java.lang.ref.ReferenceQueue;
 
 final class Target_java_lang_Object {
     @Override
@@ -73,6 +75,20 @@ final class Target_java_lang_Enum {
         }
         throw new IllegalArgumentException(
                 "No enum constant " + type.getCanonicalName() + "." + name);
+    }
+}
+
+/** The collector never clears a weak or soft reference, so none is ever queued. */
+abstract class Target_java_lang_ref_Reference {
+    Object referent;
+
+    @Substitute
+    Target_java_lang_ref_Reference(Object referent, ReferenceQueue<?> queue) {
+        this.referent = referent;
+    }
+
+    void clear() {
+        referent = null;
     }
 }
 

@@ -85,6 +85,12 @@ final class Target_java_lang_Runtime {
     }
 }
 
+final class Target_java_util_concurrent_ForkJoinPool {
+    static int getCommonPoolParallelism() {
+        return 1;
+    }
+}
+
 /** BigInteger splits a large product into tasks even when it forks none. */
 abstract class Target_java_util_concurrent_ForkJoinTask {
     native boolean exec();
