@@ -58,6 +58,7 @@ class Substitutions:
             self.check_class(owner, name, user)
 
     def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
-        if type.is_system and (need := needs_host(type.name, member, user.is_system)):
+        is_jdk = type.is_system and not type.hidden  # A dispatcher is named after its receiver.
+        if is_jdk and (need := needs_host(type.name, member, user.is_system)):
             what = f"new {type}" if member == "<init>" else f"{type}.{member}"
             raise CompileError(f"cannot compile {what}: a device has no {need[0]}", hint=need[1])

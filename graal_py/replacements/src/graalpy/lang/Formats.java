@@ -78,14 +78,15 @@ public final class Formats {
                 require(!(value instanceof Formattable));
                 plain("" + value);
             }
-            case 'b' -> plain("" + (value instanceof Boolean flag ? flag.booleanValue() : value != null));
+            case 'b' -> plain("" + (value instanceof Boolean flag ? (boolean) flag : value != null));
             case 'c' -> {
                 require(value instanceof Character && precision == ABSENT);
                 plain("" + ((Character) value).charValue());
             }
             case 'd' -> {
                 String digits = "" + integer(value);
-                signed(digits.charAt(0) == '-', digits.charAt(0) == '-' ? digits.substring(1) : digits);
+                boolean negative = digits.charAt(0) == '-';
+                signed(negative, digits.substring(negative ? 1 : 0));
             }
             case 'x', 'X' -> hexadecimal(value, conversion == 'x' ? 'a' : 'A');
             case 'f', 'e' -> real(value, conversion == 'e');
@@ -95,7 +96,8 @@ public final class Formats {
 
     private void plain(String value) {
         require((flags & ~LEFT) == 0);
-        pad("", precision != ABSENT && precision < value.length() ? value.substring(0, precision) : value);
+        boolean isCut = precision != ABSENT && precision < value.length();
+        pad("", isCut ? value.substring(0, precision) : value);
     }
 
     private long integer(Object value) {
@@ -122,9 +124,10 @@ public final class Formats {
     }
 
     private void real(Object value, boolean scientific) {
-        require((value instanceof Double || value instanceof Float) && !(scientific && has(GROUPS)));
+        require(value instanceof Double || value instanceof Float);
+        require(!(scientific && has(GROUPS)));
         // Each by its own class, so that a program with neither box carries no code to print them.
-        double x = value instanceof Double wide ? wide.doubleValue() : ((Float) value).doubleValue();
+        double x = value instanceof Double wide ? (double) wide : ((Float) value).doubleValue();
         boolean negative = Double.compare(x, 0) < 0;
         if (Double.isFinite(x)) {
             Decimal decimal = new Decimal(Double.toString(Math.abs(x)));

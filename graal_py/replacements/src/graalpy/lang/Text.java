@@ -32,7 +32,7 @@ public final class Text {
 
     @OutOfLine
     public Text append(String text) {
-        Target_java_lang_String string = (Target_java_lang_String) (Object) (text == null ? "null" : text);
+        var string = (Target_java_lang_String) (Object) (text == null ? "null" : text);
         byte[] bytes = string.value;
         int wide = string.coder;
         for (int at = 0; at < bytes.length; at += 1 + wide) {

@@ -51,7 +51,8 @@ final class Target_jdk_internal_access_SharedSecrets {
     }
 
     static Target_jdk_internal_access_JavaUtilCollectionAccess getJavaUtilCollectionAccess() {
-        return Target_java_util_ImmutableCollections$Access.trigger ? null : javaUtilCollectionAccess;
+        boolean never = Target_java_util_ImmutableCollections$Access.trigger;
+        return never ? null : javaUtilCollectionAccess;
     }
 }
 

@@ -1,4 +1,4 @@
-// Where java.util and its helpers reach for reflection, locales or the system's properties.
+// Where java.util and its helpers reach for the host, or make a kernel carry much for a rare path.
 package graalpy.jdk;
 
 import graalpy.api.OutOfLine;
@@ -25,7 +25,8 @@ final class Target_java_util_concurrent_ConcurrentHashMap {
 
 /** Before JDK 25 this takes a regular expression, which every parseDouble would have to carry. */
 final class Target_jdk_internal_math_FloatingDecimal {
-    static Target_jdk_internal_math_FloatingDecimal$ASCIIToBinaryConverter parseHexString(String s) {
+    static Target_jdk_internal_math_FloatingDecimal$ASCIIToBinaryConverter parseHexString(
+            String text) {
         throw Unsupported.trap(
                 "cannot parse a hexadecimal floating-point number",
                 "compile against JDK 25 or later (jdk=, --jdk)");
@@ -66,7 +67,8 @@ final class Target_jdk_internal_util_Preconditions {
         return outOfBoundsCheckFromIndexSize(how, (long) from, (long) size, (long) length);
     }
 
-    static RuntimeException outOfBoundsCheckIndex(BiFunction<?, ?, ?> how, long index, long length) {
+    static RuntimeException outOfBoundsCheckIndex(
+            BiFunction<?, ?, ?> how, long index, long length) {
         return BoundsFailure.create(how, "Index " + index, length);
     }
 
@@ -77,7 +79,8 @@ final class Target_jdk_internal_util_Preconditions {
 
     static RuntimeException outOfBoundsCheckFromIndexSize(
             BiFunction<?, ?, ?> how, long from, long size, long length) {
-        return BoundsFailure.create(how, "Range [" + from + ", " + from + " + " + size + ")", length);
+        String range = "Range [" + from + ", " + from + " + " + size + ")";
+        return BoundsFailure.create(how, range, length);
     }
 }
 

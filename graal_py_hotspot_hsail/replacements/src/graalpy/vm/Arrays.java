@@ -32,7 +32,8 @@ public final class Arrays {
         }
         Target_java_lang_Class held = Types.of(source).componentType;
         Target_java_lang_Class wanted = Types.of(target).componentType;
-        if (held == null | wanted == null || held != wanted & (held.vmPrimitive | wanted.vmPrimitive)) {
+        if (held == null | wanted == null
+                || held != wanted & (held.vmPrimitive | wanted.vmPrimitive)) {
             throw mismatch(Types.of(source), Types.of(target));
         }
         checkRange(Raw.hubOf(source), length(source), from, length(target), to, count);
@@ -125,7 +126,7 @@ public final class Arrays {
 
     public static native int length(Object array);
 
-    /** Whether a kernel itself is being parsed, and both are known to be one kind of primitive array. */
+    /** Whether this is inlined in a kernel, and both are known as one type of primitive array. */
     static native boolean areAlikeInKernel(Object first, Object second);
 
     /** For arrays that are alike, as is the next method. */

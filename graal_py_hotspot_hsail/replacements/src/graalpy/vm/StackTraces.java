@@ -26,7 +26,8 @@ public final class StackTraces {
                 String holder = names[3 * at];
                 String method = names[3 * at + 1];
                 if (kept > 0 || !constructs(exception, holder, method)) {
-                    frames[kept++] = new StackTraceElement(holder, method, names[3 * at + 2], lines[at]);
+                    String file = names[3 * at + 2];
+                    frames[kept++] = new StackTraceElement(holder, method, file, lines[at]);
                 }
             }
         }
