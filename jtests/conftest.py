@@ -25,6 +25,12 @@ _STRICT_MATH_FROM = 25  # Older JDKs have StrictMath as native code.
 _DEVICES = ("sim", "cpu", "cuda")
 # Elsewhere the interpreter initialises the classes, as it does for `graal_py.compile`.
 _WITH_THE_JVM_S_STATICS = ("bridge", "dispatch")
+# Programs over the JDK's classes that take too long to compile for anything but the sweep.
+_LARGE = re.compile(
+    "CalendarDates|CaughtTraces|Checksums|ClassQueries|CollectedStreams|ConcurrentCollections|"
+    "DecimalInterest|EnumCollections|ModularPowers|NumberText|SortedArrays|SortedRanges|"
+    "SplitFields|TextUtilities"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,9 @@ def _full_matrix(path):
 
 def _sample(path):
     """Each case takes one more of the variants that matter to it. Its name decides which."""
+    if path.parent.name == "jdk":  # One run each, on either JDK.
+        yield (_DEFAULT, _NEWER)[crc32(path.stem.encode()) % 2], ("sim", "cuda")
+        return
     yield _DEFAULT, _DEVICES
     match path.parent.name:
         case "core":
@@ -66,6 +75,11 @@ def _sample(path):
             rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
     turn, device = divmod(crc32(path.stem.encode()), 2)
     yield rota[turn % len(rota)], (_DEVICES[device], "cuda")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Naming a large case on the command line still runs it."""
+    return True if _LARGE.match(collection_path.name) and not config.getoption("sweep") else None
 
 
 def pytest_graal_settings(config, path):

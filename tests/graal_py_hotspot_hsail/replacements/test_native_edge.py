@@ -49,6 +49,11 @@ class Edge {
         System.arraycopy(from.clone(), 0, to, 4 * gid, 4);
     }
 
+    static class Money {
+        static final String TEXT = new java.math.BigDecimal("2.500").stripTrailingZeros().toString();
+    }
+    static void money(char[] out, int gid) { out[gid] = Money.TEXT.charAt(gid); }
+
     static void complain(int[] data, int gid) {
         if (data[gid] < 0) throw new IllegalArgumentException("item " + gid + " is " + data[gid]);
     }
@@ -70,6 +75,13 @@ def test_counters_are_single_atomic_additions(jdk):
     hsail = compile_java(SOURCE, "count", jdk=jdk).hsail
     kernel = hsail[hsail.index("kernel &") :]
     assert re.findall(r"atomic\w*?_(add|cas)_\w+(32|64)", kernel) == [("add", "64"), ("add", "32")]
+
+
+@pytest.mark.parametrize("jdk", JDKS, ids=lambda home: home.name)
+def test_big_decimal_initialises_within_the_step_limit(jdk):
+    out = np.zeros(3, np.uint16)
+    compile_java(SOURCE, "money", jdk=jdk).launch(3, out)
+    assert out.tobytes().decode("utf-16-le") == "2.5"
 
 
 def test_math_random_is_uniform_and_differs_between_kernels_with_the_same_code():
