@@ -50,7 +50,7 @@ class Edge {
     }
 
     static class Money {
-        static final String TEXT = new java.math.BigDecimal("2.500").stripTrailingZeros().toString();
+        static String TEXT = new java.math.BigDecimal("2.500").stripTrailingZeros().toString();
     }
     static void money(char[] out, int gid) { out[gid] = Money.TEXT.charAt(gid); }
 
