@@ -62,6 +62,13 @@ def test_the_wheel_is_complete_and_its_command_needs_no_javac(installed, tmp_pat
     assert done.stdout == graal_py.compile(target).hsail
 
 
+def test_the_wheel_s_plugin_runs_a_kernel_test_on_install(installed, tmp_path):
+    shutil.copy(ROOT / "tests/graal_py_hotspot_hsail/testing/project/PlainTest.java", tmp_path)
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    for command in (["pytest"], ["graal_py_hotspot_hsail.cli", "test", "--collect-only"]):
+        subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, env=environment, check=True)
+
+
 def test_a_checkout_never_runs_stale_classes(tmp_path):
     (tmp_path / "src").mkdir()
     for text in ("before", "after"):

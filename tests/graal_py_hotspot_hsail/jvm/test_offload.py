@@ -85,7 +85,8 @@ def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, 
 
 
 def test_each_site_that_falls_back_says_why_once(classes):
-    done, _ = offload("--device sim --report", "-cp", classes, "Fallbacks")
+    done, _ = offload("--device sim --report", "-cp", classes, "Several", "Fallbacks", "Contention")
+    assert done.stdout.endswith("true\n")
     said = re.findall(r"graal-py: Fallbacks.java:(\d+) stays on the JVM: (.*)", done.stderr)
     reasons = {
         "11": "no input or output",

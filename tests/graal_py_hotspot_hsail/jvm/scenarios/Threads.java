@@ -1,6 +1,7 @@
 // Launches from several threads into one array and one counter, while another thread writes beside them.
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 public class Threads {
@@ -16,7 +17,7 @@ public class Threads {
         Thread writer = new Thread(() -> {
             for (int round = 1; !shared.done; round++) {
                 shared.byThread = cells[3] = (byte) round;
-                java.util.concurrent.locks.LockSupport.parkNanos(200_000);
+                LockSupport.parkNanos(200_000);
                 if (shared.byThread != (byte) round || cells[3] != (byte) round) System.out.println("overwritten");
             }
         });
