@@ -7,6 +7,7 @@ from typing import Any
 
 from graal_py.classfile.target import Target
 from graal_py.graph.graph import Graph
+from graal_py.java.world import World
 from graal_py.meta.types import JavaType
 from graal_py.program import Program
 from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
@@ -33,6 +34,9 @@ class LiveVirtualMachine(VirtualMachine):
         self.initializer.shares_statics = shares_statics
         self.shared_arrays: set[JavaType] = set()  # See World.
         self.explorer: Explorer | None = None
+
+    def _expect_arguments(self, world: World, descriptors: list[str]) -> None:
+        """The explorer knows, and a guess could bring in code that no object here would run."""
 
     def _backend(self, *arguments: Any) -> HSAILHotSpotBackend:
         backend = super()._backend(*arguments)

@@ -1,4 +1,4 @@
-"""The hook that a conftest.py can implement."""
+"""An internal hook, through which the project's own jtests vary their options."""
 
 from __future__ import annotations
 
