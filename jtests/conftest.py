@@ -60,11 +60,12 @@ def _sample(path):
     if path.parent.name == "jdk":  # One run each, on either JDK.
         yield (_DEFAULT, _NEWER)[crc32(path.stem.encode()) % 2], ("sim", "cuda")
         return
+    turn, device = divmod(crc32(path.stem.encode()), 2)
     yield _DEFAULT, _DEVICES
     match path.parent.name:
         case "core":
             yield _DEFAULT, ["gccbrig"]
-            yield _SPILLING, _DEVICES
+            yield _SPILLING, (_DEVICES[1 - device], "cuda")
             rota = [_CALLS, _NEWER]
         case "math":
             rota = [_STRICT, _NEWER, _STRICT, _CALLS]
@@ -73,7 +74,6 @@ def _sample(path):
             return
         case _:
             rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
-    turn, device = divmod(crc32(path.stem.encode()), 2)
     yield rota[turn % len(rota)], (_DEVICES[device], "cuda")
 
 

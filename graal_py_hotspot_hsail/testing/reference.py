@@ -23,6 +23,7 @@ _OPTIONS = (
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:-UseLibmIntrinsic",  # Math then gives StrictMath's bits, on any machine.
     "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",  # Each case runs once, which seldom repays the optimising compiler.
     "-XX:HeapBaseMinAddress=40g",  # Lower addresses are for heaps whose oops have no base.
     "-XX:-CreateCoredumpOnCrash",
     f"-XX:ErrorFile={tempfile.gettempdir()}{os.sep}hs_err_pid%p.log",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import subprocess
@@ -97,6 +98,7 @@ class Worker:
 
 
 def _serve(connection: Connection) -> None:
+    gc.set_threshold(100_000, 3, 3)  # Compiling makes many objects and little garbage.
     threading.Thread(target=_die_with, args=[os.getppid()], daemon=True).start()
     while True:
         try:
