@@ -128,7 +128,6 @@ class _Ptx(Target):
         {MemoryScope.WAVE: "block", MemoryScope.WG: "block", MemoryScope.AGENT: "device"}
     )
     orders_atomics = False
-    private_in_registers = 400
 
     def __init__(self, architecture: int) -> None:
         self._refines_roots = architecture in VERIFIED_ARCHITECTURES

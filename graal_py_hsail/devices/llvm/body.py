@@ -36,7 +36,6 @@ from graal_py_hsail.devices.llvm.values import (
     memory_type,
     reinterpret,
     resize,
-    unroll_if_counted,
     variable_type,
 )
 
@@ -78,12 +77,6 @@ class Body:
             self._terminator(block.terminator, [blocks[after] for after in block.successors])
             registers.leave(self.b, block, self.values)
         registers.connect_phis()
-        fits = 0 < self._layout.private.size <= self.translation.target.private_in_registers
-        for loop in flow.cfg.loops if fits else ():
-            segments = {i.segment for block in loop.blocks for i in block.instructions()}
-            if Segment.PRIVATE in segments and not loop.children:
-                latches = [p for p in flow.cfg.predecessors[loop.header] if p in loop.blocks]
-                unroll_if_counted([registers.end_of(latch).terminator for latch in latches])
 
     def _note_line(self, statement: Instruction | Call | None) -> None:
         if self.translation.lines and statement and statement.origin:

@@ -45,9 +45,6 @@ class Registers:
     def leave(self, b: ir.IRBuilder, block: Block, values: Values) -> None:
         self._exits[block] = b.block, values
 
-    def end_of(self, block: Block) -> ir.Block:
-        return self._exits[block][0]
-
     def connect_phis(self) -> None:
         b = ir.IRBuilder()
         for block, register, phi in self._phis:

@@ -39,7 +39,6 @@ class Target(ABC):
     group_space = 0
     sync_scopes: Mapping[MemoryScope, str] = MappingProxyType({})  # LLVM's default is the system.
     orders_atomics = True  # Whether the back end obeys an atomic's ordering, or needs fences.
-    private_in_registers = 0  # Up to so many bytes are worth unrolling the loops that index them.
 
     @abstractmethod
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:

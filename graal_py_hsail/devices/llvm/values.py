@@ -86,15 +86,6 @@ def add_attribute(function: ir.Function, attribute: str) -> None:
     set.add(function.attributes, attribute)
 
 
-def unroll_if_counted(back_edges: list[ir.Instruction]) -> None:
-    """Ask for a loop to be unrolled whole, which LLVM does if it can count the trips."""
-    module = back_edges[0].module
-    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
-    loop.operands = loop, module.add_metadata(["llvm.loop.unroll.full"])  # It names itself first.
-    for branch in back_edges:
-        branch.set_metadata("llvm.loop", loop)
-
-
 def call_external(
     builder: ir.IRBuilder, name: str, result: ir.Type, *arguments: ir.Value
 ) -> ir.Value:
