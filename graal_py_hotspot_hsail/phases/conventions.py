@@ -63,8 +63,12 @@ class Convention:
         self.record = b.add(object_at(records, ZeroExtendNode(index), signature.record_size))
         if signature.allocates:
             self._admit(first, index)
-        for node in ids:
+        self._place_clearing(uses_record)
+        for node in ids:  # Last, since the builder may stand before one of them.
             graph.replace(node, work_item)
+
+    def _place_clearing(self, uses_record: Callable[[Node], bool]) -> None:
+        b, graph = self._b, self._graph
         returning = returning_blocks(graph)
         uses = (node for block in returning for node in block.nodes() if uses_record(node))
         self.clears_late = b.block in returning and not any(uses)

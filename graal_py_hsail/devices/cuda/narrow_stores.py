@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-_STORE = re.compile(r"^\t(st\.\S*\.[bsu](8|16|32)\s+\[[^\]]*\]), ([^;]*);", re.MULTILINE)
+_STORE = re.compile(r"^\t(st(?:\.\S+)?\.[bsu](8|16|32)\s+\[[^\]]*\]), ([^;]*);", re.MULTILINE)
 _REGISTER = re.compile(r"%(rd?)\d+")
 _REGISTER_BITS = {"r": 32, "rd": 64}  # By LLVM's names. No float is narrower.
 

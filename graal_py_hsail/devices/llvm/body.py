@@ -201,7 +201,7 @@ class Body:
         b, type = self.b, instruction.type_of(Role.DEST)
         registers, pointer = _elements(instruction), self._pointer(instruction)
         for index, register in enumerate(registers):
-            at, align = _element(b, instruction, pointer, index)
+            at, align = self._element(instruction, pointer, index)
             value = b.load(at, align=align, typ=memory_type(type))
             if instruction.constant:
                 value.set_metadata("invariant.load", b.module.add_metadata([]))
@@ -212,8 +212,21 @@ class Body:
         sources, pointer = _elements(instruction), self._pointer(instruction)
         for index, source in enumerate(sources):
             value = self._read(source, type)
-            at, align = _element(b, instruction, pointer, index)
+            at, align = self._element(instruction, pointer, index)
             b.store(resize(b, value, type.bits) if type.size < 4 else value, at, align)
+
+    def _element(
+        self, instruction: Instruction, pointer: ir.Value, index: int
+    ) -> tuple[ir.Value, int]:
+        """The address and alignment of part of an access. LLVM joins the parts where it pays."""
+        offset, address = index * instruction.type_of(Role.DEST).size, _address(instruction)
+        known = instruction.align
+        if instruction.segment is Segment.ARG and address == Address(address.variable):
+            own = (v for v in formals(self.function) if v.name == address.variable)
+            if address.variable not in self._arguments:
+                known = next((variable.alignment for variable in own), known)
+        known |= offset
+        return displace(self.b, pointer, offset), known & -known
 
     def _pointer(self, instruction: Instruction) -> ir.Value:
         b, segment, address = self.b, instruction.segment, _address(instruction)
@@ -290,12 +303,3 @@ def _address(instruction: Instruction) -> Address:
 def _elements(instruction: Instruction) -> Sequence[Operand]:
     operand = instruction.operands[0]
     return operand.elements if isinstance(operand, Vector) else (operand,)
-
-
-def _element(
-    b: ir.IRBuilder, instruction: Instruction, pointer: ir.Value, index: int
-) -> tuple[ir.Value, int]:
-    """The address and alignment of part of a vector access. LLVM joins the parts where it pays."""
-    offset = index * instruction.type_of(Role.DEST).size
-    known = instruction.align | offset
-    return displace(b, pointer, offset), known & -known

@@ -3,6 +3,7 @@ import numpy as np
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx
 from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
+from tests.support.java import compile_java
 from tests.support.launching import HEADER, launch
 
 LOW_BITS = f"""{HEADER}
@@ -23,6 +24,23 @@ def test_only_wider_registers_are_truncated():
     assert truncate_before_stores(kept + "\tst.v2.b32 \t[%rd1], {%r2, %rd3};") == kept + (
         "\t{ .reg .b32 %low0; cvt.u32.u64 %low0, %rd3; st.v2.b32 \t[%rd1], {%r2, %low0}; }"
     )
+
+
+def test_a_store_without_a_state_space_is_one_too():
+    assert truncate_before_stores("\tst.b8 \t[%rd1], %r2;") == (
+        "\t{ .reg .b16 %low0; cvt.u16.u32 %low0, %r2; st.b8 \t[%rd1], %low0; }"
+    )
+
+
+def test_a_recursive_function_returns_its_float_in_one_piece(device):
+    source = """class Deep {
+        static float f(float x, int n) { return n == 0 ? x : f(x, n - 1) + x / x; }
+        static void run(float[] out, int gid) { out[gid] = f(332f, gid); }
+    }"""
+    kernel, out = compile_java(source), np.zeros(4, np.float32)
+    kernel.launch(4, out, device=device)
+    assert out.tolist() == [332, 333, 334, 335]
+    assert "st.b8" not in emit_ptx(parse_module(kernel.hsail))
 
 
 def test_the_stores_that_llvm_prints_are_found():
