@@ -102,3 +102,15 @@ def test_the_result_is_that_of_real_objects(device, method, allocates, thrown):
     values, error = outcome(kernel, device)
     assert (values, error) == outcome(real, "sim")
     assert thrown in error if thrown else error is None
+
+
+def test_a_kernel_that_allocates_may_begin_with_its_id(device):
+    source = """class Last {
+        static int[] kept;
+        static void run(int gid) {
+            kept = new int[gid];
+            if (gid == 2) throw new IllegalStateException("" + gid);
+        }
+    }"""
+    with pytest.raises(JavaException, match="IllegalStateException: 2"):
+        compile_verified(source).launch(3, device=device)
