@@ -32,6 +32,7 @@ BOXES = {
         "DOUBLE": "Double",
     }.items()
 }
+NUMBER = "java/lang/Number"
 _UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}
 _BUILDER = "graalpy/lang/Text"
 
@@ -94,6 +95,8 @@ class MethodWriter:
             return self.emit("pop2" if have.slots == 2 else "pop")
         if have is OBJECT and want is OBJECT:
             return self.emit("checkcast", ClassRef(class_name(target)))
+        if source == f"L{NUMBER};":
+            return self.invoke("virtual", NUMBER, f"{want}Value", f"(){target}")
         if have is OBJECT:
             inner = _UNBOXED.get(source, want)
             self.adapt(source, f"L{BOXES[inner]};")

@@ -14,7 +14,7 @@ from graal_py.classfile.model import (
 )
 from graal_py.errors import CompileError
 from graal_py.java.linker import Linker
-from graal_py.java.synthetic import BOXES
+from graal_py.java.synthetic import BOXES, NUMBER
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.kinds import OBJECT, kind_of, split_signature
 from graal_py.meta.types import JavaMethod, JavaType
@@ -114,7 +114,7 @@ def descriptor_of(method: Java) -> str:
 
 
 def _is_conversion(method: MemberRef) -> bool:
-    is_box = method.owner in (*BOXES.values(), "java/lang/Number")
+    is_box = method.owner in (*BOXES.values(), NUMBER)
     boxes = method.name == "valueOf" and method.descriptor[1] != "L"
     return is_box and (boxes or method.name.endswith("Value"))
 
@@ -138,6 +138,8 @@ def _instantiated(erased: str, wanted: tuple[str, ...], called: list[MemberRef])
         if kind_of(given) is not OBJECT or kind_of(needed) is OBJECT:
             return given
         own = BOXES[kind_of(needed)]
+        if MemberRef(NUMBER, f"{kind_of(needed)}Value", f"(){needed}") in called:
+            return f"L{NUMBER};"  # Newer JDKs widen any box in this way.
         return f"L{own if own in unboxed or not unboxed else unboxed[0]};"
 
     return f"({''.join(map(actual, parameters, wanted))}){result}"

@@ -14,7 +14,7 @@ from llvmlite import binding, ir
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
-from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
+from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
@@ -83,7 +83,7 @@ def finalize(layout: Layout, architecture: int, with_lines: bool = False) -> Pro
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     _unroll_loops_with_several_exits()
     with optimize(translation.finish(), machine) as optimized:
-        ptx = truncate_before_stores(machine.emit_assembly(optimized))
+        ptx = spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized)))
     suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
     return Program(ptx, entries, suits_linker)
 

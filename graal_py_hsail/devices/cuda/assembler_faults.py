@@ -1,8 +1,6 @@
-"""A way round a fault in NVIDIA's assembler, which the driver shares (seen in CUDA 13.0).
+"""Ways round two faults in NVIDIA's assembler, which the driver shares (seen in CUDA 13.0).
 
-PTX lets a store take the low bits of a wider register. If a floating-point instruction wrote that
-register, the assembler stores its value converted to an integer instead. LLVM forms such stores
-late, from truncations and from unaligned stores, so only its output shows them all.
+LLVM forms the instructions in question late, so only its output shows them all.
 """
 
 from __future__ import annotations
@@ -12,10 +10,20 @@ import re
 _STORE = re.compile(r"^\t(st(?:\.\S+)?\.[bsu](8|16|32)\s+\[[^\]]*\]), ([^;]*);", re.MULTILINE)
 _REGISTER = re.compile(r"%(rd?)\d+")
 _REGISTER_BITS = {"r": 32, "rd": 64}  # By LLVM's names. No float is narrower.
+_ABS = re.compile(r"^\tabs\.s(16|32|64)\s+(%\w+), (%\w+);", re.MULTILINE)
+
+
+def spell_out_abs(ptx: str) -> str:
+    """The assembler takes `-abs(x) > -10` and its like to be false. A maximum it gets right."""
+    return _ABS.sub(r"\t{ .reg .b\1 %minus; neg.s\1 %minus, \3; max.s\1 \2, \3, %minus; }", ptx)
 
 
 def truncate_before_stores(ptx: str) -> str:
-    """Give each store registers of its own width, filled by an explicit `cvt`."""
+    """Give each store registers of its own width, filled by an explicit `cvt`.
+
+    PTX lets a store take the low bits of a wider register. If a floating-point instruction wrote
+    that register, the assembler stores its value converted to an integer instead.
+    """
     return _STORE.sub(_rewrite, ptx)
 
 

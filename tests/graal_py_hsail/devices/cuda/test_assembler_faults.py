@@ -1,8 +1,8 @@
 import numpy as np
 
 from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cuda.assembler_faults import truncate_before_stores
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx
-from graal_py_hsail.devices.cuda.narrow_stores import truncate_before_stores
 from tests.support.java import compile_java
 from tests.support.launching import HEADER, launch
 
@@ -51,3 +51,21 @@ def test_the_low_bits_of_computed_floats(device):
     out = np.zeros(6, np.int64)
     launch(device, LOW_BITS, 1, out, 0.1, 0.1)  # 0.2 is 0x3e4ccccd, or 0x3fc999999999999a.
     assert out.tolist() == [0xCD, 0xCCCD, 0x9A, 0x9999999A, 0x9999999A - 2**32, 0xCD - 256]
+
+
+def test_a_negated_absolute_value_is_compared_as_it_is(device):
+    source = """class Near {
+        static void run(long[] values, int[] out, int gid) {
+            long wide = -Math.abs(values[gid]);
+            int narrow = -Math.abs((int) values[gid]);
+            if (wide > -10) out[gid] += 1;
+            if (narrow > -10) out[gid] += 2;
+            values[gid] = wide + narrow;
+        }
+    }"""
+    kernel, out = compile_java(source), np.zeros(5, np.int32)
+    kernel.launch(5, np.array([0, -9, 10, -(2**63), 2**31]), out, device=device)
+    assert out.tolist() == [3, 3, 0, 2, 0]
+    ptx = emit_ptx(parse_module(kernel.hsail))
+    assert "abs.s" not in ptx
+    assert ptx.count("%minus; }") == 2
