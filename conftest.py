@@ -1,5 +1,6 @@
 """What all tests share."""
 
+import signal
 import uuid
 
 import pytest
@@ -14,6 +15,16 @@ pytest.register_assert_rewrite("tests.support")
 def pytest_addoption(parser):
     parser.addoption("--sweep", action="store_true", help="run the long form of each test")
     parser.addoption("--rewrite", action="store_true", help="update what the .ir files expect")
+
+
+def pytest_configure():
+    # A job in the background starts with Ctrl-C ignored, and would pass that on to its children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("sweep"):
+        items[:] = [item for item in items if not item.get_closest_marker("sweep")]
 
 
 def pytest_runtest_setup(item):

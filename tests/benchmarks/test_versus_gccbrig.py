@@ -19,6 +19,7 @@ public class Fill {
 }"""
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("expected", "geomean", "status", "message"),
     [

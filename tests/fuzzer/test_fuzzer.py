@@ -25,7 +25,7 @@ def body(source):
 
 @pytest.mark.parametrize("devices", ["sim,cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_random_kernels_match_the_jvm(devices, pytestconfig, capsys):
-    count = 1000 if pytestconfig.getoption("sweep") else 16
+    count = 1000 if pytestconfig.getoption("sweep") else 10
     flags = [f"--device={device}" for device in devices.split(",")]
     assert main(["--seed=1", f"--count={count}", "--no-reduce", *flags]) == 0
     assert f"{count} kernels, 0 faults" in capsys.readouterr().out

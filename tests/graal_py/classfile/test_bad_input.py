@@ -230,7 +230,7 @@ def survives(target, **options):
 def test_mutated_classes(tmp_path, pytestconfig):
     data = (java_classes(VICTIM, None, "-g:none") / "Victim.class").read_bytes()
     outcomes = set()
-    for seed in range(5000 if pytestconfig.getoption("sweep") else 60):
+    for seed in range(5000 if pytestconfig.getoption("sweep") else 30):
         rng = random.Random(seed)
         # Half of them spare the constant pool, and so get further.
         mutant = mutate(data, rng, rng.choice([0, data.rindex(b"Lookup")]))

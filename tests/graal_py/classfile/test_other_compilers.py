@@ -91,7 +91,7 @@ def test_javac_releases(release, tmp_path):
     check(tmp_path, jdk)
 
 
-@pytest.mark.parametrize("level", ["-1.3", "-17"])
+@pytest.mark.parametrize("level", ["-1.3", pytest.param("-17", marks=pytest.mark.sweep)])
 def test_ecj(level, tmp_path):
     (tmp_path / "Old.java").write_text(OLD)
     options = level, "-nowarn", "-proc:none"
@@ -117,6 +117,7 @@ def test_kotlin(tmp_path):
     assert (starts.tolist(), lengths.tolist()) == ([97, 171, 231], [118, 124, 127])
 
 
+@pytest.mark.sweep
 def test_scala(tmp_path):
     kernel = compile_example("scalac", "Integrate.scala", "**/scala*-library*.jar", tmp_path)
     kernel.launch(3, areas := np.zeros(3), 4, device="cpu")

@@ -98,6 +98,7 @@ def test_selection_devices_xdist_and_the_cache(tmp_path):
         PLUGIN,
         "--graal-device=sim",
         "--graal-device=cpu",
+        "-ocache_dir=.pytest_cache",  # Under tox it would lie elsewhere.
     )
     done = run(tmp_path, *command, "-n", 2, "-v")
     assert "2 passed" in done.stdout and "testGeneratedHsail[cpu]" in done.stdout, done.stdout

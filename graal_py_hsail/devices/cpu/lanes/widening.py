@@ -32,11 +32,11 @@ from graal_py_hsail.devices.cpu.lanes.regions import (
     Region,
     Step,
     Value,
-    hottest,
 )
 from graal_py_hsail.devices.cpu.lanes.speculation import restartable
 from graal_py_hsail.devices.cpu.lanes.statements import ScalarCode, Statements
 from graal_py_hsail.devices.cpu.lanes.values import Values
+from graal_py_hsail.devices.cpu.lanes.width import worth_long_code
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import WorkItem
 
@@ -74,7 +74,7 @@ class Sweep:
         self._values = Values(b, gang, facts)
         self._statements = Statements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
-        self._hot = hottest(regions)
+        self._hot = worth_long_code(regions, facts)
         self._conditions = deciding_conditions(regions)
         self._remembered = {
             step: (loop, self._values.allocate(gang.mask_type))

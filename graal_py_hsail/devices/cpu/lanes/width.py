@@ -26,6 +26,7 @@ _REGISTERS = 2
 _BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
 _MOST_EFFORT = 5000
 
+_MOST_IN_LINE = 48  # Accesses.
 _STEPS_PER_GATHER = 7  # About five of them make its index, its check and its address.
 
 
@@ -67,6 +68,13 @@ def _is_ragged(loops: Sequence[Region], divergence: Divergence) -> bool:
 
 def _scattered(regions: Sequence[Region], divergence: Divergence) -> Iterator[Step]:
     return (step for step, at in addresses(regions) if divergence.shape(at) == SCATTERED)
+
+
+def worth_long_code(regions: Sequence[Region], divergence: Divergence) -> list[Region]:
+    """Where gathers go in line: in the hottest regions, unless there would be too many."""
+    hot = hottest(regions)
+    varying = sum(not divergence.is_uniform(at) for _, at in addresses(hot))
+    return hot if varying <= _MOST_IN_LINE else []
 
 
 def affords_two_versions(regions: Sequence[Region], divergence: Divergence) -> bool:

@@ -48,7 +48,7 @@ def foreign(array, **changes):
 
 def test_without_cuda_bindings_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "cuda.bindings.driver", None)
-    with pytest.raises(DeviceError, match=r"graal-py\[cuda\]"):
+    with pytest.raises(DeviceError, match="extra named cuda"):
         open_device()
 
 
