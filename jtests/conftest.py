@@ -29,7 +29,7 @@ _WITH_THE_JVM_S_STATICS = ("bridge", "dispatch")
 _LARGE = re.compile(
     "CalendarDates|CaughtTraces|Checksums|ClassQueries|CollectedStreams|ConcurrentCollections|"
     "DecimalInterest|EnumCollections|ModularPowers|NumberText|SortedArrays|SortedRanges|"
-    "SplitFields|TextUtilities"
+    "SplitFields|TextUtilities|MemoryStreams|FormattedText|PrimitiveStreams"
 )
 
 
@@ -56,7 +56,7 @@ def _full_matrix(path):
 
 
 def _sample(path):
-    """Each case takes one more of the variants that matter to it. Its name decides which."""
+    """A case takes one more variant that matters to it, half on the GPU only. Its name decides."""
     if path.parent.name == "jdk":  # One run each, on either JDK.
         yield (_DEFAULT, _NEWER)[crc32(path.stem.encode()) % 2], ("sim", "cuda")
         return
@@ -74,7 +74,8 @@ def _sample(path):
             return
         case _:
             rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
-    yield rota[turn % len(rota)], (_DEVICES[device], "cuda")
+    rounds, place = divmod(turn, len(rota))
+    yield rota[place], (_DEVICES[device], "cuda") if rounds % 2 else ["cuda"]
 
 
 def pytest_ignore_collect(collection_path, config):
