@@ -23,7 +23,8 @@ from graal_py.nodes.values import ConstantNode, ParameterNode, constant
 from graal_py.phases.pipeline import Observer, TargetPhases
 from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Unit
-from graal_py_hotspot_hsail.config import HotSpotVMConfig, WorkItemRecord, align
+from graal_py.rounding import align
+from graal_py_hotspot_hsail.config import HotSpotVMConfig, WorkItemRecord
 from graal_py_hotspot_hsail.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.heap_effects import Allocating, allocates_only_to_throw, writes_heap

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from graal_py.meta.kinds import OBJECT, JavaKind
+from graal_py.rounding import align
 
 GIB = 1 << 30
 
@@ -66,10 +67,6 @@ class HotSpotVMConfig:
 
     def array_size(self, kind: JavaKind, length: int) -> int:
         return align(self.array_base_offset + length * self.size_of(kind), self.object_alignment)
-
-
-def align(size: int, alignment: int) -> int:
-    return size + -size % alignment
 
 
 class HeapHeader:

@@ -13,7 +13,8 @@ from graal_py.errors import CompileError, DeviceError
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaField, JavaType
-from graal_py_hotspot_hsail.config import GIB, HeapHeader, HotSpotVMConfig, align
+from graal_py.rounding import align
+from graal_py_hotspot_hsail.config import GIB, HeapHeader, HotSpotVMConfig
 from graal_py_hotspot_hsail.layout import FieldLayout, ObjectLayout
 
 DEFAULT_HEAP_SIZE = GIB
@@ -114,6 +115,10 @@ class HotSpotHeap:
 
     def field_offset(self, field: JavaField) -> int:
         return self.layout.field_offset(field)
+
+    def static_offset(self, field: JavaField) -> int:
+        """From the heap's start."""
+        return self.hub(field.holder) + self.field_offset(field)
 
     def element_offset(self, kind: JavaKind, index: int) -> int:
         return self.config.array_base_offset + index * self.config.size_of(kind)

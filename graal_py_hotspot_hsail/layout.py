@@ -7,7 +7,8 @@ from functools import cached_property
 
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaType
-from graal_py_hotspot_hsail.config import HotSpotVMConfig, align
+from graal_py.rounding import align
+from graal_py_hotspot_hsail.config import HotSpotVMConfig
 
 _REFERENCES_FOLLOW_REFERENCES = 25  # The JDK from which a subclass continues its parent's run.
 

@@ -38,11 +38,15 @@ def declared_methods(type: JavaType) -> list[JavaMethod]:
     return [m for m in type.methods.values() if m.name != "<clinit>" and not m.is_bridge]
 
 
+def is_selected(selector: str, name: str, descriptor: str) -> bool:
+    return selector in (name, name + descriptor)
+
+
 def matching_methods(type: JavaType, selector: str) -> list[JavaMethod]:
     """By a name, or a name and descriptor; of the class or else the nearest superclass."""
     for holder in type.superclasses():
         methods = declared_methods(holder)
-        if found := [m for m in methods if selector in (m.name, m.name + m.descriptor)]:
+        if found := [m for m in methods if is_selected(selector, m.name, m.descriptor)]:
             return found
     return []
 

@@ -80,19 +80,13 @@ class ClassInitializer:
         return self.interpreter.call(values) if values else NULL
 
     def _run(self, type: JavaType) -> None:
+        heap = self._heap
         for field in type.fields:
-            if (
-                field.constant is not None and not field.is_final
-            ):  # The parser folds the final ones.
-                constant = field.constant
-                value = (
-                    constant.value
-                    if isinstance(constant, model.Number)
-                    else self._heap.intern(str(constant))
-                )
-                self._heap.write(
-                    field.kind, self._heap.hub(type) + self._heap.field_offset(field), value
-                )
+            match None if field.is_final else field.constant:  # The parser folds the final ones.
+                case model.Number(_, value):
+                    heap.write(field.kind, heap.static_offset(field), value)
+                case str(text):
+                    heap.write(OBJECT, heap.static_offset(field), heap.intern(text))
         for parent in [] if type.is_interface else _initialized_before(type):
             if not parent.is_system:
                 self.initialize(parent)

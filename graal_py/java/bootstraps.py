@@ -17,9 +17,9 @@ from graal_py.classfile.model import (
     Number,
 )
 from graal_py.errors import CompileError
-from graal_py.java.synthetic import BOXES, OBJECT_TYPE, STRING_TYPE, MethodWriter
+from graal_py.java.synthetic import OBJECT_TYPE, STRING_TYPE, MethodWriter
 from graal_py.meta.access import MetaAccess
-from graal_py.meta.kinds import OBJECT, class_name, kind_of, split_signature
+from graal_py.meta.kinds import BOXES, OBJECT, class_name, kind_of, split_signature
 
 _SERIALIZABLE, _MARKERS, _BRIDGES = 1, 2, 4  # The flags of altMetafactory.
 

@@ -16,28 +16,23 @@ from graal_py.classfile.model import (
     MethodInfo,
     Number,
 )
-from graal_py.meta.kinds import OBJECT, VOID, JavaKind, class_name, kind_of, split_signature
+from graal_py.meta.kinds import (
+    BOXES,
+    OBJECT,
+    UNBOXED,
+    VOID,
+    class_name,
+    kind_of,
+    split_signature,
+)
 
 OBJECT_TYPE, STRING_TYPE = "Ljava/lang/Object;", "Ljava/lang/String;"
-BOXES = {
-    JavaKind[primitive]: f"java/lang/{box}"
-    for primitive, box in {
-        "BOOLEAN": "Boolean",
-        "BYTE": "Byte",
-        "CHAR": "Character",
-        "SHORT": "Short",
-        "INT": "Integer",
-        "LONG": "Long",
-        "FLOAT": "Float",
-        "DOUBLE": "Double",
-    }.items()
-}
 NUMBER = "java/lang/Number"
-_UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}
 _BUILDER = "graalpy/lang/Text"
 
 
-def _letter(descriptor: str) -> str:
+def prefix_of(descriptor: str) -> str:
+    """The letter that starts the bytecodes for a type, as in `iload`."""
     kind = kind_of(descriptor).stack_kind
     return "a" if kind is OBJECT else str(kind)[0]
 
@@ -70,7 +65,7 @@ class MethodWriter:
         return sum(kind_of(parameter).slots for parameter in self.parameters[:index])
 
     def load(self, index: int) -> Self:
-        return self.emit(f"{_letter(self.parameters[index])}load", self.slot(index))
+        return self.emit(f"{prefix_of(self.parameters[index])}load", self.slot(index))
 
     def load_all(self) -> Self:
         for index in range(len(self.parameters)):
@@ -84,7 +79,7 @@ class MethodWriter:
         return self.emit("new", ClassRef(name)).emit("dup")
 
     def leave(self) -> Self:
-        return self.emit("return" if self.result == "V" else f"{_letter(self.result)}return")
+        return self.emit("return" if self.result == "V" else f"{prefix_of(self.result)}return")
 
     def adapt(self, source: str, target: str) -> Self:
         """Convert the value on the stack by casting, boxing, unboxing or widening."""
@@ -98,18 +93,18 @@ class MethodWriter:
         if source == f"L{NUMBER};":
             return self.invoke("virtual", NUMBER, f"{want}Value", f"(){target}")
         if have is OBJECT:
-            inner = _UNBOXED.get(source, want)
+            inner = UNBOXED.get(source, want)
             self.adapt(source, f"L{BOXES[inner]};")
             self.invoke("virtual", BOXES[inner], f"{inner}Value", f"(){inner.letter}")
             return self.adapt(inner.letter, target)
         if want is OBJECT:
-            inner = _UNBOXED.get(target, have)
+            inner = UNBOXED.get(target, have)
             self.adapt(source, inner.letter)
             return self.invoke(
                 "static", BOXES[inner], "valueOf", f"({inner.letter})L{BOXES[inner]};"
             )
-        if _letter(source) != _letter(target):
-            self.emit(f"{_letter(source)}2{_letter(target)}")
+        if prefix_of(source) != prefix_of(target):
+            self.emit(f"{prefix_of(source)}2{prefix_of(target)}")
         return self
 
     def begin_text(self) -> Self:

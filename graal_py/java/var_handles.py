@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 
 from graal_py.classfile.model import ClassFile, MemberRef, MethodInfo
-from graal_py.java.synthetic import BOXES, OBJECT_TYPE, MethodWriter
-from graal_py.meta.kinds import BOOLEAN, BYTE, OBJECT, JavaKind, kind_of
+from graal_py.java.synthetic import OBJECT_TYPE, MethodWriter
+from graal_py.meta.kinds import BOOLEAN, BOXES, BYTE, OBJECT, JavaKind, kind_of
 
 _VAR_HANDLE, _VARIABLE = "java/lang/invoke/VarHandle", "graalpy/lang/Variable"
 _UNSAFE = "jdk/internal/misc/Unsafe"

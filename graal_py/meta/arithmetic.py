@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 import struct
 from collections.abc import Callable
+from functools import cache
 
 from graal_py.meta.kinds import FLOAT, JavaKind
+from graal_py.rounding import round_to_odd
 
 _FLOAT, _INT, _DOUBLE, _LONG = (struct.Struct(f"<{letter}") for letter in "fIdQ")
 
@@ -40,18 +43,12 @@ def to_bits(kind: JavaKind, value: float) -> int:
         return to_bits(kind, math.copysign(math.inf, value))
 
 
-def round_exact(kind: JavaKind, numerator: int, denominator: int = 1) -> int:
-    """The nearest float or double to a rational number, rounded once."""
+def integer_to_bits(kind: JavaKind, value: int) -> int:
+    """The nearest float or double, rounded once."""
     try:
-        nearest = numerator / denominator
+        return to_bits(kind, round_to_odd(value) if kind is FLOAT else float(value))
     except OverflowError:
-        return to_bits(kind, math.inf if numerator > 0 else -math.inf)
-    if kind is FLOAT and not _LONG.unpack(_DOUBLE.pack(nearest))[0] & 1:
-        # Rounding to odd keeps the second rounding from meeting a tie that the first one made.
-        top, bottom = nearest.as_integer_ratio()
-        if excess := numerator * bottom - top * denominator:
-            nearest = math.nextafter(nearest, math.inf if excess > 0 else -math.inf)
-    return to_bits(kind, nearest)
+        return to_bits(kind, math.inf if value > 0 else -math.inf)
 
 
 def float_to_integer(kind: JavaKind, value: float) -> int:
@@ -80,11 +77,8 @@ def round_with(rounding: Callable[[float], int], x: float) -> float:
     return math.copysign(rounding(x), x) if math.isfinite(x) else x
 
 
-def fused_multiply_add(kind: JavaKind, x: float, y: float, z: float) -> int:
-    if not (math.isfinite(x) and math.isfinite(y)):
-        return to_bits(kind, x * y + z)
-    if not math.isfinite(z):
-        return to_bits(kind, z)
-    (a, b), (c, d), (e, f) = x.as_integer_ratio(), y.as_integer_ratio(), z.as_integer_ratio()
-    numerator = a * c * f + e * b * d
-    return round_exact(kind, numerator, b * d * f) if numerator else to_bits(kind, x * y + z)
+@cache
+def fused_multiply_add(kind: JavaKind) -> Callable[[float, float, float], float]:
+    """The C library's, since Python has none before 3.13, and none for floats."""
+    name, real = ("fmaf", ctypes.c_float) if kind is FLOAT else ("fma", ctypes.c_double)
+    return ctypes.PYFUNCTYPE(real, real, real, real)((name, ctypes.CDLL(None)))

@@ -50,6 +50,18 @@ class JavaKind(Enum):
 
 BOOLEAN, BYTE, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE, OBJECT, VOID = JavaKind
 
+BOXES = {
+    BOOLEAN: "java/lang/Boolean",
+    BYTE: "java/lang/Byte",
+    CHAR: "java/lang/Character",
+    SHORT: "java/lang/Short",
+    INT: "java/lang/Integer",
+    LONG: "java/lang/Long",
+    FLOAT: "java/lang/Float",
+    DOUBLE: "java/lang/Double",
+}
+UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}  # By descriptor.
+
 _BY_LETTER = {"[": OBJECT, **{kind.letter: kind for kind in JavaKind}}
 _FIELD = r"\[{0,255}(?:[ZBCSIJFD]|L[^;.\[]+;)"
 
@@ -74,6 +86,11 @@ def source_name(descriptor: str) -> str:
     element = descriptor.lstrip("[")
     name = element[1:-1].replace("/", ".") if element[0] == "L" else str(kind_of(element))
     return name + "[]" * descriptor.count("[")
+
+
+def method_name(holder: object, name: str, descriptor: str) -> str:
+    """As Java source spells it: `Foo.run(float[], int)`."""
+    return f"{holder}.{name}({', '.join(map(source_name, split_signature(descriptor)[0]))})"
 
 
 def class_name(descriptor: str) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from graal_py.classfile import model
 from graal_py.classfile.model import ClassFile, Code, FieldInfo, MethodInfo
 from graal_py.errors import CompileError, StackFrame
-from graal_py.meta.kinds import OBJECT, JavaKind, kind_of, source_name, split_signature
+from graal_py.meta.kinds import OBJECT, JavaKind, kind_of, method_name, source_name, split_signature
 
 if TYPE_CHECKING:
     from graal_py.meta.access import MetaAccess
@@ -126,6 +126,10 @@ class JavaType:
         """Inherited ones included."""
         return [f for holder in self.superclasses() for f in holder.fields if not f.is_static]
 
+    @property
+    def constructors(self) -> list[JavaMethod]:
+        return [method for method in self.methods.values() if method.name == "<init>"]
+
     def superclasses(self) -> Iterator[JavaType]:
         """From the type itself up to Object."""
         current: JavaType | None = self
@@ -223,8 +227,7 @@ class JavaMethod:
         self._read_code = info.read_code
 
     def __str__(self) -> str:
-        parameters = map(source_name, split_signature(self.descriptor)[0])
-        return f"{self.holder}.{self.name}({', '.join(parameters)})"
+        return method_name(self.holder, self.name, self.descriptor)
 
     __repr__ = __str__
 

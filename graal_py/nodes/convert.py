@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graal_py.graph.node import Node, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
-from graal_py.meta.arithmetic import float_to_integer, round_exact, to_bits, to_float, unsigned
+from graal_py.meta.arithmetic import float_to_integer, integer_to_bits, to_bits, to_float, unsigned
 from graal_py.meta.kinds import DOUBLE, FLOAT, INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.integer import AndNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
@@ -57,7 +57,7 @@ class FloatConvertNode(UnaryNode):
 
     def compute(self, x: int) -> int:
         if self.x.kind.is_integer:
-            return round_exact(self.to, x)
+            return integer_to_bits(self.to, x)
         value = to_float(self.x.kind, x)
         return to_bits(self.to, value) if self.to.is_float else float_to_integer(self.to, value)
 

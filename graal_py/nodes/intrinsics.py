@@ -85,5 +85,5 @@ class IntrinsicNode(ArithmeticNode):
             return self.kind.wrap(_ON_INTEGERS[self.operation](kind, *values))
         floats = [to_float(kind, value) for value in values]
         if self.operation is Intrinsic.FMA:
-            return arithmetic.fused_multiply_add(kind, *floats)
+            return to_bits(kind, arithmetic.fused_multiply_add(kind)(*floats))
         return to_bits(kind, _ON_FLOATS[self.operation](*floats))

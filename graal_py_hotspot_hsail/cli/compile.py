@@ -24,7 +24,7 @@ from graal_py_hotspot_hsail.cli.output import (
     refuse_to_overwrite,
 )
 from graal_py_hotspot_hsail.cli.progress import Progress
-from graal_py_hotspot_hsail.methods import entry_point, matching_methods, select_method
+from graal_py_hotspot_hsail.methods import entry_point, is_selected, matching_methods, select_method
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.tooling.stages import STAGES, emit, translate_file
 from graal_py_hotspot_hsail.tooling.survey import (
@@ -82,7 +82,7 @@ def command(
             outcome = _Outcome({}, translate_file(Path(target), stage))
         elif as_json and is_collection(target):
             found = methods_in_collection(Path(target), classes.classpath, classes.jdk, options)
-            named = [each for each in found if method is None or _is_named(each, method)]
+            named = [m for m in found if not method or is_selected(method, m.name, m.descriptor)]
             outcome = _Outcome(_check(named, progress))
         else:
             new_vm = classes.loader(target, options)
@@ -144,10 +144,6 @@ def _translate_whole(
 
 def _check(methods: Sequence[Method], progress: Progress) -> dict[Method, CompileError | None]:
     return {method: method.check() for method in progress.counting("checking", methods)}
-
-
-def _is_named(method: Method, selector: str) -> bool:
-    return selector in (method.name, method.name + method.descriptor)
 
 
 def _to_json(outcome: _Outcome, stage: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
@@ -21,6 +20,7 @@ from graal_py_hsail.devices import open_device
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
+from graal_py_hsail.devices.simulator.values import dtype_of
 
 _TYPED = re.compile(r"(.*):([su](?:8|16|32|64)|f32|f64)", re.DOTALL)
 _ARRAY = re.compile(r"(zeros:|random:|\[).*|.*,.*|.*\.npy", re.DOTALL)
@@ -71,14 +71,14 @@ class HSAILLaunch:
         if type.bits != 64 or type.is_float or not _ARRAY.fullmatch(text):
             if text.startswith("-") and not type.is_float:  # HSAIL's integers are only bits.
                 type = Type(f"s{type.bits}")
-            return parse_scalar("0" if text == "null" else text, _dtype(type), name)
+            return parse_scalar("0" if text == "null" else text, dtype_of(type), name)
         if text.endswith(".npy"):
             return np.atleast_1d(arrays.load(text))
         typed = _TYPED.fullmatch(text)
         element = Type(typed[2]) if typed else _element_type(self._kernel, name)
         if element is None:
             raise click.UsageError(f"give the elements of {name} a type, as in {text}:f32")
-        array: Array = arrays.read(typed[1] if typed else text, _dtype(element), 1, name)
+        array: Array = arrays.read(typed[1] if typed else text, dtype_of(element), 1, name)
         return array
 
     def run(
@@ -110,10 +110,6 @@ class HSAILLaunch:
             raise Error(
                 f"work-item {failure.work_item} threw an exception; run the class to see which"
             )
-
-
-def _dtype(type: Type) -> np.dtype[Any]:
-    return np.dtype(f"{'f' if type.is_float else 'i' if type.is_signed else 'u'}{type.size}")
 
 
 def _element_type(kernel: Function, pointer: str) -> Type | None:

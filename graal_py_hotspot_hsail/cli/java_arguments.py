@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from graal_py.java.synthetic import BOXES
-from graal_py.meta.kinds import OBJECT, kind_of, source_name
+from graal_py.meta.kinds import OBJECT, UNBOXED, kind_of, source_name
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.cli.literals import (
     ArrayReader,
@@ -19,13 +18,12 @@ from graal_py_hotspot_hsail.cli.literals import (
     split_items,
 )
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.runtime.construction import find_class
+from graal_py_hotspot_hsail.runtime.construction import find_class, list_constructors
 from graal_py_hotspot_hsail.runtime.values import DTYPES
 from graal_py_hotspot_hsail.vm import VirtualMachine
 
 _CONSTRUCTION = re.compile(r"(?:new +)?([\w.$]+)\((.*)\)", re.DOTALL)
 _TEXT = ("Ljava/lang/String;", "Ljava/lang/CharSequence;")
-_UNBOXED = {f"L{box};": kind.letter for kind, box in BOXES.items()}
 
 
 class JavaArguments:
@@ -55,7 +53,7 @@ class JavaArguments:
     def _value(self, text: str, descriptor: str, name: str) -> object:
         if text == "null" and kind_of(descriptor) is OBJECT:
             return None
-        descriptor = _UNBOXED.get(descriptor, descriptor)
+        descriptor = UNBOXED[descriptor].letter if descriptor in UNBOXED else descriptor
         if (element := kind_of(descriptor.lstrip("["))) is not OBJECT:
             if dimensions := descriptor.count("["):
                 return self._arrays.read(text, DTYPES[element], dimensions, name)
@@ -72,11 +70,9 @@ class JavaArguments:
 
     def _construct(self, class_name: str, words: list[str], name: str) -> object:
         type = find_class(self._vm, class_name)
-        constructors = [method for method in type.methods.values() if method.name == "<init>"]
-        choices = ", ".join(str(method).replace(".<init>", "") for method in constructors)
-        problem = click.UsageError(f"{name} must call one of {choices}")
+        problem = click.UsageError(f"{name} must call one of {list_constructors(type)}")
         # As in Java, an integer literal prefers an integer parameter.
-        for method in sorted(constructors, key=lambda m: sum(p in "FD" for p in m.parameters)):
+        for method in sorted(type.constructors, key=lambda m: sum(p in "FD" for p in m.parameters)):
             if len(method.parameters) != len(words) + 1:
                 continue
             declared = zip(words, method.parameters[1:], method.parameter_names[1:], strict=True)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.errors import Error
+from graal_py.rounding import round_to_odd
 
 Array = NDArray[Any]
 
@@ -52,10 +53,7 @@ def _parse_float(text: str, dtype: np.dtype[Any], name: str) -> np.generic:
     except ValueError:
         raise LiteralError(name, text, "a number") from None
     if dtype == np.float32 and np.isfinite(number) and number:
-        # Rounding twice can miss Java's float. Rounding to odd the first time cannot.
-        error = Decimal(digits).compare(Decimal(number))
-        if error and not np.float64(number).view(np.uint64) & 1:
-            number = float(np.nextafter(number, float(error) * np.inf))
+        number = round_to_odd(*Decimal(digits).as_integer_ratio())
     with np.errstate(over="ignore"):
         value: np.generic = dtype.type(number)
     return value

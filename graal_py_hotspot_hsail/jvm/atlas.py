@@ -128,9 +128,7 @@ class Atlas:
         heap = self._heap
         for field in type.fields:
             is_constant = field.is_static and field.is_final and field.kind is OBJECT
-            if is_constant and (
-                handle := heap.read(OBJECT, heap.hub(type) + heap.field_offset(field))
-            ):
+            if is_constant and (handle := heap.read(OBJECT, heap.static_offset(field))):
                 holder, name = self._class_of(type), heap.type_of(handle).binary_name
                 self.java.pairConstant(holder, field.name, name, self.heap_address, handle)
 

@@ -14,9 +14,9 @@ from graal_py.classfile.model import (
 )
 from graal_py.errors import CompileError
 from graal_py.java.linker import Linker
-from graal_py.java.synthetic import BOXES, NUMBER
+from graal_py.java.synthetic import NUMBER
 from graal_py.meta.access import MetaAccess
-from graal_py.meta.kinds import OBJECT, kind_of, split_signature
+from graal_py.meta.kinds import BOXES, OBJECT, kind_of, split_signature
 from graal_py.meta.types import JavaMethod, JavaType
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
 

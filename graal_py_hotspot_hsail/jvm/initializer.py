@@ -42,8 +42,7 @@ class LiveInitializer(ClassInitializer):
 
     def _copy(self, field: JavaField) -> None:
         bits = bridge_class("Classes").staticBits(self.types.class_of(field.holder), field.name)
-        heap = self._heap
-        heap.write(field.kind, heap.hub(field.holder) + heap.field_offset(field), int(bits))
+        self._heap.write(field.kind, self._heap.static_offset(field), int(bits))
 
 
 def _computed_constants(type: JavaType) -> list[JavaField]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from graal_py.classfile.model import FINAL, ClassFile, Number
-from graal_py.java.synthetic import OBJECT_TYPE, MethodWriter
+from graal_py.java.synthetic import MethodWriter, prefix_of
 from graal_py.meta.kinds import LONG
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
 from graal_py_hotspot_hsail.jvm.classes import descriptor_of
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
 from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
 
-_LETTERS = {"I": "i", "J": "l", "D": "d", OBJECT_TYPE: "a"}  # Of the values in streams.
 _IDENTITIES = {"SUM": 0, "COUNT": 0, "MIN": LONG.max, "MAX": LONG.min}
 
 
@@ -108,16 +107,16 @@ class _StreamKernel:
         """Takes one value from the source to the sink, or jumps to `next` if a filter drops it."""
         w, type, first = self.w, self._produce(), 1
         for step in self._steps:
-            w.emit(f"{_LETTERS[type]}store", self._value)
+            w.emit(f"{prefix_of(type)}store", self._value)
             for index in range(first, first + len(step.parameters)):
                 w.load(index)
             first += len(step.parameters)
             if factory := step.factory:
                 w.invoke("static", factory.holder.name, factory.name, factory.descriptor)
-            w.emit(f"{_LETTERS[type]}load", self._value).adapt(type, step.call.parameters[1])
+            w.emit(f"{prefix_of(type)}load", self._value).adapt(type, step.call.parameters[1])
             w.invoke("interface", step.call.holder.name, step.call.name, step.call.descriptor)
             if step.is_filter:
-                w.jump("ifeq", "next").emit(f"{_LETTERS[type]}load", self._value)
+                w.jump("ifeq", "next").emit(f"{prefix_of(type)}load", self._value)
             else:
                 type = step.call.result
         self._consume(type)
@@ -126,18 +125,18 @@ class _StreamKernel:
         """Push the source's value, and return its descriptor."""
         w = self.w.load(0).emit("iload", self._index)
         if self._source[0] == "[":
-            w.emit(f"{_LETTERS[self._source[1:]]}aload")
+            w.emit(f"{prefix_of(self._source[1:])}aload")
             return self._source[1:]
-        w.adapt("I", self._source).emit(f"{_LETTERS[self._source]}add")
+        w.adapt("I", self._source).emit(f"{prefix_of(self._source)}add")
         return self._source
 
     def _consume(self, type: str) -> None:
         w = self.w
         match self._sink:
             case "STORE":
-                w.emit(f"{_LETTERS[type]}store", self._value).load(self._id - 1)
+                w.emit(f"{prefix_of(type)}store", self._value).load(self._id - 1)
                 self._produce()
-                w.emit(f"{_LETTERS[type]}load", self._value).emit(f"{_LETTERS[type]}astore")
+                w.emit(f"{prefix_of(type)}load", self._value).emit(f"{prefix_of(type)}astore")
             case "SUM":
                 w.adapt(type, "J").emit("lload", self._total).emit("ladd")
                 w.emit("lstore", self._total)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from graal_py_hotspot_hsail.config import align
+from graal_py.rounding import align
 from graal_py_hotspot_hsail.heap import DATA_ALIGNMENT
 from graal_py_hsail.devices.interface import Bytes, address_of
 

@@ -147,7 +147,7 @@ class Transfer:
         heap, vm = self._heap, self._kernel.vm
         entropy = vm.meta.lookup("graalpy/vm/Entropy")
         if vm.initializer.is_initialized(entropy) and (state := entropy.find_field("STATE")):
-            counter = heap.read(OBJECT, heap.hub(entropy) + heap.field_offset(state))
+            counter = heap.read(OBJECT, heap.static_offset(state))
             heap.set(counter, value=secrets.randbits(LONG.bits))
 
 

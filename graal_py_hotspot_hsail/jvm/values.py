@@ -7,8 +7,8 @@ from typing import Any
 import jpype
 import numpy as np
 
-from graal_py.java.synthetic import BOXES, OBJECT_TYPE
-from graal_py.meta.kinds import CHAR, INT, OBJECT, JavaKind, kind_of
+from graal_py.java.synthetic import OBJECT_TYPE
+from graal_py.meta.kinds import BOXES, CHAR, INT, OBJECT, UNBOXED, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
 from graal_py_hotspot_hsail.runtime.marshalling import Marshaller, natural_kind
@@ -22,8 +22,6 @@ from graal_py_hotspot_hsail.runtime.values import (
     is_sequence,
     to_primitive,
 )
-
-_UNBOXED = {f"L{box};": kind for kind, box in BOXES.items()}
 
 
 def kernel_loader(method: JavaMethod, parent: Java) -> Java:
@@ -123,7 +121,7 @@ class JavaValues:
             return array
         if isinstance(value, str) and self._class(descriptor).isEnum():
             return jpype.JClass("java.lang.Enum").valueOf(self._class(descriptor), value)
-        if kind := _UNBOXED.get(descriptor) or natural_kind(value):
+        if kind := UNBOXED.get(descriptor) or natural_kind(value):
             return _box(value, kind, name)
         if isinstance(value, str):
             return jpype.JString(java_chars(value)).intern()

@@ -11,7 +11,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import ExceptionObjectNode, ImplicitExceptionNode, InvokeNode
 
 
-def failure_arguments(arguments: list[Node]) -> list[Node]:
+def _failure_arguments(arguments: list[Node]) -> list[Node]:
     """Ints, as stubs and exception factories take them."""
     return [objects.LoadHubNode(value) if value.kind is OBJECT else value for value in arguments]
 
@@ -21,7 +21,7 @@ def link_runtime(context: Context, graph: Graph) -> None:
         match node:
             case ImplicitExceptionNode(reason=reason, arguments=arguments):
                 call = InvokeNode(
-                    context.linker.exception_factory(reason), failure_arguments(arguments)
+                    context.linker.exception_factory(reason), _failure_arguments(arguments)
                 )
                 graph.replace(node, Builder.at(graph, node).add(call))
             case ExceptionObjectNode():

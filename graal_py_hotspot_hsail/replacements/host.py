@@ -97,7 +97,7 @@ class Host:
         heap, field = self._heap, holder.find_field(name)
         assert field is not None
         array = self._array(heap.meta.lookup(field.descriptor), values)
-        heap.write(OBJECT, heap.hub(holder) + heap.field_offset(field), array)
+        heap.write(OBJECT, heap.static_offset(field), array)
 
     def _array(self, type: JavaType, values: Sequence[int]) -> int:
         assert type.component is not None

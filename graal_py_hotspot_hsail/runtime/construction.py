@@ -67,8 +67,7 @@ def find_class(vm: VirtualMachine, name: str) -> JavaType:
 def _select_constructor(
     space: ObjectSpace, type: JavaType, values: Sequence[object]
 ) -> tuple[JavaMethod, list[int]]:
-    constructors = [method for method in type.methods.values() if method.name == "<init>"]
-    candidates = [method for method in constructors if len(method.parameters) == len(values) + 1]
+    candidates = [m for m in type.constructors if len(m.parameters) == len(values) + 1]
     if len(candidates) > 1:
         candidates.sort(
             key=lambda method: list(
@@ -83,8 +82,11 @@ def _select_constructor(
         except (TypeError, ValueError):
             if len(candidates) == 1:
                 raise
-    choices = ", ".join(str(method).replace(".<init>", "") for method in constructors)
-    raise TypeError(f"no constructor takes these arguments; there are {choices}")
+    raise TypeError(f"no constructor takes these arguments; there are {list_constructors(type)}")
+
+
+def list_constructors(type: JavaType) -> str:
+    return ", ".join(str(method).replace(".<init>", "") for method in type.constructors)
 
 
 def _distance(vm: VirtualMachine, value: object, descriptor: str) -> tuple[int, int]:

@@ -7,7 +7,8 @@ import mmap
 import numpy as np
 
 from graal_py.meta.kinds import LONG
-from graal_py_hotspot_hsail.config import HeapHeader, align
+from graal_py.rounding import align
+from graal_py_hotspot_hsail.config import HeapHeader
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.runtime.collector import collect
 from graal_py_hotspot_hsail.signature import Signature

@@ -8,9 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.classfile.model import MemberRef
-from graal_py.java.synthetic import BOXES
 from graal_py.meta.heap import NULL
-from graal_py.meta.kinds import BOOLEAN, DOUBLE, INT, LONG, OBJECT, JavaKind, kind_of
+from graal_py.meta.kinds import (
+    BOOLEAN,
+    BOXES,
+    DOUBLE,
+    INT,
+    LONG,
+    OBJECT,
+    UNBOXED,
+    JavaKind,
+    kind_of,
+)
 from graal_py.meta.types import JavaType
 from graal_py_hotspot_hsail.runtime.array_copies import ArrayCopies, elements
 from graal_py_hotspot_hsail.runtime.card_arrays import StagedArrays
@@ -29,8 +38,6 @@ from graal_py_hotspot_hsail.runtime.values import (
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
-
-_UNBOXED = {box: kind for kind, box in BOXES.items()}
 
 
 class _Container(NamedTuple):
@@ -99,7 +106,7 @@ class Marshaller:
                 return self._copy_items(value, type, name)
         elif isinstance(value, str) and type.is_enum:
             return self._enum_constant(value, type, name)
-        elif not component and (kind := _UNBOXED.get(type.name) or natural_kind(value)):
+        elif not component and (kind := UNBOXED.get(type.descriptor) or natural_kind(value)):
             return self._box(value, kind, name)
         elif isinstance(value, str) and not component:
             if id(value) not in self._known:
@@ -159,7 +166,7 @@ class Marshaller:
         if field is None or not field.is_static:
             raise ValueError(f"{name} is a Java {type}, which has no constant {text!r}")
         self._vm.initializer.use_statics(type)
-        return self._heap.read(OBJECT, self._heap.hub(type) + self._heap.field_offset(field))
+        return self._heap.read(OBJECT, self._heap.static_offset(field))
 
     def to_python(self, handle: int) -> Any:
         if handle == NULL:
@@ -167,7 +174,7 @@ class Marshaller:
         type = self._heap.type_of(handle)
         if type.name == "java/lang/String":
             return self._heap.text_of(handle)
-        if kind := _UNBOXED.get(type.name):
+        if kind := UNBOXED.get(type.descriptor):
             return from_primitive(self._heap.get(handle, "value"), kind)
         if type.component is None:
             return self._space.wrap(handle)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.meta.types import JavaType
-from graal_py_hotspot_hsail.config import align
+from graal_py.rounding import align
 from graal_py_hotspot_hsail.heap import ALIGNED_FROM, DATA_ALIGNMENT, HotSpotHeap
 from graal_py_hotspot_hsail.runtime.array_copies import copy_changes, elements
 from graal_py_hotspot_hsail.runtime.overlaps import Footprint

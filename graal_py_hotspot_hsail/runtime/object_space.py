@@ -91,8 +91,8 @@ class ObjectSpace:
             raise AttributeError(f"{type} has no field {name}")
         if field.is_static:
             self.vm.initializer.use_statics(field.holder)
-        holder = self._heap.hub(field.holder) if field.is_static else target._handle
-        return field, holder + self._heap.field_offset(field)
+            return field, self._heap.static_offset(field)
+        return field, target._handle + self._heap.field_offset(field)
 
     def shared_within_reach(self, roots: Iterable[int], effort: float) -> Collection[int]:
         """The shared arrays that Java code can get to from some objects, or from its statics.

@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
-from graal_py.meta.arithmetic import round_exact, to_bits, to_float
+from graal_py.meta.arithmetic import integer_to_bits, to_bits, to_float
 from graal_py.meta.kinds import BOOLEAN, CHAR, FLOAT, INT, JavaKind
 from graal_py_hsail.devices.interface import address_of
 
@@ -41,7 +41,7 @@ def to_primitive(value: object, kind: JavaKind, name: str) -> int:
             return int(value)
     elif isinstance(value, int | np.integer) and not isinstance(value, np.timedelta64):
         if kind.is_float:
-            return round_exact(kind, int(value))
+            return integer_to_bits(kind, int(value))
         if not kind.min <= int(value) <= kind.max:
             raise ValueError(
                 f"{name} does not fit a Java {kind}, which is {kind.min} to {kind.max}"

@@ -16,7 +16,7 @@ from graal_py.classfile.target import ClassPath, StrPath, Target, class_path_ent
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
-from graal_py.meta.kinds import source_name, split_signature
+from graal_py.meta.kinds import method_name
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.kernel import Kernel
 from graal_py_hotspot_hsail.methods import entry_point, has_kernel_shape
@@ -69,8 +69,7 @@ class Method:
     _new_vm: Callable[[], VirtualMachine] = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        parameters = map(source_name, split_signature(self.descriptor)[0])
-        return f"{self.class_name}.{self.name}({', '.join(parameters)})"
+        return method_name(self.class_name, self.name, self.descriptor)
 
     @property
     def is_kernel(self) -> bool:
@@ -86,9 +85,8 @@ class Method:
         try:
             self.compile()
         except CompileError as error:
-            return CompileError(
-                *error.args
-            )  # Without its traceback, which would keep a heap alive.
+            # A copy has no traceback, which would keep a heap alive.
+            return CompileError(*error.args)
         return None
 
     def graph(self) -> MethodGraph:

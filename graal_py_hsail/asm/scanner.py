@@ -10,6 +10,7 @@ from bisect import bisect_right
 from fractions import Fraction
 
 from graal_py.errors import CompileError
+from graal_py.rounding import round_to_odd
 from graal_py_hsail.asm.instructions import Type
 from graal_py_hsail.asm.module import Immediate
 
@@ -141,9 +142,8 @@ def _float_bytes(token: str) -> bytes:
         if not token.endswith("f"):
             return struct.pack(">d", value)
         if value:  # The exponent is now known to be modest.
-            value = _round_to_odd(
-                _hex_fraction(*hexadecimal.groups()) if hexadecimal else Fraction(digits)
-            )
+            exact = _hex_fraction(*hexadecimal.groups()) if hexadecimal else Fraction(digits)
+            value = round_to_odd(*exact.as_integer_ratio())
         return struct.pack(">f", value)
     except (ValueError, OverflowError):
         return b""
@@ -151,11 +151,3 @@ def _float_bytes(token: str) -> bytes:
 
 def _hex_fraction(whole: str, fraction: str, exponent: str) -> Fraction:
     return int(whole + fraction, 16) * Fraction(2) ** (int(exponent) - 4 * len(fraction))
-
-
-def _round_to_odd(exact: Fraction) -> float:
-    """Unlike the nearest double, this one is sure to round to the same f32 as `exact` does."""
-    nearest = float(exact)
-    if nearest == exact or struct.pack(">d", nearest)[-1] & 1:
-        return nearest
-    return math.nextafter(nearest, math.inf if exact > nearest else 0)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graal_py.rounding import align
 from graal_py_hsail.devices.interface import Buffer, Bytes
-from graal_py_hsail.devices.llvm.layout import round_up
 
 _ON_LINUX = sys.platform == "linux"
 _MAP_NORESERVE, _MAP_FIXED_NOREPLACE = 0x4000, 0x100000
@@ -62,7 +62,7 @@ def _zero(memory: Bytes, anonymous: bool) -> None:
     """Linux refills discarded pages with zeros, if they are private and belong to no file."""
     if _ON_LINUX and anonymous and memory.flags.writeable and len(memory) >= _WORTH_DISCARDING:
         address = memory.ctypes.data
-        head = round_up(address, mmap.PAGESIZE) - address
+        head = align(address, mmap.PAGESIZE) - address
         size = (len(memory) - head) // mmap.PAGESIZE * mmap.PAGESIZE
         if _libc("madvise", address + head, size, mmap.MADV_DONTNEED) == 0:
             memory[:head] = memory[head + size :] = 0

@@ -12,6 +12,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py.phases.tiling import TileLimits
+from graal_py.rounding import align
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
@@ -22,7 +23,7 @@ from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers, usable_cores
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
-from graal_py_hsail.devices.llvm.layout import Layout, round_up
+from graal_py_hsail.devices.llvm.layout import Layout
 
 _DEFAULT_WORKGROUP_SIZE = 64
 _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
@@ -137,13 +138,13 @@ class _CpuExecutable(Executable):
             )
             self._code[name] = code
         elif self._seconds_per_item[name] * size < _WORTH_SHARING:
-            done = min(round_up(-(-size // _TRIAL_SHARE), grain), size)
+            done = min(align(-(-size // _TRIAL_SHARE), grain), size)
             _WATCHDOG.run(code.run_range, launch, memory, 0, done)
         if 0 < done < size and (perf_counter() - began) / done * size < _WORTH_SHARING:
             _WATCHDOG.run(code.run_range, launch, memory, done, size)
         elif done < size:
             threads = min(usable_cores(), -(-(size - done) // grain))
-            launch.chunk = round_up(-(-size // (threads * _CHUNKS_PER_THREAD)), grain)
+            launch.chunk = align(-(-size // (threads * _CHUNKS_PER_THREAD)), grain)
             launch.in_use = self, dispatch  # A second Ctrl-C leaves workers behind.
             memories = [memory, *(self._thread_memory(launch) for _ in range(threads - 1))]
             run = partial(_WATCHDOG.run, code.run_chunks, launch)

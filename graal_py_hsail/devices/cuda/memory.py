@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from graal_py.errors import DeviceError
+from graal_py.rounding import align
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
 from graal_py_hsail.devices.cuda.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes
@@ -43,7 +44,7 @@ class Pool:
         """Even a size of zero gets an address of its own."""
         # Eight sizes to each power of two, so that similar requests share blocks.
         step = max(ALIGNMENT, 1 << size.bit_length() >> 4)
-        size = max(step, -(-size // step) * step)
+        size = max(step, align(size, step))
         with self._lock:
             block = next((block for block in self._idle if block.size == size), None)
             if block:

@@ -16,6 +16,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py.graph.cfg import ControlFlowGraph
+from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import RegisterKind, Segment
 from graal_py_hsail.asm.module import Call, Function, Module, Register, Variable
 from graal_py_hsail.devices.flow import Block, control_flow, live_registers
@@ -29,10 +30,6 @@ LINK_OFFSETS, _LINK_SIZE = (0, 4), 8  # A frame starts with two words that lead 
 REGISTER_SIZES = {RegisterKind.D: 8, RegisterKind.S: 4, RegisterKind.C: 1}
 _MAX_NATIVE_SPILL = 1 << 14  # A function's spill variables go on the machine's stack up to this.
 _MAX_PRIVATE_SIZE = 1 << 31  # Private addresses have 32 bits.
-
-
-def round_up(size: int, multiple: int) -> int:
-    return -(-size // multiple) * multiple
 
 
 def initial_bytes(variable: Variable) -> bytes:
@@ -50,7 +47,7 @@ class Area:
 
     def add(self, owner: str, variables: Iterable[Variable]) -> Area:
         for variable in variables:
-            offset = self.offsets[owner, variable.name] = round_up(self.size, variable.alignment)
+            offset = self.offsets[owner, variable.name] = align(self.size, variable.alignment)
             self.size = offset + variable.size
         return self
 
@@ -105,7 +102,7 @@ class Layout:
                     self.private.add(owner, _in(Segment.SPILL, variables))
         declared = [*self._owned.values(), *map(formals, module.functions.values())]
         self.alignment = max([16, *(v.alignment for variables in declared for v in variables)])
-        self.stack_start = round_up(self.private.size, self.alignment)
+        self.stack_start = align(self.private.size, self.alignment)
         self.frames = {name: self._frame(module.functions[name]) for name in self.calls.cycles}
 
     def flow(self, name: str) -> Flow:
@@ -143,9 +140,9 @@ class Layout:
             for index, call, live in flow.live_across_calls(block)
             if self.calls.is_recursive_call(function.name, call.callee)
         }
-        start = round_up(variables.size, REGISTER_SIZES[RegisterKind.D])
+        start = align(variables.size, REGISTER_SIZES[RegisterKind.D])
         most = max((sum(REGISTER_SIZES[r.kind] for r in s) for s in saved.values()), default=0)
-        return Frame(variables, start, saved, round_up(start + most, self.alignment))
+        return Frame(variables, start, saved, align(start + most, self.alignment))
 
 
 def formals(function: Function) -> list[Variable]:

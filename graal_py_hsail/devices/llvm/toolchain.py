@@ -44,15 +44,15 @@ def target_machine(
 
 
 def optimize(
-    module: ir.Module, machine: binding.TargetMachine, level: int = 3, *, vectorize: bool = False
+    module: ir.Module, machine: binding.TargetMachine, level: int = 3
 ) -> binding.ModuleRef:
     """Parse, verify and optimise a module, in a context of its own."""
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     parsed = binding.parse_assembly(str(module), binding.create_context())
     parsed.verify()
     options = binding.create_pipeline_tuning_options(level)
-    options.loop_vectorization = options.slp_vectorization = vectorize
-    options.loop_interleaving = vectorize
+    # The lanes are the vectors.
+    options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
     passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(parsed, passes)
     return parsed

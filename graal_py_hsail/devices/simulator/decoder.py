@@ -50,9 +50,8 @@ def _decode_move(operands: Operands, instruction: Instruction, call: Call | None
         return _assignment(operands, instruction, *operands.sources(instruction, 1))
     result, slot = operands.slot(target), operands.slot(source)
 
-    def move(
-        lanes: Lanes,
-    ) -> None:  # The value keeps its dtype, which its next reader likely wants.
+    def move(lanes: Lanes) -> None:
+        # The value keeps its dtype, which its next reader likely wants.
         value = lanes.slots[result] = lanes.slots[slot]
         if value.dtype is None:
             raise value.fault(str(source))

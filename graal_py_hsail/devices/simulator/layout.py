@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graal_py.errors import DeviceError
+from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Function, Module, Variable
 from graal_py_hsail.devices.interface import Buffer
@@ -40,7 +41,7 @@ def place(variables: Iterable[Variable], start: int, gap: int = _LOCAL_GAP) -> l
 def end(placed: Sequence[Placed], gap: int = _LOCAL_GAP) -> int:
     """Where further variables may start."""
     stop = placed[-1].address + placed[-1].variable.size if placed else 0
-    return stop + -stop % gap
+    return align(stop, gap)
 
 
 def in_segments(variables: Iterable[Variable], *segments: Segment) -> list[Variable]:
