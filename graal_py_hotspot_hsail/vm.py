@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
+from graal_py.garbage import fewer_collections
 from graal_py.graph.graph import Graph
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.interpreter.initializer import ClassInitializer, Progress
@@ -88,6 +89,7 @@ class VirtualMachine:
         substitutions.by_user = self._substitutes
         return Context(self.meta, self.heap, substitutions, self._linker, compilation)
 
+    @fewer_collections()
     def compile(
         self,
         entry_points: Sequence[EntryPoint],

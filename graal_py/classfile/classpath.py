@@ -139,17 +139,22 @@ def _check_size(what: str, size: int) -> None:
         raise CompileError(f"{what} is larger than the limit of {MAX_CLASS_SIZE >> 20} MiB")
 
 
+def expand_wildcards(entries: Iterable[Path]) -> list[Path]:
+    """As for `java`, `lib/*` stands for the jars in `lib`."""
+    return [
+        path
+        for entry in entries
+        for path in (sorted(entry.parent.glob("*.[jJ][aA][rR]")) if entry.name == "*" else [entry])
+    ]
+
+
 def open_class_path(entries: Iterable[Path], release: int) -> Iterator[ClassSource]:
-    """As for `java`, `lib/*` stands for the jars in `lib`, a jar's manifest may name more entries,
-    and a missing entry is passed over.
-    """
-    pending, seen = list(entries)[::-1], set()
+    """As for `java`, a jar's manifest may name more entries, and a missing one is passed over."""
+    pending, seen = expand_wildcards(entries)[::-1], set()
     while pending:
         entry = pending.pop()
-        if entry.name == "*":
-            pending += sorted(entry.parent.glob("*.[jJ][aA][rR]"), reverse=True)
-        elif os.path.exists(entry) and entry.resolve() not in seen:  # noqa: PTH110
+        if os.path.exists(entry) and entry.resolve() not in seen:  # noqa: PTH110
             seen.add(entry.resolve())
             source = Folder(entry) if entry.is_dir() else Jar(entry, release)
-            pending += reversed(source.class_path) if isinstance(source, Jar) else ()
+            pending += expand_wildcards(source.class_path)[::-1] if isinstance(source, Jar) else ()
             yield source

@@ -17,6 +17,7 @@ from graal_py.classfile.classpath import (
 )
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.reader import read_class
+from graal_py.classfile.sources import package_of
 from graal_py.errors import CompileError
 
 StrPath = str | os.PathLike[str]
@@ -72,9 +73,7 @@ def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
 
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
-    code = re.sub(rb"(?s)//[^\r\n]*|/\*.*?\*/", b" ", path.read_bytes())
-    package = re.match(rb"\s*package\s+([^;]+);", code)
-    root = _package_root(path, package[1].count(b".") + 1 if package else 0)
+    root = _package_root(path, len(package_of(path)))
     class_path = os.pathsep.join(source.label for source in [root, *sources])
     with tempfile.TemporaryDirectory() as output:
         jdk.javac([path], Path(output), "-sourcepath", root.label, "-cp", class_path)

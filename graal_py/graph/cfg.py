@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, Protocol, Self, TypeVar
@@ -185,6 +185,17 @@ class ControlFlowGraph(Generic[B]):
                     live[block] = before
                     changed = True
         return live
+
+
+def effect_of(steps: Iterable[tuple[Iterable[int], Iterable[int]]]) -> tuple[int, int]:
+    """For `live_in`, from the variables that each step of a block reads and then writes."""
+    read = written = 0
+    for reads, writes in steps:
+        for variable in reads:
+            read |= 1 << variable & ~written
+        for variable in writes:
+            written |= 1 << variable
+    return read, written
 
 
 def members(bit_set: int) -> Iterator[int]:

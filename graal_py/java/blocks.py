@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from graal_py.classfile.model import Code, Handler, Instruction
 from graal_py.errors import CompileError
-from graal_py.graph.cfg import ControlFlowGraph
+from graal_py.graph.cfg import ControlFlowGraph, effect_of
 from graal_py.java.state import unverifiable
 
 _RETURNS = frozenset(("return", *(f"{letter}return" for letter in "ilfda")))
 _NO_FALL_THROUGH = _RETURNS | {"goto", "switch", "athrow", "jsr", "ret"}
-_LOADS = frozenset(("iinc", "ret", *(f"{letter}load" for letter in "ilfda")))
+_LOADS = frozenset(("ret", *(f"{letter}load" for letter in "ilfda")))
 _STORES = frozenset(("iinc", *(f"{letter}store" for letter in "ilfda")))
 
 MAX_BLOCKS = 70_000  # More than a method without subroutines can have.
@@ -41,7 +42,7 @@ def map_blocks(code: Code) -> BytecodeBlock:
     if len(code.handlers) > MAX_HANDLERS:
         raise CompileError(f"the method has over {MAX_HANDLERS} exception handlers")
     cfg = ControlFlowGraph(_link(code, _split(code)))
-    effects = {block: _locals_used(block) for block in cfg.blocks}
+    effects = {block: effect_of(_locals_used(block)) for block in cfg.blocks}
     live = cfg.live_in(effects.__getitem__)
     for order, block in enumerate(cfg.loop_order):
         block.order, block.live_locals = order, live[block]
@@ -114,12 +115,11 @@ def _link(code: Code, runs: dict[int, list[Instruction]]) -> BytecodeBlock:
     return entry
 
 
-def _locals_used(block: BytecodeBlock) -> tuple[int, int]:
-    read = written = 0
+def _locals_used(block: BytecodeBlock) -> Iterator[tuple[Iterable[int], Iterable[int]]]:
     for _, mnemonic, operand, _ in block.instructions:
-        slot = operand[0] if mnemonic == "iinc" else operand
-        if mnemonic in _LOADS:
-            read |= 1 << slot & ~written
-        if mnemonic in _STORES:
-            written |= 1 << slot
-    return read, written
+        if mnemonic == "iinc":
+            yield operand[:1], operand[:1]
+        elif mnemonic in _LOADS:
+            yield (operand,), ()
+        elif mnemonic in _STORES:
+            yield (), (operand,)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from graal_py.graph.cfg import ControlFlowGraph, members
+from graal_py.graph.cfg import ControlFlowGraph, effect_of, members
 from graal_py.lir.lir import LIR, CallOp, LIRBlock, MoveOp, Variable
 
 _LOOP_WEIGHT = 8
@@ -85,10 +85,6 @@ def build_intervals(lir: LIR) -> list[Interval]:
 
 
 def _effect(block: LIRBlock) -> tuple[int, int]:
-    read = written = 0
-    for op in block.ops:
-        for variable in op.used():
-            read |= 1 << variable.index & ~written
-        for variable in op.defined():
-            written |= 1 << variable.index
-    return read, written
+    return effect_of(
+        ([v.index for v in op.used()], [v.index for v in op.defined()]) for op in block.ops
+    )

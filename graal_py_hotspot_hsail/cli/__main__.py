@@ -3,12 +3,13 @@
 import atexit
 import gc
 
+from graal_py.garbage import fewer_collections
 
+
+@fewer_collections()
 def start() -> None:
-    # Loading and compiling make many objects and little garbage. Looking for some as often as
-    # Python does, and once more at exit, would add a tenth to a small kernel's time.
-    gc.set_threshold(100_000, 3, 3)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Or Python would look for garbage once more.
+
     from graal_py_hotspot_hsail.cli.main import main
 
     main(prog_name="graal-py")

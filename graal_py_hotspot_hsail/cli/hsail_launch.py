@@ -13,6 +13,9 @@ from graal_py.errors import CompileError, Error
 from graal_py_hotspot_hsail.cli.literals import Array, ArrayReader, parse_scalar
 from graal_py_hotspot_hsail.config import WorkItemRecord
 from graal_py_hotspot_hsail.runtime.exceptions import read_failure
+from graal_py_hotspot_hsail.runtime.request import (
+    check_trace,
+)
 from graal_py_hsail.asm.instructions import Opcode, Segment, Type
 from graal_py_hsail.asm.module import Address, Function, Instruction, Register, Variable
 from graal_py_hsail.asm.parser import parse_module
@@ -89,8 +92,8 @@ class HSAILLaunch:
         check_races: bool,
         trace: int | None,
     ) -> None:
-        if trace is not None and trace >= count:
-            raise Error(f"there is no work-item {trace} to trace among {count}")
+        if trace is not None:
+            check_trace(trace, count)
         device, buffers, bits = open_device(device_name), [], []
         executable = device.load(self._module)
         for parameter in self._kernel.parameters:

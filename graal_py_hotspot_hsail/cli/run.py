@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -111,7 +113,7 @@ def command(
         launch = HSAILLaunch(Path(target), method)
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])
-        with Progress(f"running {target} on {device}"):
+        with Progress(f"running {target} on {device}"), _refusing_arguments():
             launch.run(work_item_count(work_items), device, workgroup_size, check_races, trace)
     else:
         if workgroup_size:
@@ -122,7 +124,7 @@ def command(
             raise Error(why_not_a_kernel(selected))
         with Progress(f"compiling {selected}"):
             kernel = Kernel(vm, selected)
-        try:
+        with _refusing_arguments():
             n, arguments = JavaArguments(vm, kernel, reader).parse(selected, work_items, words)
             refuse_to_overwrite(out, [*classes.files(target), *reader.files])
             values = [value for _, value in arguments]
@@ -144,8 +146,6 @@ def command(
                     run()
             if verify:
                 click.echo(f"verified: {device} and the JVM agree", err=True)
-        except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
-            raise Error(str(error)) from error
         if isinstance(n, list):
             arguments.append((selected.parameter_names[-1], n))
     arrays = collect_arrays(arguments)
@@ -154,3 +154,11 @@ def command(
             save(arrays, stream)
     for name, array in arrays.items():
         click.echo(summarize(name, array), err=out is not None and is_standard_output(out))
+
+
+@contextmanager
+def _refusing_arguments() -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:  # How a kernel refuses its arguments.
+        raise Error(str(error)) from error

@@ -14,6 +14,10 @@ from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, python_text
 from graal_py_hotspot_hsail.jvm.values import JavaValues, kernel_loader
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
+from graal_py_hotspot_hsail.runtime.request import (
+    check_trace,
+    checked_heap_size,
+)
 from graal_py_hsail.devices.interface import Device
 
 
@@ -49,6 +53,10 @@ class LiveLauncher:
     ) -> LaunchReport:
         host, values = self._host, JavaValues(self._loader)
         launch = values.call(self._method, n, values.arguments(self._method, n, args)).toLaunch()
+        if heap_size is not None:
+            heap_size = checked_heap_size(heap_size, host.options)
+        if trace is not None:
+            check_trace(trace, int(launch.count))
         with self._lock:
             self._device, host.error = device, None
             host.heap_size, host.check_races, host.trace = heap_size, check_races, trace

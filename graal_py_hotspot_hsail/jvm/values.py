@@ -8,11 +8,16 @@ import jpype
 import numpy as np
 
 from graal_py.java.synthetic import OBJECT_TYPE
-from graal_py.meta.kinds import BOXES, CHAR, INT, OBJECT, UNBOXED, JavaKind, kind_of
+from graal_py.meta.kinds import BOXES, CHAR, OBJECT, UNBOXED, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
 from graal_py_hotspot_hsail.runtime.marshalling import Marshaller, natural_kind
 from graal_py_hotspot_hsail.runtime.objects import JavaObject
+from graal_py_hotspot_hsail.runtime.request import (
+    check_arity,
+    checked_count,
+    needs_list,
+)
 from graal_py_hotspot_hsail.runtime.values import (
     KINDS,
     array_identity,
@@ -44,11 +49,7 @@ class JavaValues:
         """Those of the method, and last the work-items if they are objects."""
         *declared, item = method.parameters
         names = method.parameter_names
-        if len(values) != len(declared):
-            listed = ", ".join(names[:-1]) or "none"
-            raise TypeError(
-                f"{method} takes {len(declared)} arguments after n ({listed}), not {len(values)}"
-            )
+        check_arity(method, values)
         converted = [
             self.convert(v, d, f"argument {name}")
             for v, d, name in zip(values, declared, names, strict=False)
@@ -59,7 +60,7 @@ class JavaValues:
             n = n.toArray()
         items = f"[{OBJECT_TYPE if isinstance(n, jpype.JObject) else item}"
         if n is None:
-            raise TypeError("the work-items are objects, so n must be a list, not None")
+            raise needs_list(n)
         return [*converted, self.convert(n, items, "n")]
 
     def call(self, method: JavaMethod, n: object, arguments: list[Java]) -> Java:
@@ -68,10 +69,8 @@ class JavaValues:
         types = [self._class(d) for d in method.parameters[not method.is_static :]]
         receiver, *values = [None, *arguments] if method.is_static else arguments
         count, items = (
-            (to_primitive(n, INT, "n"), None) if method.parameters[-1] == "I" else (0, values.pop())
+            (checked_count(n), None) if method.parameters[-1] == "I" else (0, values.pop())
         )
-        if count < 0:
-            raise ValueError(f"n must not be negative, and is {count}")
         try:
             reflected = holder.getDeclaredMethod(method.name, *types)
             return bridge_class("MethodCall")(

@@ -8,9 +8,6 @@ from contextlib import closing
 from time import perf_counter
 from typing import NamedTuple
 
-import numpy as np
-
-from graal_py.meta.kinds import INT
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.runtime.arrays import FlatArrays, pass_as_they_lie
 from graal_py_hotspot_hsail.runtime.dispatcher import Dispatcher, Launch, Version
@@ -19,7 +16,14 @@ from graal_py_hotspot_hsail.runtime.heap_arguments import HeapArguments
 from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
 from graal_py_hotspot_hsail.runtime.parameters import Parameters
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
-from graal_py_hotspot_hsail.runtime.values import describe, is_sequence, to_primitive
+from graal_py_hotspot_hsail.runtime.request import (
+    check_arity,
+    check_trace,
+    checked_count,
+    checked_heap_size,
+    needs_list,
+)
+from graal_py_hotspot_hsail.runtime.values import is_sequence
 from graal_py_hotspot_hsail.vm import CompiledCode
 from graal_py_hsail.devices.interface import Device
 
@@ -86,20 +90,17 @@ class Launcher:
         trace: int | None,
     ) -> LaunchReport:
         start = perf_counter()
-        if len(values) != self._arity:
-            raise self._wrong_arity(len(values))
-        if self._takes_objects:
-            if not is_sequence(n):
-                raise TypeError(
-                    f"the work-items are objects, so n must be a list, not {describe(n)}"
-                )
+        check_arity(self._method, values)
+        if not self._takes_objects:
+            count = checked_count(n)
+        elif is_sequence(n):
             count, values = len(n), (*values, n)
-        elif (count := to_primitive(n, INT, "n")) < 0:
-            raise ValueError(f"n must not be negative, and is {count}")
+        else:
+            raise needs_list(n)
         if heap_size is not None:
-            heap_size = self._checked_heap_size(heap_size)
-        if trace is not None and not 0 <= to_primitive(trace, INT, "trace") < count:
-            raise ValueError(f"there is no work-item {trace} to trace among {count}")
+            heap_size = checked_heap_size(heap_size, self._vm.options)
+        if trace is not None:
+            check_trace(trace, count)
         launch = Launch(device, count, check_races=check_races, trace=trace)
         report, parameters = launch.report, self._parameters
         if parameters is None or parameters.use_heap:
@@ -150,17 +151,3 @@ class Launcher:
                 if failure:
                     raise failure_error(self._vm, failure)
                 return
-
-    def _wrong_arity(self, given: int) -> TypeError:
-        names = ", ".join(self._method.parameter_names[:-1]) or "none"
-        takes = f"{self._arity} argument{'s' * (self._arity != 1)}"
-        return TypeError(f"{self._method} takes {takes} after n ({names}), not {given}")
-
-    def _checked_heap_size(self, size: object) -> int:
-        if isinstance(size, bool) or not isinstance(size, int | np.integer):
-            raise TypeError(f"heap_size is a number of bytes, not {describe(size)}")
-        most = self._vm.config.oops.max_heap_size
-        if not 0 < size <= most:
-            mode = self._vm.options.compressed_oops
-            raise ValueError(f"heap_size must be from 1 to {most} with compressed_oops={mode!r}")
-        return int(size)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.library import library_classes
+from graal_py.classfile.sources import source_root
 from graal_py.errors import CompileError
 from graal_py_hotspot_hsail import jvm
-from graal_py_hotspot_hsail.testing.sources import source_root
 
 _QUICK_JAVAC = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC")
 

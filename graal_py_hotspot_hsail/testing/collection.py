@@ -10,11 +10,11 @@ from typing import Any
 
 import pytest
 
+from graal_py.classfile.sources import class_name
 from graal_py.errors import Error
 from graal_py_hotspot_hsail.testing.reference import list_cases, run_case
 from graal_py_hotspot_hsail.testing.session import Session
 from graal_py_hotspot_hsail.testing.setting import Setting
-from graal_py_hotspot_hsail.testing.sources import class_name
 
 _COMPILE_ALLOWANCE = 10  # Seconds, on top of a JUnit timeout, which was set for the JVM alone.
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from graal_py.classfile.sources import extends
 from graal_py_hotspot_hsail.testing import hooks
-from graal_py_hotspot_hsail.testing.sources import extends_kernel_tester
 from graal_py_hsail.devices import DEVICE_NAMES
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.testing.fixture import Verifier
+
+_TESTER = "graal_py.testing.KernelTester"
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -45,7 +47,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if not (file_path.name.endswith("Test.java") and extends_kernel_tester(file_path)):
+    if not (file_path.name.endswith("Test.java") and extends(file_path, _TESTER)):
         return None
     from graal_py_hotspot_hsail.testing.collection import JavaFile
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from graal_py.classfile.classpath import expand_wildcards
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.testing.build import Builder
@@ -21,11 +22,7 @@ class Session:
         self.timeout = float(config.getoption("graal_timeout") or config.getini("graal_timeout"))
         paths = [*(config.getoption("graal_classpath") or ()), os.environ.get("CLASSPATH", "")]
         given = [config.invocation_params.dir / e for p in paths for e in p.split(os.pathsep) if e]
-        self.classpath: list[Path] = [
-            file
-            for entry in (*given, *config.getini("graal_classpath"))
-            for file in (sorted(entry.parent.glob("*.jar")) if entry.name == "*" else [entry])
-        ]
+        self.classpath = expand_wildcards([*given, *config.getini("graal_classpath")])
         self._builders: dict[JDK, Builder] = {}
         self._workers: dict[JDK, Worker] = {}
 

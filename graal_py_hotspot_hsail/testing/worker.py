@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import subprocess
@@ -18,6 +17,7 @@ from typing import Any, TypeVar
 
 from graal_py.classfile.jdk import JDK
 from graal_py.errors import Error
+from graal_py.garbage import fewer_collections
 
 T = TypeVar("T")
 
@@ -97,8 +97,8 @@ class Worker:
         return result
 
 
+@fewer_collections()
 def _serve(connection: Connection) -> None:
-    gc.set_threshold(100_000, 3, 3)  # Compiling makes many objects and little garbage.
     threading.Thread(target=_die_with, args=[os.getppid()], daemon=True).start()
     while True:
         try:

@@ -231,3 +231,6 @@ class Opcode(Enum):
 
     def __str__(self) -> str:
         return self.spec.mnemonic
+
+
+TERMINATORS = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -171,6 +172,10 @@ class Variable:
         return self.align or self.type.size
 
 
+def in_segments(variables: Iterable[Variable], *segments: Segment) -> list[Variable]:
+    return [variable for variable in variables if variable.segment in segments]
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """A call with its argument block, in which `before` and `after` are straight-line code."""
@@ -203,6 +208,12 @@ class Function:
     @property
     def callees(self) -> list[str]:
         return list(dict.fromkeys(s.callee for s in self.body if isinstance(s, Call)))
+
+    @property
+    def has_barrier(self) -> bool:
+        parts = (s.before + s.after if isinstance(s, Call) else (s,) for s in self.body)
+        opcodes = (s.opcode for part in parts for s in part if isinstance(s, Instruction))
+        return Opcode.BARRIER in opcodes
 
 
 @dataclass

@@ -11,7 +11,7 @@ from graal_py_hsail.asm.instructions import (
     MAX_CONDITION_REGISTERS,
     MAX_REGISTER_SLOTS,
     STORABLE,
-    Opcode,
+    TERMINATORS,
     RegisterKind,
     Role,
     Segment,
@@ -49,7 +49,6 @@ _REGISTERS = {
     for register in (Register(kind, number) for number in range(count))
 }
 _MODULE_SEGMENTS = (Segment.GLOBAL, Segment.READONLY, Segment.GROUP, Segment.PRIVATE)
-_BRANCHES = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)
 # Promises about a launch, and metadata: ignoring them changes no result.
 _IGNORED_DIRECTIVES = frozenset(
     ("pragma", "requireddim", "maxflatworkgroupsize", "requiredgridsize",
@@ -243,7 +242,7 @@ class _Parser:
                 self._in.expect(";")
             elif not self._directive():
                 code.append(self._instruction())
-                if code[-1].opcode in _BRANCHES:
+                if code[-1].opcode in TERMINATORS:
                     raise self._in.error("branches in an argument block are not supported", start)
         return tuple(code)
 

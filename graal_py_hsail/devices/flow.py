@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from graal_py.graph.cfg import ControlFlowGraph, members
-from graal_py_hsail.asm.instructions import Opcode
+from graal_py.graph.cfg import ControlFlowGraph, effect_of, members
+from graal_py_hsail.asm.instructions import TERMINATORS, Opcode
 from graal_py_hsail.asm.module import Call, Function, Instruction, Label, Labels, Register
-
-_TERMINATORS = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)
 
 
 @dataclass(eq=False, repr=False)
@@ -44,7 +42,7 @@ def control_flow(function: Function) -> ControlFlowGraph[Block]:
         elif isinstance(statement, Instruction | Call):
             if blocks[-1].terminator:
                 blocks.append(Block(f".{len(blocks)}"))
-            if isinstance(statement, Instruction) and statement.opcode in _TERMINATORS:
+            if isinstance(statement, Instruction) and statement.opcode in TERMINATORS:
                 blocks[-1].terminator = statement
             else:
                 blocks[-1].code.append(statement)
@@ -67,15 +65,11 @@ def live_registers(cfg: ControlFlowGraph[Block]) -> dict[Block, list[Register]]:
     """The registers that are live at the start of each block."""
     bits: dict[Register, int] = {}
 
-    def effect(block: Block) -> tuple[int, int]:
-        read = written = 0
-        for instruction in block.instructions():
-            for register in instruction.read:
-                read |= 1 << bits.setdefault(register, len(bits)) & ~written
-            for register in instruction.written:
-                written |= 1 << bits.setdefault(register, len(bits))
-        return read, written
+    def number(registers: list[Register]) -> list[int]:
+        return [bits.setdefault(register, len(bits)) for register in registers]
 
-    live = cfg.live_in(effect)
+    live = cfg.live_in(
+        lambda block: effect_of((number(i.read), number(i.written)) for i in block.instructions())
+    )
     registers = list(bits)
     return {block: [registers[i] for i in members(bit_set)] for block, bit_set in live.items()}

@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from graal_py.errors import DeviceError
 from graal_py.phases.tiling import TileLimits
-from graal_py_hsail.asm.module import Module
+from graal_py_hsail.asm.module import Function, Module
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.simulator.inspection import Inspection
 
 Bytes = NDArray[np.uint8]
 
+_MAX_GRID_SIZE = (1 << 32) - 1
 _read_pointer, _DATA_OFFSET = ctypes.c_size_t.from_address, object.__basicsize__
 
 
@@ -65,6 +67,27 @@ class Dispatch:
     call_depth: int = 1024  # This many nested calls must fit.
     serial: bool = False  # Run the work-items one at a time, in order.
     inspection: Inspection | None = None  # Only the simulator can honour it.
+
+    def find_kernel(self, module: Module) -> Function:
+        """Raises DeviceError unless the module has one that this dispatch suits."""
+        kernel = module.functions.get(self.kernel)
+        if kernel is None or not kernel.is_kernel:
+            raise DeviceError(f"the module has no kernel named {self.kernel!r}")
+        if (given := len(self.arguments)) != (count := len(kernel.parameters)):
+            raise DeviceError(f"&{kernel.name} takes {count} arguments, not {given}")
+        required, size = kernel.required_workgroup_size, self.workgroup_size
+        if required and size not in (None, required):
+            raise DeviceError(f"&{kernel.name} requires work-groups of {required}, not {size}")
+        if not 0 <= self.grid_size <= _MAX_GRID_SIZE:
+            raise DeviceError(f"a grid cannot have {self.grid_size} work-items")
+        return kernel
+
+
+def refuse_array_kernargs(kernel: Function) -> None:
+    """A dispatch cannot pass one."""
+    for parameter in kernel.parameters:
+        if parameter.count is not None:
+            raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")
 
 
 class Executable(ABC):

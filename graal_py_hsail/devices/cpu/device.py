@@ -73,16 +73,16 @@ class _CpuExecutable(Executable):
         self._globals[:] = layout.initial_globals()
         self._globals_address = self._globals.ctypes.data
         self._needs_memory = bool(layout.private_size(1) or layout.group.size)
-        self._kernels = {name: f for name, f in module.functions.items() if f.is_kernel}
-        self._code = {n: NativeKernel(layout, f, processor) for n, f in self._kernels.items()}
+        kernels = {name: f for name, f in module.functions.items() if f.is_kernel}
+        self._code = {n: NativeKernel(layout, f, processor) for n, f in kernels.items()}
         self._serial_code = {n: code for n, code in self._code.items() if code.plan.lanes == 1}
         # A kernel that is compiled for one grid is hot, and so is worth a race.
         self._rivals = {
             name: self._serial(kernel)
-            for name, kernel in self._kernels.items()
+            for name, kernel in kernels.items()
             if kernel.max_grid_size and self._code[name].plan.is_doubtful
         }
-        self._seconds_per_item = dict.fromkeys(self._kernels, math.inf)  # At the last launch.
+        self._seconds_per_item = dict.fromkeys(kernels, math.inf)  # At the last launch.
         self._never_shared = {  # Up to so many work-items.
             name: max(code.plan.lanes, _NOT_WORTH_SHARING // code.plan.cost)
             for name, code in self._code.items()
@@ -112,7 +112,7 @@ class _CpuExecutable(Executable):
         return repeat
 
     def _prepare(self, dispatch: Dispatch) -> tuple[NativeKernel, Launch]:
-        kernel, size = self._kernels[dispatch.kernel], dispatch.grid_size
+        kernel, size = dispatch.find_kernel(self._layout.module), dispatch.grid_size
         code = self._serial(kernel) if dispatch.serial else self._code[kernel.name]
         group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
         kernargs = code.kernargs.pack(*dispatch.arguments)

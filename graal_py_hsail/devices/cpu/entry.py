@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 from llvmlite import ir
 
-from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
 from graal_py_hsail.devices.cpu.lanes.kernel import WidenedKernel
 from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.layout import Area
 from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -59,11 +59,10 @@ _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothin
 
 def kernarg_format(kernel: Function) -> struct.Struct:
     """Packs the unsigned bits of each argument into the kernarg segment."""
+    refuse_array_kernargs(kernel)
     offsets = Area().add(kernel.name, kernel.parameters).offsets.values()
     text = "="
     for parameter, offset in zip(kernel.parameters, offsets, strict=True):
-        if parameter.count is not None:
-            raise DeviceError(f"the kernel argument {parameter.name} is an array")
         code = {1: "B", 2: "H", 4: "I", 8: "Q"}[parameter.size]
         text += "x" * (offset - struct.calcsize(text)) + code
     return struct.Struct(text)

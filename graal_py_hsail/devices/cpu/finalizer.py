@@ -8,6 +8,7 @@ from functools import cache
 
 from llvmlite import binding, ir
 
+from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
@@ -17,7 +18,7 @@ from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
 from graal_py_hsail.devices.llvm.target import Target, WorkItem
-from graal_py_hsail.devices.llvm.toolchain import optimize, without_collections
+from graal_py_hsail.devices.llvm.toolchain import optimize
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import VOID, call_external, intrinsic
 
@@ -101,7 +102,7 @@ class _PlannedTranslation(Translation):
 _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 
-@without_collections()
+@fewer_collections()
 def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
     translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:

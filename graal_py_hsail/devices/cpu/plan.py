@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
+from graal_py_hsail.asm.instructions import AtomicOperation, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
 from graal_py_hsail.devices.cpu.lanes.private import can_interleave
 from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
@@ -46,7 +46,7 @@ def plan_function(
 ) -> Plan:
     flows = {name: layout.flow(name) for name in layout.calls.reachable(root.name)}
     sizes = {name: sum(1 for _ in _instructions(flow)) for name, flow in flows.items()}
-    has_barriers = any(i.opcode is Opcode.BARRIER for f in flows.values() for i in _instructions(f))
+    has_barriers = any(layout.module.functions[name].has_barrier for name in flows)
     level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
     widened = not (
         serial

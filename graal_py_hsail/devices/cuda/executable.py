@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.asm.module import Function, Instruction, Module
+from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cuda.driver import STREAM, DriverError
 from graal_py_hsail.devices.cuda.finalizer import Batch, finalize, needs_private_memory
 from graal_py_hsail.devices.cuda.loader import load, unload
@@ -23,7 +22,6 @@ from graal_py_hsail.devices.llvm.layout import Layout
 if TYPE_CHECKING:
     from graal_py_hsail.devices.cuda.device import CudaDevice
 
-_MAX_GRID_SIZE = (1 << 32) - 1
 _MAX_BLOCKS = (1 << 31) - 1
 _WARP = 32
 
@@ -62,14 +60,7 @@ class CudaExecutable(Executable):
         return _Kernel(function, handle, driver.call("cuFuncGetAttribute", threads, handle))
 
     def launch(self, dispatch: Dispatch) -> None:
-        kernel = self._kernels.get(dispatch.kernel)
-        if kernel is None:
-            raise DeviceError(f"the module has no kernel &{dispatch.kernel}")
-        if len(dispatch.arguments) != (count := len(kernel.function.parameters)):
-            given = len(dispatch.arguments)
-            raise DeviceError(f"&{dispatch.kernel} takes {count} arguments, not {given}")
-        if not 0 <= dispatch.grid_size <= _MAX_GRID_SIZE:
-            raise DeviceError(f"a grid cannot have {dispatch.grid_size} work-items")
+        kernel = self._kernels[dispatch.find_kernel(self._layout.module).name]
         size = self._workgroup_size(kernel, dispatch)
         if needs_private_memory(self._layout, dispatch.kernel):
             self._run_with_stacks(kernel, dispatch, size)
@@ -81,8 +72,6 @@ class CudaExecutable(Executable):
         size = required if dispatch.workgroup_size is None else dispatch.workgroup_size
         if size is None:
             return 1 if dispatch.serial else min(most, self._preferred_size(dispatch))
-        if required not in (None, size):
-            raise DeviceError(f"&{dispatch.kernel} requires work-groups of {required}, not {size}")
         if not 1 <= size <= most:
             raise DeviceError(f"&{dispatch.kernel} runs in work-groups of 1 to {most}, not {size}")
         return size
@@ -147,10 +136,7 @@ class CudaExecutable(Executable):
     def _check_serial(self, kernel: str, size: int) -> None:
         if size == 1:
             return
-        functions = self._layout.module.functions
-        if self._layout.group.size or any(
-            isinstance(statement, Instruction) and statement.opcode is Opcode.BARRIER
-            for name in self._layout.calls.reachable(kernel)
-            for statement in functions[name].body
-        ):
+        layout = self._layout
+        functions = (layout.module.functions[name] for name in layout.calls.reachable(kernel))
+        if layout.group.size or any(function.has_barrier for function in functions):
             raise DeviceError("work-items that run one at a time cannot work as a group on the GPU")

@@ -11,15 +11,16 @@ from typing import Generic, NamedTuple, TypeVar
 
 from llvmlite import binding, ir
 
-from graal_py.errors import DeviceError
+from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
+from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
 from graal_py_hsail.devices.llvm.target import Target, WorkItem, within_grid
-from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine, without_collections
+from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
     I8,
@@ -75,7 +76,7 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
     return finalize(Layout(module), _PORTABLE_ARCHITECTURE, with_lines).ptx
 
 
-@without_collections()
+@fewer_collections()
 def finalize(layout: Layout, architecture: int, with_lines: bool = False) -> Program:
     translation = Translation(layout, _Ptx(architecture), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
@@ -152,9 +153,7 @@ class _Ptx(Target):
 
 def _define_entry(translation: Translation, kernel: Function) -> str:
     layout, llvm = translation.layout, translation.llvm
-    for parameter in kernel.parameters:
-        if parameter.count is not None:
-            raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")
+    refuse_array_kernargs(kernel)
     own = [variable_type(parameter) for parameter in kernel.parameters]
     pointer = ir.PointerType(addrspace=_GLOBAL)
     hidden = Batch(I32, I32, I32, I32, pointer, pointer, pointer, I64)

@@ -18,7 +18,7 @@ from graal_py.errors import DeviceError
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import RegisterKind, Segment
-from graal_py_hsail.asm.module import Call, Function, Module, Register, Variable
+from graal_py_hsail.asm.module import Call, Function, Module, Register, Variable, in_segments
 from graal_py_hsail.devices.flow import Block, control_flow, live_registers
 from graal_py_hsail.devices.interface import Bytes
 from graal_py_hsail.devices.llvm.calls import CallGraph
@@ -94,12 +94,15 @@ class Layout:
         self._owned = {"": module.variables}
         self._owned |= {name: function.variables for name, function in module.functions.items()}
         for owner, variables in self._owned.items():
-            self.globals.add(owner, _in(Segment.GLOBAL, variables))
-            self.group.add(owner, _in(Segment.GROUP, variables))
+            self.globals.add(owner, in_segments(variables, Segment.GLOBAL))
+            self.group.add(owner, in_segments(variables, Segment.GROUP))
             if owner not in self.calls.cycles:
-                self.private.add(owner, _in(Segment.PRIVATE, variables))
-                if Area().add(owner, _in(Segment.SPILL, variables)).size > _MAX_NATIVE_SPILL:
-                    self.private.add(owner, _in(Segment.SPILL, variables))
+                self.private.add(owner, in_segments(variables, Segment.PRIVATE))
+                if (
+                    Area().add(owner, in_segments(variables, Segment.SPILL)).size
+                    > _MAX_NATIVE_SPILL
+                ):
+                    self.private.add(owner, in_segments(variables, Segment.SPILL))
         declared = [*self._owned.values(), *map(formals, module.functions.values())]
         self.alignment = max([16, *(v.alignment for variables in declared for v in variables)])
         self.stack_start = align(self.private.size, self.alignment)
@@ -121,7 +124,7 @@ class Layout:
     def initial_globals(self) -> Bytes:
         image = np.zeros(self.globals.size, np.uint8)
         for owner, variables in self._owned.items():
-            for variable in _in(Segment.GLOBAL, variables):
+            for variable in in_segments(variables, Segment.GLOBAL):
                 start, data = self.globals.offsets[owner, variable.name], initial_bytes(variable)
                 image[start : start + len(data)] = np.frombuffer(data, np.uint8)
         return image
@@ -131,7 +134,7 @@ class Layout:
         return max((frame.size for frame in self.frames.values()), default=0)
 
     def _frame(self, function: Function) -> Frame:
-        own = [v for v in function.variables if v.segment in (Segment.PRIVATE, Segment.SPILL)]
+        own = in_segments(function.variables, Segment.PRIVATE, Segment.SPILL)
         variables = Area(_LINK_SIZE).add(function.name, formals(function) + own)
         flow = self.flow(function.name)
         saved = {
@@ -147,7 +150,3 @@ class Layout:
 
 def formals(function: Function) -> list[Variable]:
     return [*function.parameters, function.result] if function.result else function.parameters
-
-
-def _in(segment: Segment, variables: list[Variable]) -> list[Variable]:
-    return [variable for variable in variables if variable.segment is segment]

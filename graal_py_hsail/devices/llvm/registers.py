@@ -8,15 +8,12 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import RegisterKind
 from graal_py_hsail.asm.module import Register
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.layout import Flow
-from graal_py_hsail.devices.llvm.values import I1, I32, I64
+from graal_py_hsail.devices.llvm.values import INTEGER_TYPES
 
 Values = dict[Register, ir.Value]
-
-_UNWRITTEN = {RegisterKind.C: I1(0), RegisterKind.S: I32(0), RegisterKind.D: I64(0)}
 
 
 class Registers:
@@ -31,7 +28,7 @@ class Registers:
         """The values of the live registers, with phis where predecessors may disagree."""
         live, predecessors = self._flow.live_in[block], self._flow.cfg.predecessors[block]
         if not predecessors:
-            return {register: _UNWRITTEN[register.kind] for register in live}
+            return {register: INTEGER_TYPES[register.kind](0) for register in live}
         known = [self._exits[p][1] for p in predecessors if p in self._exits]
         values = {register: known[0][register] for register in live}
         if len(predecessors) > 1:

@@ -6,9 +6,6 @@ must still not be shared by two compilations. Each one here gets its own.
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 from llvmlite import binding, ir
@@ -18,18 +15,6 @@ from llvmlite import binding, ir
 def _initialize() -> None:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
-
-
-@contextmanager
-def without_collections() -> Iterator[None]:
-    """IR is millions of objects and no garbage. Looking for some would double the time it takes."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def target_machine(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Type
+from graal_py_hsail.asm.instructions import RegisterKind, Type
 from graal_py_hsail.asm.module import Variable
 
 I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
 VOID = ir.VoidType()
 POINTER = ir.PointerType()
+INTEGER_TYPES = {RegisterKind.C: I1, RegisterKind.S: I32, RegisterKind.D: I64}
 _FLOATS = {32: ir.FloatType(), 64: ir.DoubleType()}
 
 

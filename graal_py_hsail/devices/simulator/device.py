@@ -7,8 +7,15 @@ from threading import Lock
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.module import Function, Module
-from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable
+from graal_py_hsail.asm.module import Module
+from graal_py_hsail.devices.interface import (
+    Buffer,
+    Bytes,
+    Device,
+    Dispatch,
+    Executable,
+    refuse_array_kernargs,
+)
 from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.faults import Fault
 from graal_py_hsail.devices.simulator.inspection import InspectedRoutine
@@ -51,7 +58,7 @@ class _SimulatedModule(Executable):
         self._inspecting = Scheduler(module, self._layout, InspectedRoutine)
 
     def launch(self, dispatch: Dispatch) -> None:
-        kernel = self._kernel(dispatch)
+        refuse_array_kernargs(kernel := dispatch.find_kernel(self._module))
         memory = AddressSpace(
             self._layout.regions
             + self._layout.kernarg_regions(kernel, dispatch.arguments)
@@ -72,20 +79,6 @@ class _SimulatedModule(Executable):
                         scheduler.run(routine, batch, together)
                 except Fault as fault:  # One that no instruction is to blame for.
                     raise DeviceError(str(fault)) from None
-
-    def _kernel(self, dispatch: Dispatch) -> Function:
-        kernel = self._module.functions.get(dispatch.kernel)
-        if kernel is None or not kernel.is_kernel:
-            raise DeviceError(f"the module has no kernel named {dispatch.kernel!r}")
-        if len(dispatch.arguments) != len(kernel.parameters):
-            counts = f"{len(kernel.parameters)} arguments, not {len(dispatch.arguments)}"
-            raise DeviceError(f"&{kernel.name} takes {counts}")
-        if arrays := [parameter.name for parameter in kernel.parameters if parameter.count]:
-            raise DeviceError(f"the kernarg {arrays[0]} is an array, which a dispatch cannot pass")
-        required = kernel.required_workgroup_size
-        if required and dispatch.workgroup_size not in (None, required):
-            raise DeviceError(f"&{kernel.name} requires work-groups of {required}")
-        return kernel
 
     def _batch_size(self, kernel: Routine, group_size: int) -> int:
         private = kernel.footprint + 2 * sum(v.size for v, _ in self._layout.private)

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from graal_py.graph.cfg import ControlFlowGraph, members
+from graal_py.graph.cfg import ControlFlowGraph, effect_of, members
 from graal_py_hsail.asm.instructions import Opcode, RegisterKind, Segment
 from graal_py_hsail.asm.module import (
     Address,
@@ -62,7 +62,7 @@ class Frame:
         inputs = [] if function.is_kernel else function.parameters
         self.parameters = [self._whole(variable, None).slot for variable in inputs]
         self.results = [self._whole(variable, None).slot for variable in results]
-        self._effects = {block: self._effect(block) for block in cfg.blocks}
+        self._effects = {block: effect_of(self._uses(block)) for block in cfg.blocks}
         self.slot_count = len(self._slots)
 
     def _slot(self, key: Hashable, size: int) -> int:
@@ -101,15 +101,6 @@ class Frame:
         """The slots that lanes must bring to each block."""
         live = self._cfg.live_in(self._effects.__getitem__)
         return {block: list(members(bit_set)) for block, bit_set in live.items()}
-
-    def _effect(self, block: Block) -> tuple[int, int]:
-        read = written = 0
-        for reads, writes in self._uses(block):
-            for slot in reads:
-                read |= 1 << slot & ~written
-            for slot in writes:
-                written |= 1 << slot
-        return read, written
 
     def _uses(self, block: Block) -> Iterator[tuple[list[int], list[int]]]:
         for statement, call in statements(block):

@@ -10,7 +10,7 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import Segment
-from graal_py_hsail.asm.module import Function, Module, Variable
+from graal_py_hsail.asm.module import Function, Module, Variable, in_segments
 from graal_py_hsail.devices.interface import Buffer
 from graal_py_hsail.devices.simulator.memory import Region
 
@@ -42,10 +42,6 @@ def end(placed: Sequence[Placed], gap: int = _LOCAL_GAP) -> int:
     """Where further variables may start."""
     stop = placed[-1].address + placed[-1].variable.size if placed else 0
     return align(stop, gap)
-
-
-def in_segments(variables: Iterable[Variable], *segments: Segment) -> list[Variable]:
-    return [variable for variable in variables if variable.segment in segments]
 
 
 class Layout:

@@ -15,10 +15,11 @@ from graal_py_hsail.asm.module import (
     Module,
     Operand,
     Register,
+    in_segments,
 )
 from graal_py_hsail.devices.simulator.frame import Frame
 from graal_py_hsail.devices.simulator.lanes import Lanes
-from graal_py_hsail.devices.simulator.layout import Layout, in_segments, place
+from graal_py_hsail.devices.simulator.layout import Layout, place
 from graal_py_hsail.devices.simulator.values import Value, constant, dtype_of, reinterpret
 
 Reader = Callable[[Lanes], Value]

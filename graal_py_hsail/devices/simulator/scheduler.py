@@ -13,9 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Call, Instruction, Module
-from graal_py_hsail.devices.flow import control_flow
 from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.faults import Fault, describe
 from graal_py_hsail.devices.simulator.lanes import Lanes, merge
@@ -76,8 +74,7 @@ class Scheduler:
 
     @cached_property
     def _has_barrier(self) -> bool:
-        blocks = (b for f in self._module.functions.values() for b in control_flow(f).blocks)
-        return any(i.opcode is Opcode.BARRIER for block in blocks for i in block.instructions())
+        return any(function.has_barrier for function in self._module.functions.values())
 
     def _with_private(self, invocation: _Invocation) -> _Activation:
         lanes = invocation.lanes

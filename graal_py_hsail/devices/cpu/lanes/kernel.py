@@ -14,13 +14,12 @@ from graal_py_hsail.devices.cpu.lanes.memory import Memory
 from graal_py_hsail.devices.cpu.lanes.regions import Region, build_regions, failure_paths
 from graal_py_hsail.devices.cpu.lanes.rows import row_length
 from graal_py_hsail.devices.cpu.lanes.speculation import choose_guesses, streams_in_loop
-from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES
 from graal_py_hsail.devices.cpu.lanes.widening import Sweep
 from graal_py_hsail.devices.cpu.lanes.width import affords_two_versions
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import I32, I64, POINTER, VOID, intrinsic
+from graal_py_hsail.devices.llvm.values import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
 
 
 class WidenedKernel:

@@ -17,12 +17,13 @@ from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
 from graal_py_hsail.devices.cpu.lanes.regions import Value
 from graal_py_hsail.devices.cpu.lanes.spaced import access_spaced
-from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
+from graal_py_hsail.devices.cpu.lanes.values import Values
 from graal_py_hsail.devices.llvm.values import (
     I1,
     I8,
     I32,
     I64,
+    INTEGER_TYPES,
     POINTER,
     VOID,
     call_external,

@@ -12,7 +12,7 @@ from graal_py_hsail.devices.cpu.lanes.gang import Gang
 from graal_py_hsail.devices.cpu.lanes.memory import Memory, split_address
 from graal_py_hsail.devices.cpu.lanes.private import PrivateArrays
 from graal_py_hsail.devices.cpu.lanes.regions import Step, Value
-from graal_py_hsail.devices.cpu.lanes.values import INTEGER_TYPES, Values
+from graal_py_hsail.devices.cpu.lanes.values import Values
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.body import Body
 from graal_py_hsail.devices.llvm.layout import Area
@@ -21,6 +21,7 @@ from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.llvm.values import (
     I64,
+    INTEGER_TYPES,
     POINTER,
     displace,
     intrinsic,

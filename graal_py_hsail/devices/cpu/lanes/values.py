@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import RegisterKind
 from graal_py_hsail.devices.cpu.lanes.divergence import Divergence
 from graal_py_hsail.devices.cpu.lanes.gang import Gang
 from graal_py_hsail.devices.cpu.lanes.regions import Value
-from graal_py_hsail.devices.llvm.values import I1, I32, I64, shaped_like
-
-INTEGER_TYPES = {RegisterKind.C: I1, RegisterKind.S: I32, RegisterKind.D: I64}
+from graal_py_hsail.devices.llvm.values import INTEGER_TYPES, shaped_like
 
 
 class Values:

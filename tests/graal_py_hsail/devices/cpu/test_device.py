@@ -112,5 +112,5 @@ def test_a_work_item_that_skips_a_barrier_holds_nobody_up():
 
 
 def test_an_array_kernarg_is_refused():
-    with pytest.raises(DeviceError, match="%a is an array"):
+    with pytest.raises(DeviceError, match="%a of &run is an array"):
         load("cpu", f"{HEADER} prog kernel &run(kernarg_u32 %a[2]) {{ ret; }};")

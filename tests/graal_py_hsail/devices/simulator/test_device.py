@@ -77,7 +77,7 @@ def test_buffers_may_overlap_or_be_empty():
         (Dispatch("other", 1, []), "no kernel named 'other'"),
         (Dispatch("run", 1, [0]), "takes 0 arguments, not 1"),
         (Dispatch("run", 1, [], workgroup_size=8), "requires work-groups of 4"),
-        (Dispatch("array", 1, [0]), "%a is an array"),
+        (Dispatch("array", 1, [0]), "%a of &array is an array"),
         (Dispatch("huge", 1, []), "private segment outgrows"),
     ],
 )

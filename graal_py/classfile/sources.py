@@ -5,31 +5,32 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-_TESTER = "graal_py.testing.KernelTester"
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+_COMMENT, _TEXT_BLOCK = r"//[^\n]*|/\*.*?\*/", '""".*?"""'
+_STRING, _CHARACTER = r'"(?:\\.|[^"\\\n])*"', r"'(?:\\.|[^'\\\n])'"
+_NOT_CODE = re.compile(f"{_COMMENT}|{_TEXT_BLOCK}|{_STRING}|{_CHARACTER}", re.DOTALL)
 
 
 def _code(path: Path) -> str:
-    return _COMMENT_OR_STRING.sub(" ", path.read_text(encoding="utf-8", errors="replace"))
+    return _NOT_CODE.sub(" ", path.read_text(encoding="utf-8", errors="replace"))
 
 
-def _package(code: str) -> list[str]:
-    declaration = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
-    return declaration[1].split(".") if declaration else []
+def package_of(path: Path) -> tuple[str, ...]:
+    declaration = re.search(r"\bpackage\s+([^;]+);", _code(path))
+    return tuple(part.strip() for part in declaration[1].split(".")) if declaration else ()
 
 
 def class_name(path: Path) -> str:
-    return ".".join([*_package(_code(path)), path.stem])
+    return ".".join([*package_of(path), path.stem])
 
 
 def source_root(path: Path) -> Path:
-    """The folder above the file's package."""
-    package = tuple(_package(_code(path)))
+    """The folder above the file's package, or its own if the folders are not the package's."""
+    package = package_of(path)
     in_place = package and path.parent.parts[-len(package) :] == package
     return path.parents[len(package) if in_place else 0]
 
 
-def extends_kernel_tester(path: Path, seen: tuple[Path, ...] = ()) -> bool:
+def extends(path: Path, ancestor: str, seen: tuple[Path, ...] = ()) -> bool:
     """Directly, or through classes whose sources lie under the same root."""
     if path in seen or not path.is_file():
         return False
@@ -46,4 +47,4 @@ def extends_kernel_tester(path: Path, seen: tuple[Path, ...] = ()) -> bool:
         path.with_name(f"{name}.java"),
         *(source_root(path) / f"{n.replace('.', '/')}.java" for n in names),
     ]
-    return _TESTER in names or any(extends_kernel_tester(file, (*seen, path)) for file in files)
+    return ancestor in names or any(extends(file, ancestor, (*seen, path)) for file in files)
