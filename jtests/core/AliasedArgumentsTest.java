@@ -1,7 +1,8 @@
 // One array passed twice is one array: stores through one name are seen through the other.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class AliasedArgumentsTest extends ArgumentsTester {
@@ -28,12 +29,5 @@ public class AliasedArgumentsTest extends ArgumentsTester {
     public static Object[] args() {
         int[] shared = ints(RANGE, 1);
         return new Object[] {shared, shared, shared.clone(), new int[5 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

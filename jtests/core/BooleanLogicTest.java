@@ -1,7 +1,8 @@
 // boolean arrays hold 0 or 1; && and || skip the side effects that & and | perform.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.booleans;
+
 import jtests.support.ArgumentsTester;
 
 public class BooleanLogicTest extends ArgumentsTester {
@@ -31,12 +32,5 @@ public class BooleanLogicTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {booleans(RANGE, 1), booleans(RANGE, 2), booleans(RANGE, 3),
                 new boolean[6 * RANGE], new int[RANGE]};
-    }
-
-    private static boolean[] booleans(int n, long seed) {
-        Random random = new Random(seed);
-        boolean[] values = new boolean[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextBoolean();
-        return values;
     }
 }

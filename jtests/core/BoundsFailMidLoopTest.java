@@ -1,7 +1,8 @@
 // A loop that runs off either end of its array keeps the iterations it had finished.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class BoundsFailMidLoopTest extends ArgumentsTester {
@@ -19,12 +20,5 @@ public class BoundsFailMidLoopTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE + 2, 1), new int[8 * RANGE], new int[8 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

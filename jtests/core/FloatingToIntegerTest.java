@@ -1,6 +1,8 @@
 // f2i, f2l, d2i and d2l truncate, saturate and map NaN to 0; narrower casts go through int.
 package jtests.core;
 
+import static jtests.support.Inputs.startingWith;
+
 import java.util.Random;
 import jtests.support.ArgumentsTester;
 
@@ -29,9 +31,9 @@ public class FloatingToIntegerTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadFloats(edgeFloats(1), 0x1.fffffep30f, -0x1p31f, -0x1.000002p31f,
+        return new Object[] {startingWith(edgeFloats(1), 0x1.fffffep30f, -0x1p31f, -0x1.000002p31f,
                                      0x1.fffffep62f, 0x1p63f, 0x1p32f, -0.99f, 300.7f),
-                leadDoubles(edgeDoubles(1), 2147483647.5, 2147483646.9, -2147483648.9, -2147483649.0,
+                startingWith(edgeDoubles(1), 2147483647.5, 2147483646.9, -2147483648.9, -2147483649.0,
                         0x1.fffffffffffffp62, 0x1p63, -0x1.0000000000001p63, 0x1p64),
                 new long[11 * RANGE]};
     }
@@ -61,18 +63,6 @@ public class FloatingToIntegerTest extends ArgumentsTester {
         for (int i = 0; i < RANGE; i++)
             values[i] = i < 24 * 24 ? edge[i / stride % 24]
                                     : Math.scalb(random.nextDouble() - 0.5, random.nextInt(80) - 20);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static float[] leadFloats(float[] values, float... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
         return values;
     }
 }

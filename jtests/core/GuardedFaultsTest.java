@@ -1,7 +1,8 @@
 // Divisions and loads that would fault are never hoisted above their guard or out of an empty loop.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class GuardedFaultsTest extends ArgumentsTester {
@@ -29,12 +30,5 @@ public class GuardedFaultsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, -3, 4, 1), null, new int[0], 0, new int[6 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Counters and indices wrap at 32 bits: sometimes back into the array, sometimes out of it.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class IndexOverflowTest extends ArgumentsTester {
@@ -25,12 +26,5 @@ public class IndexOverflowTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), Integer.MAX_VALUE, new int[3 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

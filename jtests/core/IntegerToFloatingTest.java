@@ -1,6 +1,8 @@
 // i2f, l2f and l2d round once, to nearest even; l2f by way of double would round twice.
 package jtests.core;
 
+import static jtests.support.Inputs.startingWith;
+
 import java.util.Random;
 import jtests.support.ArgumentsTester;
 
@@ -31,7 +33,7 @@ public class IntegerToFloatingTest extends ArgumentsTester {
             b[100 + i] = (tie + i / 9 % 3 - 1) * (i < 120 ? 1 : -1);
         }
         return new Object[] {
-                leadInts(edgeInts(1), 16777219, -16777219, 33554434, 33554438, 0x7fffffbf, 0x7fffffc0), b,
+                startingWith(edgeInts(1), 16777219, -16777219, 33554434, 33554438, 0x7fffffbf, 0x7fffffc0), b,
                 new float[3 * RANGE], new double[3 * RANGE], new long[2 * RANGE]};
     }
 
@@ -55,12 +57,6 @@ public class IntegerToFloatingTest extends ArgumentsTester {
         long[] values = new long[RANGE];
         for (int i = 0; i < RANGE; i++)
             values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextLong() >> random.nextInt(64);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
         return values;
     }
 }

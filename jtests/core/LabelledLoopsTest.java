@@ -1,7 +1,8 @@
 // Three nested loops left by labelled break, labelled continue and return, with values live at each exit.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class LabelledLoopsTest extends ArgumentsTester {
@@ -46,12 +47,5 @@ public class LabelledLoopsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new int[4 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // The lowest failing gid is reported, although it fails last and in a different way from the others.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class LowestFailureWinsTest extends ArgumentsTester {
@@ -23,12 +24,5 @@ public class LowestFailureWinsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(4, 1), new int[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

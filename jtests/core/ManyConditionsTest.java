@@ -1,7 +1,8 @@
 // Twelve comparison results are live at once, more than there are condition registers.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class ManyConditionsTest extends ArgumentsTester {
@@ -37,12 +38,5 @@ public class ManyConditionsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE + 12, 1), new int[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

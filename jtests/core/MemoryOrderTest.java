@@ -1,7 +1,8 @@
 // Loads and stores whose indices are equal only at run time keep their program order.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class MemoryOrderTest extends ArgumentsTester {
@@ -35,12 +36,5 @@ public class MemoryOrderTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(4 * RANGE, 1), ints(RANGE, 2), new int[5 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

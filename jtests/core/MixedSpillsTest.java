@@ -1,7 +1,8 @@
 // 200 values of mixed 32- and 64-bit types stay live around a loop, forcing spill slots of both sizes.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class MixedSpillsTest extends ArgumentsTester {
@@ -290,12 +291,5 @@ public class MixedSpillsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE + 200, -1000, 1000, 1), new long[4 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

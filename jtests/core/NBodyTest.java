@@ -1,7 +1,8 @@
 // One gravity step: a float sum in source order, with sqrt and division correctly rounded.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.floatsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class NBodyTest extends ArgumentsTester {
@@ -33,12 +34,5 @@ public class NBodyTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {floatsIn(3 * RANGE, -5, 5, 1), floatsIn(RANGE, 1, 9, 2),
                 floatsIn(3 * RANGE, -1, 1, 3), new float[3 * RANGE], 0.01f};
-    }
-
-    private static float[] floatsIn(int n, float low, float high, long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextFloat();
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // a * b + c rounds twice; the inputs cancel, so a fused multiply-add changes the result.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.floatsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class NoFusedMultiplyAddTest extends ArgumentsTester {
@@ -30,19 +32,5 @@ public class NoFusedMultiplyAddTest extends ArgumentsTester {
             z[i] = -(x[i] * y[i]);
         }
         return new Object[] {a, b, c, x, y, z, new float[3 * RANGE], new double[3 * RANGE]};
-    }
-
-    private static float[] floatsIn(int n, float low, float high, long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextFloat();
-        return values;
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

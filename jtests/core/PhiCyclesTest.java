@@ -1,7 +1,8 @@
 // Loop-carried swaps and rotations need parallel moves; a value read after the loop is the old one.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class PhiCyclesTest extends ArgumentsTester {
@@ -51,12 +52,5 @@ public class PhiCyclesTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new long[10 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Parameters are reassigned, and one local slot holds an int, a float, then half of a long or a double.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class ReusedSlotsTest extends ArgumentsTester {
@@ -70,12 +71,5 @@ public class ReusedSlotsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, 0, 1000, 1), new double[5 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

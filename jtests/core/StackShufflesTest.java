@@ -1,7 +1,10 @@
 // dup, dup2, dup_x2, dup2_x2, pop and pop2 (objects/FieldWidths has the _x1 forms), evaluated left to right.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.ints;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class StackShufflesTest extends ArgumentsTester {
@@ -42,26 +45,5 @@ public class StackShufflesTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {
                 ints(RANGE, 1), longs(RANGE, 2), doublesIn(RANGE, -1e6, 1e6, 3), new long[7 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

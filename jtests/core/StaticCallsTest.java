@@ -1,7 +1,9 @@
 // Nested and overloaded static calls with several returns; a callee's parameter writes stay its own.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class StaticCallsTest extends ArgumentsTester {
@@ -56,19 +58,5 @@ public class StaticCallsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, -200, 200, 1), doublesIn(RANGE, -9, 9, 2), new double[6 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

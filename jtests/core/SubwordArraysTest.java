@@ -1,7 +1,10 @@
 // byte and short loads sign-extend, char loads zero-extend, and stores leave their neighbours alone.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.bytes;
+import static jtests.support.Inputs.chars;
+import static jtests.support.Inputs.shorts;
+
 import jtests.support.ArgumentsTester;
 
 public class SubwordArraysTest extends ArgumentsTester {
@@ -33,26 +36,5 @@ public class SubwordArraysTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {bytes(2 * RANGE + 1, 1), chars(2 * RANGE + 1, 2), shorts(2 * RANGE + 1, 3),
                 new int[9 * RANGE]};
-    }
-
-    private static byte[] bytes(int n, long seed) {
-        Random random = new Random(seed);
-        byte[] values = new byte[n];
-        for (int i = 0; i < n; i++) values[i] = (byte) random.nextInt();
-        return values;
-    }
-
-    private static short[] shorts(int n, long seed) {
-        Random random = new Random(seed);
-        short[] values = new short[n];
-        for (int i = 0; i < n; i++) values[i] = (short) random.nextInt();
-        return values;
-    }
-
-    private static char[] chars(int n, long seed) {
-        Random random = new Random(seed);
-        char[] values = new char[n];
-        for (int i = 0; i < n; i++) values[i] = (char) random.nextInt();
-        return values;
     }
 }

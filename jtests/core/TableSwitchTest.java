@@ -1,7 +1,8 @@
 // tableswitch with holes, fall-through, negative keys and tables at both ends of the int range.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class TableSwitchTest extends ArgumentsTester {
@@ -52,12 +53,5 @@ public class TableSwitchTest extends ArgumentsTester {
         int[] keys = intsIn(RANGE, -6, 7, 1);
         for (int i = 1; i < RANGE; i += 3) keys[i] += Integer.MIN_VALUE;
         return new Object[] {keys, new int[3 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

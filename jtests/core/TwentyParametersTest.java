@@ -1,7 +1,9 @@
 // Twenty parameters of every type, ordered so that sizes and alignments alternate.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.bytes;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class TwentyParametersTest extends ArgumentsTester {
@@ -38,19 +40,5 @@ public class TwentyParametersTest extends ArgumentsTester {
                 (short) -32768, 0.1f, new long[11 * RANGE], Integer.MIN_VALUE, Double.MIN_VALUE, false,
                 Float.NaN, bytes(RANGE, 2), Long.MIN_VALUE, (char) 0, new double[5 * RANGE], -0f,
                 Short.MAX_VALUE};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    private static byte[] bytes(int n, long seed) {
-        Random random = new Random(seed);
-        byte[] values = new byte[n];
-        for (int i = 0; i < n; i++) values[i] = (byte) random.nextInt();
-        return values;
     }
 }

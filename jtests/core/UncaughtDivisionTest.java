@@ -1,7 +1,9 @@
 // Division by zero throws from a callee's line, even when the quotient is unused.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class UncaughtDivisionTest extends ArgumentsTester {
@@ -31,19 +33,5 @@ public class UncaughtDivisionTest extends ArgumentsTester {
         b[3] = 1L << 32;
         b[100] = b[150] = 0;
         return new Object[] {a, b, new int[RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

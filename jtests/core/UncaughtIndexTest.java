@@ -1,7 +1,9 @@
 // An index of -1, length or an extreme throws; earlier stores stay and the lowest gid is reported.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class UncaughtIndexTest extends ArgumentsTester {
@@ -25,19 +27,5 @@ public class UncaughtIndexTest extends ArgumentsTester {
         indices[200] = 1 << 29;
         indices[299] = Integer.MAX_VALUE;
         return new Object[] {longs(10, 2), indices, new long[2 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

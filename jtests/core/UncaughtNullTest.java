@@ -1,7 +1,8 @@
 // A null array throws on load, store and length; the stored value is computed before the check.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class UncaughtNullTest extends ArgumentsTester {
@@ -27,12 +28,5 @@ public class UncaughtNullTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), null, new int[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

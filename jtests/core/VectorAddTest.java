@@ -1,7 +1,8 @@
 // The smallest kernel: two loads, an add and a store; elements past RANGE stay untouched.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class VectorAddTest extends ArgumentsTester {
@@ -18,12 +19,5 @@ public class VectorAddTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(128, 1), ints(128, 2), ints(128, 3)};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

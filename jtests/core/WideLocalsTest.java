@@ -1,7 +1,9 @@
 // wide iinc, wide loads and stores of locals past slot 255, and ldc_w of constants past index 255.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class WideLocalsTest extends ArgumentsTester {
@@ -62,19 +64,6 @@ public class WideLocalsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {
-                leadInts(ints(RANGE, 1), Integer.MAX_VALUE, Integer.MIN_VALUE), new long[6 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
+                startingWith(ints(RANGE, 1), Integer.MAX_VALUE, Integer.MIN_VALUE), new long[6 * RANGE]};
     }
 }

@@ -1,6 +1,8 @@
 // i2b, i2c, i2s, i2l, l2i, f2d and d2f, alone and chained; d2f ties, overflow and underflow.
 package jtests.core;
 
+import static jtests.support.Inputs.startingWith;
+
 import java.util.Random;
 import jtests.support.ArgumentsTester;
 
@@ -34,7 +36,7 @@ public class WidthConversionsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {edgeInts(1), edgeLongs(1), edgeFloats(1),
-                leadDoubles(edgeDoubles(1), 0x1.000001p0, 0x1.000003p0, 0x1.0000010000001p0, 0x1.ffffffp127,
+                startingWith(edgeDoubles(1), 0x1.000001p0, 0x1.000003p0, 0x1.0000010000001p0, 0x1.ffffffp127,
                         0x1.fffffefffffffp127, 0x1p-150, 0x1.0000000000001p-150, -0x1.8p-149, -1e-60),
                 new long[11 * RANGE], new double[4 * RANGE]};
     }
@@ -87,12 +89,6 @@ public class WidthConversionsTest extends ArgumentsTester {
         for (int i = 0; i < RANGE; i++)
             values[i] = i < 24 * 24 ? edge[i / stride % 24]
                                     : Math.scalb(random.nextDouble() - 0.5, random.nextInt(80) - 20);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
         return values;
     }
 }

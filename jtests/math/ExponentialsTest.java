@@ -1,7 +1,9 @@
 // exp from subnormal results to overflow, and expm1 where exp(x) - 1 would cancel.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class ExponentialsTest extends ArgumentsTester {
@@ -28,21 +30,8 @@ public class ExponentialsTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(doublesIn(RANGE, -740, 715, 1), 709.78, 709.79, -708.4, -744, -800,
+        return new Object[] {startingWith(doublesIn(RANGE, -740, 715, 1), 709.78, 709.79, -708.4, -744, -800,
                                      1, -1, 0.34657359027997264, -38, 1e-290),
                 new double[5 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

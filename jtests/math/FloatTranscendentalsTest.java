@@ -1,7 +1,9 @@
 // (float) Math.f(x) stays within one float ulp, which hardware approximations do not.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.floatsIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class FloatTranscendentalsTest extends ArgumentsTester {
@@ -32,20 +34,8 @@ public class FloatTranscendentalsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {
-                leadFloats(floatsIn(RANGE, -100, 88, 1), (float) Math.PI, (float) (Math.PI / 2), 1.0000001f),
+                startingWith(floatsIn(RANGE, -100, 88, 1), (float) Math.PI, (float) (Math.PI / 2),
+                        1.0000001f),
                 new float[8 * RANGE]};
-    }
-
-    private static float[] floatsIn(int n, float low, float high, long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextFloat();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static float[] leadFloats(float[] values, float... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,6 +1,8 @@
 // floor, ceil and rint: ties to even, negative-zero results and values near 2^52.
 package jtests.math;
 
+import static jtests.support.Inputs.startingWith;
+
 import java.util.Random;
 import jtests.support.ArgumentsTester;
 
@@ -23,7 +25,7 @@ public class FloorCeilRintTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(edgeDoubles(1), 0x1p52 - 0.5, 0x1p52 - 1.5, -0x1p52 + 0.5,
+        return new Object[] {startingWith(edgeDoubles(1), 0x1p52 - 0.5, 0x1p52 - 1.5, -0x1p52 + 0.5,
                                      0x1p51 + 0.5, -0.9, 0x1.0000000000001p-1),
                 new double[6 * RANGE]};
     }
@@ -39,12 +41,6 @@ public class FloorCeilRintTest extends ArgumentsTester {
         for (int i = 0; i < RANGE; i++)
             values[i] = i < 24 * 24 ? edge[i / stride % 24]
                                     : Math.scalb(random.nextDouble() - 0.5, random.nextInt(80) - 20);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
         return values;
     }
 }

@@ -1,7 +1,9 @@
 // sinh, cosh and tanh for tiny, moderate and nearly overflowing arguments.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class HyperbolicsTest extends ArgumentsTester {
@@ -29,20 +31,7 @@ public class HyperbolicsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {
-                leadDoubles(doublesIn(RANGE, -700, 700, 1), 710.4, -710.4, 711, -711, 22, 1e-9, -1e-290),
+                startingWith(doublesIn(RANGE, -700, 700, 1), 710.4, -710.4, 711, -711, 22, 1e-9, -1e-290),
                 new double[5 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // asin, acos and atan, including arguments next to 0 and 1 and the ends of atan's intervals.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class InverseTrigTest extends ArgumentsTester {
@@ -27,21 +29,8 @@ public class InverseTrigTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(doublesIn(RANGE, -1, 1, 1), 1, -1, Math.nextDown(1.0),
+        return new Object[] {startingWith(doublesIn(RANGE, -1, 1, 1), 1, -1, Math.nextDown(1.0),
                                      Math.nextUp(-1.0), 0.5, -0.5, 0.975, 0.4375, 0.6875, 1e-9, -1e-200),
                 new double[4 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,10 @@
 // log, log10 and log1p over the whole range, for subnormals and next to 1.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.anyDoubles;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class LogarithmsTest extends ArgumentsTester {
@@ -29,28 +32,8 @@ public class LogarithmsTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(anyDoubles(RANGE, 1), Double.MIN_VALUE, 1e-310, Double.MIN_NORMAL,
+        return new Object[] {startingWith(anyDoubles(RANGE, 1), Double.MIN_VALUE, 1e-310, Double.MIN_NORMAL,
                                      Double.MAX_VALUE, 2, Math.E),
                 doublesIn(RANGE, -1, 1, 2), new double[6 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    private static double[] anyDoubles(int n, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = Double.longBitsToDouble(random.nextLong());
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

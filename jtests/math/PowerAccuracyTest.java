@@ -1,7 +1,8 @@
 // pow stays accurate where exp(y * log(x)) does not: large results, bases next to 1, negative bases.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+
 import jtests.support.ArgumentsTester;
 
 public class PowerAccuracyTest extends ArgumentsTester {
@@ -32,12 +33,5 @@ public class PowerAccuracyTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {
                 doublesIn(RANGE, 0.01, 50, 1), doublesIn(RANGE, -1, 1, 2), new double[7 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

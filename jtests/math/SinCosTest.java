@@ -1,7 +1,9 @@
 // sin and cos over a few periods, and for tiny arguments.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class SinCosTest extends ArgumentsTester {
@@ -24,21 +26,8 @@ public class SinCosTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(doublesIn(RANGE, -20, 20, 1), 1e-300, -1e-9, 0x1p-27, 0x1p-26, 1e-4,
+        return new Object[] {startingWith(doublesIn(RANGE, -20, 20, 1), 1e-300, -1e-9, 0x1p-27, 0x1p-26, 1e-4,
                                      0.3, 0.78125, Math.PI / 4, -3 * Math.PI / 4),
                 new double[2 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,10 @@
 // Math.sqrt is correctly rounded over the whole range, for double and through the float idiom.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.anyDoubles;
+import static jtests.support.Inputs.anyFloats;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class SquareRootTest extends ArgumentsTester {
@@ -22,36 +25,10 @@ public class SquareRootTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(anyDoubles(RANGE, 1), 0.0, -0.0, Double.NaN,
+        return new Object[] {startingWith(anyDoubles(RANGE, 1), 0.0, -0.0, Double.NaN,
                                      Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE,
                                      Double.MAX_VALUE, 0x1.fffffffffffffp-1, 0x1.0000000000001p0),
-                leadFloats(anyFloats(RANGE, 2), -0f, Float.MIN_VALUE, Float.MAX_VALUE, 0x1.fffffep-1f),
+                startingWith(anyFloats(RANGE, 2), -0f, Float.MIN_VALUE, Float.MAX_VALUE, 0x1.fffffep-1f),
                 new double[4 * RANGE], new float[2 * RANGE]};
-    }
-
-    private static float[] anyFloats(int n, long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[n];
-        for (int i = 0; i < n; i++) values[i] = Float.intBitsToFloat(random.nextInt());
-        return values;
-    }
-
-    private static double[] anyDoubles(int n, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = Double.longBitsToDouble(random.nextLong());
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static float[] leadFloats(float[] values, float... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // tan over a few periods, next to its poles and for tiny arguments.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class TangentTest extends ArgumentsTester {
@@ -23,21 +25,8 @@ public class TangentTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(doublesIn(RANGE, -10, 10, 1), 1e-300, -1e-9, 0.6744, Math.PI / 4,
+        return new Object[] {startingWith(doublesIn(RANGE, -10, 10, 1), 1e-300, -1e-9, 0.6744, Math.PI / 4,
                                      Math.PI / 2, -Math.PI / 2, Math.nextUp(Math.PI / 2), 1.5707),
                 new double[RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // sin, cos and tan up to MAX_VALUE need an exact argument reduction.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class TrigHugeArgumentsTest extends ArgumentsTester {
@@ -28,20 +30,7 @@ public class TrigHugeArgumentsTest extends ArgumentsTester {
         double[] a = doublesIn(RANGE, -2, 2, 1);
         for (int i = 0; i < RANGE; i++) a[i] = Math.scalb(a[i], i < 100 ? i : i * 5 / 2);
         return new Object[] {
-                leadDoubles(a, 1e22, -1e22, 1e300, Double.MAX_VALUE, 0x1p31, 0x1p63, 1e15, 1647100),
+                startingWith(a, 1e22, -1e22, 1e300, Double.MAX_VALUE, 0x1p31, 0x1p63, 1e15, 1647100),
                 new double[3 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

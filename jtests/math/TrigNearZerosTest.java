@@ -1,6 +1,8 @@
 // Next to multiples of pi/2 the reduction cancels almost every bit and must still be accurate.
 package jtests.math;
 
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class TrigNearZerosTest extends ArgumentsTester {
@@ -30,12 +32,6 @@ public class TrigNearZerosTest extends ArgumentsTester {
             double x = (k <= 100 ? k : k * k * k * k) * (Math.PI / 2);
             a[i] = x + (i % 3 - 1) * Math.ulp(x);
         }
-        return new Object[] {leadDoubles(a, 355, 103993, 0x1.6ac5b262ca1ffp849), new double[3 * RANGE]};
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
+        return new Object[] {startingWith(a, 355, 103993, 0x1.6ac5b262ca1ffp849), new double[3 * RANGE]};
     }
 }

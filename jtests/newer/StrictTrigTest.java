@@ -1,7 +1,9 @@
 // StrictMath's trigonometric routines are bit-exact, for huge arguments too.
 package jtests.newer;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class StrictTrigTest extends ArgumentsTester {
@@ -25,22 +27,9 @@ public class StrictTrigTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadDoubles(doublesIn(RANGE, -30, 30, 1), 0.0, -0.0, Double.NaN,
+        return new Object[] {startingWith(doublesIn(RANGE, -30, 30, 1), 0.0, -0.0, Double.NaN,
                                      Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE,
                                      Double.MAX_VALUE, 1e22, 1e300, Math.PI, 0x1.6ac5b262ca1ffp849),
                 new double[7 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static double[] leadDoubles(double[] values, double... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

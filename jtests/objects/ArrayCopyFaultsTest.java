@@ -1,7 +1,8 @@
 // A bad arraycopy copies nothing, except that a failed element store keeps the elements before it.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class ArrayCopyFaultsTest extends ArgumentsTester {
@@ -41,12 +42,5 @@ public class ArrayCopyFaultsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE + 3, 1), new int[3 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

@@ -1,7 +1,11 @@
 // System.arraycopy with overlap in both directions, zero length and elements of each size.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.bytes;
+import static jtests.support.Inputs.chars;
+import static jtests.support.Inputs.doublesIn;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class ArrayCopyTest extends ArgumentsTester {
@@ -27,33 +31,5 @@ public class ArrayCopyTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {bytes(9 * RANGE, 1), chars(9 * RANGE, 2), ints(9 * RANGE, 3),
                 doublesIn(9 * RANGE, -1, 1, 4), new int[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    private static byte[] bytes(int n, long seed) {
-        Random random = new Random(seed);
-        byte[] values = new byte[n];
-        for (int i = 0; i < n; i++) values[i] = (byte) random.nextInt();
-        return values;
-    }
-
-    private static char[] chars(int n, long seed) {
-        Random random = new Random(seed);
-        char[] values = new char[n];
-        for (int i = 0; i < n; i++) values[i] = (char) random.nextInt();
-        return values;
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

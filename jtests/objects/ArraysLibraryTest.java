@@ -1,8 +1,10 @@
 // Arrays.copyOfRange, sort, fill, binarySearch, equals and hashCode on a work-item's own array.
 package jtests.objects;
 
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.startingWith;
+
 import java.util.Arrays;
-import java.util.Random;
 import jtests.support.ArgumentsTester;
 
 public class ArraysLibraryTest extends ArgumentsTester {
@@ -27,19 +29,6 @@ public class ArraysLibraryTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadInts(intsIn(RANGE + 23, -40, 40, 1), 1, 7, 9), new int[4 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
+        return new Object[] {startingWith(intsIn(RANGE + 23, -40, 40, 1), 1, 7, 9), new int[4 * RANGE]};
     }
 }

@@ -1,7 +1,9 @@
 // Handlers catch the JVM's own exceptions by type and see the locals as they were at the fault.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class CatchImplicitTest extends ArgumentsTester {
@@ -39,19 +41,5 @@ public class CatchImplicitTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(5, 1), null, intsIn(RANGE, 0, 1000, 2), new long[3 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Enum constants with fields and bodies, values(), ordinal(), name() and a switch over them.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class EnumSwitchTest extends ArgumentsTester {
@@ -55,12 +56,5 @@ public class EnumSwitchTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new int[7 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // checkcast lets null and subclasses through and throws ClassCastException otherwise.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class FailedCastTest extends ArgumentsTester {
@@ -37,19 +39,6 @@ public class FailedCastTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadInts(intsIn(RANGE, 0, 5, 1), 0, 1, 2, 2, 1, 0, 3, 4), new int[RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
+        return new Object[] {startingWith(intsIn(RANGE, 0, 5, 1), 0, 1, 2, 2, 1, 0, 3, 4), new int[RANGE]};
     }
 }

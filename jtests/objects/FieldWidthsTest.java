@@ -1,7 +1,8 @@
 // Fields of every width, inherited and shadowed, start at zero and do not overlap; dup_x1 and dup2_x1.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class FieldWidthsTest extends ArgumentsTester {
@@ -62,12 +63,5 @@ public class FieldWidthsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {longs(RANGE, 1), 0, new long[12 * RANGE]};
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Interface calls: the most specific default wins, a class beats a default, and I.super picks a side.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class InterfaceDefaultsTest extends ArgumentsTester {
@@ -72,12 +73,5 @@ public class InterfaceDefaultsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new int[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

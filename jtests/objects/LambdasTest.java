@@ -1,7 +1,8 @@
 // LambdasTest capture values of both widths and arrays, return other lambdas and compose.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import jtests.support.ArgumentsTester;
@@ -40,12 +41,5 @@ public class LambdasTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, -99, 99, 1), 0x123456789abcdefL, new int[4 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

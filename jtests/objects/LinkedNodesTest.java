@@ -1,7 +1,8 @@
 // Each work-item allocates a list of its own length, reverses it in place and walks it.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class LinkedNodesTest extends ArgumentsTester {
@@ -37,12 +38,5 @@ public class LinkedNodesTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {longs(23, 1), new long[RANGE]};
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

@@ -1,9 +1,10 @@
 // An ArrayList local to the work-item grows, inserts, removes and is iterated.
 package jtests.objects;
 
+import static jtests.support.Inputs.intsIn;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import jtests.support.ArgumentsTester;
 
 public class LocalArrayListTest extends ArgumentsTester {
@@ -30,12 +31,5 @@ public class LocalArrayListTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE + 26, -300, 300, 1), new long[4 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

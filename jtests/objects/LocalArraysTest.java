@@ -1,7 +1,8 @@
 // New arrays of every element type and of a per-work-item length are zeroed on every allocation.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class LocalArraysTest extends ArgumentsTester {
@@ -41,12 +42,5 @@ public class LocalArraysTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, 0, 1000, 1), new long[RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,9 +1,10 @@
 // A HashMap local to the work-item collides, resizes, removes and iterates in the JDK's order.
 package jtests.objects;
 
+import static jtests.support.Inputs.intsIn;
+
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Random;
 import jtests.support.ArgumentsTester;
 
 public class LocalHashMapTest extends ArgumentsTester {
@@ -29,12 +30,5 @@ public class LocalHashMapTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(2 * RANGE, -20, 40, 1), new long[4 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Short-lived objects that never escape, including ones merged at a branch and carried by a loop.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.doublesIn;
+
 import jtests.support.ArgumentsTester;
 
 public class LocalVectorsTest extends ArgumentsTester {
@@ -40,12 +41,5 @@ public class LocalVectorsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {doublesIn(RANGE + 1, -5, 5, 1), new double[3 * RANGE]};
-    }
-
-    private static double[] doublesIn(int n, double low, double high, long seed) {
-        Random random = new Random(seed);
-        double[] values = new double[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextDouble();
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // Loads and stores through float[][] rows, with lengths taken from the arrays.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.floatsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class MatrixMultiply2DTest extends ArgumentsTester {
@@ -27,12 +28,5 @@ public class MatrixMultiply2DTest extends ArgumentsTester {
         float[][] m = new float[rows][];
         for (int i = 0; i < rows; i++) m[i] = floatsIn(columns, -1, 1, seed + i);
         return m;
-    }
-
-    private static float[] floatsIn(int n, float low, float high, long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[n];
-        for (int i = 0; i < n; i++) values[i] = low + (high - low) * random.nextFloat();
-        return values;
     }
 }

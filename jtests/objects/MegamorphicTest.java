@@ -1,7 +1,9 @@
 // One call site sees ten receiver classes, different ones in neighbouring work-items.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class MegamorphicTest extends ArgumentsTester {
@@ -97,19 +99,5 @@ public class MegamorphicTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE + 5, 0, 10, 1), longs(RANGE, 2)};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

@@ -1,7 +1,9 @@
 // A negative length throws for every kind of array, even an unused one or an inner dimension of none.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class NegativeArraySizeTest extends ArgumentsTester {
@@ -35,19 +37,6 @@ public class NegativeArraySizeTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {
-                leadInts(intsIn(RANGE, -3, 9, 1), 0, 1, 5, -7, Integer.MIN_VALUE, -1), new int[RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
+                startingWith(intsIn(RANGE, -3, 9, 1), 0, 1, 5, -7, Integer.MIN_VALUE, -1), new int[RANGE]};
     }
 }

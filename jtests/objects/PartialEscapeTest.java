@@ -1,7 +1,8 @@
 // An object that escapes on one path only keeps its identity and sees writes made through the alias.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class PartialEscapeTest extends ArgumentsTester {
@@ -40,12 +41,5 @@ public class PartialEscapeTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new int[4 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

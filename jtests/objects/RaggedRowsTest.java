@@ -1,7 +1,8 @@
 // Ragged, empty and null rows are each checked on their own; an unguarded null row throws.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.shorts;
+
 import jtests.support.ArgumentsTester;
 
 public class RaggedRowsTest extends ArgumentsTester {
@@ -26,12 +27,5 @@ public class RaggedRowsTest extends ArgumentsTester {
         short[][] rows = new short[RANGE][];
         for (int i = 0; i < RANGE; i++) rows[i] = i % 11 == 3 ? null : shorts(i % 9, i);
         return new Object[] {rows, new long[RANGE]};
-    }
-
-    private static short[] shorts(int n, long seed) {
-        Random random = new Random(seed);
-        short[] values = new short[n];
-        for (int i = 0; i < n; i++) values[i] = (short) random.nextInt();
-        return values;
     }
 }

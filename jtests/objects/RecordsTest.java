@@ -1,7 +1,8 @@
 // Record accessors, a compact constructor and the generated equals, hashCode and toString.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class RecordsTest extends ArgumentsTester {
@@ -36,12 +37,5 @@ public class RecordsTest extends ArgumentsTester {
     public static Object[] args() {
         return new Object[] {
                 intsIn(RANGE + 2, -1, 2, 1), new double[] {0.0, -0.0, Double.NaN, 2.5}, new long[7 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,8 +1,9 @@
 // References and null survive a round trip through fields and array elements (oop encode and decode).
 package jtests.objects;
 
+import static jtests.support.Inputs.intsIn;
+
 import java.util.Arrays;
-import java.util.Random;
 import jtests.support.ArgumentsTester;
 
 public class ReferenceStoresTest extends ArgumentsTester {
@@ -51,12 +52,5 @@ public class ReferenceStoresTest extends ArgumentsTester {
         int[] identity = new int[RANGE];
         Arrays.setAll(identity, i -> i);
         return new Object[] {identity, intsIn(RANGE, 0, 2, 1), new boolean[8 * RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // One array is two rows of a matrix and an argument of its own; all three are the same object.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.longs;
+
 import jtests.support.ArgumentsTester;
 
 public class SharedRowsTest extends ArgumentsTester {
@@ -26,12 +27,5 @@ public class SharedRowsTest extends ArgumentsTester {
         long[] shared = longs(RANGE, 1);
         return new Object[] {
                 new long[][] {shared, longs(RANGE, 2), shared}, shared, new long[0][], new int[3 * RANGE]};
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
     }
 }

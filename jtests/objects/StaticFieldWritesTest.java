@@ -1,7 +1,8 @@
 // A kernel writes static fields of each kind and reads them back; each field has a single owner.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class StaticFieldWritesTest extends ArgumentsTester {
@@ -40,12 +41,5 @@ public class StaticFieldWritesTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(4, 1), new long[RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // StringBuilder grows past its capacity, widens to UTF-16, inserts, deletes and reverses.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class StringBuildingTest extends ArgumentsTester {
@@ -25,12 +26,5 @@ public class StringBuildingTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE + 7, -9999, 9999, 1), new char[RANGE][56]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,10 @@
 // Concatenation of int, long, char, boolean, null and objects, in Latin-1 and UTF-16.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+import static jtests.support.Inputs.longs;
+import static jtests.support.Inputs.startingWith;
+
 import jtests.support.ArgumentsTester;
 
 public class StringConcatTest extends ArgumentsTester {
@@ -27,34 +30,8 @@ public class StringConcatTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {leadInts(ints(RANGE, 1), 0, -1, 10, Integer.MIN_VALUE),
-                leadLongs(longs(RANGE, 2), Long.MIN_VALUE, 0, 99, Long.MAX_VALUE), "\u03a9m",
+        return new Object[] {startingWith(ints(RANGE, 1), 0, -1, 10, Integer.MIN_VALUE),
+                startingWith(longs(RANGE, 2), Long.MIN_VALUE, 0, 99, Long.MAX_VALUE), "\u03a9m",
                 new char[RANGE][52]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
-    }
-
-    private static long[] longs(int n, long seed) {
-        Random random = new Random(seed);
-        long[] values = new long[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextLong();
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static int[] leadInts(int[] values, int... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
-    }
-
-    // Overwrites the start of values with hand-picked ones.
-    private static long[] leadLongs(long[] values, long... picked) {
-        System.arraycopy(picked, 0, values, 0, picked.length);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // An uncaught user exception has its computed message and the line where it was created, not rethrown.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.intsIn;
+
 import jtests.support.ArgumentsTester;
 
 public class UncaughtUserExceptionTest extends ArgumentsTester {
@@ -39,12 +40,5 @@ public class UncaughtUserExceptionTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {intsIn(RANGE, 15, 80, 1), new int[RANGE]};
-    }
-
-    private static int[] intsIn(int n, int low, int high, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = low + random.nextInt(high - low);
-        return values;
     }
 }

@@ -1,7 +1,8 @@
 // VarargsTest calls build a fresh array, possibly empty, or pass an existing one through.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class VarargsTest extends ArgumentsTester {
@@ -42,12 +43,5 @@ public class VarargsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new long[6 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }

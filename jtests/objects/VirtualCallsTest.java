@@ -1,7 +1,8 @@
 // Virtual, inherited, super, private and covariant (bridge) calls pick the right body.
 package jtests.objects;
 
-import java.util.Random;
+import static jtests.support.Inputs.ints;
+
 import jtests.support.ArgumentsTester;
 
 public class VirtualCallsTest extends ArgumentsTester {
@@ -65,12 +66,5 @@ public class VirtualCallsTest extends ArgumentsTester {
 
     public static Object[] args() {
         return new Object[] {ints(RANGE, 1), new int[3 * RANGE]};
-    }
-
-    private static int[] ints(int n, long seed) {
-        Random random = new Random(seed);
-        int[] values = new int[n];
-        for (int i = 0; i < n; i++) values[i] = random.nextInt();
-        return values;
     }
 }
