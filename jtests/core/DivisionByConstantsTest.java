@@ -1,7 +1,9 @@
 // Division by powers of two, odd constants, -1 and MIN_VALUE survives strength reduction.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.EdgeValues.edgeInts;
+import static jtests.support.EdgeValues.edgeLongs;
+
 import jtests.support.ArgumentsTester;
 
 public class DivisionByConstantsTest extends ArgumentsTester {
@@ -39,29 +41,6 @@ public class DivisionByConstantsTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {edgeInts(1), edgeLongs(1), new int[11 * RANGE], new long[10 * RANGE]};
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static int[] edgeInts(int stride) {
-        int[] edge = {0, 1, -1, 2, -2, 3, -7, 31, 32, 33, 63, 64, -33, 127, 128, -129, 255, 32768, 65535,
-                16777217, 0x55555555, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MIN_VALUE + 1};
-        Random random = new Random(stride);
-        int[] values = new int[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextInt() >> random.nextInt(32);
-        return values;
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static long[] edgeLongs(int stride) {
-        long[] edge = {0, 1, -1, 2, -2, 3, -7, 63, 64, -65, 0x7fffffffL, 0x80000000L, -0x80000000L,
-                -0x80000001L, 0xffffffffL, 1L << 32, (1L << 32) + 1, -(1L << 32), (1L << 53) + 1, 3037000500L,
-                0x5555555555555555L, Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1};
-        Random random = new Random(stride);
-        long[] values = new long[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextLong() >> random.nextInt(64);
-        return values;
+        return new Object[] {edgeInts(RANGE), edgeLongs(RANGE), new int[11 * RANGE], new long[10 * RANGE]};
     }
 }

@@ -1,7 +1,9 @@
 // ladd, lsub, lmul, lneg and the long logic ops carry across the 32-bit halves.
 package jtests.core;
 
-import java.util.Random;
+import static jtests.support.EdgeValues.edgeLongs;
+import static jtests.support.EdgeValues.pairedEdgeLongs;
+
 import jtests.support.ArgumentsTester;
 
 public class LongArithmeticTest extends ArgumentsTester {
@@ -31,18 +33,6 @@ public class LongArithmeticTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {edgeLongs(1), edgeLongs(24), new long[14 * RANGE]};
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static long[] edgeLongs(int stride) {
-        long[] edge = {0, 1, -1, 2, -2, 3, -7, 63, 64, -65, 0x7fffffffL, 0x80000000L, -0x80000000L,
-                -0x80000001L, 0xffffffffL, 1L << 32, (1L << 32) + 1, -(1L << 32), (1L << 53) + 1, 3037000500L,
-                0x5555555555555555L, Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1};
-        Random random = new Random(stride);
-        long[] values = new long[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextLong() >> random.nextInt(64);
-        return values;
+        return new Object[] {edgeLongs(RANGE), pairedEdgeLongs(RANGE), new long[14 * RANGE]};
     }
 }

@@ -1,14 +1,17 @@
 // scalb rounds once into the subnormals and copes with huge exponents.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.EdgeValues.edgeDoubles;
+import static jtests.support.EdgeValues.edgeFloats;
+
 import jtests.support.ArgumentsTester;
+import jtests.support.EdgeValues;
 
 public class ScaleByPowerOfTwoTest extends ArgumentsTester {
     public static final int RANGE = 720;
 
     public static void run(float[] a, double[] b, int[] powers, float[] narrow, double[] wide, int gid) {
-        int n = powers[gid / 24 % powers.length];
+        int n = powers[gid / EdgeValues.COUNT % powers.length];
         narrow[gid] = Math.scalb(a[gid], n);
         wide[gid] = Math.scalb(b[gid], n);
     }
@@ -19,37 +22,9 @@ public class ScaleByPowerOfTwoTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {edgeFloats(1), edgeDoubles(1),
+        return new Object[] {edgeFloats(RANGE), edgeDoubles(RANGE),
                 new int[] {0, 1, -1, 127, 128, -126, -149, -150, 277, -278, 512, -512, 1023, 1024, -1022,
                         -1074, -1075, 2098, -2099, 65536, Integer.MAX_VALUE, Integer.MIN_VALUE, -140, -1060},
                 new float[RANGE], new double[RANGE]};
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static float[] edgeFloats(int stride) {
-        float[] edge = {0f, -0f, 1f, -1f, 0.5f, -0.5f, 1.5f, -2.5f, 3f, 0.1f, 0x1.fffffep-2f, 0x1.000002p0f,
-                0x1.000002p23f, 0x1p31f, -0x1p63f, 1e30f, Float.MIN_VALUE, -0x1.8p-140f, Float.MIN_NORMAL,
-                Float.MAX_VALUE, -Float.MAX_VALUE, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY,
-                Float.NaN};
-        Random random = new Random(stride);
-        float[] values = new float[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24]
-                                    : Math.scalb(random.nextFloat() - 0.5f, random.nextInt(40) - 10);
-        return values;
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static double[] edgeDoubles(int stride) {
-        double[] edge = {0.0, -0.0, 1, -1, 0.5, -0.5, 1.5, -2.5, 3, 0.1, 0x1.fffffffffffffp-2,
-                0x1.0000000000001p0, 0x1.0000000000001p52, 0x1p31, -0x1p63, 1e300, Double.MIN_VALUE,
-                -0x1.8p-1060, Double.MIN_NORMAL, Double.MAX_VALUE, -Double.MAX_VALUE,
-                Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN};
-        Random random = new Random(stride);
-        double[] values = new double[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24]
-                                    : Math.scalb(random.nextDouble() - 0.5, random.nextInt(80) - 20);
-        return values;
     }
 }

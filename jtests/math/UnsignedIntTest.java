@@ -1,7 +1,9 @@
 // Unsigned comparison, widening and division of int; unsigned division by zero throws.
 package jtests.math;
 
-import java.util.Random;
+import static jtests.support.EdgeValues.edgeInts;
+import static jtests.support.EdgeValues.pairedEdgeInts;
+
 import jtests.support.ArgumentsTester;
 
 public class UnsignedIntTest extends ArgumentsTester {
@@ -24,17 +26,6 @@ public class UnsignedIntTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {edgeInts(1), edgeInts(24), new long[7 * RANGE]};
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static int[] edgeInts(int stride) {
-        int[] edge = {0, 1, -1, 2, -2, 3, -7, 31, 32, 33, 63, 64, -33, 127, 128, -129, 255, 32768, 65535,
-                16777217, 0x55555555, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MIN_VALUE + 1};
-        Random random = new Random(stride);
-        int[] values = new int[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextInt() >> random.nextInt(32);
-        return values;
+        return new Object[] {edgeInts(RANGE), pairedEdgeInts(RANGE), new long[7 * RANGE]};
     }
 }

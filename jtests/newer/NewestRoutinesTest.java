@@ -1,8 +1,11 @@
 // Routines added in JDK 25: powExact, unsignedPowExact and unsignedMultiplyExact.
 package jtests.newer;
 
-import java.util.Random;
+import static jtests.support.EdgeValues.edgeLongs;
+import static jtests.support.EdgeValues.pairedEdgeLongs;
+
 import jtests.support.ArgumentsTester;
+import jtests.support.EdgeValues;
 
 public class NewestRoutinesTest extends ArgumentsTester {
     public static final int RANGE = 600;
@@ -22,7 +25,7 @@ public class NewestRoutinesTest extends ArgumentsTester {
     public static void run(long[] a, long[] b, long[] out, int gid) {
         for (int op = 0; op < 6; op++) {
             try {
-                out[6 * gid + op] = apply(op, a[gid], b[gid], gid / 24 - 1);
+                out[6 * gid + op] = apply(op, a[gid], b[gid], gid / EdgeValues.COUNT - 1);
             } catch (ArithmeticException e) {
                 out[6 * gid + op] = -12345;
             }
@@ -35,18 +38,6 @@ public class NewestRoutinesTest extends ArgumentsTester {
     }
 
     public static Object[] args() {
-        return new Object[] {edgeLongs(1), edgeLongs(24), new long[6 * RANGE]};
-    }
-
-    // Strides 1 and 24 pair every edge value with every other; the rest is random.
-    private static long[] edgeLongs(int stride) {
-        long[] edge = {0, 1, -1, 2, -2, 3, -7, 63, 64, -65, 0x7fffffffL, 0x80000000L, -0x80000000L,
-                -0x80000001L, 0xffffffffL, 1L << 32, (1L << 32) + 1, -(1L << 32), (1L << 53) + 1, 3037000500L,
-                0x5555555555555555L, Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1};
-        Random random = new Random(stride);
-        long[] values = new long[RANGE];
-        for (int i = 0; i < RANGE; i++)
-            values[i] = i < 24 * 24 ? edge[i / stride % 24] : random.nextLong() >> random.nextInt(64);
-        return values;
+        return new Object[] {edgeLongs(RANGE), pairedEdgeLongs(RANGE), new long[6 * RANGE]};
     }
 }
