@@ -84,10 +84,16 @@ class Program:
             ]
             if not stale:
                 return
-            for unit in stale:
-                self.parse(unit)
+            self.parse(*stale)
 
-    def parse(self, unit: Unit) -> None:
+    def parse(self, *units: Unit) -> None:
+        """And run the high tier, once it is clear that they do not make the program too large."""
+        for unit in units:
+            self._parse(unit)
+        for unit in units:
+            self._optimize(unit)
+
+    def _parse(self, unit: Unit) -> None:
         try:
             unit.graph, unit.assumptions = parse_method(self.context, unit.method, unit.is_kernel)
         except CompileError as error:
@@ -100,8 +106,10 @@ class Program:
         if self._size > MAX_NODES:
             reason = f"the program's graphs have more than {MAX_NODES} nodes"
             raise CompileError(reason, unit.called_from, "split it into several kernels")
-        self.pipeline.run([parse_bytecode], unit.graph)
+
+    def _optimize(self, unit: Unit) -> None:
         pipeline = self.pipeline
+        pipeline.run([parse_bytecode], unit.graph)
         if unit.is_kernel:
             pipeline.run((*pipeline.specializing, *pipeline.high, *pipeline.reshaping), unit.graph)
         else:

@@ -19,6 +19,7 @@ from graal_py.nodes import control, objects
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import ExceptionPendingNode, InvokeNode
 from graal_py.nodes.logic import IntegerLessThanNode
+from graal_py.nodes.objects import Allocating
 from graal_py.nodes.values import ConstantNode, ParameterNode, constant
 from graal_py.phases.pipeline import Observer, TargetPhases
 from graal_py.phases.specialization import LaunchFacts
@@ -27,7 +28,7 @@ from graal_py.rounding import align
 from graal_py_hotspot_hsail.config import HotSpotVMConfig, WorkItemRecord
 from graal_py_hotspot_hsail.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.heap import HotSpotHeap
-from graal_py_hotspot_hsail.heap_effects import Allocating, allocates_only_to_throw, writes_heap
+from graal_py_hotspot_hsail.heap_effects import allocates_only_to_throw, writes_heap
 from graal_py_hotspot_hsail.nodes import CallDepthNode, WorkItemRecordNode
 from graal_py_hotspot_hsail.phases.array_arguments import flatten_array_arguments
 from graal_py_hotspot_hsail.phases.conventions import Convention, pass_heap_base, touches_heap

@@ -23,6 +23,8 @@ _KEPT_RESIDENT = 80 << 20  # Of free memory. Writing zeros is faster than faulti
 # A GPU reads an array fastest if its data starts a cache line. Small ones are not worth the gap.
 DATA_ALIGNMENT, ALIGNED_FROM = 128, 512
 _READ_FORMATS = dict(zip(JavaKind, "BbHhiqIQQ", strict=False))
+_HEADER = struct.Struct("<qi")  # The mark word and the hub.
+_read_int = struct.Struct("<i").unpack_from
 _MAX_HUB = INT.max - (16 << 20)  # A header holds it as an int. Supertypes may come along.
 _LATIN1, _UTF16 = 0, 1  # The values of String.coder.
 
@@ -139,7 +141,8 @@ class HotSpotHeap:
         return field
 
     def hub_of(self, handle: int) -> int:
-        return self.read(INT, handle + self.config.hub_offset)
+        hub: int = _read_int(self.memory, handle + HotSpotVMConfig.hub_offset)[0]
+        return hub
 
     def type_of_hub(self, hub: int) -> JavaType:
         return self.mirrors[hub]
@@ -148,7 +151,8 @@ class HotSpotHeap:
         return self.mirrors[self.hub_of(handle)]
 
     def length_of(self, handle: int) -> int:
-        return self.read(INT, handle + self.config.array_length_offset)
+        length: int = _read_int(self.memory, handle + HotSpotVMConfig.array_length_offset)[0]
+        return length
 
     def layout_of(self, handle: int) -> FieldLayout:
         """Of an object that is no array."""
@@ -170,12 +174,12 @@ class HotSpotHeap:
             self.reserve(min(2 * stop, self.limit))
 
     def allocate(self, hub: int, size: int) -> int:
-        self.make_room(size)
         handle = self.top
+        if handle + size > min(self.limit, len(self.memory)):
+            self.make_room(size)
         self.top = handle + size
         self.starts.append(handle)
-        self.write(LONG, handle + self.config.mark_offset, self.config.unlocked_mark)
-        self.write(INT, handle + self.config.hub_offset, hub)
+        _HEADER.pack_into(self.memory, handle, HotSpotVMConfig.unlocked_mark, hub)
         return handle
 
     def new_instance(self, type: JavaType) -> int:

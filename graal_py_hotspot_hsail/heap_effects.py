@@ -10,9 +10,9 @@ from graal_py.nodes import objects
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import ReturnNode
 from graal_py.nodes.memory import ANY_LOCATION, AtomicNode, WriteNode
+from graal_py.nodes.objects import Allocating
 from graal_py.program import Program, Unit
 
-Allocating = objects.NewInstanceNode | objects.NewArrayNode | objects.AllocateNode
 _Storing = Allocating | objects.StoreFieldNode | objects.StoreIndexedNode | AtomicNode
 
 

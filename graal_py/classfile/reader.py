@@ -47,6 +47,7 @@ _OPERAND_TYPES: dict[str, Any] = {
     "invokedynamic": model.Dynamic,
 }
 _WIDE = 0xC4
+_SINGLE_BYTES: dict[int, tuple[str, Any]] = {}  # Most instructions are; each is decoded once.
 
 
 class _ExactStream(io.BytesIO):
@@ -209,10 +210,7 @@ def _code(data: bytes, pool: _Pool, origin: str) -> Code:
         max_stack, max_locals, length = stream.unpack(">HHI")
         if not 0 < length <= model.MAX_CODE_SIZE:
             raise ValueError(f"a method has {length} bytes of code")
-        bytecode = io.BytesIO(stream.read(length))
-        code = Code([], max_stack=max_stack, max_locals=max_locals)
-        while raw := read_instruction(bytecode, bytecode.tell()):
-            code.instructions.append(_instruction(raw, pool))
+        code = Code(_instructions(stream.read(length), pool), [], [], {}, max_stack, max_locals)
         for start, end, target, index in _rows(stream, ">4H"):
             if not start < end <= length:
                 raise ValueError("an exception handler has no valid range")
@@ -227,6 +225,21 @@ def _code(data: bytes, pool: _Pool, origin: str) -> Code:
                 if start == 0:
                     code.parameter_names[slot] = pool.text(name)
         return code
+
+
+def _instructions(data: bytes, pool: _Pool) -> list[Instruction]:
+    stream, found, bci = io.BytesIO(data), [], 0
+    while bci < len(data):
+        if known := _SINGLE_BYTES.get(data[bci]):
+            found.append(Instruction(bci, *known))
+            bci += 1
+            continue
+        stream.seek(bci)
+        found.append(instruction := _instruction(read_instruction(stream, bci), pool))
+        if stream.tell() == bci + 1:
+            _SINGLE_BYTES[data[bci]] = instruction.mnemonic, instruction.operand
+        bci = stream.tell()
+    return found
 
 
 def _instruction(raw: Any, pool: _Pool) -> Instruction:

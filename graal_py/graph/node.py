@@ -61,7 +61,9 @@ class Node:
         return self.block
 
     def inputs(self) -> list[Node]:
-        found = [getattr(self, name) for name in self._input_fields]
+        found = []
+        for name in self._input_fields:  # Before Python 3.12, a comprehension costs a call.
+            found.append(getattr(self, name))
         for name in self._input_list_fields:
             found += getattr(self, name)
         return found

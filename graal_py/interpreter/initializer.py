@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from graal_py.classfile import model
 from graal_py.errors import CompileError
-from graal_py.interpreter.interpreter import Interpreter, Thrown, TrapError
+from graal_py.interpreter.interpreter import Interpreter, TrapError, frames_of
+from graal_py.interpreter.translation import Thrown
 from graal_py.java.context import Context
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
@@ -61,6 +62,10 @@ class ClassInitializer:
                 self._run(type)
             except CompileError as error:
                 self._outcomes[type] = error
+            except BaseException:  # Such as Ctrl-C. Its statics must not pass for complete.
+                reason = f"the initialiser of {type} was interrupted"
+                self._outcomes[type] = CompileError(reason, hint="compile the kernel again")
+                raise
             finally:
                 self._nesting -= 1
         if failure := self._outcomes[type]:
@@ -102,7 +107,7 @@ class ClassInitializer:
                 f": {message}" if message else ""
             )
             hint = "class initialisers run when the kernel is compiled, even on paths never taken"
-            raise CompileError(reason, thrown.frames, hint) from None
+            raise CompileError(reason, frames_of(thrown.sites), hint) from None
         except CompileError as error:
             if error in self._outcomes.values():  # Another class's, which names that class.
                 raise

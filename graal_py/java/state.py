@@ -27,10 +27,10 @@ class OperandStack(Generic[T]):
     stack: list[T | None]
 
     def pop_slots(self, count: int) -> list[T | None]:
-        if count > len(self.stack):
+        if (start := len(self.stack) - count) < 0:
             raise unverifiable("the operand stack underflows")
-        slots = self.stack[len(self.stack) - count :]
-        del self.stack[len(self.stack) - count :]
+        slots = self.stack[start:]
+        del self.stack[start:]
         if slots and slots[0] is None:
             raise unverifiable("a long or double is split")
         return slots

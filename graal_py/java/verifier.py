@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import heapq
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from graal_py.classfile.model import ClassRef, Dynamic, Instruction, MemberRef, Number
@@ -72,6 +73,7 @@ def verify_bytecode(method: JavaMethod, entry: BytecodeBlock) -> None:
         raise SourcePosition(method, verifier.bci).error(error.reason, error.hint) from error
 
 
+@lru_cache(maxsize=4096)
 def _type_of(descriptor: str) -> _Type:
     kind = kind_of(descriptor).stack_kind
     return frozenset((descriptor,)) if kind is OBJECT else kind.letter
@@ -222,6 +224,8 @@ class _Verifier:
         return self._check(self._state.pop_slots(kind_of(descriptor).slots)[0], descriptor)
 
     def _check(self, found: _Type | None, wanted: str) -> _Type:
+        if found == wanted and wanted in "IJFD":
+            return wanted
         if isinstance(found, frozenset) and kind_of(wanted) is OBJECT:
             fits = all(self._is_assignable(descriptor, wanted) for descriptor in found)
         else:

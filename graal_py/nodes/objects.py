@@ -160,6 +160,9 @@ class AllocateNode(Node):
         return Stamp(OBJECT, non_null=True)
 
 
+Allocating = NewInstanceNode | NewArrayNode | AllocateNode
+
+
 @node
 class LoadFieldNode(Node):
     """The object that holds a static field is its class."""

@@ -133,11 +133,12 @@ class ArithmeticNode(PureNode):
     def canonical(self) -> Node:
         if self.kind.is_integer and self.stamp.low == self.stamp.high:
             return constant(self.kind, self.stamp.low)
-        inputs = self.inputs()
-        values = [value.value for value in inputs if isinstance(value, ConstantNode)]
-        if len(values) == len(inputs) and self.speculatable:
-            return constant(self.kind, self.evaluate(*values))
-        return self.simplify()
+        values = []
+        for value in self.inputs():
+            if not isinstance(value, ConstantNode):
+                return self.simplify()
+            values.append(value.value)
+        return constant(self.kind, self.evaluate(*values)) if self.speculatable else self.simplify()
 
 
 @node

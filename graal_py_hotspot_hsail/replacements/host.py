@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import secrets
+import struct
 from collections.abc import Sequence
 from itertools import accumulate
+from math import isqrt
 
 from graal_py.interpreter.initializer import ClassInitializer
-from graal_py.meta.arithmetic import unsigned
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import JavaType
+from graal_py.rounding import align
 from graal_py_hotspot_hsail.heap import HotSpotHeap
 from graal_py_hotspot_hsail.sites import SiteTable
+
+_BYTES_PER_STEP = 512
 
 
 class Host:
@@ -64,19 +68,20 @@ class Host:
         return self._initializer.enum_constants(self._heap.type_of_hub(hub))
 
     def _move(self, source: int, start: int, target: int, destination: int, size: int) -> int:
+        self._initializer.interpreter.spend(size // _BYTES_PER_STEP)
         self._heap.memory.move(target + destination, source + start, size)
         return 0
 
     def _square(self, number: int, *how: int) -> int:
         """BigDecimal's initialiser in JDK 25 squares its way to 5^65536, too far to interpret."""
-        heap, value = self._heap, 0
-        words = heap.get(number, "mag")
-        for index in range(heap.length_of(words)):
-            word = heap.read(INT, words + heap.element_offset(INT, index))
-            value = value << INT.bits | unsigned(INT, word)
-        square = value * value
-        shifts = reversed(range(0, square.bit_length(), INT.bits))
-        magnitude = self._array(heap.type_of(words), [INT.wrap(square >> s) for s in shifts])
+        heap, words = self._heap, self._heap.get(number, "mag")
+        count = heap.length_of(words)
+        self._initializer.interpreter.spend(count * isqrt(count))  # As Python multiplies.
+        digits = [heap.read(INT, words + heap.element_offset(INT, i)) for i in range(count)]
+        square = int.from_bytes(struct.pack(f">{count}i", *digits)) ** 2
+        count = align(square.bit_length(), INT.bits) // INT.bits
+        squared = struct.unpack(f">{count}i", square.to_bytes(count * INT.size))
+        magnitude = self._array(heap.type_of(words), squared)
         result = heap.new_instance(heap.meta.lookup("java/math/BigInteger"))
         heap.set(result, signum=int(square > 0), mag=magnitude)
         return result

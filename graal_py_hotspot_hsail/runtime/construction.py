@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from graal_py.interpreter.interpreter import Thrown
+from graal_py.interpreter.interpreter import frames_of
+from graal_py.interpreter.translation import Thrown
 from graal_py.meta.access import MissingClassError
 from graal_py.meta.kinds import OBJECT, kind_of
 from graal_py.meta.types import JavaMethod, JavaType
@@ -39,7 +40,7 @@ def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> 
     try:
         vm.interpreter.call(constructor, instance._handle, *arguments)
     except Thrown as thrown:
-        raise thrown_exception(vm, thrown.exception, None, thrown.frames) from None
+        raise thrown_exception(vm, thrown.exception, None, frames_of(thrown.sites)) from None
     finally:
         shared.copy_out(arrays, problems)
     if problems:

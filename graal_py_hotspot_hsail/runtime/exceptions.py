@@ -15,7 +15,7 @@ from graal_py.errors import (
     StackFrame,
     format_stack,
 )
-from graal_py.interpreter.interpreter import Thrown
+from graal_py.interpreter.translation import Thrown
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT

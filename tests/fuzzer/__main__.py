@@ -66,7 +66,7 @@ def main(arguments=None):
     add("--seed", type=int, default=0, help="that of the first kernel; the others follow it")
     add("--count", type=int, default=1000, help="how many kernels")
     add("--seconds", type=float, default=float("inf"), help="start no batch after this long")
-    add("--device", action="append", help="may be repeated; by default sim and cpu")
+    add("--device", action="append", help="sim, cpu, cuda or interpreter; by default sim and cpu")
     add("--jobs", type=int, default=1, help="processes that run kernels")
     add("--batch", type=int, default=50, help="kernels for each run of javac and the JVM")
     add("--reduce", action=argparse.BooleanOptionalAction, default=True)

@@ -23,7 +23,9 @@ def body(source):
     return source.partition("void run(")[2].partition("\n    }")[0].splitlines()[1:]
 
 
-@pytest.mark.parametrize("devices", ["sim,cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize(
+    "devices", ["sim,cpu,interpreter", pytest.param("cuda", marks=pytest.mark.gpu)]
+)
 def test_random_kernels_match_the_jvm(devices, pytestconfig, capsys):
     count = 1000 if pytestconfig.getoption("sweep") else 10
     flags = [f"--device={device}" for device in devices.split(",")]

@@ -32,11 +32,21 @@ def test_too_many_nodes():
     assert "more than 300000 nodes" in refusal(source)
 
 
-@pytest.mark.sweep
-def test_an_initialiser_that_never_ends():
-    source = """class Vast {
+@pytest.mark.parametrize(
+    "forever",
+    [
+        "for (long i = 0; i >= 0; i++) {}",
+        "byte[] b = new byte[1 << 24]; while (count == 0) System.arraycopy(b, 0, b, 8, 1 << 23);",
+        "for (var n = java.math.BigInteger.TEN; count == 0; n = n.multiply(n)) {}",
+        pytest.param("while (count >= 0) count = count + 1 & 255;", marks=pytest.mark.sweep),
+        pytest.param("count = fibonacci(99);", marks=pytest.mark.sweep),
+    ],
+)
+def test_an_initialiser_that_never_ends(forever):
+    source = f"""class Vast {{
         static int count;
-        static { while (count >= 0) count = count + 1 & 255; }
-        static void run(int[] a, int gid) { a[gid] = count; }
-    }"""
+        static {{ {forever} }}
+        static int fibonacci(int n) {{ return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }}
+        static void run(int[] a, int gid) {{ a[gid] = count; }}
+    }}"""
     assert "40,000,000" in refusal(source)

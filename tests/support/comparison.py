@@ -3,6 +3,7 @@
 import numpy as np
 
 import graal_py
+from tests.support.interpreting import INTERPRETER, interpret
 
 _FREE_MESSAGE = ("java.lang.NullPointerException", "java.lang.ClassCastException")
 
@@ -11,7 +12,10 @@ def differences(kernel, recording, device):
     """Launch a case, and list all that is not as on the JVM."""
     arguments, thrown = recording.arguments("before"), None
     try:
-        kernel.launch(recording.range, *arguments, device=device)
+        if device == INTERPRETER:
+            interpret(kernel, recording.range, *arguments)
+        else:
+            kernel.launch(recording.range, *arguments, device=device)
     except graal_py.JavaException as error:
         thrown = error
     return [

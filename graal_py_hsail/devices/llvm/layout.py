@@ -98,11 +98,9 @@ class Layout:
             self.group.add(owner, in_segments(variables, Segment.GROUP))
             if owner not in self.calls.cycles:
                 self.private.add(owner, in_segments(variables, Segment.PRIVATE))
-                if (
-                    Area().add(owner, in_segments(variables, Segment.SPILL)).size
-                    > _MAX_NATIVE_SPILL
-                ):
-                    self.private.add(owner, in_segments(variables, Segment.SPILL))
+                spilled = in_segments(variables, Segment.SPILL)
+                if Area().add(owner, spilled).size > _MAX_NATIVE_SPILL:
+                    self.private.add(owner, spilled)
         declared = [*self._owned.values(), *map(formals, module.functions.values())]
         self.alignment = max([16, *(v.alignment for variables in declared for v in variables)])
         self.stack_start = align(self.private.size, self.alignment)

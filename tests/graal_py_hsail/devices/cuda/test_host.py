@@ -152,7 +152,7 @@ def test_a_serial_launch_queues_one_work_item_at_a_time(api, card):
 @pytest.mark.parametrize(
     ("body", "dispatch", "message"),
     [
-        ("", Dispatch("other", 1, []), "no kernel &other"),
+        ("", Dispatch("other", 1, []), "no kernel named 'other'"),
         ("", Dispatch("run", 1, [5]), "takes 0 arguments"),
         ("", Dispatch("run", 1 << 32, []), "cannot have"),
         ("", Dispatch("run", 1, [], workgroup_size=1024), "1 to 512"),
