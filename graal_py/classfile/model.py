@@ -117,3 +117,4 @@ class ClassFile:
     fields: list[FieldInfo] = field(default_factory=list)
     methods: list[MethodInfo] = field(default_factory=list)
     simple_name: str | None = None  # Of a nested class; empty if it is anonymous.
+    nest_host: str | None = None

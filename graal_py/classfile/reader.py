@@ -169,6 +169,8 @@ def read_class(data: bytes, origin: str, rename: Callable[[str], str] = str) -> 
             for inner, _, name, _ in _rows(stream, ">4H"):
                 if inner == raw._this:
                     result.simple_name = pool.text(name) if name else ""
+        for stream in pool.attributes(raw.attributes, "NestHost"):
+            result.nest_host = pool.get(stream.unpack(">H")[0], ClassRef).name
         return result
 
 

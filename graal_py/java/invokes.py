@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graal_py.classfile.model import Instruction, MemberRef
+from graal_py.classfile.model import Instruction, MemberRef, MethodHandle
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
@@ -11,6 +11,7 @@ from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.state import merge_values, unverifiable
 from graal_py.java.var_handles import is_access
+from graal_py.java.visibility import check_member
 from graal_py.java.world import Targets
 from graal_py.meta.kinds import VOID, kind_of
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
@@ -47,6 +48,7 @@ def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
     method = frame.meta.method(reference)
     if method.is_static != (instruction.mnemonic == "invokestatic"):
         raise unverifiable(f"{instruction.mnemonic} does not suit {method}")
+    check_member(frame.method.holder, owner, method)
     return method
 
 
@@ -78,9 +80,11 @@ def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
 
 @bytecode("invokedynamic")
 def _invoke_dynamic(frame: Frame, instruction: Instruction) -> None:
-    _call_from_stack(
-        frame, frame.context.linker.call_site(frame.method.holder, instruction.operand)
-    )
+    caller, site = frame.method.holder, instruction.operand
+    for handle in site.arguments if not caller.is_system else ():  # Of a method reference.
+        if isinstance(handle, MethodHandle) and "(" in (target := handle.member).descriptor:
+            check_member(caller, frame.meta.lookup(target.owner), frame.meta.method(target))
+    _call_from_stack(frame, frame.context.linker.call_site(caller, site))
 
 
 @bytecode("multianewarray")

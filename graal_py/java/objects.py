@@ -8,6 +8,7 @@ from graal_py.graph.node import Node
 from graal_py.java.bytecodes import KINDS, bytecode, number, typed
 from graal_py.java.frame import Frame, PathEnded
 from graal_py.java.state import unverifiable
+from graal_py.java.visibility import check_member, check_store, check_type
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.kinds import BOOLEAN, BYTE, INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaField, JavaType
@@ -30,8 +31,8 @@ def _constant(frame: Frame, value: Constant) -> Node:
             return number(value)
         case str():
             return _heap_value(frame, OBJECT, frame.context.heap.intern(value))
-        case ClassRef(name):
-            type = frame.meta.lookup(name)
+        case ClassRef():
+            type = _type(frame, value)
             if frame.context.compilation and type.is_enum:  # EnumMap asks it for its constants.
                 frame.context.compilation.initializer.use_statics(type)
             if frame.context.compilation and frame.is_user_code:  # For Array.newInstance.
@@ -39,6 +40,12 @@ def _constant(frame: Frame, value: Constant) -> Node:
             return frame.mirror(type)
     hint = "use a lambda or a direct call"
     raise CompileError("cannot compile a method handle or a dynamic constant", hint=hint)
+
+
+def _type(frame: Frame, reference: ClassRef) -> JavaType:
+    type = frame.meta.lookup(reference.name)
+    check_type(frame.method.holder, type)
+    return type
 
 
 def _heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
@@ -82,6 +89,7 @@ def _field(frame: Frame, instruction: Instruction) -> JavaField:
     field = frame.meta.field(instruction.operand)
     if field.is_static != instruction.mnemonic.endswith("static"):
         raise unverifiable(f"{instruction.mnemonic} does not suit {field}")
+    check_member(frame.method.holder, frame.meta.lookup(instruction.operand.owner), field)
     frame.context.substitutions.check_field(field)
     return field
 
@@ -114,12 +122,15 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
 @bytecode("putfield", "putstatic")
 def _store_field(frame: Frame, instruction: Instruction) -> None:
     field = _field(frame, instruction)
+    check_store(frame.method.holder, field)
+    if field.is_static and field.is_final and frame.context.compilation:  # Its loads are folded.
+        raise CompileError(f"cannot set {field} after its initialiser", hint="do not make it final")
     value = narrow(frame.state.pop(field.kind), field.kind)
     frame.b.add(objects.StoreFieldNode(_holder(frame, field), field, value))
 
 
 def _instantiate(frame: Frame, name: ClassRef) -> JavaType:
-    type = frame.meta.lookup(name.name)
+    type = _type(frame, name)
     if not type.is_concrete:
         raise unverifiable(f"{type} is abstract")
     frame.context.substitutions.check_class(type, "<init>", frame.method.holder)
@@ -145,13 +156,13 @@ def _new_array(frame: Frame, instruction: Instruction) -> None:
 
 @bytecode("instanceof")
 def _instance_of(frame: Frame, instruction: Instruction) -> None:
-    type = frame.meta.lookup(instruction.operand.name)
+    type = _type(frame, instruction.operand)
     frame.push(as_int(objects.InstanceOfNode(frame.state.pop(OBJECT), type)))
 
 
 @bytecode("checkcast")
 def _check_cast(frame: Frame, instruction: Instruction) -> None:
-    value, type = frame.state.pop(OBJECT), frame.meta.lookup(instruction.operand.name)
+    value, type = frame.state.pop(OBJECT), _type(frame, instruction.operand)
     frame.guard(objects.CanCastNode(value, type), Reason.CLASS_CAST, value, objects.HubNode(type))
     frame.state.push(value)
 

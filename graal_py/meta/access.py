@@ -65,13 +65,13 @@ class MetaAccess:
         owner = self.lookup(reference.owner)
         if method := owner.find_method(reference.name, reference.descriptor):
             return method
-        raise _stale(f"{owner} has no method {reference.name}{reference.descriptor}")
+        raise stale(f"{owner} has no method {reference.name}{reference.descriptor}")
 
     def field(self, reference: MemberRef) -> JavaField:
         owner = self.lookup(reference.owner)
         if field := owner.find_field(reference.name, reference.descriptor):
             return field
-        raise _stale(f"{owner} has no field {reference.name}")
+        raise stale(f"{owner} has no field {reference.name}")
 
     def routine(self, path: str) -> JavaMethod:
         """A method of our runtime library that is not overloaded, as `graalpy/vm/Stubs.name`."""
@@ -153,11 +153,11 @@ def _parse(data: bytes, name: str, source: ClassSource) -> ClassFile:
 def _check_parents(type: JavaType) -> None:
     if (parent := type.superclass) and (parent.is_interface or parent.flags & model.FINAL):
         what = "an interface" if parent.is_interface else "final"
-        raise _stale(f"{type} extends {parent}, which is {what}")
+        raise stale(f"{type} extends {parent}, which is {what}")
     for interface in type.interfaces:
         if not interface.is_interface:
-            raise _stale(f"{type} implements {interface}, which is not an interface")
+            raise stale(f"{type} implements {interface}, which is not an interface")
 
 
-def _stale(reason: str) -> CompileError:
+def stale(reason: str) -> CompileError:
     return CompileError(reason, hint="recompile the classes together, for the JDK in use")

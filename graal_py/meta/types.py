@@ -45,6 +45,7 @@ class JavaType:
         self.component = component
         self.kind = kind
         self.hidden = hidden or provenance is Provenance.RUNTIME  # From stack traces.
+        self.nest_host = file.nest_host or file.name
         self._simple_name = file.simple_name
         self.superclass = meta.lookup(file.superclass) if file.superclass else None
         self.interfaces = [meta.lookup(name) for name in file.interfaces]
@@ -200,6 +201,7 @@ class JavaField:
         self.holder = holder
         self.name = info.name
         self.descriptor = info.descriptor
+        self.flags = info.flags
         self.kind = kind_of(info.descriptor)
         self.is_static = bool(info.flags & model.STATIC)
         self.is_final = bool(info.flags & model.FINAL)

@@ -1,0 +1,44 @@
+"""Access control (JVMS 5.4.4), which fails when a class has changed since its user was compiled.
+
+Where a JVM throws IllegalAccessError, we refuse. Modules are not checked: a JVM's options can open
+any of them.
+"""
+
+from __future__ import annotations
+
+from graal_py.classfile.model import FINAL, PRIVATE, PROTECTED, PUBLIC
+from graal_py.meta.access import stale
+from graal_py.meta.types import JavaField, JavaMethod, JavaType
+
+
+def check_type(user: JavaType, type: JavaType) -> None:
+    while type.component:
+        type = type.component
+    if not (type.flags & PUBLIC or type.package == user.package or _is_trusted(user)):
+        raise stale(f"{user} may not use {type}, which is package-private")
+
+
+def check_member(user: JavaType, named: JavaType, member: JavaField | JavaMethod) -> None:
+    """`named` is the class in the reference, which may have inherited the member."""
+    check_type(user, named)
+    holder, flags = member.holder, member.flags
+    if flags & PUBLIC or _is_trusted(user) or (named.component and member.name == "clone"):
+        return
+    if flags & PRIVATE:
+        level, allowed = "private", user.nest_host == holder.nest_host
+    elif flags & PROTECTED:
+        level, allowed = "protected", user.package == holder.package or user.is_subtype_of(holder)
+    else:
+        level, allowed = "package-private", user.package == holder.package
+    if not allowed:
+        raise stale(f"{user} may not use {member}, which is {level}")
+
+
+def check_store(user: JavaType, field: JavaField) -> None:
+    if field.flags & FINAL and user is not field.holder and not _is_trusted(user):
+        raise stale(f"{user} may not set {field}, which is final")
+
+
+def _is_trusted(user: JavaType) -> bool:
+    """Our own routines and hidden classes do the JVM's work, and have its rights."""
+    return user.is_system or user.hidden
