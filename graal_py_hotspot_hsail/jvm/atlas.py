@@ -43,7 +43,7 @@ class Atlas:
         self.synchronizes = False  # Whether the kernel uses atomics or locks.
         self._used: dict[JavaField, None] = {}
         self._described: list[tuple[Java, JavaType]] = []
-        self._paired: set[JavaType | str] = set()
+        self._paired: set[JavaType | str | int] = set()
         self._listed_enums: set[JavaType] = set()
 
     @property
@@ -87,6 +87,7 @@ class Atlas:
     def _describe(self, java_class: Java, type: JavaType) -> None:
         self._define(java_class, type)
         self._described.append((java_class, type))
+        self._pair_mirrors()
 
     def _define(self, java_class: Java, type: JavaType) -> None:
         heap = self._heap
@@ -119,10 +120,17 @@ class Atlas:
                 self._paired.add(type)
                 if type.is_system or type.is_enum:
                     self._pair_statics(type)
+        self._pair_mirrors()
         for text, handle in heap.interned.items():
             if text not in self._paired:
                 self._paired.add(text)
                 self.java.pairLiteral(java_chars(text), self.heap_address, handle)
+
+    def _pair_mirrors(self) -> None:
+        for hub, type in self._heap.mirrors.items():
+            if hub not in self._paired:
+                self._paired.add(hub)
+                self.java.pair(self._vm.types.find_class(type), self.heap_address, hub)
 
     def _pair_statics(self, type: JavaType) -> None:
         heap = self._heap

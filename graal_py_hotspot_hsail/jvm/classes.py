@@ -61,13 +61,14 @@ class LiveTypes:
             raise CompileError(f"the class {name} was made at run time, and has no class file")
         return self._meta.lookup(name.replace(".", "/"))
 
-    def class_of(self, type: JavaType) -> Java:
+    def find_class(self, type: JavaType) -> Java:
+        """None for the compiler's own classes."""
         if type.kind is not OBJECT:
             return self._classes.forDescriptor(type.descriptor, None)
-        java_class = (
-            self._lambdas.get(type) if type.hidden else self._classes.find(type.binary_name)
-        )
-        if java_class is None:
+        return self._lambdas.get(type) if type.hidden else self._classes.find(type.binary_name)
+
+    def class_of(self, type: JavaType) -> Java:
+        if (java_class := self.find_class(type)) is None:
             what = "a lambda that was made on the device" if "$$Lambda" in type.name else type
             raise CompileError(
                 f"the JVM has no class for {what}", hint="make it outside the kernel"

@@ -48,6 +48,7 @@ class Transfer:
         heap.reserve(top)
         heap.top, heap.limit = top, limit
         objects.copyTo(self._kernel.atlas.heap_address)
+        self._compare_defaults()
         if self._signature.allocates:  # For the collector.
             heap.starts.frombytes(bytes(memoryview(objects.handles())))
         self._snapshot = self._copy_of(np.frombuffer(heap.memory, np.uint8, top))
@@ -62,6 +63,14 @@ class Transfer:
                 launch.handles[index] = value
         if flat:
             self._stage_arrays(flat, lengths)
+
+    def _compare_defaults(self) -> None:
+        """At each launch, since a program can change its locale."""
+        vm = self._kernel.vm
+        if vm.initializer.is_initialized(defaults := vm.meta.lookup("graalpy/lang/Defaults")):
+            for flag in defaults.fields:
+                differs = getattr(bridge_class("Defaults"), flag.name)()
+                self._heap.write(flag.kind, self._heap.static_offset(flag), int(differs))
 
     def _stage_arrays(self, flat: dict[int, JavaKind], lengths: list[int]) -> None:
         bits, first = self._launch.bits, _numbers(self._objects.firstOccurrences())

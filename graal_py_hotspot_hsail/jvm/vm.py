@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import jpype
+
 from graal_py.classfile.target import Target
 from graal_py.graph.graph import Graph
 from graal_py.java.world import World
@@ -34,6 +36,16 @@ class LiveVirtualMachine(VirtualMachine):
         self.initializer.shares_statics = shares_statics
         self.shared_arrays: set[JavaType] = set()  # See World.
         self.explorer: Explorer | None = None
+        self.interpreter.natives["graalpy/vm/Host.hashInJvm"] = self._hash_in_jvm
+
+    def _hash_in_jvm(self, handle: int) -> int:
+        """For an initialiser that fills a hash table, before the Atlas has paired its keys."""
+        heap, twin = self.heap, None
+        if type := heap.mirrors.get(handle):
+            twin = self.types.find_class(type)
+        elif enum := next((t for t in heap.type_of(handle).superclasses() if t.is_enum), None):
+            twin = self.types.class_of(enum).getEnumConstants()[heap.get(handle, "ordinal")]
+        return int(jpype.JClass("java.lang.System").identityHashCode(twin))
 
     def _expect_arguments(self, world: World, descriptors: list[str]) -> None:
         """The explorer knows, and a guess could bring in code that no object here would run."""

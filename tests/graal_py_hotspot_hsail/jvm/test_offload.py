@@ -101,6 +101,14 @@ def test_each_site_that_falls_back_says_why_once(classes):
         assert (launches, device) == (0, "JVM") and reasons[line] in rest
 
 
+def test_work_that_needs_other_defaults_than_a_device_s_stays(classes):
+    defaults = "-Dfile.encoding=ISO-8859-1", "-Dline.separator=\r\n"
+    done, _ = offload("--device sim --report", *defaults, "-cp", classes, "Abroad")
+    assert [row[0] for row in report(done.stderr).values()] == [1, 1, 0, 0]
+    for reason in ("English locales", "default locale", "default charset", "line separator"):
+        assert reason in done.stderr
+
+
 def test_a_required_offload_fails_in_a_way_that_cannot_be_caught(classes):
     done = run(*COMMAND, "java", "--require-offload", "--device=sim", "-cp", classes, "Fallbacks")
     assert (done.returncode, done.stdout) == (1, "")

@@ -1,5 +1,7 @@
 package graalpy.jdk;
 
+import graalpy.api.Unsupported;
+import graalpy.lang.Defaults;
 import graalpy.lang.Formats;
 import graalpy.lang.StringTable;
 import java.util.Locale;
@@ -16,16 +18,20 @@ public final class Target_java_lang_String {
     public Target_java_lang_String(byte[] value, byte coder) {}
 
     static String format(String format, Object[] arguments) {
+        Defaults.requireEnglish();
         return Formats.format(format, arguments);
     }
 
-    /** The only locales that a kernel can have write their numbers alike. */
+    /** These four are all that a kernel can name, but a live JVM can bring others. */
     static String format(Locale locale, String format, Object[] arguments) {
+        if (locale != Locale.ROOT && locale != Locale.ENGLISH && locale != Locale.US && locale != Locale.UK) {
+            throw Unsupported.trap("a device formats only for English locales", "pass Locale.ROOT");
+        }
         return Formats.format(format, arguments);
     }
 
     String formatted(Object[] arguments) {
-        return Formats.format((String) (Object) this, arguments);
+        return format((String) (Object) this, arguments);
     }
 
     String intern() {

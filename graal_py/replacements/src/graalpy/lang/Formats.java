@@ -38,7 +38,7 @@ public final class Formats {
             if (c != '%') {
                 text.append(c);
             } else if (peek() == '%' || peek() == 'n') {
-                text.append(take() == 'n' ? '\n' : '%');
+                text.append(take() == 'n' ? Defaults.lineSeparator() : "%");
             } else {
                 int start = at;
                 int position = number();

@@ -21,7 +21,7 @@ public final class Atlas {
 
     /**
      * Twins are objects that each side has made for itself and that must count as one: literals,
-     * cached boxes, the JDK's constants. They are never copied.
+     * cached boxes, classes, the JDK's constants. They are never copied.
      */
     final Map<Object, Long> twinHandles = new IdentityHashMap<>();
     final Map<Long, Object> twins = new HashMap<>();
@@ -96,12 +96,16 @@ public final class Atlas {
         }
     }
 
-    private void pair(Object object, long heap, long handle) {
+    /** A hash table must find a twin on either side, so both have the JVM's identity hash. */
+    public void pair(Object object, long heap, long handle) {
         if (object != null && handle != 0 && twins.putIfAbsent(handle, object) == null) {
             twinHandles.putIfAbsent(object, handle);
-            if (format.readHash(heap + handle) == 0) {
-                format.writeHash(heap + handle, System.identityHashCode(object));
+            int hash = System.identityHashCode(object);
+            int assigned = format.readHash(heap + handle);
+            if (assigned != 0 && assigned != hash) {
+                throw new Refusal("an initialiser has hashed a constant " + object.getClass().getName());
             }
+            format.writeHash(heap + handle, hash);
         }
     }
 }

@@ -2,6 +2,7 @@
 package graalpy.jdk;
 
 import graalpy.api.Substitute;
+import graalpy.lang.Defaults;
 import graalpy.vm.Arrays;
 import graalpy.vm.Objects;
 import graalpy.vm.Types;
@@ -33,7 +34,7 @@ final class Target_java_lang_System {
     }
 
     static String lineSeparator() {
-        return "\n";
+        return Defaults.lineSeparator();
     }
 
     // Only the JDK may call the rest. It finds no switch set, and takes its defaults.

@@ -3,6 +3,7 @@ package graalpy.jdk;
 
 import graalpy.api.OutOfLine;
 import graalpy.api.Substitute;
+import graalpy.lang.Defaults;
 import graalpy.api.Unsupported;
 import graalpy.vm.Types;
 import java.nio.charset.Charset;
@@ -136,11 +137,12 @@ final class Target_java_util_Locale {
     }
 
     static Target_java_util_Locale getDefault() {
+        Defaults.requireEnglish();
         return US;
     }
 
     static Target_java_util_Locale getDefault(Locale.Category category) {
-        return US;
+        return getDefault();
     }
 }
 
@@ -162,6 +164,7 @@ final class Target_sun_util_locale_BaseLocale {
 
 final class Target_java_nio_charset_Charset {
     static Charset defaultCharset() {
+        Defaults.requireUtf8();
         return StandardCharsets.UTF_8;
     }
 }

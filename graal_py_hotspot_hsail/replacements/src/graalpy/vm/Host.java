@@ -46,6 +46,11 @@ public final class Host {
                 "name the array's type in the kernel, in a cast for instance");
     }
 
+    /** The identity hash of a live JVM's copy of a class or an enum constant; otherwise 0. */
+    static int hashInJvm(Object object) {
+        return 0;
+    }
+
     static long randomSeed() {
         throw Unsupported.trap("a device has no source of entropy", IN_INITIALISER);
     }

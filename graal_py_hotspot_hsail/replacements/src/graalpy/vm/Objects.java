@@ -13,7 +13,8 @@ public final class Objects {
         long mark = Raw.getLongVolatile(object, Layout.markOffset());
         if (mark >>> Layout.hashShift() == 0) {
             long serial = Raw.getAndAdd(Raw.heap(), Layout.hashCounter(), 1L) + 1;
-            long hash = Math.max(serial * 0x9e3779b97f4a7c15L >>> 33, 1);
+            long known = Host.hashInJvm(object);
+            long hash = known != 0 ? known : Math.max(serial * 0x9e3779b97f4a7c15L >>> 33, 1);
             Raw.compareAndExchange(object, Layout.markOffset(), mark, mark | hash << Layout.hashShift());
             mark = Raw.getLongVolatile(object, Layout.markOffset()); // The first work-item's.
         }
