@@ -32,6 +32,8 @@ class Options:
         **others: Any,
     ) -> Options:
         """From the looser forms that callers may write."""
+        if not isinstance(substitutions, Mapping | None):
+            raise TypeError('substitutions is a mapping such as {"Lib.slow": "Mine.fast"}')
         phases = (disable,) if isinstance(disable, str) else tuple(disable)
         return cls(disable=phases, substitutions=tuple(dict(substitutions or {}).items()), **others)
 

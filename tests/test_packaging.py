@@ -65,7 +65,10 @@ def test_the_wheel_is_complete_and_its_command_needs_no_javac(installed, tmp_pat
 def test_the_wheel_s_plugin_runs_a_kernel_test_on_install(installed, tmp_path):
     shutil.copy(ROOT / "tests/graal_py_hotspot_hsail/testing/project/PlainTest.java", tmp_path)
     environment = os.environ | {"PYTHONPATH": str(installed)}
-    for command in (["pytest"], ["graal_py_hotspot_hsail.cli", "test", "--collect-only"]):
+    for command in (
+        ["pytest"],
+        ["graal_py_hotspot_hsail.cli", "test", "--co", "-Werror"],
+    ):
         subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, env=environment, check=True)
 
 

@@ -33,6 +33,8 @@ class Target:
 def class_path_entries(classpath: ClassPath) -> list[Path]:
     if isinstance(classpath, str | os.PathLike):
         classpath = os.fspath(classpath).split(os.pathsep)
+    if not isinstance(classpath, Iterable | None):
+        raise TypeError(f"classpath is a path or a list of paths, not {classpath!r}")
     return [Path(entry) for entry in classpath or ()]
 
 
@@ -54,6 +56,9 @@ def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Tar
         raise CompileError(
             f"{path} is a {'folder' if path.is_dir() else 'jar'}, not a class", hint=hint
         )
+    if path.suffix and path.is_file():
+        hint = "compile it to a class file first"
+        raise CompileError(f"{path} is neither a .class nor a .java file", hint=hint)
     sources = sources if entries else [Folder(Path())]
     return Target(_internal_name(os.fspath(target), sources), sources)
 
@@ -88,7 +93,8 @@ def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
     named = [name for name in own if name.rpartition("/")[2] == path.stem]
     outer = named or [name for name in own if "$" not in name]
     if len(outer) != 1:
-        raise CompileError(f"{path} has no class named {path.stem}")
+        hint = f"compile it with javac, and name one of {', '.join(own)}" if own else None
+        raise CompileError(f"{path} has no class named {path.stem}", hint=hint)
     return Target(outer[0], [InMemory(str(path), classes), root, *sources])
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from graal_py.classfile import model
 from graal_py.errors import CompileError
+from graal_py.interpreter.hazards import OrderHazards
 from graal_py.interpreter.interpreter import Interpreter, TrapError, frames_of
-from graal_py.interpreter.translation import Thrown
+from graal_py.interpreter.translation import FieldAccess, Thrown
 from graal_py.java.context import Context
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
-from graal_py.meta.types import JavaType
+from graal_py.meta.types import JavaField, JavaType
 
 Progress = tuple[dict[JavaType, CompileError | None], bool, CompileError | None]
 
@@ -20,10 +21,12 @@ class ClassInitializer:
     """The JDK's initialisers only set their own statics, so they wait until those are wanted."""
 
     def __init__(self, context: Context) -> None:
-        self.interpreter = Interpreter(context, self.initialize)
+        self.interpreter = Interpreter(context, self.initialize, self._note_access)
         self._heap = context.heap
         self._outcomes: dict[JavaType, CompileError | None] = {}
-        self._nesting = 0
+        self._running: list[JavaType] = []
+        self._hazards = OrderHazards()
+        self._is_early = False  # Whether a JVM might run the current initialiser later, or never.
         self._reads_statics = False
         self._unfinished: CompileError | None = None
 
@@ -33,6 +36,21 @@ class ClassInitializer:
     def resume(self, progress: Progress) -> None:
         """Go on from where another initializer got to, with a copy of its heap."""
         self._outcomes, self._reads_statics, self._unfinished = progress
+
+    def prepare(self, type: JavaType, for_statics: bool) -> str | None:
+        self._is_early = True
+        try:
+            self.use_statics(type) if for_statics else self.use_class(type)
+        finally:
+            self._is_early = False
+        return None
+
+    def note_store(self, field: JavaField) -> None:
+        self._hazards.kernel_sets(field)
+
+    def _note_access(self, access: FieldAccess) -> None:
+        if self._is_early and access.field.holder not in self._running:
+            self._hazards.initializer_accesses(self._running[-1], access)
 
     def use_class(self, type: JavaType) -> None:
         """An initialiser that needs the host does not matter to a kernel that has no statics."""
@@ -54,9 +72,9 @@ class ClassInitializer:
     def initialize(self, type: JavaType) -> None:
         if type not in self._outcomes:
             self._outcomes[type] = None  # A use from within the initialiser goes ahead.
-            self._nesting += 1
+            self._running.append(type)
             try:
-                if self._nesting > MAX_NESTING:
+                if len(self._running) > MAX_NESTING:
                     reason = f"class initialisers nest more than {MAX_NESTING} deep, at {type}"
                     raise CompileError(reason, hint="use the innermost classes first")
                 self._run(type)
@@ -67,7 +85,7 @@ class ClassInitializer:
                 self._outcomes[type] = CompileError(reason, hint="compile the kernel again")
                 raise
             finally:
-                self._nesting -= 1
+                self._running.pop()
         if failure := self._outcomes[type]:
             raise failure
 

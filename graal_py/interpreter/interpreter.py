@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from graal_py.errors import CompileError, StackFrame
 from graal_py.graph.node import Node
-from graal_py.interpreter.translation import Check, Thrown, translate
+from graal_py.interpreter.translation import Check, FieldAccess, Thrown, translate
 from graal_py.java.context import Context
 from graal_py.java.parser import parse_method
 from graal_py.meta.arithmetic import to_bits, to_float
@@ -36,7 +36,12 @@ def frames_of(sites: Sequence[Node]) -> list[StackFrame]:
 
 
 class Interpreter:
-    def __init__(self, context: Context, initialize: Callable[[JavaType], None]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        initialize: Callable[[JavaType], None],
+        note_access: Callable[[FieldAccess], None],
+    ) -> None:
         self.context = context
         self.heap = context.heap
         self.natives: dict[str, Callable[..., int]] = {}  # By `class.method`; they take precedence.
@@ -44,6 +49,7 @@ class Interpreter:
         self.ready: set[JavaType] = set()  # The classes whose use need not start an initialiser.
         self.steps_left = 0
         self.function = cache(self._function)
+        self.note_access = note_access  # Is told of each use of a user's static variable.
         self._initialize = initialize
         self._nesting = 0
 

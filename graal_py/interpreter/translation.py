@@ -27,7 +27,7 @@ from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.interpreter.expressions import Expressions
-from graal_py.meta.types import JavaType, SourcePosition
+from graal_py.meta.types import JavaField, JavaType, SourcePosition
 from graal_py.nodes import calls, control, objects
 from graal_py.nodes.values import ConstantNode, ParameterNode
 
@@ -38,6 +38,7 @@ _MAX_NESTING = 12  # Python allows 20 levels. An inner loop can go round by way 
 _MAX_IN_A_ROW = 8  # Of tests of `at`. More are searched as a tree.
 _MayFillHeap = objects.Allocating | objects.HubNode
 Check = control.GuardNode | control.RaiseNode | calls.ImplicitExceptionNode
+FieldAccess = objects.LoadFieldNode | objects.StoreFieldNode
 _Part = Block | Loop[Block]
 
 
@@ -121,8 +122,16 @@ class _Translation:
             if needed := _class_needed(node):
                 type = self._refer_to(needed)
                 yield f"if {type} not in ready: vm.initialize({type})"
+            if isinstance(node, FieldAccess) and self._is_foreign_variable(node.field):
+                yield f"vm.note_access({self._refer_to(node)})"
             yield from self._statement(node)
         yield from self._exit(block.terminator)
+
+    def _is_foreign_variable(self, field: JavaField) -> bool:
+        """Whether it is static, and this is not the initialiser of its class."""
+        own = field.holder.methods.get(("<clinit>", "()V"))
+        is_variable = field.is_static and not (field.is_final or field.holder.is_system)
+        return is_variable and self._graph.method is not own
 
     def _statement(self, node: Node) -> Iterator[str]:
         result = self._name(node)

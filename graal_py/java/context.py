@@ -12,18 +12,21 @@ from graal_py.java.verifier import verify_bytecode
 from graal_py.java.world import World
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.heap import Heap
-from graal_py.meta.types import JavaMethod, JavaType, SourcePosition
+from graal_py.meta.types import JavaField, JavaMethod, JavaType, SourcePosition
 from graal_py.replacements.registry import Substitutions
 
 
 class Initializer(Protocol):
-    """Runs class initialisers. Both methods raise CompileError."""
+    """Runs class initialisers. Its methods raise CompileError."""
 
     def use_class(self, type: JavaType) -> None:
-        """Code will instantiate the class, or call one of its static methods."""
+        """The class is certain to be instantiated, or one of its static methods to be called."""
 
-    def use_statics(self, type: JavaType) -> None:
-        """Code will access the class's static fields."""
+    def prepare(self, type: JavaType, for_statics: bool) -> str | None:
+        """Code may come to use the class. If it must trap there instead, return the message."""
+
+    def note_store(self, field: JavaField) -> None:
+        """Code may set a static field."""
 
 
 @dataclass

@@ -148,6 +148,12 @@ class Frame:
         )
         return self.b.add(mirror)
 
+    def initialize(self, type: JavaType, for_statics: bool = False) -> None:
+        """The interpreter needs none of this: it initialises a class when it gets to it."""
+        compilation = self.context.compilation
+        if compilation and (message := compilation.initializer.prepare(type, for_statics)):
+            self.end(TrapNode(message, ""))
+
     def lock(self, monitor: Node) -> None:
         if self.method.holder.name not in _HARMLESS_RACES:
             self.b.add(MonitorEnterNode(monitor))

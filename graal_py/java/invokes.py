@@ -13,6 +13,7 @@ from graal_py.java.state import merge_values, unverifiable
 from graal_py.java.var_handles import is_access
 from graal_py.java.visibility import check_member
 from graal_py.java.world import Targets
+from graal_py.meta.access import stale
 from graal_py.meta.kinds import VOID, kind_of
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
 from graal_py.nodes.calls import (
@@ -55,8 +56,7 @@ def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
 @bytecode("invokestatic")
 def _invoke_static(frame: Frame, instruction: Instruction) -> None:
     method = _resolve(frame, instruction)
-    if frame.context.compilation:
-        frame.context.compilation.initializer.use_class(method.holder)
+    frame.initialize(method.holder)
     _call_from_stack(frame, method)
 
 
@@ -75,6 +75,10 @@ def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
         _call_from_stack(frame, frame.context.linker.variable_access(instruction.operand))
         return
     method, named = _resolve(frame, instruction), frame.meta.lookup(instruction.operand.owner)
+    if not frame.method.holder.hidden and named.is_interface != (
+        instruction.mnemonic == "invokeinterface"
+    ):
+        raise stale(f"{named} has become {'an interface' if named.is_interface else 'a class'}")
     _push_result(frame, _call_virtual(frame, method, named, _pop_arguments(frame, method)))
 
 

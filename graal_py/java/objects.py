@@ -33,8 +33,8 @@ def _constant(frame: Frame, value: Constant) -> Node:
             return _heap_value(frame, OBJECT, frame.context.heap.intern(value))
         case ClassRef():
             type = _type(frame, value)
-            if frame.context.compilation and type.is_enum:  # EnumMap asks it for its constants.
-                frame.context.compilation.initializer.use_statics(type)
+            if type.is_enum:  # EnumMap asks it for its constants.
+                frame.initialize(type, for_statics=True)
             if frame.context.compilation and frame.is_user_code:  # For Array.newInstance.
                 frame.context.heap.hub(type.array_type)
             return frame.mirror(type)
@@ -97,8 +97,7 @@ def _field(frame: Frame, instruction: Instruction) -> JavaField:
 def _holder(frame: Frame, field: JavaField) -> Node:
     if not field.is_static:
         return frame.null_check(frame.state.pop(OBJECT))
-    if frame.context.compilation:
-        frame.context.compilation.initializer.use_statics(field.holder)
+    frame.initialize(field.holder, for_statics=True)
     return frame.mirror(field.holder)
 
 
@@ -123,8 +122,12 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
 def _store_field(frame: Frame, instruction: Instruction) -> None:
     field = _field(frame, instruction)
     check_store(frame.method.holder, field)
-    if field.is_static and field.is_final and frame.context.compilation:  # Its loads are folded.
-        raise CompileError(f"cannot set {field} after its initialiser", hint="do not make it final")
+    if field.is_static and frame.context.compilation:
+        if field.is_final:  # Its loads are folded.
+            raise CompileError(
+                f"cannot set {field} after its initialiser", hint="do not make it final"
+            )
+        frame.context.compilation.initializer.note_store(field)
     value = narrow(frame.state.pop(field.kind), field.kind)
     frame.b.add(objects.StoreFieldNode(_holder(frame, field), field, value))
 
@@ -134,9 +137,9 @@ def _instantiate(frame: Frame, name: ClassRef) -> JavaType:
     if not type.is_concrete:
         raise unverifiable(f"{type} is abstract")
     frame.context.substitutions.check_class(type, "<init>", frame.method.holder)
-    if compilation := frame.context.compilation:
-        compilation.initializer.use_class(type)
-        compilation.world.add(type)
+    frame.initialize(type)
+    if frame.context.compilation:
+        frame.context.compilation.world.add(type)
     return type
 
 

@@ -154,6 +154,11 @@ def _check_parents(type: JavaType) -> None:
     if (parent := type.superclass) and (parent.is_interface or parent.flags & model.FINAL):
         what = "an interface" if parent.is_interface else "final"
         raise stale(f"{type} extends {parent}, which is {what}")
+    for holder in parent.superclasses() if parent else ():
+        for key in type.methods.keys() & holder.methods.keys():
+            method, closed = holder.methods[key], model.FINAL | model.PRIVATE | model.STATIC
+            if method.flags & closed == model.FINAL and type.methods[key].overrides(method):
+                raise stale(f"{type} overrides {method}, which is final")
     for interface in type.interfaces:
         if not interface.is_interface:
             raise stale(f"{type} implements {interface}, which is not an interface")

@@ -26,10 +26,13 @@ _NEEDS = {
         r"java/util/concurrent/CompletableFuture",
         r"java/util/stream/\w+\.isParallel",
     ),
+    ("reflection", "write Foo.class, and compile for Java 5 or later, where that is a constant"): (
+        r"java/lang/Class\.forName",
+    ),
     ("reflection", "name the class or member in the code"): (
         r"java/lang/reflect/(?!Array\.)",
         r"java/lang/(invoke/|ref/|ClassLoader|ClassValue|Module|StackWalker|Package)",
-        r"java/lang/Class\.(forName|newInstance|get(Declared|Method|Field|Constructor|Annot))",
+        r"java/lang/Class\.(newInstance|get(Declared|Method|Field|Constructor|Annot))",
         r"java/lang/Class\.get(ClassLoader|Module|Resource|Generic|RecordComponents|Interfaces)",
         r"java/lang/Class\.get(Modifiers|Signers|ProtectionDomain|Package$)",
         r"java/util/ServiceLoader",

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 
 from graal_py.garbage import fewer_collections
 
@@ -9,6 +11,8 @@ from graal_py.garbage import fewer_collections
 @fewer_collections()
 def start() -> None:
     atexit.register(gc.freeze)  # Or Python would look for garbage once more.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Java string may hold a lone surrogate.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
     from graal_py_hotspot_hsail.cli.main import main
 

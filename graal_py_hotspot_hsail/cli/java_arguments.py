@@ -65,6 +65,10 @@ class JavaArguments:
             return _parse_string(text)
         if construction := _CONSTRUCTION.fullmatch(text):
             return self._construct(construction[1], split_items(construction[2]), name)
+        if (type := self._vm.meta.type_of(descriptor)).is_enum:
+            return text
+        if self._vm.meta.lookup("java/lang/Integer").is_subtype_of(type):
+            return _parse_untyped(text)
         example = source_name(descriptor).rpartition(".")[2]
         raise LiteralError(name, text, f"null, or a constructor call such as '{example}(...)'")
 
@@ -97,3 +101,12 @@ def _parse_string(text: str) -> str:
         return str(json.loads(text)) if text.startswith('"') else text
     except ValueError:
         return text
+
+
+def _parse_untyped(text: str) -> object:
+    """For a parameter such as Object, where the literal's own form decides."""
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, int | float | str) else text

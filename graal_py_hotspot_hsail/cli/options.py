@@ -142,6 +142,8 @@ def class_options(command: Callback) -> Callback:
 
     @wraps(command)
     def gather(classpath: tuple[str, ...], jdk: str | None, **others: Any) -> None:
+        if not classpath and "CLASSPATH" in os.environ:
+            classpath = ".", os.environ["CLASSPATH"]
         entries = [entry for path in classpath for entry in path.split(os.pathsep)]
         command(classes=ClassOptions(entries, jdk), **others)
 

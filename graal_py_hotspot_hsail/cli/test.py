@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,7 +20,19 @@ from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.testing.build import tester_classpath
 from graal_py_hsail.devices import DEVICE_NAMES
 
+if TYPE_CHECKING:
+    from pytest import ExceptionInfo
+
 _PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
+
+
+class _InterruptWatch:
+    """A plugin, since pytest's status for Ctrl-C is also that for an error in collection."""
+
+    has_seen_one = False
+
+    def pytest_keyboard_interrupt(self, excinfo: ExceptionInfo[BaseException]) -> None:
+        self.has_seen_one = excinfo.type is KeyboardInterrupt
 
 
 @click.command("test", context_settings={"ignore_unknown_options": True})
@@ -31,7 +44,9 @@ _PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
     multiple=True,
     help="Where the kernels run. Repeatable.  [default: sim]",
 )
-@click.option("--timeout", type=float, metavar="SECONDS", help="For each case.  [default: 60]")
+@click.option(
+    "--timeout", type=click.FloatRange(0), metavar="SECONDS", help="For each case.  [default: 60]"
+)
 @click.option("--print-classpath", is_flag=True, help="Say where KernelTester is, and stop.")
 @check_races_option
 @heap_size_option
@@ -69,5 +84,9 @@ def command(
     for name, value in values.items():
         given = value if isinstance(value, tuple) else () if value is None else (value,)
         flags += [f"--graal-{name.replace('_', '-')}={item}" for item in given]
-    status = pytest.main(["-p", _PLUGIN, *flags, *words])
+    # It wants to rewrite the asserts of the packages that come with a plugin, and ours are loaded.
+    quiet = "-Wignore::pytest.PytestAssertRewriteWarning"
+    status = pytest.main(["-p", _PLUGIN, *flags, *words, quiet], [watch := _InterruptWatch()])
+    if watch.has_seen_one:
+        raise KeyboardInterrupt
     raise click.exceptions.Exit(2 if status == pytest.ExitCode.USAGE_ERROR else int(bool(status)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections import deque
 from collections.abc import Sequence
@@ -17,7 +18,8 @@ _WITH_VALUE = (
     *("--add-exports", "--add-opens", "--add-reads", "--patch-module", "--enable-native-access"),
 )
 _ALIASES = {"-p": "--module-path", "-m": "--module"}
-_LAUNCHER_ONLY = ("-server", "-client", "-showversion", "--show-version", "-Xdiag")
+_LAUNCHER_ONLY = ("-server", "-client", "-Xdiag")
+_VERSION_FLAGS = {"-showversion": "-version", "--show-version": "--version"}
 
 
 class Mode(Enum):
@@ -30,6 +32,7 @@ class Mode(Enum):
 class JavaCommand:
     mode: Mode = Mode.CLASS
     main: str = ""  # Empty if there is no program, as with -version.
+    version_flag: str | None = None  # Has `java` print what is to come before the program.
     options: list[str] = field(default_factory=list)  # For the JVM.
     classpath: list[str] = field(default_factory=list)
     arguments: list[str] = field(default_factory=list)
@@ -64,6 +67,10 @@ def parse_command(words: Sequence[str]) -> JavaCommand:
             command.options.append(f"-Djdk.internal.javac.source={value}")
         elif flag == "-jar":
             command.mode = Mode.JAR
+        elif word in _VERSION_FLAGS:
+            command.version_flag = _VERSION_FLAGS[word]
+        elif re.fullmatch(r"-Djava\.security\.manager(=(?!(dis)?allow$).*)?", word):
+            raise ValueError("streams cannot be offloaded under a security manager")
         elif not word.startswith("-"):
             command.main = word
         elif word not in _LAUNCHER_ONLY:

@@ -65,6 +65,7 @@ class Host:
             kernel = LiveKernel(classes, request.recipe, self.options, self.shares_statics)
             self.kernels[number] = kernel
             report.compile_seconds = perf_counter() - start
+        is_done = False
         if prepared := kernel.prepare(request, report):
             version, objects = prepared
             self._check_fitness(kernel, version.signature.locked_at)
@@ -75,12 +76,13 @@ class Host:
                 failure = kernel.dispatcher.run(version, launch)
                 if failure and self.can_fall_back:
                     _check_limits(kernel.vm.sites[failure.site].cause)
-                transfer.write_back(failure, request)
+                if is_done := not kernel.awaits_class(failure):
+                    transfer.write_back(failure, request)
             finally:
                 transfer.close()
         copying = perf_counter() - start - report.compile_seconds - report.kernel_seconds
         times = report.compile_seconds, copying, report.kernel_seconds
-        request.report(prepared is not None, launch.device.name, *times, report.bytes_copied)
+        request.report(is_done, launch.device.name, *times, report.bytes_copied)
 
     def _check_fitness(self, kernel: LiveKernel, locked_at: str | None) -> None:
         vm = kernel.vm

@@ -10,6 +10,7 @@ from graal_py_hotspot_hsail.jvm.recipes import home_class, kernel_method
 from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.runtime.dispatcher import Dispatcher, Version
+from graal_py_hotspot_hsail.runtime.exceptions import Failure
 from graal_py_hotspot_hsail.runtime.report import LaunchReport
 
 
@@ -38,6 +39,12 @@ class LiveKernel:
                 return version, objects
             version = self._compile(launch, report)
         return None
+
+    def awaits_class(self, failure: Failure | None) -> bool:
+        """Whether a launch stopped at a class's first use, and so must be dropped and redone."""
+        if failure and self.vm.initializer.answer_trap(self.vm.sites[failure.site].message):
+            self.dispatcher.latest = None
+        return self.dispatcher.latest is None
 
     def _compile(self, launch: Java, report: LaunchReport) -> Version:
         def explore(graphs: list[Graph]) -> None:

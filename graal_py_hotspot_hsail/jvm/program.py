@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import signal
+import subprocess
 import sys
 import tempfile
 import zipfile
@@ -35,11 +37,16 @@ def run_program(
     jdk: JDK, command: JavaCommand, host: Host, *, always: bool, required: bool, report: bool
 ) -> None:
     """Ends the process, as `java` would. Unless `always`, small jobs stay on the JVM."""
+    if command.version_flag:
+        subprocess.run([jdk.tool("java"), command.version_flag], check=False)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Under -Xrs, the JVM does not take it.
     with tempfile.NamedTemporaryFile(suffix=".jar") as agent:
         with zipfile.ZipFile(agent, "w") as jar:  # An agent must be a jar, if only of a manifest.
             jar.writestr("META-INF/MANIFEST.MF", _MANIFEST)
         agent.flush()
-        start_jvm(jdk, [f"-javaagent:{agent.name}", *command.options], command.classpath)
+        name = f"-Dsun.java.command={' '.join([command.main, *command.arguments])}"
+        start_jvm(jdk, [f"-javaagent:{agent.name}", name, *command.options], command.classpath)
     bridge_class("Site").configure(host.engine(), always, required, report)
     sys.stderr.flush()
     arguments = jpype.JArray(jpype.JString)(command.arguments)

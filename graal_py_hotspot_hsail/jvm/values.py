@@ -7,6 +7,7 @@ from typing import Any
 import jpype
 import numpy as np
 
+from graal_py.errors import CompileError
 from graal_py.java.synthetic import OBJECT_TYPE
 from graal_py.meta.kinds import BOXES, CHAR, OBJECT, UNBOXED, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
@@ -154,7 +155,11 @@ class JavaValues:
         return copy
 
     def _class(self, descriptor: str) -> Java:
-        return bridge_class("Classes").forDescriptor(descriptor, self._loader)
+        try:
+            return bridge_class("Classes").forDescriptor(descriptor, self._loader)
+        except jpype.JClass("java.lang.LinkageError") as error:
+            hint = "name the JDK that the class was compiled for (--jdk, or jdk=)"
+            raise CompileError(f"the JVM cannot load a class: {error}", hint=hint) from None
 
     def copy_back(self) -> None:
         """Update NumPy arrays in place, and put into lists the objects that replaced theirs."""

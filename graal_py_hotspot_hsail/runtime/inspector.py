@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from graal_py.meta.kinds import LONG
+from graal_py.meta.kinds import LONG, OBJECT
 from graal_py.meta.types import JavaField
 from graal_py_hotspot_hsail.config import HeapHeader
 from graal_py_hotspot_hsail.heap import HotSpotHeap
@@ -98,6 +98,7 @@ def _name_in_heap(heap: HotSpotHeap, offset: int, names: dict[int, str]) -> str 
         index = (offset - heap.config.array_base_offset) // heap.config.size_of(type.component.kind)
         if index < 0:
             return None
+        name = name or _holder_of(heap, handle)
         return f"{name}[{index}]" if name else f"element {index} of an array {type}"
     fields = [
         field
@@ -109,6 +110,16 @@ def _name_in_heap(heap: HotSpotHeap, offset: int, names: dict[int, str]) -> str 
     if field.is_static:
         return f"the static field {field}"
     return f"the field {field} of {name}" if name else f"the field {field}"
+
+
+def _holder_of(heap: HotSpotHeap, array: int) -> str:
+    """A field that refers to an array, among the objects that the launch began with."""
+    for handle in heap.starts:
+        if not heap.type_of(handle).component:
+            for field, offset in heap.layout_of(handle).offsets.items():
+                if field.kind is OBJECT and heap.read(OBJECT, handle + offset) == array:
+                    return str(field)
+    return ""
 
 
 def _is_benign(field: JavaField) -> bool:

@@ -207,7 +207,10 @@ class Marshaller:
             if isinstance(value, np.ndarray) and value.dtype != object:
                 items = {index: _row_for(value, item) for index, item in items.items()}
                 if any(row is None for row in items.values()):
-                    problems.append(f"a row of {name} was replaced by one that does not fit")
+                    problem = f"a row of {name} was replaced by one that does not fit"
+                    problems.append(
+                        f"{problem}; for rows that may change size, pass a list of them"
+                    )
                     continue
             if items and not _is_mutable(value):
                 problems.append(f"an element of {name} was replaced, but that is read-only")

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
+import os
 import pickle
+import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from numpy.typing import NDArray
 
@@ -24,6 +27,16 @@ from graal_py_hotspot_hsail.runtime.values import from_primitive
 from graal_py_hotspot_hsail.vm import VirtualMachine
 
 _SLACK = 8 << 20
+_OBJECTS_PER_COPY = 2  # The collector visits so many while a small array is copied in and out.
+_SPACES: WeakSet[ObjectSpace] = WeakSet()
+
+
+def _after_fork() -> None:
+    for space in _SPACES:
+        space.after_fork()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 class ObjectSpace:
@@ -32,7 +45,18 @@ class ObjectSpace:
         self._heap = vm.heap
         self.shared = ArrayCopies(vm.heap)  # What Python has put into objects, or read from them.
         self._objects: WeakValueDictionary[int, JavaObject] = WeakValueDictionary()
-        self._live_top = vm.heap.top  # After the last full collection.
+        self._live_top = vm.heap.top  # This and the next, after the last full collection.
+        self._live_arrays = 0
+        self._doubtful_copies = 0  # Of the arrays shared since then, which may be garbage.
+        self._was_busy_at_fork = False
+        _SPACES.add(self)
+
+    def after_fork(self) -> None:
+        """In the child, where no thread is left to finish a turn that had begun."""
+        if self.vm.lock.acquire(blocking=False):
+            self.vm.lock.release()
+        else:
+            self.vm.lock, self._was_busy_at_fork = threading.RLock(), True
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The heap is saved in one turn. The arrays stay outside, to remain the caller's own."""
@@ -49,6 +73,8 @@ class ObjectSpace:
         with self.vm.lock:
             if self._heap.is_collecting:
                 raise Error("an interrupt has damaged this kernel's heap; compile the kernel again")
+            if self._was_busy_at_fork:
+                raise Error("the process was forked while another thread was using this kernel")
             try:
                 yield
             except HeapFullError as error:
@@ -108,11 +134,18 @@ class ObjectSpace:
         return found
 
     def collect_if_due(self, heap_size: int | None = None) -> None:
-        """Collect all that is not pinned, once the heap has doubled or is half full."""
+        """Collect all that is not pinned, once the heap has doubled or is half full.
+
+        Each launch copies the shared arrays, dead or alive, so it is also due once that may have
+        wasted the time that it takes.
+        """
         heap = self._heap
-        if heap.top > 2 * self._live_top + _SLACK or (heap_size and heap.top > heap_size // 2):
+        self._doubtful_copies += max(len(self.shared.arrays) - self._live_arrays, 0)
+        most = min(2 * self._live_top + _SLACK, heap_size // 2 if heap_size else math.inf)
+        if heap.top > most or self._doubtful_copies * _OBJECTS_PER_COPY > len(heap.starts):
             self.collect(heap.pinned, range((heap.pinned >> heap.config.card_shift) + 1))
-            self._live_top = heap.top
+            self._live_top, self._live_arrays = heap.top, len(self.shared.arrays)
+            self._doubtful_copies = 0
 
     def collect(self, boundary: int, cards: Iterable[int]) -> None:
         heap = self._heap

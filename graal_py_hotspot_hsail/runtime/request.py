@@ -34,7 +34,8 @@ def checked_heap_size(size: object, options: Options) -> int:
     if isinstance(size, bool) or not isinstance(size, int | np.integer):
         raise TypeError(f"heap_size is a number of bytes, not {describe(size)}")
     mode = options.compressed_oops
-    if not 0 < size <= (most := OOP_ENCODINGS[mode].max_heap_size):
+    most = OOP_ENCODINGS[mode].max_heap_size
+    if not 0 < size <= most:
         raise ValueError(f"heap_size must be from 1 to {most} with compressed_oops={mode!r}")
     return int(size)
 

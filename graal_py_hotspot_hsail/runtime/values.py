@@ -22,6 +22,8 @@ KINDS = {dtype: kind for kind, dtype in DTYPES.items()}
 def describe(value: object) -> str:
     if hasattr(value, "dtype") and (shape := getattr(value, "shape", ())):
         return f"a {len(shape)}-D array of {value.dtype}"
+    if isinstance(value, np.ndarray):
+        return f"a 0-D array of {value.dtype}"
     name = type(value).__name__
     return "None" if value is None else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from threading import Lock
 
 import numpy as np
@@ -34,6 +35,12 @@ class Simulator(Device):
 
     def __init__(self) -> None:
         self._lock = Lock()  # Launches take turns, or atomics on shared buffers would not be so.
+        os.register_at_fork(after_in_child=self._end_turn)
+
+    def _end_turn(self) -> None:
+        """That of a thread which a fork has left behind."""
+        if self._lock.locked():
+            self._lock.release()
 
     @property
     def description(self) -> str:

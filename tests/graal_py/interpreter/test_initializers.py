@@ -92,6 +92,7 @@ FAILURES = """class Failures {
         "catching",
     ],
 )
+@pytest.mark.filterwarnings("ignore:the initialiser")
 def test_order_is_a_jvms(method):
     java = [find_jdk().tool("java"), "-Xshare:auto", "-cp", java_classes(ORDERS), "Orders", method]
     out = np.zeros(1, np.int64)
@@ -126,3 +127,27 @@ def test_output_in_an_initialiser_does_not_matter_without_statics(capfd):
     compile_java(FAILURES, "withoutStatics").launch(3, out)
     assert out.tolist() == [0, 2, 4]
     assert capfd.readouterr().out == ""
+
+
+HAZARDS = """class Hazards {
+    static int shared = 1, own;
+    static { Certain.touch(); }
+    static class Certain { static { own = 2; } static void touch() {} }
+    static class Setter { static { shared = 5; } static void touch() {} }
+    static class Reader { static int copy = next(); static int next() { return copy++ + shared; } }
+    static void sets(int[] out, int gid) { out[gid] = shared; if (gid == 7) Setter.touch(); }
+    static void readsFirst(int[] out, int gid) { out[0] = Reader.copy; shared = 3; }
+    static void readsLater(int[] out, int gid) { shared = 3; out[0] = Reader.copy; }
+    static void harmless(int[] out, int gid) { out[0] = Reader.copy + own++; }
+}"""
+
+
+@pytest.mark.parametrize("method", ["sets", "readsFirst", "readsLater"])
+def test_an_initialiser_whose_moment_matters_draws_a_warning(method):
+    with pytest.warns(RuntimeWarning, match=r"(Setter sets|Reader reads) Hazards\.shared"):
+        compile_java(HAZARDS, method)
+
+
+def test_other_initialisers_draw_none(recwarn):
+    compile_java(HAZARDS, "harmless")
+    assert not recwarn

@@ -1,5 +1,6 @@
-"""A library that has hidden something since its user was compiled is refused, as by a JVM."""
+"""A library that has closed something since its user was compiled is refused, as by a JVM."""
 
+import re
 import subprocess
 
 import numpy as np
@@ -73,3 +74,21 @@ def test_a_kernel_may_not_set_its_own_constant(tmp_path):
     (tmp_path / "Own.class").write_bytes(final)
     with pytest.raises(graal_py.CompileError, match=r"cannot set Own\.last after its initialiser"):
         graal_py.compile(tmp_path / "Own.class")
+
+
+@pytest.mark.parametrize(
+    ("changed", "message"),
+    [
+        ("class Base { final int f() { return 1; } }", "Sub overrides Base.f(), which is final"),
+        ("class Base {} interface Other { int g(); }", "Other has become an interface"),
+    ],
+)
+def test_a_parent_or_a_receiver_of_another_kind(changed, message):
+    source = """class Sub extends Base {
+        int f() { return 2; }
+        static void run(Other other, int i) { new Sub().f(); other.g(); }
+    }"""
+    old = java_classes("class Base {} class Other { int g() { return 1; } }")
+    path = [java_classes(source, None, "-cp", str(old)), java_classes(changed), old]
+    with pytest.raises(graal_py.CompileError, match=re.escape(message)):
+        graal_py.compile("Sub", classpath=path)

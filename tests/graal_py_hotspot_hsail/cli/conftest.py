@@ -52,6 +52,12 @@ public class Kernels {
     static void clock(long[] out, int gid) {
         out[gid] = System.nanoTime();
     }
+
+    enum Side { LEFT, RIGHT }
+
+    static void loose(Side side, Object[] things, String[] out, int gid) {
+        out[gid] = side.ordinal() + things[gid].getClass().getSimpleName() + (char) (0xd800 * gid);
+    }
 }
 
 class Point {

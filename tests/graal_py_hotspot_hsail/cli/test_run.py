@@ -1,10 +1,11 @@
 import struct
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.support.command_line import graal_py
+from tests.support.command_line import COMMAND, environment, graal_py
 
 MODULES = Path(__file__).parents[2] / "graal_py_hsail" / "modules"
 
@@ -174,3 +175,22 @@ def test_an_hsail_file_is_traced_and_checked(kernels):
     graal_py("compile", kernels, "-m", "spin", "-o", "spin.hsail")
     result = run("spin.hsail", "--range 2 [0,0] --trace 1 --check-races", status=1)
     assert "ld_global" in result.stdout and "data race on offset 4 of" in result.stderr
+
+
+def test_enums_untyped_values_and_lone_surrogates(kernels):
+    words = "run", kernels, "-m", "loose", "--range", "2", "RIGHT", "[0.5,x]", "[null,null]"
+    done = subprocess.run([*COMMAND, *words], env=environment(), capture_output=True, text=True)
+    assert "out: String[2] [1Double, 1String\\ud800]" in done.stdout, done.stderr
+
+
+def test_the_classpath_variable_is_the_default(classes, monkeypatch):
+    monkeypatch.setenv("CLASSPATH", str(classes))
+    assert "[3.0]" in run("Kernels", "--range 1 2 [1] [1]").stdout
+    assert "cannot find the class" in run("Kernels", "-cp . --range 1 2 [1] [1]", status=1).stderr
+
+
+def test_a_target_that_is_not_java_or_is_ambiguous():
+    Path("Two.java").write_text("class A { void a() {} } class B { void b() {} }")
+    Path("Two.kt").touch()
+    assert "name one of A, B" in run("Two.java", "--range 1", status=1).stderr
+    assert "neither a .class nor a .java" in run("Two.kt", "--range 1", status=1).stderr

@@ -51,6 +51,9 @@ assert isinstance(error.__cause__, jpype.JClass("java.lang.IllegalStateException
 
 with pytest.raises(TypeError, match="cannot take a Account"):
     kernel.launch(accounts, total, accounts[0], device=device)
+for wrong in ({"heap_size": 0}, {"trace": 2}):
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        kernel.launch(accounts, total, listed, device=device, **wrong)
 """
 
 

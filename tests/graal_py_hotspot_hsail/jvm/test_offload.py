@@ -68,7 +68,7 @@ def pytest_generate_tests(metafunc):
 
 
 def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, jdk, request):
-    names = [*PROGRAMS, "Sources", "Threads"]
+    names = [*PROGRAMS, "LazyClasses", "Sources", "Threads"]
     if device != "cuda" and not request.config.getoption("sweep"):  # The two share them out.
         names = [
             "HeatSteps",
@@ -134,7 +134,7 @@ def test_a_program_starts_and_ends_as_under_java(classes, tmp_path, ending):
         jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Launching\n")
         jar.write(classes / "Launching.class", "Launching.class")
     program = ["-jar", "app.jar"] if ending == "exit" else ["--class-path", classes, "Launching"]
-    words = "-ea", "-Dcolour=red", *program, ending, "--device", "--help", ""
+    words = "-ea", "-showversion", "-Dcolour=red", *program, ending, "--device", "--help", ""
     done, expected = offload("", *words, cwd=tmp_path)
     assert done.stderr == expected.stderr
 
@@ -154,7 +154,15 @@ def test_a_missing_main_class_is_reported_as_by_java(classes):
     assert done.stderr == expected.stderr
 
 
-@pytest.mark.parametrize("words", [[], ["-cp"], ["--check-races", "--device", "cpu", "Main"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        [],
+        ["-cp"],
+        ["-Djava.security.manager", "Main"],
+        ["--check-races", "--device", "cpu", "Main"],
+    ],
+)
 def test_a_wrong_command_line(words):
     assert "Usage" in graal_py("java", *words, status=2).stderr
 

@@ -35,6 +35,12 @@ SOURCE = """class Races {
         if (gid == 0) out[0] = 5;
     }
 
+    static int[] table = new int[3];
+
+    static void tables(int gid) {
+        table[2] = gid;
+    }
+
     static void statics(int gid) {
         total++;
     }
@@ -127,6 +133,7 @@ def test_a_writer_s_own_read_does_not_hide_the_others():
 
 def test_places_in_the_heap_have_java_s_names():
     assert race("statics", 2).startswith("the static field Races.total: ")
+    assert race("tables", 2).startswith("Races.table[2]: ")
     assert race("rows", 2, np.zeros((2, 9), np.int16)).startswith("m[1][3]: work-item 0 writes")
     assert race("publish", 9, True, ints(9)).startswith("element 1 of an array int[]: ")
     kernel = compile_java(SOURCE, "fields")

@@ -7,6 +7,7 @@ import pickle
 import shutil
 import sys
 import threading
+import time
 import weakref
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,16 @@ class Shared {
         IntUnaryOperator before = function;
         function = x -> step.next(10 * before.applyAsInt(x));
         step.log[0] = out[0] = function.applyAsInt(0);
+    }
+
+    static void logs(Step step, int gid) {
+        step.log[0] = step.size;
+    }
+
+    static volatile int rounds;
+
+    static void awaits(int[] flags, int gid) {
+        while (flags[0] == 0) flags[1] = ++rounds;
     }
 
     static void fail(int gid) {
@@ -181,3 +192,34 @@ def test_ten_thousand_launches_leak_nothing(device, method, monkeypatch):
     array = launch_many(rounds)
     assert (_holdings() - before < [400, 300, 20, 1, 3]).all()
     assert array() is None
+
+
+def test_the_arrays_of_dropped_objects_are_soon_let_go():
+    kernel = compile_java(SOURCE, "logs")
+    arrays = []
+    for _ in range(300):
+        arrays.append(weakref.ref(log := ints(1)))
+        kernel.launch(1, kernel.new("Shared$Step", 5, log))
+        assert log[0] == 5
+    assert sum(array() is not None for array in arrays) < 60
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_child_forked_during_another_thread_s_launch_does_not_hang():
+    busy, plain = compile_java(SOURCE, "awaits"), compile_java(SOURCE, "divide")
+    flags = ints(2)
+
+    def child():
+        plain.launch(1, 1, ints(1))
+        with pytest.raises(graal_py.Error, match="forked while another thread"):
+            busy.launch(1, ints(2))
+
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(busy.launch, 1, flags)
+        while not flags[1]:
+            time.sleep(0.01)
+        process.start()
+        flags[0] = 1
+    process.join(60)
+    assert process.exitcode == 0

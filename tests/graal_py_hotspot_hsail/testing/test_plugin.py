@@ -125,3 +125,9 @@ def test_the_plugin_is_inert_without_kernel_tests(tmp_path):
 def test_the_printed_class_path_has_the_tester():
     entries = graal_py("test", "--print-classpath").stdout.strip().split(os.pathsep)
     assert any(Path(entry, "graal_py/testing/KernelTester.class").is_file() for entry in entries)
+
+
+@pytest.mark.parametrize(("ending", "status"), [("KeyboardInterrupt", 130), ("ImportError", 1)])
+def test_ctrl_c_has_a_status_of_its_own(tmp_path, ending, status):
+    (tmp_path / "test_stop.py").write_text(f"raise {ending}")
+    assert run(tmp_path, *COMMAND, "test").returncode == status

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
+from graal_py.classfile.jdk import find_jdk
 from tests.support.command_line import COMMAND, environment
-from tests.support.java import java_classes
+from tests.support.java import JDKS, java_classes
 
 SOURCE = """class Checked {
     static void run(float[][] rows, char c, String text, int[] out, int gid) {
@@ -84,3 +85,12 @@ def test_run_verify(target, flags, status, message):
     ]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=600)
     assert (done.returncode, done.stderr) == (status, message)
+
+
+@pytest.mark.skipif(len(JDKS) < 2, reason="needs a newer JDK")
+def test_a_class_that_is_too_new_for_the_jvm_asks_for_its_jdk():
+    older, *_, newer = sorted(JDKS, key=lambda home: find_jdk(home).version)
+    target = java_classes(SOURCE, newer) / "Checked.class"
+    words = "run", target, "-m", "sine", "--range", "1", "[1]", "--verify", "--jdk", older
+    done = subprocess.run([*COMMAND, *words], env=environment(), capture_output=True, text=True)
+    assert done.stderr.startswith("the JVM cannot load a class") and "--jdk" in done.stderr

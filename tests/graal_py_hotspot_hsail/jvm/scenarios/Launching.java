@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 public class Launching {
     public static void main(String[] args) throws Exception {
         System.out.println(List.of(args) + " " + System.getProperty("colour") + " " + Launching.class.desiredAssertionStatus());
-        System.out.println(System.getProperty("java.class.path") + " " + Thread.currentThread().getName());
+        System.out.println(System.getProperty("java.class.path") + " " + Thread.currentThread().getName() + " " + System.getProperty("sun.java.command"));
         System.out.println(new String(System.in.readAllBytes()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
         Thread main = Thread.currentThread();

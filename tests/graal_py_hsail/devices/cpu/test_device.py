@@ -114,3 +114,9 @@ def test_a_work_item_that_skips_a_barrier_holds_nobody_up():
 def test_an_array_kernarg_is_refused():
     with pytest.raises(DeviceError, match="%a of &run is an array"):
         load("cpu", f"{HEADER} prog kernel &run(kernarg_u32 %a[2]) {{ ret; }};")
+
+
+def test_a_required_work_group_size_is_held_to():
+    text = f"{HEADER} prog kernel &run() {{ requiredworkgroupsize 4, 1, 1; ret; }};"
+    with pytest.raises(DeviceError, match="requires work-groups of 4, not 8"):
+        launch("cpu", text, 8, workgroup_size=8)

@@ -66,12 +66,17 @@ public final class Classes {
         }
     }
 
+    /** Whether the class's initialiser has finished. */
+    public boolean isReady(Class<?> type) {
+        return !Memory.UNSAFE.shouldBeInitialized(type);
+    }
+
     /**
-     * Whether the class's initialiser has finished. If not, it runs before the launch, on the
-     * launching thread: on the engine's, it could wait for a thread that waits for the engine.
+     * Whether the class is ready. If not, its initialiser runs before the launch, on the launching
+     * thread: on the engine's, it could wait for a thread that waits for the engine.
      */
     public boolean require(Class<?> type) {
-        boolean isReady = !Memory.UNSAFE.shouldBeInitialized(type);
+        boolean isReady = isReady(type);
         if (!isReady) {
             synchronized (uninitialized) {
                 uninitialized.add(type);

@@ -148,6 +148,7 @@ public final class Site {
 
     private synchronized String row(int width) {
         String reason = refusal != null ? refusal.lines().findFirst().orElse("")
+                : launches == 0 && offloadsAlways ? "nothing to do"
                 : launches == 0 || runsOnJvm > 0 ? payoff.verdict() : "";
         if (launches == 0) {
             return format(width, name, "0", "JVM", "-", "-", "-", reason);
