@@ -23,7 +23,10 @@ from graal_py_hsail.devices import open_device
 if TYPE_CHECKING:
     from graal_py_hsail.devices.interface import Device
 
-_MANIFEST = "Manifest-Version: 1.0\nPremain-Class: graal_py.bridge.Redirector\n"
+_MANIFEST = """Manifest-Version: 1.0
+Premain-Class: graal_py.bridge.Redirector
+Can-Retransform-Classes: true
+"""
 
 
 @cache

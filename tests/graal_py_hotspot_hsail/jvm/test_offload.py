@@ -93,6 +93,8 @@ def test_each_site_that_falls_back_says_why_once(classes):
         "18": "work-item 5 reached code that a device cannot run",
         "20": "a lambda that was made on the device",
         "21": "a sorted stage",
+        "23": "this reduce is not",
+        "24": "this toList is not",
     }
     assert [line for line, _ in said] == list(reasons)
     for line, text in said:

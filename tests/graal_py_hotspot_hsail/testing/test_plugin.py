@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.support.command_line import COMMAND, environment, graal_py
 from tests.support.tools import require
 

@@ -27,7 +27,7 @@ public class LazyClasses {
                 out[i] += 1000;
                 out[i] += i < 5 ? Early.VALUE : new Later().value;
             });
-            System.out.println(Arrays.toString(out));
+            System.out.println(Arrays.stream(out).parallel().boxed().toList()); // No reason to stop.
         }
     }
 }

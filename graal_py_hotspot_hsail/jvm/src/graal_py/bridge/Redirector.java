@@ -5,6 +5,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
@@ -15,7 +16,8 @@ import java.util.Set;
 /**
  * The agent: as the program's classes load, it points their calls of streams' terminal operations
  * at {@link Streams}. It overwrites instructions in place and appends to the constant pool, so no
- * offset and no stack map moves.
+ * offset and no stack map moves. To learn of the other terminal operations, it redirects one call in
+ * the JDK: the one with which each of them asks whether its stream is parallel.
  *
  * <p>It runs while classes are being loaded, and so makes no use of lambdas or streams itself.
  */
@@ -23,6 +25,7 @@ public final class Redirector implements ClassFileTransformer {
     private static final String STREAMS = "graal_py/bridge/Streams";
     private static final String ARRAYS = "java/util/Arrays";
     private static final String PACKAGE = "java/util/stream/";
+    private static final String PIPELINE = PACKAGE + "AbstractPipeline";
     private static final Set<String> REDIRECTED = Set.of(
             PACKAGE + "IntStream.forEach", PACKAGE + "IntStream.count", PACKAGE + "IntStream.sum",
             PACKAGE + "IntStream.min", PACKAGE + "IntStream.max",
@@ -39,7 +42,7 @@ public final class Redirector implements ClassFileTransformer {
     private static final int POOL_COUNT_OFFSET = 8, MAX_POOL_COUNT = 0xffff;
 
     private static final int IINC = 132, TABLESWITCH = 170, LOOKUPSWITCH = 171, WIDE = 196;
-    private static final int INVOKESTATIC = 184, INVOKEINTERFACE = 185;
+    private static final int INVOKEVIRTUAL = 182, INVOKESTATIC = 184, INVOKEINTERFACE = 185;
     /** The length of an instruction, by opcode (JVMS 6.5), 32 to a line. It is 0 if it varies. */
     private static final String LENGTHS = "11111111111111112323322222111111"
             + "11111111111111111111112222211111"
@@ -49,34 +52,45 @@ public final class Redirector implements ClassFileTransformer {
             + "33333333320011111133333335532311"
             + "3311043355";
 
-    public static void premain(String options, Instrumentation instrumentation) {
-        new Patch(new byte[0]); // Its class must not load from within a transformation.
-        instrumentation.addTransformer(new Redirector());
+    public static void premain(String options, Instrumentation instrumentation)
+            throws ClassNotFoundException, UnmodifiableClassException {
+        new Patch(new byte[0], REDIRECTED, ""); // Its class must not load from within a transformation.
+        Class<?> pipeline = Class.forName(PIPELINE.replace('/', '.'), false, null); // It may be loaded already.
+        instrumentation.addTransformer(new Redirector(), true);
+        instrumentation.retransformClasses(pipeline);
     }
 
     @Override
     public byte[] transform(
             ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] file) {
-        if (loader == null || name == null || name.startsWith("org/jpype/")) {
+        if (name == null || name.startsWith("org/jpype/")) {
             return null;
         }
-        boolean isJdk = domain != null && domain.getCodeSource() != null
+        boolean isJdk = loader == null || domain != null && domain.getCodeSource() != null
                 && String.valueOf(domain.getCodeSource().getLocation()).startsWith("jrt:");
         try {
-            return isJdk ? null : new Patch(file).apply();
+            if (name.equals(PIPELINE)) {
+                return new Patch(file, Set.of(PIPELINE + ".isParallel"), "evaluate").apply();
+            }
+            return isJdk ? null : new Patch(file, REDIRECTED, "").apply();
         } catch (IOException | RuntimeException e) {
             return null; // The class is damaged, as the JVM will go on to say.
         }
     }
 
     private static final class Patch {
+        private final Set<String> callees;
+        private final String callerPrefix;
         private ByteBuffer file;
         private int[] constants;
         private final ByteArrayOutputStream added = new ByteArrayOutputStream();
         private final DataOutputStream pool = new DataOutputStream(added);
         private int count;
 
-        Patch(byte[] original) {
+        /** Redirects the calls of some methods, in those methods whose names have a prefix. */
+        Patch(byte[] original, Set<String> callees, String callerPrefix) {
+            this.callees = callees;
+            this.callerPrefix = callerPrefix;
             file = ByteBuffer.wrap(original);
         }
 
@@ -89,7 +103,7 @@ public final class Redirector implements ClassFileTransformer {
                 if (at != 0 && (file.get(at - 1) == METHOD || file.get(at - 1) == INTERFACE_METHOD)) {
                     String owner = text(u2(constants[u2(at)]));
                     int member = constants[u2(at + 2)];
-                    if (owner.startsWith("java/util/") && REDIRECTED.contains(owner + "." + text(u2(member)))) {
+                    if (owner.startsWith("java/util/") && callees.contains(owner + "." + text(u2(member)))) {
                         replacements.put(index, addReplacement(owner, u2(member), text(u2(member + 2))));
                     }
                 }
@@ -121,7 +135,8 @@ public final class Redirector implements ClassFileTransformer {
 
         /** The static method has the same name, and takes the stream as its first argument. */
         private int addReplacement(String owner, int name, String descriptor) throws IOException {
-            String receiver = owner.equals(ARRAYS) ? "" : "L" + owner + ";";
+            String visible = owner.equals(PIPELINE) ? PACKAGE + "BaseStream" : owner;
+            String receiver = owner.equals(ARRAYS) ? "" : "L" + visible + ";";
             int type = addText("(" + receiver + descriptor.substring(1));
             return add(METHOD, add(CLASS, addText(STREAMS)), add(NAME_AND_TYPE, name, type));
         }
@@ -146,9 +161,10 @@ public final class Redirector implements ClassFileTransformer {
             for (int table = 0; table < 2; table++) { // Fields and methods have the same form.
                 int members = u2(at);
                 for (at += 2; members > 0; members--) {
+                    boolean isCaller = table == 1 && text(u2(at + 2)).startsWith(callerPrefix);
                     int attributes = u2(at + 6);
                     for (at += 8; attributes > 0; attributes--, at += 6 + file.getInt(at + 2)) {
-                        if (table == 1 && text(u2(at)).equals("Code")) {
+                        if (isCaller && text(u2(at)).equals("Code")) {
                             patchCode(at + 14, file.getInt(at + 10), replacements);
                         }
                     }
@@ -160,7 +176,7 @@ public final class Redirector implements ClassFileTransformer {
             for (int at = start, next; at < start + length; at = next) {
                 int opcode = file.get(at) & 0xff;
                 next = at + Math.max(lengthOf(opcode, at, start), 1);
-                boolean isCall = opcode == INVOKESTATIC || opcode == INVOKEINTERFACE;
+                boolean isCall = opcode == INVOKEVIRTUAL || opcode == INVOKESTATIC || opcode == INVOKEINTERFACE;
                 Integer replacement = isCall ? replacements.get(u2(at + 1)) : null;
                 if (replacement != null) {
                     file.put(at, (byte) INVOKESTATIC).putShort(at + 1, replacement.shortValue());

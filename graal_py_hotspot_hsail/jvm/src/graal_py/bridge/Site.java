@@ -19,6 +19,7 @@ public final class Site {
 
     /** The process's own, whatever the program makes of System.err. */
     private static final PrintStream ERR = new PrintStream(new FileOutputStream(FileDescriptor.err), true);
+    static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
     private static final Map<Key, Site> SITES = new LinkedHashMap<>();
 
     private static Engine engine;
@@ -57,7 +58,7 @@ public final class Site {
     }
 
     static Site ofCaller() {
-        StackFrame caller = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        StackFrame caller = WALKER
                 .walk(frames -> frames.filter(f -> f.getDeclaringClass().getClassLoader() != null).findFirst())
                 .orElseThrow();
         Key key = new Key(
@@ -129,21 +130,29 @@ public final class Site {
 
     /** If offloading is required, this ends the process in a way that no handler can stop. */
     void fallBack(String reason) {
-        boolean isFirst;
-        synchronized (this) {
-            isFirst = refusal == null;
-            refusal = isFirst ? reason : refusal;
-        }
         if (isRequired) {
             synchronized (ERR) {
+                remember(reason);
                 System.out.flush();
                 ERR.println("graal-py: error: cannot offload " + name + ": " + reason);
                 printReport();
                 Runtime.getRuntime().halt(FAILURE_STATUS);
             }
-        } else if (isFirst) {
+        }
+        stay(reason);
+    }
+
+    /** Says why, the first time. */
+    void stay(String reason) {
+        if (remember(reason)) {
             ERR.println("graal-py: " + name + " stays on the JVM: " + reason);
         }
+    }
+
+    private synchronized boolean remember(String reason) {
+        boolean isFirst = refusal == null;
+        refusal = isFirst ? reason : refusal;
+        return isFirst;
     }
 
     private synchronized String row(int width) {

@@ -1,6 +1,7 @@
 package graal_py.bridge;
 
 import graal_py.bridge.Recipe.Sink;
+import java.lang.StackWalker.StackFrame;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -24,6 +25,30 @@ import java.util.stream.Stream;
  */
 public final class Streams {
     private Streams() {}
+
+    /** The JDK is about to run a terminal operation. */
+    public static boolean isParallel(BaseStream<?, ?> stream) {
+        String operation = stream.isParallel() ? Site.WALKER.walk(Streams::entry) : null;
+        if (operation != null) {
+            Site.ofCaller().stay("this " + operation + " is not a terminal operation that is offloaded");
+        }
+        return stream.isParallel();
+    }
+
+    /** The JDK's method that the program has called. Null if it has not, or came by way of this class. */
+    private static String entry(Stream<StackFrame> frames) {
+        String called = null;
+        for (StackFrame frame : frames.skip(1).toList()) {
+            if (frame.getDeclaringClass().getClassLoader() != null) {
+                return called;
+            }
+            if (frame.getDeclaringClass() == Streams.class) {
+                break;
+            }
+            called = frame.getMethodName();
+        }
+        return null;
+    }
 
     public static void forEach(IntStream stream, IntConsumer action) {
         if (!forEach(stream, action, IntConsumer.class)) {
