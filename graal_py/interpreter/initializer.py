@@ -110,12 +110,12 @@ class ClassInitializer:
                     heap.write(field.kind, heap.static_offset(field), value)
                 case str(text):
                     heap.write(OBJECT, heap.static_offset(field), heap.intern(text))
-        for parent in [] if type.is_interface else _initialized_before(type):
+        for parent in initialized_before(type):
             if not parent.is_system:
                 self.initialize(parent)
         try:
-            if method := type.methods.get(("<clinit>", "()V")):
-                self.interpreter.call(method)
+            if type.initializer:
+                self.interpreter.call(type.initializer)
             if type.is_enum:
                 self._note_enum_constants(type)
         except Thrown as thrown:
@@ -139,7 +139,7 @@ class ClassInitializer:
             self._heap.write(OBJECT, offset, self.enum_constants(type))
 
 
-def _initialized_before(type: JavaType) -> list[JavaType]:
+def initialized_before(type: JavaType) -> list[JavaType]:
     """The superclass, and then the interfaces that have default methods, their parents first."""
 
     def interfaces(of: JavaType) -> list[JavaType]:
@@ -150,4 +150,4 @@ def _initialized_before(type: JavaType) -> list[JavaType]:
         for interface in interfaces(type)
         if any(not (m.is_abstract or m.is_static) for m in interface.methods.values())
     ]
-    return [type.superclass, *with_defaults] if type.superclass else []
+    return [type.superclass, *with_defaults] if type.superclass and not type.is_interface else []

@@ -129,9 +129,8 @@ class _Translation:
 
     def _is_foreign_variable(self, field: JavaField) -> bool:
         """Whether it is static, and this is not the initialiser of its class."""
-        own = field.holder.methods.get(("<clinit>", "()V"))
         is_variable = field.is_static and not (field.is_final or field.holder.is_system)
-        return is_variable and self._graph.method is not own
+        return is_variable and self._graph.method is not field.holder.initializer
 
     def _statement(self, node: Node) -> Iterator[str]:
         result = self._name(node)

@@ -131,6 +131,10 @@ class JavaType:
     def constructors(self) -> list[JavaMethod]:
         return [method for method in self.methods.values() if method.name == "<init>"]
 
+    @property
+    def initializer(self) -> JavaMethod | None:
+        return self.methods.get(("<clinit>", "()V"))
+
     def superclasses(self) -> Iterator[JavaType]:
         """From the type itself up to Object."""
         current: JavaType | None = self

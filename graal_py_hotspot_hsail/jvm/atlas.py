@@ -4,28 +4,21 @@ from __future__ import annotations
 
 import ctypes
 
-from graal_py.errors import CompileError
+from graal_py.errors import DeviceError
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.meta.kinds import OBJECT
-from graal_py.meta.types import JavaField, JavaType
-from graal_py.nodes.memory import AtomicNode
+from graal_py.meta.types import JavaField, JavaType, Provenance
+from graal_py.nodes.memory import AtomicNode, Update
 from graal_py.nodes.objects import LoadFieldNode, MonitorEnterNode, StoreFieldNode
 from graal_py.replacements.unsupported import needs_host
 from graal_py_hotspot_hsail.heap import ALIGNED_FROM, DATA_ALIGNMENT
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
+from graal_py_hotspot_hsail.jvm.mobility import check_mobility
 from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
 
 # HotSpot gives these a meaning of its own, and would crash on ours.
 _NEVER_COPIED = {("java/lang/Throwable", "backtrace"), ("java/lang/Throwable", "depth")}
-# Their objects hold the offsets of fields in the JVM's layout.
-_ACCESSORS = (
-    "java/lang/invoke/VarHandle",
-    *(
-        f"java/util/concurrent/atomic/Atomic{k}FieldUpdater"
-        for k in ("Integer", "Long", "Reference")
-    ),
-)
 
 
 class Atlas:
@@ -41,6 +34,7 @@ class Atlas:
         )
         self.java = bridge_class("Atlas")(format)
         self.synchronizes = False  # Whether the kernel uses atomics or locks.
+        self.may_spin = False
         self._used: dict[JavaField, None] = {}
         self._described: list[tuple[Java, JavaType]] = []
         self._paired: set[JavaType | str | int] = set()
@@ -58,6 +52,7 @@ class Atlas:
         new = dict.fromkeys(field for field in accessed if field not in self._used)
         self._used |= new
         self.synchronizes |= any(isinstance(n, AtomicNode | MonitorEnterNode) for n in nodes)
+        self.may_spin |= any(map(_may_take_a_spin_lock, nodes))
         holders = {field.holder for field in new if not field.is_static}
         for java_class, type in self._described:
             if not holders.isdisjoint(type.superclasses()):
@@ -72,9 +67,6 @@ class Atlas:
     def admit(self, java_class: Java) -> None:
         """Let objects of a class come from the JVM."""
         type = self._vm.types.type_of(java_class)
-        if any(holder.name in _ACCESSORS for holder in type.superclasses()):
-            hint = "use an AtomicInteger, AtomicLong or AtomicReference"
-            raise CompileError(f"cannot copy a {type} from the JVM to a device", hint=hint)
         if type.is_concrete:
             self._heap.instantiated[type] = None
         self._describe(java_class, type)
@@ -85,6 +77,7 @@ class Atlas:
         self._describe(self._class_of(type), type)
 
     def _describe(self, java_class: Java, type: JavaType) -> None:
+        check_mobility(type, self._vm.config)
         self._define(java_class, type)
         self._described.append((java_class, type))
         self._pair_mirrors()
@@ -147,6 +140,16 @@ class Atlas:
         if field is not None and field in self._used:
             for type in dict.fromkeys((*initializer.initialized, *self._heap.instantiated)):
                 if type.is_enum and initializer.is_live(type) and type not in self._listed_enums:
+                    if not initializer.is_ready(type):  # To ask would be to wait for our caller.
+                        raise DeviceError(f"the enum {type} is still being initialised")
                     self._listed_enums.add(type)
                     hub, offset = self._heap.hub(type), self._heap.field_offset(field)
                     self.java.defineConstants(self._class_of(type), hub, offset)
+
+
+def _may_take_a_spin_lock(node: Node) -> bool:
+    if not isinstance(node, AtomicNode) or node.update is Update.ADD or not node.position:
+        return False
+    return any(
+        at.method.holder.provenance is not Provenance.RUNTIME for at in node.position.chain()
+    )

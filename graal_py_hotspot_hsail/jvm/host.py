@@ -63,12 +63,14 @@ class Host:
         launch.check_races, launch.trace, report = self.check_races, self.trace, launch.report
         if (kernel := self.kernels.get(number)) is None:
             kernel = LiveKernel(classes, request.recipe, self.options, self.shares_statics)
+            kernel.vm.may_intern = not self.can_fall_back
             self.kernels[number] = kernel
             report.compile_seconds = perf_counter() - start
         is_done = False
         if prepared := kernel.prepare(request, report):
             version, objects = prepared
-            self._check_fitness(kernel, version.signature.locked_at)
+            if self.refuses_locks and (where := version.signature.locked_at):
+                raise DeviceError(f"{where} takes a lock, so a device would run one item at a time")
             self._scratch = self._scratch or Scratch()
             transfer = Transfer(kernel, version, objects, launch, self._scratch)
             try:
@@ -83,15 +85,6 @@ class Host:
         copying = perf_counter() - start - report.compile_seconds - report.kernel_seconds
         times = report.compile_seconds, copying, report.kernel_seconds
         request.report(is_done, launch.device.name, *times, report.bytes_copied)
-
-    def _check_fitness(self, kernel: LiveKernel, locked_at: str | None) -> None:
-        vm = kernel.vm
-        if self.refuses_locks and locked_at:
-            raise DeviceError(f"{locked_at} takes a lock, so a device would run one item at a time")
-        if self.can_fall_back and vm.initializer.is_initialized(
-            vm.meta.lookup("graalpy/lang/StringTable")
-        ):
-            raise DeviceError("String.intern needs the JVM's own table")
 
 
 def _check_limits(cause: object) -> None:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from graal_py.interpreter.initializer import ClassInitializer
+from functools import cache
+
+from graal_py.errors import DeviceError
+from graal_py.interpreter.footprint import Footprint
+from graal_py.interpreter.initializer import ClassInitializer, initialized_before
 from graal_py.java.context import Context
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaType
@@ -26,25 +30,57 @@ class LiveInitializer(ClassInitializer):
         super().__init__(context)
         self._awaited: dict[str, JavaType] = {}  # By the message of the trap that stands for it.
         self._reached: set[JavaType] = set()
+        self._stored: set[JavaField] = set()
+        self._pending = cache(self._find_pending)
 
     def prepare(self, type: JavaType, for_statics: bool) -> str | None:
-        """The JVM runs an initialiser only once a work-item has got to the class: it may print."""
-        is_due = type in self._reached or self.is_initialized(type)
-        if is_due or not any(map(self._is_pending, type.supertypes)):
+        """If its moment could matter, an initialiser waits until a work-item gets to the class."""
+        if type in self._reached or self.is_initialized(type) or not self._pending(type):
             return super().prepare(type, for_statics)
         self._awaited[message := f"{type} is not initialised yet"] = type
         return message
 
-    def _is_pending(self, type: JavaType) -> bool:
-        has_code = self.is_live(type) and ("<clinit>", "()V") in type.methods
-        return has_code and not self.classes.isReady(self.types.class_of(type))
+    def note_store(self, field: JavaField) -> None:
+        super().note_store(field)
+        self._stored.add(field)
+
+    def _find_pending(self, type: JavaType) -> dict[JavaType, Footprint]:
+        """The initialisers that a use of the class would start, and that others could notice."""
+        types = [type]
+        for each in types:
+            types += initialized_before(each)
+        due = (t for t in dict.fromkeys(types) if self.is_live(t) and t.initializer)
+        footprints = {t: Footprint(t) for t in due if not self.is_ready(t)}
+        return {t: footprint for t, footprint in footprints.items() if not footprint.is_private}
 
     def answer_trap(self, message: str) -> bool:
         """If it asks for a class, have that initialised before the next attempt."""
-        if type := self._awaited.get(message):
-            self._reached.add(type)
-            self.classes.require(self.types.class_of(type))
-        return type is not None
+        if (type := self._awaited.get(message)) is None:
+            return False
+        for pending, footprint in self._pending(type).items():
+            shared = sorted(map(str, footprint.variables & self._stored))
+            if shared and not self.is_ready(pending):  # It would not see what the launch has set.
+                raise DeviceError(
+                    f"both the kernel and the initialiser of {pending} use {shared[0]}"
+                )
+        self._reach(type)
+        return True
+
+    def stop_waiting(self) -> bool:
+        """Have all awaited classes initialised. False if there were none."""
+        waiting = [type for type in self._awaited.values() if type not in self._reached]
+        for type in waiting:
+            self._reach(type)
+        return bool(waiting)
+
+    def _reach(self, type: JavaType) -> None:
+        self._reached.add(type)
+        for pending in self._pending(type):
+            self.classes.require(self.types.class_of(pending))
+
+    def is_ready(self, type: JavaType) -> bool:
+        """Whether the JVM has finished its initialiser."""
+        return bool(self.classes.isReady(self.types.class_of(type)))
 
     def is_live(self, type: JavaType) -> bool:
         """Whether the static fields are copied from the JVM at each launch."""

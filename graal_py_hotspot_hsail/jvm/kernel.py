@@ -64,6 +64,9 @@ class LiveKernel:
         finally:
             self.vm.explorer = None
         self.atlas.pair_constants()
+        # A work-item that trapped while it held a spin lock would leave the others spinning.
+        if self.atlas.may_spin and self.vm.initializer.stop_waiting():
+            return self._compile(launch, report)
         return version
 
     def _walk(self, launch: Java) -> Java:

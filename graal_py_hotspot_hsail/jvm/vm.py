@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import jpype
 
 from graal_py.classfile.target import Target
+from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.java.world import World
 from graal_py.meta.types import JavaType
@@ -36,6 +37,7 @@ class LiveVirtualMachine(VirtualMachine):
         self.initializer.shares_statics = shares_statics
         self.shared_arrays: set[JavaType] = set()  # See World.
         self.explorer: Explorer | None = None
+        self.may_intern = True  # In a table of the device's own.
         self.interpreter.natives["graalpy/vm/Host.hashInJvm"] = self._hash_in_jvm
 
     def _hash_in_jvm(self, handle: int) -> int:
@@ -53,9 +55,16 @@ class LiveVirtualMachine(VirtualMachine):
     def _backend(self, *arguments: Any) -> HSAILHotSpotBackend:
         backend = super()._backend(*arguments)
         backend.program.world.shared_arrays = self.shared_arrays
+        if not self.may_intern:
+            plugins = backend.program.context.substitutions.plugins
+            plugins["graalpy/lang/StringTable.intern"] = _refuse_to_intern
         if self.explorer:
             backend.program = _ExploringProgram(backend.program, self.explorer)
         return backend
+
+
+def _refuse_to_intern(*arguments: object) -> NoReturn:
+    raise CompileError("String.intern needs the JVM's own table", hint="intern outside the kernel")
 
 
 class _ExploringProgram(Program):

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from graal_py.graph.cfg import ControlFlowGraph, effect_of, members
-from graal_py_hsail.asm.instructions import TERMINATORS, Opcode
-from graal_py_hsail.asm.module import Call, Function, Instruction, Label, Labels, Register
+from graal_py.graph.cfg import ControlFlowGraph, Loop, effect_of, members
+from graal_py_hsail.asm.instructions import TERMINATORS, AtomicOperation, Opcode
+from graal_py_hsail.asm.module import (
+    Call,
+    Function,
+    Instruction,
+    Label,
+    Labels,
+    Module,
+    Register,
+    Statement,
+)
+
+_POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 
 
 @dataclass(eq=False, repr=False)
@@ -59,6 +70,28 @@ def control_flow(function: Function) -> ControlFlowGraph[Block]:
             case Instruction(Opcode.SBR, operands=(_, Labels(labels))):
                 block.successors = [named[label.name] for label in labels]
     return ControlFlowGraph(blocks[0])
+
+
+def polling_functions(module: Module) -> set[str]:
+    """Those that read what another work-item may be setting, themselves or through a callee."""
+    functions = module.functions.values()
+    found = {f.name for f in functions if any(_polls(statement, ()) for statement in f.body)}
+    callees = {f.name: f.callees for f in functions} if found else {}
+    while more := {name for name in callees.keys() - found if not found.isdisjoint(callees[name])}:
+        found |= more
+    return found
+
+
+def polling_loops(cfg: ControlFlowGraph[Block], functions: Container[str]) -> list[Loop[Block]]:
+    """Those in which a work-item may wait for another, as for a spin lock. See above."""
+    polls = {b for b in cfg.innermost_loop if any(_polls(s, functions) for s in b.code)}
+    return [loop for loop in cfg.loops if not polls.isdisjoint(loop.blocks)]
+
+
+def _polls(statement: Statement, functions: Container[str]) -> bool:
+    if isinstance(statement, Call):
+        return statement.callee in functions
+    return isinstance(statement, Instruction) and statement.atomic in _POLLING
 
 
 def live_registers(cfg: ControlFlowGraph[Block]) -> dict[Block, list[Register]]:

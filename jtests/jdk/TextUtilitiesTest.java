@@ -22,7 +22,11 @@ public class TextUtilitiesTest extends ArgumentsTester {
             joiner.add(tokens.nextToken());
         }
         out[7 * gid + 5] = joiner.toString().hashCode();
-        out[7 * gid + 6] = text.substring(gid, 5).length();
+        try {
+            out[7 * gid + 6] = text.substring(gid, 5).length();
+        } catch (StringIndexOutOfBoundsException e) { // Its stack has frames that a device hides.
+            out[7 * gid + 6] = e.getMessage().hashCode();
+        }
     }
 
     @Override

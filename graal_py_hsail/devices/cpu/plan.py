@@ -11,12 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graal_py_hsail.asm.instructions import AtomicOperation, Segment
+from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
 from graal_py_hsail.devices.cpu.lanes.private import can_interleave
 from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
 from graal_py_hsail.devices.cpu.lanes.width import choose_lanes, may_lose_to_scalar
 from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.flow import polling_functions, polling_loops
 from graal_py_hsail.devices.llvm.layout import Flow, Layout
 
 # In instructions.
@@ -28,7 +29,6 @@ _TRIPS = 8  # What a loop is taken to make.
 _FAILURE_RATE = 1e-6
 
 _OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL, Segment.GROUP)
-_POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,14 @@ def plan_function(
     sizes = {name: sum(1 for _ in _instructions(flow)) for name, flow in flows.items()}
     has_barriers = any(layout.module.functions[name].has_barrier for name in flows)
     level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
+    polling = polling_functions(layout.module)
     widened = not (
         serial
         or has_barriers
         or level == 0
         or _needs_own_memory(layout, root)
-        or any(map(_may_poll, flows.values()))
+        # A lane that waited for a lock would keep the lane that holds it from running.
+        or any(polling_loops(flow.cfg, polling) for flow in flows.values())
     )
     lanes = choose_lanes(flows[root.name], processor) if widened else 1
     has_loops = root.name in layout.calls.reaches_cycle or any(f.cfg.loops for f in flows.values())
@@ -79,11 +81,6 @@ def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
     used = {instruction.segment for instruction in _instructions(layout.flow(kernel.name))}
     segments |= used - {Segment.PRIVATE} if can_interleave(kernel) else used
     return layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
-
-
-def _may_poll(flow: Flow) -> bool:
-    """A lane that waited for a lock would keep the lane that holds it from running."""
-    return any(i.atomic in _POLLING for b in flow.cfg.innermost_loop for i in b.instructions())
 
 
 def _coldest(layout: Layout, flows: dict[str, Flow], sizes: dict[str, int]) -> frozenset[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Call, Function, Instruction, Module
-from graal_py_hsail.devices.flow import Block, control_flow
+from graal_py_hsail.devices.flow import Block, control_flow, polling_loops
 from graal_py_hsail.devices.simulator.decoder import DECODERS
 from graal_py_hsail.devices.simulator.faults import forbid
 from graal_py_hsail.devices.simulator.frame import Frame, statements
@@ -58,8 +58,12 @@ class Routine:
         self._blocks = [s.header if isinstance(s, Loop) else s for s in stations]
         self._ranks = {station: rank for rank, station in enumerate(stations)}
         self._loops = {loop.header: loop for loop in cfg.loops}
+        self._cfg = cfg
         self.return_rank = len(stations)
         self.code: list[Code | None] = [None] * len(stations)
+
+    def polling_ranks(self, polling_functions: set[str]) -> set[int]:
+        return {self._ranks[loop] for loop in polling_loops(self._cfg, polling_functions)}
 
     def live(self, rank: int) -> list[int]:
         return self.frame.live[self._blocks[rank]]

@@ -14,6 +14,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Call, Instruction, Module
+from graal_py_hsail.devices.flow import polling_functions
 from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.faults import Fault, describe
 from graal_py_hsail.devices.simulator.lanes import Lanes, merge
@@ -24,6 +25,7 @@ from graal_py_hsail.devices.simulator.values import UNSET, Indices
 # An activation at depth d may take 1/d of this many bytes, so a whole stack takes a few times it.
 STACK_BUDGET = 64 << 20
 _CALLERS_SHOWN = 8
+_IDLE_ROUNDS = 2
 
 
 class _Invocation(NamedTuple):
@@ -41,12 +43,15 @@ class Scheduler:
         self._kind = kind
         self._layout = layout
         self._routines: dict[str, Routine] = {}
+        self._polling = polling_functions(module)
+        self._polling_ranks: dict[Routine, set[int]] = {}
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
-            self._routines[name] = self._kind(
-                self._module, self._layout, self._module.functions[name]
-            )
+            routine = self._kind(self._module, self._layout, self._module.functions[name])
+            # Lanes that went on ahead of the others would come to a barrier alone.
+            polling = set() if self._has_barrier else routine.polling_ranks(self._polling)
+            self._routines[name], self._polling_ranks[routine] = routine, polling
         return self._routines[name]
 
     def run(self, kernel: Routine, batch: Batch, work_items: Indices) -> None:
@@ -83,10 +88,15 @@ class Scheduler:
 
     def _activate(self, invocation: _Invocation) -> _Activation:
         routine, lanes = invocation
-        waiting, calls = _Waiting(), lanes.batch.calls
+        waiting, calls = _Waiting(routine.return_rank), lanes.batch.calls
+        polling = self._polling_ranks[routine]
         results = routine.frame.results
         rank = 0
         while True:
+            if rank in polling and waiting.is_starved_by(lanes):
+                waiting.put_off(rank, lanes)
+                rank, parts = waiting.pop()
+                lanes = merge(parts, routine.live(rank))
             code = routine.code[rank] or routine.decode(rank)
             try:
                 for step in code.steps:
@@ -135,9 +145,27 @@ class Scheduler:
 class _Waiting:
     """The lanes of an activation that are not running, by the rank at which they will go on."""
 
-    def __init__(self) -> None:
-        self.ranks: list[int] = []  # A heap.
-        self._parts: dict[int, list[Lanes]] = {}
+    def __init__(self, return_rank: int) -> None:
+        self.ranks: list[float] = []  # A heap.
+        self._parts: dict[float, list[Lanes]] = {}
+        self._last_turn = return_rank - 0.5  # That of the lanes which are put off.
+        self._put_off: list[tuple[int, Lanes]] = []
+        self._spinners = self._idle_rounds = 0
+
+    def is_starved_by(self, lanes: Lanes) -> bool:
+        """At each round of a loop that polls. If no lane leaves it, one here may hold the lock."""
+        count = len(lanes.work_items)
+        self._idle_rounds = self._idle_rounds + 1 if count == self._spinners else 0
+        self._spinners = count
+        can_run = bool(self.ranks) and self.ranks[0] <= self._last_turn
+        return can_run and self._idle_rounds > _IDLE_ROUNDS
+
+    def put_off(self, rank: int, lanes: Lanes) -> None:
+        """Until all the others have had their turn."""
+        if not self._put_off:
+            heappush(self.ranks, self._last_turn)
+        self._put_off.append((rank, lanes))
+        self._idle_rounds = 0
 
     def add(self, rank: int, lanes: Lanes) -> None:
         if rank in self._parts:
@@ -147,8 +175,11 @@ class _Waiting:
             heappush(self.ranks, rank)
 
     def pop(self) -> tuple[int, list[Lanes]]:
-        rank = heappop(self.ranks)
-        return rank, self._parts.pop(rank)
+        if (rank := heappop(self.ranks)) == self._last_turn:
+            while self._put_off:
+                self.add(*self._put_off.pop())
+            rank = heappop(self.ranks)
+        return int(rank), self._parts.pop(rank)
 
 
 def _in_halves(invocation: _Invocation, middle: int) -> _Activation:

@@ -10,7 +10,7 @@ import pytest
 from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.jvm.command_line import Mode, parse_command
 from tests.support.command_line import COMMAND, environment, graal_py
-from tests.support.java import JDKS
+from tests.support.java import JDKS, java_classes
 
 HERE = Path(__file__).parent
 PROGRAMS = sorted(source.stem for source in HERE.glob("programs/*.java"))
@@ -109,6 +109,24 @@ def test_work_that_needs_other_defaults_than_a_device_s_stays(classes):
     assert [row[0] for row in report(done.stderr).values()] == [1, 1, 0, 0]
     for reason in ("English locales", "default locale", "default charset", "line separator"):
         assert reason in done.stderr
+
+
+def test_what_cannot_travel_stays(classes):
+    plugin = """public class Plugin{0} implements java.util.function.IntUnaryOperator {{
+        public int applyAsInt(int x) {{ return Helper.value(); }} }}
+        class Helper {{ static int value() {{ return {0}; }} }}"""
+    plugins = [java_classes(plugin.format(number)) for number in range(2)]
+    wide_headers = "-XX:-UseCompressedClassPointers", "-Xshare:off"
+    done, _ = offload("--device sim", *wide_headers, "-cp", classes, "Untravelled", *plugins)
+    reasons = (
+        "use Untravelled.scale",
+        "still being initialised",
+        "DirectByteBuffer",
+        "HeapByteBuffer",
+        "String.intern",
+        "each have a class Helper",
+    )
+    assert [reason for reason in reasons if reason not in done.stderr] == []
 
 
 def test_a_required_offload_fails_in_a_way_that_cannot_be_caught(classes):

@@ -22,27 +22,49 @@ public final class Classes {
     private final Map<String, Class<?>> byName = new HashMap<>();
     private final Set<ClassLoader> loaders = new LinkedHashSet<>();
     private final Set<Class<?>> uninitialized = new LinkedHashSet<>();
+    /** Those whose initialisers have started a launch. Other threads must wait for their end. */
+    private final Set<Class<?>> unfinished = new LinkedHashSet<>();
 
     /** Makes a class known, and returns the name by which the compiler is to ask for it. */
     public String meet(Class<?> type) {
-        if (byName.computeIfAbsent(type.getName(), name -> type) != type) {
+        ClassLoader loader = type.getClassLoader();
+        if (loader != null && !loaders.contains(loader)) {
+            byName.values().forEach(known -> requireSame(known, load(known.getName(), loader)));
+            loaders.add(loader);
+        }
+        requireSame(type, byName.putIfAbsent(type.getName(), type));
+        return type.getName();
+    }
+
+    /** The compiler knows classes by name alone, so all the loaders must agree. */
+    private static void requireSame(Class<?> type, Class<?> other) {
+        if (other != null && other != type) {
             throw new Refusal("two class loaders each have a class " + type.getName());
         }
-        if (type.getClassLoader() != null) {
-            loaders.add(type.getClassLoader());
+    }
+
+    private static Class<?> load(String name, ClassLoader loader) {
+        try {
+            return Class.forName(name, false, loader);
+        } catch (ClassNotFoundException | LinkageError e) {
+            return null;
         }
-        return type.getName();
     }
 
     /** By binary name; null if there is none. The class is not initialised. */
     public Class<?> find(String name) {
-        List<ClassLoader> candidates = new ArrayList<>(loaders);
-        candidates.add(ClassLoader.getSystemClassLoader());
-        for (int i = 0; i < candidates.size() && !byName.containsKey(name); i++) {
-            try {
-                meet(Class.forName(name, false, candidates.get(i)));
-            } catch (ClassNotFoundException | LinkageError e) {
-                continue; // The next loader may have it.
+        if (!byName.containsKey(name)) {
+            Class<?> found = null;
+            for (ClassLoader loader : loaders) {
+                Class<?> type = load(name, loader);
+                if (type != null) {
+                    requireSame(type, found);
+                    found = type;
+                }
+            }
+            found = found == null ? load(name, ClassLoader.getSystemClassLoader()) : found;
+            if (found != null) {
+                meet(found);
             }
         }
         return byName.get(name);
@@ -94,7 +116,8 @@ public final class Classes {
     void initializeRequired() {
         List<Class<?>> pending;
         synchronized (uninitialized) {
-            pending = List.copyOf(uninitialized);
+            unfinished.addAll(uninitialized);
+            pending = List.copyOf(unfinished);
         }
         for (Class<?> type : pending) {
             try {
@@ -106,6 +129,7 @@ public final class Classes {
         }
         synchronized (uninitialized) {
             pending.forEach(uninitialized::remove);
+            unfinished.removeIf(this::isReady);
         }
     }
 

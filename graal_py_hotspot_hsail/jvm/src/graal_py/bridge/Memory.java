@@ -50,7 +50,7 @@ public final class Memory {
     }
 
     /** By reflection, since the method returns an int in some JDKs and a long in others. */
-    static long elementsOffset(Class<?> array) {
+    public static long elementsOffset(Class<?> array) {
         try {
             Object offset = Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, array);
             return ((Number) offset).longValue();

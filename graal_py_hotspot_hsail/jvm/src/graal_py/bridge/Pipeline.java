@@ -17,6 +17,7 @@ import java.util.stream.StreamSupport;
 final class Pipeline {
     private static final Class<?> STAGE = Stream.empty().getClass().getSuperclass().getSuperclass();
     private static final Field PREVIOUS = field(STAGE, "previousStage");
+    private static final Field HEAD = field(STAGE, "sourceStage");
     private static final Field IS_USED = field(STAGE, "linkedOrConsumed");
     private static final Field SOURCE = field(STAGE, "sourceSpliterator");
     private static final Field SOURCE_SUPPLIER = field(STAGE, "sourceSupplier");
@@ -84,7 +85,12 @@ final class Pipeline {
 
     /** Whether the JDK would refuse to run it again. */
     static boolean isUsed(BaseStream<?, ?> stream) {
-        return STAGE.isInstance(stream) && (Boolean) Memory.read(stream, IS_USED);
+        if (!STAGE.isInstance(stream)) {
+            return false;
+        }
+        Object head = Memory.read(stream, HEAD);
+        boolean isClosed = Memory.read(head, SOURCE) == null && Memory.read(head, SOURCE_SUPPLIER) == null;
+        return isClosed || (Boolean) Memory.read(stream, IS_USED);
     }
 
     static boolean isSized(BaseStream<?, ?> stream) {
