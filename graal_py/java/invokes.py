@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graal_py.classfile.model import Instruction, MemberRef, MethodHandle
+from graal_py.classfile.model import Instruction, MemberRef
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
@@ -11,9 +11,8 @@ from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.state import merge_values, unverifiable
 from graal_py.java.var_handles import is_access
-from graal_py.java.visibility import check_member
+from graal_py.java.visibility import check_call_site, check_member, check_receiver
 from graal_py.java.world import Targets
-from graal_py.meta.access import stale
 from graal_py.meta.kinds import VOID, kind_of
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
 from graal_py.nodes.calls import (
@@ -75,19 +74,14 @@ def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
         _call_from_stack(frame, frame.context.linker.variable_access(instruction.operand))
         return
     method, named = _resolve(frame, instruction), frame.meta.lookup(instruction.operand.owner)
-    if not frame.method.holder.hidden and named.is_interface != (
-        instruction.mnemonic == "invokeinterface"
-    ):
-        raise stale(f"{named} has become {'an interface' if named.is_interface else 'a class'}")
+    check_receiver(frame.method.holder, named, instruction.mnemonic == "invokeinterface")
     _push_result(frame, _call_virtual(frame, method, named, _pop_arguments(frame, method)))
 
 
 @bytecode("invokedynamic")
 def _invoke_dynamic(frame: Frame, instruction: Instruction) -> None:
     caller, site = frame.method.holder, instruction.operand
-    for handle in site.arguments if not caller.is_system else ():  # Of a method reference.
-        if isinstance(handle, MethodHandle) and "(" in (target := handle.member).descriptor:
-            check_member(caller, frame.meta.lookup(target.owner), frame.meta.method(target))
+    check_call_site(caller, site)
     _call_from_stack(frame, frame.context.linker.call_site(caller, site))
 
 

@@ -1,12 +1,12 @@
-"""Access control (JVMS 5.4.4), which fails when a class has changed since its user was compiled.
+"""The checks of linking (JVMS 5.4.3-4), which fail if a class changed after its user was compiled.
 
-Where a JVM throws IllegalAccessError, we refuse. Modules are not checked: a JVM's options can open
-any of them.
+Where a JVM throws IncompatibleClassChangeError or IllegalAccessError, we refuse. Modules are not
+checked: a JVM's options can open any of them.
 """
 
 from __future__ import annotations
 
-from graal_py.classfile.model import FINAL, PRIVATE, PROTECTED, PUBLIC
+from graal_py.classfile.model import FINAL, PRIVATE, PROTECTED, PUBLIC, Dynamic, MethodHandle
 from graal_py.meta.access import stale
 from graal_py.meta.types import JavaField, JavaMethod, JavaType
 
@@ -37,6 +37,18 @@ def check_member(user: JavaType, named: JavaType, member: JavaField | JavaMethod
 def check_store(user: JavaType, field: JavaField) -> None:
     if field.flags & FINAL and user is not field.holder and not _is_trusted(user):
         raise stale(f"{user} may not set {field}, which is final")
+
+
+def check_call_site(user: JavaType, site: Dynamic) -> None:
+    """The target of a lambda or a method reference is among its arguments."""
+    for handle in () if _is_trusted(user) else site.arguments:
+        if isinstance(handle, MethodHandle) and "(" in (target := handle.member).descriptor:
+            check_member(user, user.meta.lookup(target.owner), user.meta.method(target))
+
+
+def check_receiver(user: JavaType, named: JavaType, as_interface: bool) -> None:
+    if named.is_interface != as_interface and not _is_trusted(user):
+        raise stale(f"{named} has become {'a class' if as_interface else 'an interface'}")
 
 
 def _is_trusted(user: JavaType) -> bool:
