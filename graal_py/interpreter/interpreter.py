@@ -46,6 +46,7 @@ class Interpreter:
         self.heap = context.heap
         self.natives: dict[str, Callable[..., int]] = {}  # By `class.method`; they take precedence.
         self.sites: list[Node] = []  # The calls in progress.
+        self.origins: dict[int, list[Node]] = {}  # The sites at which each exception was made.
         self.ready: set[JavaType] = set()  # The classes whose use need not start an initialiser.
         self.steps_left = 0
         self.function = cache(self._function)
@@ -57,6 +58,7 @@ class Interpreter:
         """Raises Thrown, or CompileError. A void method gives 0."""
         if not self._nesting:
             self.steps_left = MAX_STEPS
+            self.origins.clear()  # A collection may have moved them.
         self._nesting += 1
         outer, typed = len(self.sites), zip(arguments, method.parameters, strict=True)
         try:

@@ -43,7 +43,7 @@ _Part = Block | Loop[Block]
 
 
 class Thrown(Exception):
-    """A Java exception. `sites` are the calls that were in progress, and last the throw."""
+    """A Java exception. `sites` are the calls in progress when it was made, and last that place."""
 
     def __init__(self, exception: int, sites: list[Node]) -> None:
         self.exception = exception
@@ -80,7 +80,7 @@ class _Translation:
         used = {node.index: self._name(node) for node in self._graph.nodes(ParameterNode)}
         parameters = (used.get(index, f"unused{index}") for index in self._graph.parameters)
         yield f"def method({', '.join(parameters)}):"
-        yield " at, pending, caught = 0, None, None"
+        yield " at, pending = 0, None"
         yield from _indent(self._sequence(self._parts(self._cfg.loop_order, None)))
 
     def _parts(self, blocks: Iterable[Block], outer: Loop[Block] | None) -> list[_Part]:
@@ -147,10 +147,12 @@ class _Translation:
             case calls.ExceptionPendingNode():
                 yield f"{result} = pending"
             case calls.ExceptionObjectNode():
-                yield f"{result}, caught, pending = pending.exception, pending, None"
+                yield f"{result}, pending = pending.exception, None"
             case _ if isinstance(node, _MayFillHeap):
                 yield f"try: {result} = {self.expressions.of(node)}"
                 yield f"except CompileError as error: vm.refuse({self._refer_to(node)}, error)"
+                if isinstance(node, objects.NewInstanceNode) and _is_throwable(node.type):
+                    yield f"vm.origins[{result}] = [*sites, {self._refer_to(node)}]"
             case _:
                 yield f"{result} = {self.expressions.of(node)}"
 
@@ -188,9 +190,8 @@ class _Translation:
             case control.RaiseNode():
                 yield self._raise(node)
             case control.UnwindNode(exception):
-                name = self._name(exception)
-                yield f"if caught and caught.exception == {name}: raise caught"
-                yield f"raise Thrown({name}, [*sites, {self._refer_to(node)}])"
+                name, here = self._name(exception), f"[*sites, {self._refer_to(node)}]"
+                yield f"raise Thrown({name}, vm.origins.get({name}) or {here})"
             case _:
                 yield f"vm.trap({self._refer_to(node)})"
 
@@ -203,6 +204,10 @@ class _Translation:
 def _choose(keys: tuple[int, ...], targets: list[int], key: int) -> int:
     index = bisect_left(keys, key)
     return targets[index if keys[index : index + 1] == (key,) else -1]
+
+
+def _is_throwable(type: JavaType) -> bool:
+    return type.is_subtype_of(type.meta.lookup("java/lang/Throwable"))
 
 
 def _class_needed(node: Node) -> JavaType | None:

@@ -76,6 +76,9 @@ FAILURES = """class Failures {
     static void writing(int[] out, int gid) { out[gid] = Writes.made ? 1 : 0; }
     static class Huge { static long[] table = new long[1 << 30]; }
     static void allocating(int[] out, int gid) { out[gid] = Huge.table.length; }
+    static class Rethrows { static int n; static { try { if (n == 0) throw new Error(); }
+        finally { n++; } } }
+    static void rethrowing(int[] out, int gid) { out[gid] = Rethrows.n; }
 }
 """
 
@@ -109,6 +112,7 @@ def test_order_is_a_jvms(method):
         ("printing", [9, 11], r"initialiser of Failures\$Prints: .*System.out: .* no input or"),
         ("writing", [14, 15], r"initialiser of Failures\$Writes: .*FileOutputStream: .* no input"),
         ("allocating", [16, 17], r"initialiser of Failures\$Huge: the heap .* has no room"),
+        ("rethrowing", [18, 20], r"Failures\$Rethrows throws java.lang.Error"),
     ],
 )
 def test_failure_names_the_initialiser_and_its_user(method, lines, reason, monkeypatch, tmp_path):

@@ -11,7 +11,9 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.mnemonics import read_mnemonic
 from graal_py_hsail.asm.parser import parse_module
-from graal_py_hsail.devices.cuda.finalizer import emit_ptx
+from graal_py_hsail.devices.cuda.finalizer import emit_ptx, finalize
+from graal_py_hsail.devices.llvm import translation
+from graal_py_hsail.devices.llvm.layout import Layout
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from tests.support.launching import HEADER
 from tests.support.tools import require
@@ -99,3 +101,17 @@ def test_names_that_ptx_cannot_spell_stay_distinct(assembled):
 def test_an_array_as_a_kernel_argument_is_refused():
     with pytest.raises(DeviceError, match="%p of &run is an array"):
         emit_ptx(parse_module(HEADER + "kernel &run(kernarg_u8 %p[4]) { ret; };"))
+
+
+@pytest.mark.parametrize(("depth", "linked"), [(30, True), (40, False)])
+def test_a_large_module_goes_to_the_linker_unless_its_chains_of_calls_are_countless(
+    depth, linked, monkeypatch
+):
+    """java.time has 3 * 10^8 of them on JDK 25."""
+    monkeypatch.setattr(translation, "_LARGE_MODULE", 0)
+    text = "function &a0()() { ret; }; function &b0()() { ret; };"
+    for level in range(depth):
+        body = f"{{ {{ call &a{level}()(); }} {{ call &b{level}()(); }} ret; }};"
+        text += f"function &a{level + 1}()() {body} function &b{level + 1}()() {body}"
+    module = parse_module(f"{HEADER} {text} kernel &run() {{ {{ call &a{depth}()(); }} ret; }};")
+    assert finalize(Layout(module), 90).suits_linker is linked

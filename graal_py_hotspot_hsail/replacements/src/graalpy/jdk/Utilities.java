@@ -5,6 +5,7 @@ import graalpy.api.OutOfLine;
 import graalpy.api.Substitute;
 import graalpy.api.Unsupported;
 import graalpy.lang.Defaults;
+import graalpy.lang.Hexadecimal;
 import graalpy.vm.Types;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -24,24 +25,16 @@ final class Target_java_util_concurrent_ConcurrentHashMap {
     }
 }
 
-/** The JDK trims the zeros with a regular expression. */
+/** The JDK does this, and the next, with regular expressions. */
 final class Target_java_lang_Double {
-    private static final int FRACTION_BITS = 52;
-
-    @OutOfLine
     static String toHexString(double value) {
-        if (!Double.isFinite(value)) {
-            return value != value ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
-        }
-        long bits = Double.doubleToRawLongBits(value);
-        boolean isNormal = Math.abs(value) >= Double.MIN_NORMAL;
-        StringBuilder text = new StringBuilder(bits < 0 ? "-0x" : "0x").append(isNormal ? "1." : "0.");
-        long fraction = bits << Long.SIZE - FRACTION_BITS;
-        do {
-            text.append("0123456789abcdef".charAt((int) (fraction >>> Long.SIZE - 4)));
-        } while ((fraction <<= 4) != 0);
-        int exponent = value == 0 ? 0 : Math.max(Math.getExponent(value), Double.MIN_EXPONENT);
-        return text.append('p').append(exponent).toString();
+        return Hexadecimal.of(value, Double.MIN_EXPONENT);
+    }
+}
+
+final class Target_java_lang_Float {
+    static String toHexString(float value) {
+        return Hexadecimal.of(value, Float.MIN_EXPONENT);
     }
 }
 
