@@ -45,8 +45,8 @@ VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal ro
 
 _GLOBAL, _SHARED = 1, 3
 _MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
-# NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that has
-# so many takes minutes.
+# NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that
+# has so many takes minutes.
 _MAX_LINKED_CHAINS = 10**10
 
 
