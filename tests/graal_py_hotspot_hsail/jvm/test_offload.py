@@ -129,6 +129,15 @@ def test_what_cannot_travel_stays(classes):
     assert [reason for reason in reasons if reason not in done.stderr] == []
 
 
+@pytest.mark.parametrize(
+    "flags", ["", "--device cpu --require-offload"], ids=["small", "offloaded"]
+)
+@pytest.mark.parametrize("home", JDKS, ids=lambda home: str(find_jdk(home).version))
+def test_a_collection_objects_to_being_modified_by_its_stream(classes, flags, home):
+    done, _ = offload(flags, "-cp", classes, "Interference", jdk=home)
+    assert done.stdout.count("objects") == 6
+
+
 def test_a_required_offload_fails_in_a_way_that_cannot_be_caught(classes):
     done = run(*COMMAND, "java", "--require-offload", "--device=sim", "-cp", classes, "Fallbacks")
     assert (done.returncode, done.stdout) == (1, "")

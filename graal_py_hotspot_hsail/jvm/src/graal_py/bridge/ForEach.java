@@ -36,4 +36,9 @@ record ForEach(Pipeline pipeline, Object action, Class<?> type) implements Job {
     public Launch launchFor(long from, int count) {
         return pipeline.builder(from, count).call(action, type, true, false).build();
     }
+
+    @Override
+    public void finish() {
+        pipeline.finish();
+    }
 }

@@ -121,6 +121,13 @@ final class Pipeline {
         return size;
     }
 
+    /** Throws if the source is a collection that objects to having been modified meanwhile. */
+    void finish() {
+        if (start == null) {
+            FailFast.check(source);
+        }
+    }
+
     /** The stream itself, ready to run once more, on some of its items only. */
     BaseStream<?, ?> part(long from, long to) {
         Memory.write(head, SOURCE, slice(from, to));

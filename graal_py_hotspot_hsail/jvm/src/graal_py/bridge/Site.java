@@ -94,6 +94,7 @@ public final class Site {
                 countRunOnJvm(part == size);
             }
         }
+        job.finish();
         return size > 0;
     }
 
