@@ -36,9 +36,4 @@ record ForEach(Pipeline pipeline, Object action, Class<?> type) implements Job {
     public Launch launchFor(long from, int count) {
         return pipeline.builder(from, count).call(action, type, true, false).build();
     }
-
-    @Override
-    public void finish() {
-        pipeline.finish();
-    }
 }

@@ -10,7 +10,4 @@ interface Job {
 
     /** Takes the results of the latest launch, which has finished. */
     default void collect() {}
-
-    /** After the last item. */
-    default void finish() {}
 }

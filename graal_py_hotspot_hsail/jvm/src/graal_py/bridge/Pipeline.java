@@ -122,7 +122,7 @@ final class Pipeline {
     }
 
     /** Throws if the source is a collection that objects to having been modified meanwhile. */
-    void finish() {
+    void checkUnmodified() {
         if (start == null) {
             FailFast.check(source);
         }

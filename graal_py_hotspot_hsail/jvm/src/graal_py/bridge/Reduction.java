@@ -73,11 +73,6 @@ final class Reduction implements Job {
         }
     }
 
-    @Override
-    public void finish() {
-        pipeline.finish();
-    }
-
     private void add(long value) {
         total = !isPresent ? value : switch (sink) {
             case MIN -> Math.min(total, value);

@@ -94,7 +94,6 @@ public final class Site {
                 countRunOnJvm(part == size);
             }
         }
-        job.finish();
         return size > 0;
     }
 

@@ -162,7 +162,7 @@ public final class Streams {
         }
         Site site = Site.ofCaller();
         Pipeline pipeline = site.inspect(stream);
-        return pipeline != null && site.run(new ForEach(pipeline, action, type));
+        return pipeline != null && run(site, pipeline, new ForEach(pipeline, action, type));
     }
 
     private static Reduction reduce(BaseStream<?, ?> stream, Sink sink) {
@@ -173,10 +173,16 @@ public final class Streams {
         Site site = Site.ofCaller();
         Pipeline pipeline = site.inspect(stream);
         Reduction job = pipeline == null ? null : new Reduction(pipeline, sink);
-        return job != null && site.run(job) ? job : null;
+        return job != null && run(site, pipeline, job) ? job : null;
     }
 
     private static boolean setAll(Object array, Object generator, Class<?> type, IntConsumer store) {
         return array != null && generator != null && Site.ofCaller().run(new SetAll(array, generator, type, store));
+    }
+
+    private static boolean run(Site site, Pipeline pipeline, Job job) {
+        boolean hasItems = site.run(job);
+        pipeline.checkUnmodified();
+        return hasItems;
     }
 }
