@@ -11,8 +11,8 @@ from graal_py.version import __version__
 if TYPE_CHECKING:
     from graal_py.errors import CompileError, DeviceError, Error, JavaException, StackFrame
     from graal_py_hotspot_hsail.kernel import Kernel, compile
-    from graal_py_hotspot_hsail.runtime.objects import JavaObject
-    from graal_py_hotspot_hsail.runtime.report import LaunchReport
+    from graal_py_hotspot_hsail.launch.report import LaunchReport
+    from graal_py_hotspot_hsail.python.objects import JavaObject
     from graal_py_hotspot_hsail.tooling.survey import Method, MethodGraph, methods
     from graal_py_hsail.devices.cuda.arrays import DeviceArray, to_device
 
@@ -38,8 +38,8 @@ __all__ = [
 _HOMES = {
     "graal_py.errors": ("CompileError", "DeviceError", "Error", "JavaException", "StackFrame"),
     "graal_py_hotspot_hsail.kernel": ("Kernel", "compile"),
-    "graal_py_hotspot_hsail.runtime.objects": ("JavaObject",),
-    "graal_py_hotspot_hsail.runtime.report": ("LaunchReport",),
+    "graal_py_hotspot_hsail.python.objects": ("JavaObject",),
+    "graal_py_hotspot_hsail.launch.report": ("LaunchReport",),
     "graal_py_hotspot_hsail.tooling.survey": ("Method", "MethodGraph", "methods"),
     "graal_py_hsail.devices.cuda.arrays": ("DeviceArray", "to_device"),
 }

@@ -10,18 +10,23 @@ from typing import TYPE_CHECKING, Any
 from graal_py.classfile.model import MemberRef
 from graal_py.classfile.target import ClassPath, StrPath
 from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.methods import can_launch, entry_point, select_method, why_not_a_kernel
+from graal_py_hotspot_hsail.compiler.methods import (
+    can_launch,
+    entry_point,
+    select_method,
+    why_not_a_kernel,
+)
+from graal_py_hotspot_hsail.compiler.vm import CompiledCode, VirtualMachine
 from graal_py_hotspot_hsail.options import CompressedOops, Options
-from graal_py_hotspot_hsail.vm import CompiledCode, VirtualMachine
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.replacements.math import MathMode
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.jvm.launcher import LiveLauncher
-    from graal_py_hotspot_hsail.runtime.launcher import Launcher
-    from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
-    from graal_py_hotspot_hsail.runtime.objects import JavaObject
-    from graal_py_hotspot_hsail.runtime.report import LaunchReport
+    from graal_py_hotspot_hsail.launch.report import LaunchReport
+    from graal_py_hotspot_hsail.python.launcher import Launcher
+    from graal_py_hotspot_hsail.python.object_space import ObjectSpace
+    from graal_py_hotspot_hsail.python.objects import JavaObject
 
 
 def compile(
@@ -132,7 +137,7 @@ class Kernel:
 
     def new(self, class_name: str, *args: object) -> JavaObject:
         """Construct an object in this kernel's heap, to pass to `launch`."""
-        from graal_py_hotspot_hsail.runtime.construction import construct
+        from graal_py_hotspot_hsail.python.construction import construct
 
         with (space := self._runtime().space).turn():
             return construct(space, class_name, args)
@@ -151,8 +156,8 @@ class Kernel:
         """Imported on first use, since it needs NumPy and compiling does not."""
         with self._vm.lock:
             if self._launcher is None:
-                from graal_py_hotspot_hsail.runtime.launcher import Launcher
-                from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
+                from graal_py_hotspot_hsail.python.launcher import Launcher
+                from graal_py_hotspot_hsail.python.object_space import ObjectSpace
 
                 self._launcher = Launcher(space or ObjectSpace(self._vm), self._method, self._code)
             return self._launcher

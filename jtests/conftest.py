@@ -11,7 +11,7 @@ from zlib import crc32
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py_hotspot_hsail.config import OOP_ENCODINGS
+from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.testing.session import Session
 from graal_py_hotspot_hsail.testing.setting import Setting

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
 from tests.support.java import JDKS, java_classes
 
 PRINTER = """import java.lang.reflect.Field;

@@ -25,9 +25,9 @@ from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py.classfile.model import STATIC
 from graal_py.classfile.reader import read_class
 from graal_py.errors import CompileError
-from graal_py_hotspot_hsail.methods import entry_point
+from graal_py_hotspot_hsail.compiler.methods import entry_point
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
 
 CPU_SECONDS = 300  # A method that takes longer counts as a hang.
 _PRIMITIVES_ONLY = re.compile(r"\([ZBCSIJFD\[]*\)")

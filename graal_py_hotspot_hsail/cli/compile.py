@@ -24,7 +24,13 @@ from graal_py_hotspot_hsail.cli.output import (
     refuse_to_overwrite,
 )
 from graal_py_hotspot_hsail.cli.progress import Progress
-from graal_py_hotspot_hsail.methods import entry_point, is_selected, matching_methods, select_method
+from graal_py_hotspot_hsail.compiler.methods import (
+    entry_point,
+    is_selected,
+    matching_methods,
+    select_method,
+)
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.tooling.stages import STAGES, emit, translate_file
 from graal_py_hotspot_hsail.tooling.survey import (
@@ -33,7 +39,6 @@ from graal_py_hotspot_hsail.tooling.survey import (
     methods_in_class,
     methods_in_collection,
 )
-from graal_py_hotspot_hsail.vm import VirtualMachine
 
 
 @click.command("compile")

@@ -20,7 +20,7 @@ from graal_py_hotspot_hsail.cli.output import (
     refuse_to_overwrite,
 )
 from graal_py_hotspot_hsail.cli.progress import Progress
-from graal_py_hotspot_hsail.methods import select_method
+from graal_py_hotspot_hsail.compiler.methods import select_method
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.tooling.explorer.page import explore
 

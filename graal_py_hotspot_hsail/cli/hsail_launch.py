@@ -11,9 +11,9 @@ import numpy as np
 
 from graal_py.errors import CompileError, Error
 from graal_py_hotspot_hsail.cli.literals import Array, ArrayReader, parse_scalar
-from graal_py_hotspot_hsail.config import WorkItemRecord
-from graal_py_hotspot_hsail.runtime.exceptions import read_failure
-from graal_py_hotspot_hsail.runtime.request import (
+from graal_py_hotspot_hsail.launch.exceptions import read_failure
+from graal_py_hotspot_hsail.memory.config import WorkItemRecord
+from graal_py_hotspot_hsail.python.request import (
     check_trace,
 )
 from graal_py_hsail.asm.instructions import Opcode, Segment, Type

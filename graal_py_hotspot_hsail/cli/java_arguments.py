@@ -17,10 +17,10 @@ from graal_py_hotspot_hsail.cli.literals import (
     parse_scalar,
     split_items,
 )
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.runtime.construction import find_class, list_constructors
-from graal_py_hotspot_hsail.runtime.values import DTYPES
-from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hotspot_hsail.python.construction import find_class, list_constructors
+from graal_py_hotspot_hsail.python.conversions import DTYPES
 
 _CONSTRUCTION = re.compile(r"(?:new +)?([\w.$]+)\((.*)\)", re.DOTALL)
 _TEXT = ("Ljava/lang/String;", "Ljava/lang/CharSequence;")

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from graal_py_hotspot_hsail.cli.literals import Array
-from graal_py_hotspot_hsail.runtime.objects import JavaObject
+from graal_py_hotspot_hsail.python.objects import JavaObject
 
 _SHOWN_WHOLE = 16
 _SHOWN_AT_EACH_END = 3

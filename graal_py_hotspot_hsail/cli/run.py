@@ -30,8 +30,8 @@ from graal_py_hotspot_hsail.cli.output import (
 )
 from graal_py_hotspot_hsail.cli.progress import Progress
 from graal_py_hotspot_hsail.cli.results import collect_arrays, save, summarize
+from graal_py_hotspot_hsail.compiler.methods import can_launch, select_method, why_not_a_kernel
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.methods import can_launch, select_method, why_not_a_kernel
 from graal_py_hotspot_hsail.options import Options
 
 _ARGUMENT_FORMS = """\b

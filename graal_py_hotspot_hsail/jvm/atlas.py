@@ -12,10 +12,10 @@ from graal_py.meta.types import JavaField, JavaType, Provenance
 from graal_py.nodes.memory import AtomicNode, Update
 from graal_py.nodes.objects import LoadFieldNode, MonitorEnterNode, StoreFieldNode
 from graal_py.replacements.unsupported import needs_host
-from graal_py_hotspot_hsail.heap import ALIGNED_FROM, DATA_ALIGNMENT
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
 from graal_py_hotspot_hsail.jvm.mobility import check_mobility
 from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
+from graal_py_hotspot_hsail.memory.heap import ALIGNED_FROM, DATA_ALIGNMENT
 
 # HotSpot gives these a meaning of its own, and would crash on ours.
 _NEVER_COPIED = {("java/lang/Throwable", "backtrace"), ("java/lang/Throwable", "depth")}

@@ -8,10 +8,10 @@ from graal_py_hotspot_hsail.jvm.atlas import Atlas
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
 from graal_py_hotspot_hsail.jvm.recipes import home_class, kernel_method
 from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
+from graal_py_hotspot_hsail.launch.dispatcher import Dispatcher, Version
+from graal_py_hotspot_hsail.launch.exceptions import Failure
+from graal_py_hotspot_hsail.launch.report import LaunchReport
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.runtime.dispatcher import Dispatcher, Version
-from graal_py_hotspot_hsail.runtime.exceptions import Failure
-from graal_py_hotspot_hsail.runtime.report import LaunchReport
 
 
 class LiveKernel:

@@ -12,9 +12,9 @@ from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.host import Host
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, python_text
 from graal_py_hotspot_hsail.jvm.values import JavaValues, kernel_loader
+from graal_py_hotspot_hsail.launch.report import LaunchReport
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.runtime.report import LaunchReport
-from graal_py_hotspot_hsail.runtime.request import (
+from graal_py_hotspot_hsail.python.request import (
     check_trace,
     checked_heap_size,
 )

@@ -8,8 +8,8 @@ import jpype
 
 from graal_py.errors import CompileError
 from graal_py.meta.types import JavaType
-from graal_py_hotspot_hsail.config import HotSpotVMConfig
 from graal_py_hotspot_hsail.jvm.machine import bridge_class
+from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 
 _ACCESSORS = r"java/lang/invoke/VarHandle|.*/atomic/Atomic\w+FieldUpdater|sun/misc/Unsafe"
 _NATIVE_MEMORY = r"java/nio/Direct\w+|jdk/internal/foreign/.*"

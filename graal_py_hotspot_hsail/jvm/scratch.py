@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from graal_py.rounding import align
-from graal_py_hotspot_hsail.heap import DATA_ALIGNMENT
+from graal_py_hotspot_hsail.memory.heap import DATA_ALIGNMENT
 from graal_py_hsail.devices.interface import Bytes, address_of
 
 

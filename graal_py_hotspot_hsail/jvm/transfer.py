@@ -11,14 +11,14 @@ import numpy as np
 from graal_py.errors import DeviceError, JavaException, StackFrame
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import LONG, OBJECT, JavaKind, kind_of
-from graal_py_hotspot_hsail.config import HeapHeader
-from graal_py_hotspot_hsail.heap import DEFAULT_HEAP_SIZE
+from graal_py_hotspot_hsail.compiler.signature import LENGTH
 from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
 from graal_py_hotspot_hsail.jvm.scratch import Scratch
-from graal_py_hotspot_hsail.runtime.dispatcher import Launch, Version
-from graal_py_hotspot_hsail.runtime.exceptions import Failure, failure_error, stack_trace_of
-from graal_py_hotspot_hsail.signature import LENGTH
+from graal_py_hotspot_hsail.launch.dispatcher import Launch, Version
+from graal_py_hotspot_hsail.launch.exceptions import Failure, failure_error, stack_trace_of
+from graal_py_hotspot_hsail.memory.config import HeapHeader
+from graal_py_hotspot_hsail.memory.heap import DEFAULT_HEAP_SIZE
 from graal_py_hsail.devices.interface import Buffer, Bytes
 
 

@@ -12,14 +12,7 @@ from graal_py.java.synthetic import OBJECT_TYPE
 from graal_py.meta.kinds import BOXES, CHAR, OBJECT, UNBOXED, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
-from graal_py_hotspot_hsail.runtime.marshalling import Marshaller, natural_kind
-from graal_py_hotspot_hsail.runtime.objects import JavaObject
-from graal_py_hotspot_hsail.runtime.request import (
-    check_arity,
-    checked_count,
-    needs_list,
-)
-from graal_py_hotspot_hsail.runtime.values import (
+from graal_py_hotspot_hsail.python.conversions import (
     KINDS,
     array_identity,
     check_array,
@@ -27,6 +20,13 @@ from graal_py_hotspot_hsail.runtime.values import (
     from_primitive,
     is_sequence,
     to_primitive,
+)
+from graal_py_hotspot_hsail.python.marshalling import Marshaller, natural_kind
+from graal_py_hotspot_hsail.python.objects import JavaObject
+from graal_py_hotspot_hsail.python.request import (
+    check_arity,
+    checked_count,
+    needs_list,
 )
 
 

@@ -13,12 +13,12 @@ from graal_py.graph.graph import Graph
 from graal_py.java.world import World
 from graal_py.meta.types import JavaType
 from graal_py.program import Program
-from graal_py_hotspot_hsail.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.compiler.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.jvm.classes import LiveTypes, LoadedClasses
 from graal_py_hotspot_hsail.jvm.initializer import LiveInitializer
 from graal_py_hotspot_hsail.jvm.machine import Java, live_jdk
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
 
 # Is shown the graphs parsed so far, and adds the classes of the objects that they can reach.
 Explorer = Callable[[list[Graph]], None]

@@ -12,13 +12,13 @@ import numpy as np
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import ClassPath, StrPath
 from graal_py.errors import JavaException
+from graal_py_hotspot_hsail.compiler.methods import select_method
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.methods import select_method
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.testing.session import Session
 from graal_py_hotspot_hsail.testing.setting import Setting
 from graal_py_hotspot_hsail.testing.verification import Mismatch, verify
-from graal_py_hotspot_hsail.vm import VirtualMachine
 
 
 class Verifier:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graal_py.errors import CompileError
 from graal_py.graph.text import format_graph
-from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hsail.backend import EntryPoint
 
 STAGES = ("graph", "lir", "hsail", "llvm", "ptx", "asm", "brig")

@@ -18,10 +18,10 @@ from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
 from graal_py.meta.kinds import method_name
 from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.compiler.methods import entry_point, has_kernel_shape
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
-from graal_py_hotspot_hsail.methods import entry_point, has_kernel_shape
 from graal_py_hotspot_hsail.options import CompressedOops, Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
 from graal_py_hsail.replacements.math import MathMode
 
 if TYPE_CHECKING:

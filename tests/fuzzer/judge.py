@@ -14,7 +14,7 @@ from unittest import mock
 
 import graal_py
 from graal_py.classfile.jdk import find_jdk
-from graal_py_hotspot_hsail.runtime.specializer import POLICY_VARIABLE
+from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE
 from tests.fuzzer.generator import NAME
 from tests.support.comparison import differences
 from tests.support.graphs import verifying

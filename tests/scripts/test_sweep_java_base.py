@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py_hotspot_hsail.vm import VirtualMachine
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from scripts.sweep_java_base import Method, find_methods, sample, sweep
 from tests.support.tools import require
 

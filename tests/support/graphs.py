@@ -7,8 +7,8 @@ from unittest import mock
 from graal_py.graph.text import format_graph
 from graal_py.graph.verifier import verify
 from graal_py.phases.pipeline import Pipeline
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.vm import VirtualMachine
 from tests.support.java import class_name, compile_java, java_classes
 
 

@@ -2,9 +2,9 @@
 
 from graal_py.interpreter.interpreter import frames_of
 from graal_py.interpreter.translation import Thrown
-from graal_py_hotspot_hsail.runtime.exceptions import thrown_exception
-from graal_py_hotspot_hsail.runtime.marshalling import Marshaller
-from graal_py_hotspot_hsail.runtime.object_space import ObjectSpace
+from graal_py_hotspot_hsail.launch.exceptions import thrown_exception
+from graal_py_hotspot_hsail.python.marshalling import Marshaller
+from graal_py_hotspot_hsail.python.object_space import ObjectSpace
 
 INTERPRETER = "interpreter"
 

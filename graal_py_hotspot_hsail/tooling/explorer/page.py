@@ -11,10 +11,10 @@ from string import Template
 
 from graal_py.meta.types import JavaMethod
 from graal_py.version import __version__
-from graal_py_hotspot_hsail.methods import entry_point
+from graal_py_hotspot_hsail.compiler.methods import entry_point
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.tooling.explorer import findings, listings
 from graal_py_hotspot_hsail.tooling.explorer.recording import Recording
-from graal_py_hotspot_hsail.vm import VirtualMachine
 
 
 def explore(vm: VirtualMachine, method: JavaMethod, source_roots: Sequence[Path]) -> str:

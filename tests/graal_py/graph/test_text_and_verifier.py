@@ -7,7 +7,7 @@ import pytest
 from graal_py.graph.text import format_graph, parse_graph
 from graal_py.graph.verifier import verify
 from graal_py.nodes.integer import IntegerAddNode
-from graal_py_hotspot_hsail.methods import entry_point, select_method
+from graal_py_hotspot_hsail.compiler.methods import entry_point, select_method
 from tests.support.graphs import assert_valid, verifying, virtual_machine
 
 VARIED = """

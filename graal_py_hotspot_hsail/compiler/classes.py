@@ -1,0 +1,76 @@
+"""A kernel's classes: the user's, the JDK's and our runtime library's."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from graal_py.classfile.classpath import ClassSource, InMemory, Jar, open_class_path
+from graal_py.classfile.jdk import JDK, find_jdk
+from graal_py.classfile.library import library_classes
+from graal_py.classfile.model import ClassFile
+from graal_py.classfile.target import Target
+from graal_py.errors import CompileError
+from graal_py.meta.access import MetaAccess
+from graal_py.meta.types import JavaType, Provenance
+from graal_py.replacements import standard
+from graal_py.version import __version__
+from graal_py_hotspot_hsail import replacements
+from graal_py_hsail.replacements import math
+
+# Each library may use those before it.
+LIBRARIES = (standard.LIBRARY, math.LIBRARY, replacements.LIBRARY)
+
+_Hidden = list[tuple[ClassFile, Provenance]]
+
+
+class HotSpotMetaAccess(MetaAccess):
+    """Its pickle has the user's classes that were loaded, so their files may change or go."""
+
+    def __init__(self, jdk: JDK, target: Target) -> None:
+        libraries = [library_classes(home, jdk, LIBRARIES[:i]) for i, home in enumerate(LIBRARIES)]
+        super().__init__(jdk, libraries, target)
+        self._target = target
+        self._hidden: _Hidden = []
+
+    def define_hidden(self, file: ClassFile, provenance: Provenance) -> JavaType:
+        self._hidden.append((file, provenance))
+        return super().define_hidden(file, provenance)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        sources: list[ClassSource | Path] = []
+        for provenance in (Provenance.USER, Provenance.LIBRARY):
+            files = {t.name: d for t, d in self.class_files.items() if t.provenance is provenance}
+            sources.append(InMemory("the pickle", files, provenance is Provenance.LIBRARY))
+        sources += [s.path if isinstance(s, Jar) else s for s in self._target.sources]
+        made_by = __version__, self.jdk.home, _release(self.jdk.home)
+        return _restore, (*made_by, self._target.class_name, sources, self._hidden)
+
+
+def _release(home: Path) -> bytes | None:
+    file = home / "release"
+    return file.read_bytes() if file.is_file() else None
+
+
+def _restore(
+    version: str,
+    home: Path,
+    release: bytes,
+    class_name: str,
+    saved: list[ClassSource | Path],
+    hidden: _Hidden,
+) -> HotSpotMetaAccess:
+    """The heap holds the JDK's objects and our own, so both must be the same builds."""
+    jdk = find_jdk(home if _release(home) == release else None)
+    if version != __version__ or _release(jdk.home) != release:
+        raise CompileError(
+            f"the kernel was pickled with graal-py {version} and the JDK at {home}",
+            hint="install the same releases here and set JAVA_HOME, or compile the kernel here",
+        )
+    sources: list[ClassSource] = []
+    for source in saved:
+        sources += open_class_path([source], jdk.version) if isinstance(source, Path) else [source]
+    meta = HotSpotMetaAccess(jdk, Target(class_name, sources))
+    for file, provenance in hidden:
+        meta.define_hidden(file, provenance)
+    return meta

@@ -1,0 +1,149 @@
+"""Lets a kernel work on primitive arrays where they lie, as an address and a length.
+
+Such an array has no header, so the kernel may only index it, measure it, compare it and choose
+between it and others of its kind. Anything more puts all arguments of that element type in the
+heap, since two of them may be one array.
+"""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Graph, Parameter
+from graal_py.graph.node import Node, PhiNode
+from graal_py.graph.stamps import descriptor_stamp
+from graal_py.java.world import World
+from graal_py.meta.kinds import INT, LONG, OBJECT
+from graal_py.meta.types import JavaType
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.convert import ReinterpretNode
+from graal_py.nodes.integer import AndNode
+from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode
+from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
+from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
+from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, constant
+from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
+from graal_py_hotspot_hsail.compiler.nodes import LengthParameterNode
+from graal_py_hotspot_hsail.compiler.phases.lowering import lower_element_access
+from graal_py_hotspot_hsail.compiler.signature import LENGTH, Signature
+
+Choice = PhiNode | ConditionalNode
+
+
+def flatten_array_arguments(
+    graph: Graph,
+    world: World,
+    types: list[JavaType | None],
+    signature: Signature,
+    facts: LaunchFacts | None = None,
+) -> None:
+    """`types` has the type of each of the kernel's reference parameters, by index."""
+    signature.flat_arrays, signature.written_arrays = {}, set()
+    nodes = {node.index: node for node in graph.nodes(ObjectParameterNode)}
+    for type in dict.fromkeys(filter(None, types)):
+        if not type.component or type.component.kind is OBJECT or type in world.shared_arrays:
+            continue
+        if any(
+            other is not None and other is not type and _may_hold(world, other, type)
+            for other in types
+        ):
+            continue
+        indices = [index for index, other in enumerate(types) if other is type]
+        parameters = [nodes[index] for index in indices if index in nodes]
+        web = _aliases(parameters)
+        if all(_is_plain(value, web) for value in web):
+            signature.flat_arrays |= dict.fromkeys(indices, type.component.kind)
+            signature.written_arrays |= {p.index for p in parameters if _is_written(p)}
+            _flatten(graph, web, _locations(parameters, web, signature, facts), facts)
+    declared, graph.parameters = graph.parameters, {}
+    for index, parameter in declared.items():
+        graph.parameters[index] = parameter
+        if index in signature.flat_arrays:
+            graph.parameters[index + LENGTH] = Parameter(f"{parameter.name}.length", INT)
+
+
+def _may_hold(world: World, parameter: JavaType, array: JavaType) -> bool:
+    """Whether the same array could be passed as, or inside, another parameter."""
+    declared = [parameter]
+    for type in declared:
+        if array.is_subtype_of(type):
+            return True
+        for actual in world.subtypes(type) if type.name != "java/lang/String" else ():
+            descriptors = [actual.component.descriptor] if actual.component else []
+            descriptors += [field.descriptor for field in actual.instance_fields]
+            inner = dict.fromkeys(descriptor_stamp(type.meta, d).type for d in descriptors)
+            declared += [t for t in inner if t and t not in declared]
+    return False
+
+
+def _aliases(parameters: list[ObjectParameterNode]) -> dict[Node, None]:
+    web: list[Node] = [*parameters]
+    found = dict.fromkeys(web)
+    for value in web:
+        web += [user for user in value.usages if isinstance(user, Choice) and user not in found]
+        found |= dict.fromkeys(web[len(found) :])
+    return found
+
+
+def _is_plain(value: Node, web: dict[Node, None]) -> bool:
+    if isinstance(value, Choice):
+        arms = [arm for arm in value.inputs() if arm.kind is OBJECT]
+        if not all(arm in web or isinstance(arm, NullConstantNode) for arm in arms):
+            return False
+    uses = Choice | ArrayLengthNode | LoadIndexedNode | IsNullNode | ObjectEqualsNode
+    return all(
+        isinstance(user, uses) or (isinstance(user, StoreIndexedNode) and user.value is not value)
+        for user in value.usages
+    )
+
+
+def _is_written(parameter: ObjectParameterNode) -> bool:
+    aliases = _aliases([parameter])
+    return any(isinstance(user, StoreIndexedNode) for alias in aliases for user in alias.usages)
+
+
+def _locations(
+    parameters: list[ObjectParameterNode],
+    web: dict[Node, None],
+    signature: Signature,
+    facts: LaunchFacts | None,
+) -> dict[Node, int]:
+    """Two arguments are one array or do not overlap, and none lies in the heap."""
+    apart = facts and facts.distinct and len(web) == len(parameters)
+    locations: dict[Node, int] = {}
+    for group in ([p] for p in parameters) if apart else [parameters] if parameters else ():
+        read_only = facts and signature.written_arrays.isdisjoint(p.index for p in group)
+        location = READ_ONLY_LOCATION if read_only else ANY_LOCATION + 1 + group[0].index
+        locations |= dict.fromkeys(group if apart else web, location)
+    return locations
+
+
+def _flatten(
+    graph: Graph, web: dict[Node, None], locations: dict[Node, int], facts: LaunchFacts | None
+) -> None:
+    lengths: dict[Node, Node] = {}
+    zero = Builder(graph, graph.entry).constant(INT, 0)
+    for value in graph.nodes(Node):  # A select comes after its arms.
+        if value in web:
+            match value:
+                case ObjectParameterNode(index=index):
+                    lengths[value] = Builder.at(graph, value).add(
+                        LengthParameterNode(INT, index + LENGTH)
+                    )
+                case ConditionalNode(condition, x, y):
+                    choice = ConditionalNode(condition, lengths.get(x, zero), lengths.get(y, zero))
+                    lengths[value] = Builder.at(graph, value).add(choice)
+                case _:
+                    lengths[value] = value.home.add_phi(PhiNode(INT))
+    for value, length in lengths.items():
+        if isinstance(value, PhiNode) and isinstance(length, PhiNode):
+            for source, arm in value.values.items():
+                length.set_value(source, lengths.get(arm, zero))
+        for user in list(value.usages):
+            if isinstance(user, ArrayLengthNode):
+                graph.replace(user, length)
+            elif isinstance(user, LoadIndexedNode | StoreIndexedNode):
+                b, base = Builder.at(graph, user), value
+                if facts and facts.aligned:  # This changes nothing, but now a finalizer knows.
+                    base = AndNode(ReinterpretNode(value, LONG), constant(LONG, -ALIGNMENT))
+                access = lower_element_access(user, base, user.element.size, 0)
+                access.location = locations[value]
+                graph.replace(user, b.add(access))

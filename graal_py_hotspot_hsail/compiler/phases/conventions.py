@@ -1,0 +1,121 @@
+"""The hidden parameters of kernels and functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from graal_py.graph.graph import Block, Graph, Parameter
+from graal_py.graph.node import Node
+from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, JavaKind
+from graal_py.meta.types import JavaMethod
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.control import IfNode, RaiseNode, ReturnNode
+from graal_py.nodes.convert import ZeroExtendNode
+from graal_py.nodes.integer import IntegerAddNode
+from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, LogicOrNode, equals
+from graal_py.nodes.memory import AccessNode, AddressNode, HeapBaseNode, ReadNode, WriteNode
+from graal_py.nodes.values import (
+    ConstantNode,
+    ObjectConstantNode,
+    ParameterNode,
+    WorkItemIdNode,
+    constant,
+)
+from graal_py_hotspot_hsail.compiler.heap_effects import returning_blocks
+from graal_py_hotspot_hsail.compiler.phases.lowering import object_at
+from graal_py_hotspot_hsail.compiler.signature import Hidden, Signature
+from graal_py_hotspot_hsail.memory.config import HeapHeader, WorkItemRecord
+
+
+class Convention:
+    """Adds the parameters that failing needs to a graph, and gives the values made of them."""
+
+    def __init__(
+        self, graph: Graph, signature: Signature, uses_record: Callable[[Node], bool]
+    ) -> None:
+        self._graph = graph
+        self.clears_late = False  # If so, a check that fails must first clear the record.
+        first = next(node for node in graph.entry.nodes() if not isinstance(node, ConstantNode))
+        self._b = b = Builder(graph, graph.entry, first)
+        self.has_own_record = not graph.is_kernel or signature.record_size > 0
+        if graph.is_kernel:
+            self.record = self.launch_record = self._parameter(Hidden.RECORD, "failure", OBJECT)
+            self.depth = b.constant(INT, 0)
+            if self.has_own_record:
+                self._begin_batched(first, signature, uses_record)
+        else:
+            self.record = self._parameter(Hidden.RECORD, "item", OBJECT)
+            self.depth = self._parameter(Hidden.DEPTH, "depth", INT)
+
+    def _parameter(self, index: Hidden, name: str, kind: JavaKind) -> Node:
+        self._graph.parameters[index] = Parameter(name, kind)
+        return self._b.add(ParameterNode(kind, index))
+
+    def _begin_batched(
+        self, first: Node, signature: Signature, uses_record: Callable[[Node], bool]
+    ) -> None:
+        b, graph = self._b, self._graph
+        ids = list(graph.nodes(WorkItemIdNode))
+        index = b.add(WorkItemIdNode())
+        work_item = b.add(IntegerAddNode(self._parameter(Hidden.FIRST_ID, "first", INT), index))
+        records = self._parameter(Hidden.RECORDS, "records", OBJECT)
+        self.record = b.add(object_at(records, ZeroExtendNode(index), signature.record_size))
+        if signature.allocates:
+            self._admit(first, index)
+        self._place_clearing(uses_record)
+        for node in ids:  # Last, since the builder may stand before one of them.
+            graph.replace(node, work_item)
+
+    def _place_clearing(self, uses_record: Callable[[Node], bool]) -> None:
+        b, graph = self._b, self._graph
+        returning = returning_blocks(graph)
+        uses = (node for block in returning for node in block.nodes() if uses_record(node))
+        self.clears_late = b.block in returning and not any(uses)
+        if not self.clears_late:
+            self.clear_record(b)
+            return
+        # Most work-items never fail, and then need not touch their records at all.
+        following = dict.fromkeys(after for block in returning for after in block.successors)
+        for block in following:
+            if block not in returning and not isinstance(block.first, RaiseNode):
+                self.clear_record(Builder(graph, block, block.nodes()[len(block.phis())]))
+
+    def clear_record(self, b: Builder) -> None:
+        for offset in range(0, WorkItemRecord.SHARED_SIZE, LONG.size):
+            b.add(WriteNode(LONG, self.record, offset, constant(LONG, 0)))
+
+    def _admit(self, first: Node, index: Node) -> None:
+        """Garbage is collected between launches, so a work-item that finds little room waits."""
+        b = self._b
+        started = self._parameter(Hidden.STARTED, "started", OBJECT)
+        flag = b.add(AddressNode(started, ZeroExtendNode(index), 1))
+        top = ReadNode(LONG, HeapBaseNode(), HeapHeader.TOP, volatile=True)
+        crowded = IntegerLessThanNode(
+            ReadNode(LONG, HeapBaseNode(), HeapHeader.ADMISSION_LIMIT), top
+        )
+        waits = b.add(LogicOrNode(LogicNegationNode(equals(ReadNode(BYTE, flag, 0), 0)), crowded))
+        admitted, waiting = Block(), Block(is_cold=True)
+        admitted.take_tail(first)
+        waiting.insert(ReturnNode([]))
+        b.block.insert(IfNode(waits, waiting, admitted))
+        b.block = admitted
+        b.add(WriteNode(BYTE, flag, 0, constant(BYTE.stack_kind, 1)))
+
+
+def touches_heap(graph: Graph) -> bool:
+    """Whether the graph itself needs to know where the heap is."""
+    return any(
+        isinstance(node, HeapBaseNode | ObjectConstantNode)
+        or (isinstance(node, AccessNode) and node.element is OBJECT)
+        for node in graph.nodes(Node)
+    )
+
+
+def pass_heap_base(graph: Graph, callees: set[JavaMethod]) -> None:
+    """Give a graph the heap's address as its last parameter, and hand it on to these callees."""
+    graph.parameters[Hidden.HEAP] = Parameter("heap", OBJECT)
+    for invoke in graph.nodes(InvokeNode):
+        if invoke.method in callees:
+            invoke.arguments.append(base := Builder.at(graph, invoke).add(HeapBaseNode()))
+            base.add_usage(invoke)

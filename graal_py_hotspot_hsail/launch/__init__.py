@@ -1,0 +1,1 @@
+"""Runs a compiled kernel on a device, wherever its arguments come from."""

@@ -1,0 +1,126 @@
+"""Decides when a launch gets code of its own, and for which of its facts."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
+from graal_py.phases.tiling import TileLimits
+from graal_py_hotspot_hsail.compiler.signature import LENGTH, Signature
+from graal_py_hotspot_hsail.launch.report import LaunchReport
+
+V = TypeVar("V")
+
+POLICY_VARIABLE = "GRAAL_PY_SPECIALIZE"
+_POLICIES = ("auto", "always", "never")
+_TRIAL_TILES = TileLimits(rows=2, columns=2)  # So that `always` can check tiles on any device.
+
+_MANY_WORK_ITEMS = 1 << 16
+_QUICK_TO_COMPILE = 4000  # Lines of HSAIL.
+_LONG_LAUNCH = 1e-3  # Seconds, and as many more for each of these lines:
+_LINES_PER_LAUNCH = 500
+_WORTH_COMPILING = 40  # The time of so many long launches.
+_MAX_SHAPES = 3
+_MAX_VERSIONS = 6
+
+# A fact is a kind, an argument's index and a number.
+_Fact = tuple[str, int]
+_Facts = dict[_Fact, int]
+_VALUE, _NOT_NULL, _LENGTH = "value", "not null", "length"
+_COUNT, _DISTINCT, _ALIGNED = ("count", 0), ("distinct", 0), ("aligned", 0)
+
+
+class Specializer(Generic[V]):
+    """Serves one compilation of a kernel on one device. `compile` gives None if it cannot.
+
+    A launch is worth its own code if it is large, or after a run of long launches. Floats are
+    never built in, since they decide no check and no loop. An integer that changes while the sizes
+    stay, such as a time step, is left out from then on; so are the sizes, after the first few.
+    """
+
+    def __init__(
+        self,
+        signature: Signature,
+        lines: int,
+        enabled: bool,
+        tiles: TileLimits | None,
+        compile: Callable[[LaunchFacts, LaunchReport], V | None],
+    ) -> None:
+        policy = os.environ.get(POLICY_VARIABLE, "auto") if enabled else "never"
+        if policy not in _POLICIES:
+            raise ValueError(f"{POLICY_VARIABLE} must be one of {', '.join(_POLICIES)}")
+        self._signature, self._compile = signature, compile
+        self._tiles = _TRIAL_TILES if policy == "always" else tiles or TileLimits()
+        self._versions: list[tuple[_Facts, V | None]] = []
+        self._changeable: set[_Fact] = set()
+        self._lock = threading.Lock()
+        arrays = signature.flat_arrays
+        self._inputs = [*signature.integers, *arrays, *(index + LENGTH for index in arrays)]
+        self._last: tuple[object, V | None] = None, None  # A launch mostly repeats the one before.
+        self._fewest = 1 if policy == "always" else float("inf")  # Work-items.
+        self._long, self._busy = float("inf"), 0.0  # The latter adds up long launches in a row.
+        if policy == "auto" and tiles:
+            self._long = _LONG_LAUNCH * (1 + lines / _LINES_PER_LAUNCH)
+            self._fewest = _MANY_WORK_ITEMS if lines <= _QUICK_TO_COMPILE else self._fewest
+
+    def observe(self, count: int, seconds: float) -> None:
+        """Tell how long a launch took."""
+        self._busy = self._busy + seconds if seconds >= self._long else 0
+        if self._busy >= _WORTH_COMPILING * self._long:
+            self._fewest = min(self._fewest, count)
+
+    def version(self, count: int, bits: dict[int, int], report: LaunchReport) -> V | None:
+        """None stands for the general code."""
+        if count < self._fewest:
+            return None
+        inputs, (last_inputs, version) = (count, *map(bits.get, self._inputs)), self._last
+        if inputs != last_inputs:
+            version = self._choose(self._facts(count, bits), report)
+            self._last = inputs, version
+        return version
+
+    def _choose(self, facts: _Facts, report: LaunchReport) -> V | None:
+        with self._lock:
+            for assumed, version in self._versions:
+                if assumed.items() <= facts.items():
+                    return version
+            if len(self._versions) == _MAX_VERSIONS:
+                return None
+            self._learn_what_changes(facts)
+            assumed = {fact: n for fact, n in facts.items() if fact not in self._changeable}
+            version = self._compile(self._launch_facts(assumed), report)
+            self._versions.append((assumed, version))
+            return version
+
+    def _facts(self, count: int, bits: dict[int, int]) -> _Facts:
+        facts, addresses = {_COUNT: count}, []
+        for index in self._signature.integers:
+            facts[_VALUE, index] = bits[index]
+        for index in self._signature.flat_arrays:
+            if address := bits[index]:
+                facts[_NOT_NULL, index], facts[_LENGTH, index] = True, bits[index + LENGTH]
+                addresses.append(address)
+        if len(set(addresses)) == len(addresses):
+            facts[_DISTINCT] = True
+        if self._tiles.columns > 1 and not any(address % ALIGNMENT for address in addresses):
+            facts[_ALIGNED] = True
+        return facts
+
+    def _learn_what_changes(self, facts: _Facts) -> None:
+        for assumed, _ in self._versions:
+            changed = {fact for fact, number in assumed.items() if facts.get(fact) != number}
+            if len(self._versions) >= _MAX_SHAPES or all(kind == _VALUE for kind, _ in changed):
+                self._changeable |= changed
+
+    def _launch_facts(self, facts: _Facts) -> LaunchFacts:
+        return LaunchFacts(
+            work_items=facts.get(_COUNT),
+            values={index: number for (kind, index), number in facts.items() if kind == _VALUE},
+            arrays={i: facts.get((_LENGTH, i)) for kind, i in facts if kind == _NOT_NULL},
+            tiles=self._tiles,
+            distinct=_DISTINCT in facts,
+            aligned=_ALIGNED in facts,
+        )

@@ -1,0 +1,1 @@
+"""A Java heap in HotSpot's layout, and its garbage collector."""

@@ -1,0 +1,1 @@
+"""NumPy arrays and other Python values as the arguments and objects of a kernel."""

@@ -1,0 +1,80 @@
+"""The arguments that a launch copies into the heap, and the collection that removes them again."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+from graal_py_hotspot_hsail.launch.dispatcher import Launch
+from graal_py_hotspot_hsail.launch.exceptions import out_of_memory
+from graal_py_hotspot_hsail.memory.heap import DEFAULT_HEAP_SIZE
+from graal_py_hotspot_hsail.python.array_copies import ArrayCopies
+from graal_py_hotspot_hsail.python.arrays import FlatArrays
+from graal_py_hotspot_hsail.python.card_arrays import StagedArrays
+from graal_py_hotspot_hsail.python.marshalling import Marshaller
+from graal_py_hotspot_hsail.python.object_space import ObjectSpace
+from graal_py_hotspot_hsail.python.overlaps import find_overlap
+
+
+class HeapArguments:
+    """Add each argument and `seal` them; after the launch, `write_back`; in any case, `close`."""
+
+    def __init__(self, space: ObjectSpace, launch: Launch, whole_matrices: bool) -> None:
+        self._space = space
+        self._heap = heap = space.vm.heap
+        self._launch = launch
+        self._start = heap.top
+        self._copies = ArrayCopies(heap)
+        self._staged = StagedArrays(launch.device)
+        self._marshaller = Marshaller(space, self._copies, self._staged, whole_matrices)
+        self._shared: Collection[int] = ()  # The shared arrays that take part.
+        heap.limit = heap.config.oops.max_heap_size  # Until `seal` sets the real one.
+        launch.handles, launch.buffers, launch.names = {}, [], self._copies.names
+
+    def add(self, position: int, name: str, value: object, descriptor: str) -> None:
+        self._launch.handles[position] = self._marshaller.to_java(value, descriptor, name)
+
+    def seal(self, flat: FlatArrays, heap_size: int | None) -> bool:
+        """False if the arguments must be added again, with their matrices row by row.
+
+        By default, the heap's size does not count what is in it already.
+        """
+        heap, shared, copies = self._heap, self._space.shared, self._copies
+        matrices = self._marshaller.matrices
+        passed = flat.footprints + self._staged.footprints + copies.footprints(copies.arrays)
+        passed += [matrix.footprint for matrix in matrices]
+        self._shared = list(shared.arrays)
+        if find_overlap(passed + shared.footprints(self._shared)):
+            # Those that this launch cannot get to do not matter, and may even be garbage.
+            roots = self._launch.handles.values()
+            self._shared = self._space.shared_within_reach(roots, math.inf)
+            if error := find_overlap(passed + shared.footprints(self._shared)):
+                if matrices:
+                    return False
+                raise error
+        limit = heap_size or min(heap.top + DEFAULT_HEAP_SIZE, heap.limit)
+        if heap.top > limit:
+            need = f"the arguments and the kernel's objects take {heap.top:,}"
+            raise out_of_memory(f"the heap has {limit:,} bytes, and {need}")
+        heap.limit = limit
+        copied = sum(array.nbytes for array in copies.arrays.values())
+        copied += sum(copy.matrix.nbytes for copy in matrices)
+        self._launch.report.bytes_copied += copied + shared.copy_in(self._shared)
+        return True
+
+    def write_back(self) -> None:
+        """All that can be written is, before any ValueError is raised."""
+        problems: list[str] = []
+        copied = self._space.shared.copy_out(self._shared, problems)
+        copied += self._copies.copy_out(self._copies.arrays, problems)
+        copied += sum(matrix.copy_out(problems) for matrix in self._marshaller.matrices)
+        self._marshaller.update_containers(problems)
+        self._staged.write_back()
+        self._launch.report.bytes_copied += copied + self._staged.bytes_copied
+        if problems:
+            raise ValueError(problems[0])
+
+    def close(self) -> None:
+        heap = self._heap
+        self._space.collect(max(self._start, heap.pinned), heap.dirty_cards)
+        heap.dirty_cards.clear()

@@ -1,1 +1,0 @@
-"""Launches: arguments, the heap between them, and the exceptions that come back."""
