@@ -16,14 +16,14 @@ from graal_py.rounding import align
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
-from graal_py_hsail.devices.cpu.entry import Entry, Launch
+from graal_py_hsail.devices.cpu.entry import Entry, NativeLaunch
 from graal_py_hsail.devices.cpu.finalizer import NativeKernel
 from graal_py_hsail.devices.cpu.interrupts import Watchdog
-from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers, usable_cores
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 
 _DEFAULT_WORKGROUP_SIZE = 64
 _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
@@ -68,7 +68,7 @@ class CpuDevice(Device):
 class _CpuExecutable(Executable):
     def __init__(self, module: Module, processor: Processor) -> None:
         self._processor = processor
-        self._layout = layout = Layout(module)
+        self._layout = layout = ModuleLayout(module)
         self._globals = _aligned(layout.globals.size, layout.alignment)
         self._globals[:] = layout.initial_globals()
         self._globals_address = self._globals.ctypes.data
@@ -111,12 +111,12 @@ class _CpuExecutable(Executable):
 
         return repeat
 
-    def _prepare(self, dispatch: Dispatch) -> tuple[NativeKernel, Launch]:
+    def _prepare(self, dispatch: Dispatch) -> tuple[NativeKernel, NativeLaunch]:
         kernel, size = dispatch.find_kernel(self._layout.module), dispatch.grid_size
         code = self._serial(kernel) if dispatch.serial else self._code[kernel.name]
         group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
         kernargs = code.kernargs.pack(*dispatch.arguments)
-        return code, Launch(kernargs, self._globals_address, size, group, dispatch.call_depth)
+        return code, NativeLaunch(kernargs, self._globals_address, size, group, dispatch.call_depth)
 
     def _serial(self, kernel: Function) -> NativeKernel:
         if kernel.name not in self._serial_code:
@@ -124,7 +124,7 @@ class _CpuExecutable(Executable):
             self._serial_code[kernel.name] = code
         return self._serial_code[kernel.name]
 
-    def _run_parallel(self, code: NativeKernel, launch: Launch, dispatch: Dispatch) -> None:
+    def _run_parallel(self, code: NativeKernel, launch: NativeLaunch, dispatch: Dispatch) -> None:
         """Work alone if the last launch was short, and a trial shows that this one is too."""
         name, size, memory = dispatch.kernel, dispatch.grid_size, self._thread_memory(launch)
         grain = launch.workgroup_size if self._layout.group.size else code.plan.lanes
@@ -152,7 +152,7 @@ class _CpuExecutable(Executable):
             _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
         self._seconds_per_item[name] = (perf_counter() - began) / size
 
-    def _run_workgroups(self, code: NativeKernel, launch: Launch) -> None:
+    def _run_workgroups(self, code: NativeKernel, launch: NativeLaunch) -> None:
         size, run = launch.workgroup_size, Entry(code.run_range)
         privates, (group, *_) = zip(
             *(self._thread_memory(launch) for _ in range(size)), strict=True
@@ -161,7 +161,7 @@ class _CpuExecutable(Executable):
             items = zip(range(first, launch.grid_size), privates, strict=False)
             run_workgroup([partial(run, launch, p, group, i, i + 1) for i, p in items])
 
-    def _thread_memory(self, launch: Launch) -> tuple[object, object]:
+    def _thread_memory(self, launch: NativeLaunch) -> tuple[object, object]:
         """Private and group memory, as arguments for native code that keep it alive."""
         if not self._needs_memory:
             return None, None

@@ -10,14 +10,8 @@ from contextlib import contextmanager
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.kernel import WidenedKernel
-from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.interface import refuse_array_kernargs
-from graal_py_hsail.devices.llvm.layout import Area
-from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
-from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I8,
     I32,
     I64,
@@ -29,9 +23,15 @@ from graal_py_hsail.devices.llvm.values import (
     intrinsic,
     variable_type,
 )
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.llvm.lanes.kernel import WidenedKernel
+from graal_py_hsail.devices.llvm.layout import Area
+from graal_py_hsail.devices.llvm.processor import Processor
+from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
+from graal_py_hsail.devices.llvm.translation import Translation
 
 
-class Launch(ctypes.Structure):
+class NativeLaunch(ctypes.Structure):
     """What the threads of a launch share."""
 
     _fields_ = (
@@ -51,7 +51,7 @@ class Launch(ctypes.Structure):
 # runs them all, and the second claims chunks of them until the threads have left none.
 RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
 Entry = ctypes.CFUNCTYPE(
-    None, ctypes.POINTER(Launch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
+    None, ctypes.POINTER(NativeLaunch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
 )
 
 _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
@@ -174,7 +174,7 @@ def _define(module: ir.Module, name: str) -> ir.IRBuilder:
 
 
 def _field(b: ir.IRBuilder, launch: ir.Value, name: str) -> ir.Value:
-    return displace(b, launch, getattr(Launch, name).offset)
+    return displace(b, launch, getattr(NativeLaunch, name).offset)
 
 
 def _read(b: ir.IRBuilder, launch: ir.Value, name: str, type: ir.Type) -> ir.Value:

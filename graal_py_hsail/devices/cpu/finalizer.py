@@ -13,14 +13,14 @@ from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
 from graal_py_hsail.devices.cpu.plan import Plan, plan_function
-from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.building import VOID, call_external, intrinsic
 from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
-from graal_py_hsail.devices.llvm.target import Target, WorkItem
+from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import VOID, call_external, intrinsic
 
 _BARRIER_SYMBOL = "wait_at_barrier"
 _LIBRARY_NUMBERS = itertools.count()
@@ -30,7 +30,7 @@ class NativeKernel:
     """One version of a kernel's code, which stays loaded as long as this object lives."""
 
     def __init__(
-        self, layout: Layout, kernel: Function, processor: Processor, serial: bool = False
+        self, layout: ModuleLayout, kernel: Function, processor: Processor, serial: bool = False
     ) -> None:
         self.kernargs = entry.kernarg_format(kernel)
         self.plan, image = _object_code(layout, kernel.name, processor, serial)
@@ -70,7 +70,7 @@ def _estimate_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
     return b.fdiv(x.type(1.0), intrinsic(b, "sqrt", x))
 
 
-class _CpuTarget(Target):
+class _CpuTarget(LLVMTarget):
     def __init__(self, processor: Processor) -> None:
         self._refines_roots = processor.has_fma
 
@@ -87,7 +87,7 @@ class _CpuTarget(Target):
 
 
 class _PlannedTranslation(Translation):
-    def __init__(self, layout: Layout, plan: Plan, processor: Processor) -> None:
+    def __init__(self, layout: ModuleLayout, plan: Plan, processor: Processor) -> None:
         super().__init__(layout, _CpuTarget(processor))
         self._plan = plan
 
@@ -103,7 +103,7 @@ _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 
 @fewer_collections()
-def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
+def _compile(layout: ModuleLayout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
     translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:
         entry.define_entries(translation, root, plan.lanes, processor)
@@ -115,7 +115,7 @@ def _compile(layout: Layout, root: Function, processor: Processor, plan: Plan) -
 
 @cached_on_disk
 def _object_code(
-    layout: Layout, name: str, processor: Processor, serial: bool
+    layout: ModuleLayout, name: str, processor: Processor, serial: bool
 ) -> tuple[Plan, bytes]:
     kernel = layout.module.functions[name]
     plan = plan_function(layout, kernel, processor, serial)
@@ -124,7 +124,7 @@ def _object_code(
 
 
 def _compile_all(module: Module, processor: Processor | None) -> Iterator[_Compiled]:
-    layout, processor = Layout(module), processor or Processor.host()
+    layout, processor = ModuleLayout(module), processor or Processor.host()
     functions = list(module.functions.values())
     for root in [function for function in functions if function.is_kernel] or functions:
         yield _compile(layout, root, processor, plan_function(layout, root, processor))

@@ -16,9 +16,9 @@ import time
 
 from llvmlite import binding
 
-from graal_py_hsail.devices.cpu.entry import Launch
+from graal_py_hsail.devices.cpu.entry import NativeLaunch
 from graal_py_hsail.devices.cpu.finalizer import link
-from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.processor import Processor
 
 _SIGNAL = signal.SIGURG  # Ignored by default, and unused by Python and the JVM.
 _PERIOD = 0.05  # Seconds.
@@ -74,7 +74,7 @@ ask:
   call ptr @PyEval_SaveThread()
   %launch.at = getelementptr %Frame, ptr %frame, i32 0, i32 2
   %launch = load ptr, ptr %launch.at
-  %cancelled.at = getelementptr i8, ptr %launch, i64 {Launch.cancelled.offset}
+  %cancelled.at = getelementptr i8, ptr %launch, i64 {NativeLaunch.cancelled.offset}
   %cancelled = load volatile i32, ptr %cancelled.at
   %either = or i32 %raised, %cancelled
   %leaves = icmp ne i32 %either, 0
@@ -103,7 +103,9 @@ declare i32 @PyErr_CheckSignals()
 
 _POINTER, _U64 = ctypes.c_void_p, ctypes.c_uint64
 # Of Python's own kind of function, whose exception ctypes passes on.
-_Call = ctypes.PYFUNCTYPE(None, _POINTER, ctypes.POINTER(Launch), _POINTER, _POINTER, _U64, _U64)
+_Call = ctypes.PYFUNCTYPE(
+    None, _POINTER, ctypes.POINTER(NativeLaunch), _POINTER, _POINTER, _U64, _U64
+)
 
 
 class Watchdog:
@@ -118,12 +120,12 @@ class Watchdog:
         os.register_at_fork(after_in_child=self._forget_threads)
 
     def _forget_threads(self) -> None:
-        self._running: dict[int, Launch] = {}
+        self._running: dict[int, NativeLaunch] = {}
         self._patience = 0  # The periods that the thread has left; 0 if there is no thread.
         self._waking = threading.Lock()
 
     def run(
-        self, entry: int, launch: Launch, memory: tuple[object, object], first: int, stop: int
+        self, entry: int, launch: NativeLaunch, memory: tuple[object, object], first: int, stop: int
     ) -> None:
         """Call one of a kernel's entries, with the thread's private and group memory."""
         thread, (private, group) = threading.get_ident(), memory

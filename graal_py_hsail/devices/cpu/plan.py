@@ -13,12 +13,12 @@ from dataclasses import dataclass
 
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
-from graal_py_hsail.devices.cpu.lanes.private import can_interleave
-from graal_py_hsail.devices.cpu.lanes.regions import failure_paths
-from graal_py_hsail.devices.cpu.lanes.width import choose_lanes, may_lose_to_scalar
-from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.flow import polling_functions, polling_loops
-from graal_py_hsail.devices.llvm.layout import Flow, Layout
+from graal_py_hsail.devices.llvm.lanes.private import can_interleave
+from graal_py_hsail.devices.llvm.lanes.width import choose_lanes, may_lose_to_scalar
+from graal_py_hsail.devices.llvm.layout import Flow, ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
+from graal_py_hsail.devices.ssa.regions import failure_paths
 
 # In instructions.
 _OPTIMIZED_IN_ALL = 8000
@@ -42,7 +42,7 @@ class Plan:
 
 
 def plan_function(
-    layout: Layout, root: Function, processor: Processor, serial: bool = False
+    layout: ModuleLayout, root: Function, processor: Processor, serial: bool = False
 ) -> Plan:
     flows = {name: layout.flow(name) for name in layout.calls.reachable(root.name)}
     sizes = {name: sum(1 for _ in _instructions(flow)) for name, flow in flows.items()}
@@ -75,7 +75,7 @@ def _instructions(flow: Flow) -> Iterator[Instruction]:
         yield from block.instructions()
 
 
-def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
+def _needs_own_memory(layout: ModuleLayout, kernel: Function) -> bool:
     """Lanes take turns with their thread's memory, so they can keep nothing there between calls."""
     segments = {variable.segment for variable in layout.module.variables}
     used = {instruction.segment for instruction in _instructions(layout.flow(kernel.name))}
@@ -83,7 +83,7 @@ def _needs_own_memory(layout: Layout, kernel: Function) -> bool:
     return layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
 
 
-def _coldest(layout: Layout, flows: dict[str, Flow], sizes: dict[str, int]) -> frozenset[str]:
+def _coldest(layout: ModuleLayout, flows: dict[str, Flow], sizes: dict[str, int]) -> frozenset[str]:
     """The functions that are left when the busiest have used up the budget. Callers come first."""
     root, *callees = flows
     calls: dict[str, float] = defaultdict(float, {root: 1})

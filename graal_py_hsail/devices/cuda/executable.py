@@ -17,7 +17,7 @@ from graal_py_hsail.devices.cuda.loader import load, unload
 from graal_py_hsail.devices.cuda.memory import CardBuffer
 from graal_py_hsail.devices.interface import Dispatch, Executable
 from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.cuda.device import CudaDevice
@@ -36,7 +36,7 @@ class _Kernel:
 class CudaExecutable(Executable):
     def __init__(self, device: CudaDevice, module: Module) -> None:
         self._device, self._driver = device, device.driver
-        self._layout = Layout(module)
+        self._layout = ModuleLayout(module)
         program = cached_on_disk(finalize)(self._layout, device.architecture)
         self._globals = device.map("the module's variables", self._layout.initial_globals())
         self._globals.push()

@@ -16,13 +16,7 @@ from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
 from graal_py_hsail.devices.interface import refuse_array_kernargs
-from graal_py_hsail.devices.llvm.layout import Layout
-from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
-from graal_py_hsail.devices.llvm.target import Target, WorkItem, within_grid
-from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
-from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I8,
     I32,
     I64,
@@ -35,6 +29,12 @@ from graal_py_hsail.devices.llvm.values import (
     reinterpret,
     variable_type,
 )
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.operations import compute
+from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
+from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem, within_grid
+from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
+from graal_py_hsail.devices.llvm.translation import Translation
 
 T = TypeVar("T")
 
@@ -75,11 +75,11 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
 
     `with_lines` adds `.loc` directives, which give the lines of the module's text.
     """
-    return finalize(Layout(module), _PORTABLE_ARCHITECTURE, with_lines).ptx
+    return finalize(ModuleLayout(module), _PORTABLE_ARCHITECTURE, with_lines).ptx
 
 
 @fewer_collections()
-def finalize(layout: Layout, architecture: int, with_lines: bool = False) -> Program:
+def finalize(layout: ModuleLayout, architecture: int, with_lines: bool = False) -> Program:
     translation = Translation(layout, _Ptx(architecture), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
@@ -97,7 +97,7 @@ def _unroll_loops_with_several_exits() -> None:
     binding.set_option("graal-py", "-unroll-runtime-multi-exit")
 
 
-def needs_private_memory(layout: Layout, kernel: str) -> bool:
+def needs_private_memory(layout: ModuleLayout, kernel: str) -> bool:
     """Whether a launch must provide it. Little, and without a stack, fits in local memory."""
     return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE
 
@@ -124,7 +124,7 @@ def _square_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
     return root
 
 
-class _Ptx(Target):
+class _Ptx(LLVMTarget):
     global_space = _GLOBAL
     group_space = _SHARED
     sync_scopes = MappingProxyType(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.llvm.values import I32, intrinsic, shaped_like
+from graal_py_hsail.devices.llvm.building import I32, intrinsic, shaped_like
 
 Approximations = Mapping[Opcode, Callable[[ir.IRBuilder, ir.Value], ir.Value]]
 

@@ -8,25 +8,25 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import AtomicOperation, MemoryOrder, MemoryScope, Role
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.llvm.target import Target
-from graal_py_hsail.devices.llvm.values import memory_type, reinterpret
+from graal_py_hsail.devices.llvm.building import memory_type, reinterpret
+from graal_py_hsail.devices.llvm.target import LLVMTarget
 
 
-def _ordering(target: Target, scope: MemoryScope | None, ordering: str) -> str:
+def _ordering(target: LLVMTarget, scope: MemoryScope | None, ordering: str) -> str:
     """llvmlite has no argument for a scope, but prints an ordering where the scope belongs."""
     assert scope is not None
     name = target.sync_scopes.get(scope)
     return f'syncscope("{name}") {ordering}' if name else ordering
 
 
-def fence(b: ir.IRBuilder, target: Target, instruction: Instruction) -> None:
+def fence(b: ir.IRBuilder, target: LLVMTarget, instruction: Instruction) -> None:
     assert instruction.scope is not None
     b.fence("seq_cst", target.sync_scopes.get(instruction.scope))
 
 
 def atomic(
     b: ir.IRBuilder,
-    target: Target,
+    target: LLVMTarget,
     instruction: Instruction,
     pointer: ir.Value,
     sources: Sequence[ir.Value],

@@ -23,7 +23,7 @@ from llvmlite import binding
 
 from graal_py import version
 from graal_py_hsail.asm.assembler import HSAILAssembler
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,12 +49,12 @@ _TOOLCHAIN = _identify_toolchain()  # Now, while the files are still what was im
 
 
 def cached_on_disk(
-    finalize: Callable[Concatenate[Layout, P], T],
-) -> Callable[Concatenate[Layout, P], T]:
+    finalize: Callable[Concatenate[ModuleLayout, P], T],
+) -> Callable[Concatenate[ModuleLayout, P], T]:
     """The result must pickle, and depend only on the module and the other arguments' `repr`."""
 
     @wraps(finalize)
-    def lookup(layout: Layout, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+    def lookup(layout: ModuleLayout, /, *arguments: P.args, **keywords: P.kwargs) -> T:
         folder = _folder()
         if folder is None:
             return finalize(layout, *arguments, **keywords)

@@ -21,7 +21,7 @@ from graal_py_hsail.asm.instructions import RegisterKind, Segment
 from graal_py_hsail.asm.module import Call, Function, Module, Register, Variable, in_segments
 from graal_py_hsail.devices.flow import Block, control_flow, live_registers
 from graal_py_hsail.devices.interface import Bytes
-from graal_py_hsail.devices.llvm.calls import CallGraph
+from graal_py_hsail.devices.ssa.calls import CallGraph
 
 # A variable's owner and name. Those of the module have the owner "".
 Key = tuple[str, str]
@@ -74,7 +74,7 @@ class Flow:
 
 
 @dataclass
-class Frame:
+class RecursiveFrame:
     """A recursive activation: its link, its variables, then the registers that it saves."""
 
     variables: Area
@@ -83,7 +83,7 @@ class Frame:
     size: int
 
 
-class Layout:
+class ModuleLayout:
     """All three blocks must start at multiples of `alignment`."""
 
     def __init__(self, module: Module) -> None:
@@ -131,7 +131,7 @@ class Layout:
     def _largest_frame(self) -> int:
         return max((frame.size for frame in self.frames.values()), default=0)
 
-    def _frame(self, function: Function) -> Frame:
+    def _frame(self, function: Function) -> RecursiveFrame:
         own = in_segments(function.variables, Segment.PRIVATE, Segment.SPILL)
         variables = Area(_LINK_SIZE).add(function.name, formals(function) + own)
         flow = self.flow(function.name)
@@ -143,7 +143,7 @@ class Layout:
         }
         start = align(variables.size, REGISTER_SIZES[RegisterKind.D])
         most = max((sum(REGISTER_SIZES[r.kind] for r in s) for s in saved.values()), default=0)
-        return Frame(variables, start, saved, align(start + most, self.alignment))
+        return RecursiveFrame(variables, start, saved, align(start + most, self.alignment))
 
 
 def formals(function: Function) -> list[Variable]:

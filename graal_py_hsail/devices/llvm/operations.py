@@ -14,7 +14,7 @@ from llvmlite import ir
 from graal_py_hsail.asm.instructions import Comparison, Opcode, Role, Rounding, Type
 from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.devices.llvm.approximations import POLYNOMIALS, Approximations
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I1,
     intrinsic,
     memory_type,

@@ -15,7 +15,7 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.llvm.values import I64, constant, intrinsic
+from graal_py_hsail.devices.llvm.building import I64, constant, intrinsic
 
 Estimate = Callable[[ir.IRBuilder, ir.Value], ir.Value]
 

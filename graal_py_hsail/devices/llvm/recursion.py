@@ -19,10 +19,10 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.module import Call, Function, Register, Variable
 from graal_py_hsail.devices.flow import Block
-from graal_py_hsail.devices.llvm.body import Body, abandon_if
+from graal_py_hsail.devices.llvm.building import I32, VOID, displace, variable_type
 from graal_py_hsail.devices.llvm.layout import LINK_OFFSETS, REGISTER_SIZES, Key
+from graal_py_hsail.devices.llvm.scalar import Body, abandon_if
 from graal_py_hsail.devices.llvm.target import WorkItem
-from graal_py_hsail.devices.llvm.values import I32, VOID, displace, variable_type
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.translation import Translation

@@ -10,8 +10,8 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.module import Register
 from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.llvm.building import INTEGER_TYPES
 from graal_py_hsail.devices.llvm.layout import Flow
-from graal_py_hsail.devices.llvm.values import INTEGER_TYPES
 
 Values = dict[Register, ir.Value]
 

@@ -11,14 +11,21 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Immediate, Instruction
+from graal_py_hsail.devices.llvm.building import (
+    I32,
+    POINTER,
+    VOID,
+    call_external,
+    intrinsic,
+    resize,
+)
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.values import I32, POINTER, VOID, call_external, intrinsic, resize
 
 
 class WorkItem(NamedTuple):
     """The hidden first parameters of every translated function. LLVM drops those that go unused.
 
-    The three blocks of memory are those of `Layout`, and one of size zero may be null.
+    The three blocks of memory are those of `ModuleLayout`, and one of size zero may be null.
     """
 
     id: ir.Value  # This and the sizes are unsigned i32s.
@@ -27,12 +34,12 @@ class WorkItem(NamedTuple):
     globals: ir.Value
     group: ir.Value
     private: ir.Value
-    stack_top: ir.Value  # An i32 offset into `private`, at first `Layout.stack_start`.
+    stack_top: ir.Value  # An i32 offset into `private`, at first `ModuleLayout.stack_start`.
     frames_left: ir.Value  # An i32, at first `Dispatch.call_depth`.
     overflowed: ir.Value  # Points to the launch's i32 flag, at first 0, in global memory.
 
 
-class Target(ABC):
+class LLVMTarget(ABC):
     """The defaults suit a CPU."""
 
     global_space = 0  # LLVM's address spaces. Private memory is always in the generic one.

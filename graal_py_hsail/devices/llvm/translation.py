@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.llvm.body import Body
-from graal_py_hsail.devices.llvm.layout import Key, Layout, initial_bytes
+from graal_py_hsail.devices.llvm.building import I8, VOID, add_attribute, variable_type
+from graal_py_hsail.devices.llvm.layout import Key, ModuleLayout, initial_bytes
 from graal_py_hsail.devices.llvm.line_table import LineTable
 from graal_py_hsail.devices.llvm.recursion import Cycle
-from graal_py_hsail.devices.llvm.target import Target, WorkItem
-from graal_py_hsail.devices.llvm.values import I8, VOID, add_attribute, variable_type
+from graal_py_hsail.devices.llvm.scalar import Body
+from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
 
 _PREFIX = "hsail."  # Keeps the module's names apart from those of LLVM and of the C library.
 # Without it, LLVM deletes a path that accesses address zero, where the access should fault.
@@ -28,7 +28,7 @@ _TINY_FUNCTION = 25
 
 
 class Translation:
-    def __init__(self, layout: Layout, target: Target, with_lines: bool = False) -> None:
+    def __init__(self, layout: ModuleLayout, target: LLVMTarget, with_lines: bool = False) -> None:
         self.module = layout.module
         self.layout = layout
         self.target = target

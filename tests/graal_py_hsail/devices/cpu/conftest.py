@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from graal_py_hsail.devices.cpu.device import CpuDevice
-from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.processor import Processor
 from tests.support import launching
 
 

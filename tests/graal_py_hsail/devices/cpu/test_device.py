@@ -12,7 +12,7 @@ import pytest
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices.cpu import device
-from graal_py_hsail.devices.cpu.processor import Processor
+from graal_py_hsail.devices.llvm.processor import Processor
 from tests.support.launching import HEADER, launch, load
 
 SCALE = f"""{HEADER} prog kernel &run(kernarg_u64 %a, kernarg_f32 %factor) {{

@@ -6,8 +6,8 @@ import pytest
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cpu import plan
 from graal_py_hsail.devices.cpu.finalizer import emit_assembly, emit_llvm
-from graal_py_hsail.devices.cpu.processor import Processor
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 from tests.support.launching import HEADER, launch
 from tests.support.random_kernels import random_kernel
 
@@ -59,7 +59,7 @@ def test_a_large_module_is_optimised_where_it_is_likely_to_be_busy(own_steps):
         {call("last")} {"add_u32 $s0, $s0, 1;" * own_steps}
         ld_kernarg_u64 $d0, [%out]; mad_u64 $d0, $d1, 4, $d0; st_global_u32 $s0, [$d0]; ret; }};"""
     module = parse_module(text)
-    chosen = plan.plan_function(Layout(module), module.functions["run"], AVX512)
+    chosen = plan.plan_function(ModuleLayout(module), module.functions["run"], AVX512)
     assert "last" in chosen.unoptimized
     assert "looped" not in chosen.unoptimized
     assert ("run" in chosen.unoptimized) == (chosen.lanes == 1) == bool(own_steps)

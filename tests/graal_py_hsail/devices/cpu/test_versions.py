@@ -9,8 +9,8 @@ from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cpu import race
 from graal_py_hsail.devices.cpu.finalizer import emit_llvm
 from graal_py_hsail.devices.cpu.plan import plan_function
-from graal_py_hsail.devices.cpu.processor import Processor
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 from tests.graal_py_hsail.devices.cpu.test_lanes import DTYPES, fenced, kernel
 from tests.support.launching import launch
 
@@ -24,7 +24,7 @@ def element(array, index, size=4):
 
 def lanes(text):
     module = parse_module(text)
-    return plan_function(Layout(module), module.functions["run"], AVX2).lanes
+    return plan_function(ModuleLayout(module), module.functions["run"], AVX2).lanes
 
 
 def neighbours(width):

@@ -13,7 +13,7 @@ from graal_py_hsail.asm.mnemonics import read_mnemonic
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx, finalize
 from graal_py_hsail.devices.llvm import translation
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from tests.support.launching import HEADER
 from tests.support.tools import require
@@ -114,4 +114,4 @@ def test_a_large_module_goes_to_the_linker_unless_its_chains_of_calls_are_countl
         body = f"{{ {{ call &a{level}()(); }} {{ call &b{level}()(); }} ret; }};"
         text += f"function &a{level + 1}()() {body} function &b{level + 1}()() {body}"
     module = parse_module(f"{HEADER} {text} kernel &run() {{ {{ call &a{depth}()(); }} ret; }};")
-    assert finalize(Layout(module), 90).suits_linker is linked
+    assert finalize(ModuleLayout(module), 90).suits_linker is linked

@@ -12,11 +12,11 @@ import pytest
 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cpu.device import CpuDevice
-from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cuda.device import CudaDevice
 from graal_py_hsail.devices.cuda.driver import Driver
 from graal_py_hsail.devices.llvm import disk_cache
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.translation import Translation
 from tests.support.cuda_driver import FakeDriver
 from tests.support.launching import HEADER, launch
@@ -52,7 +52,7 @@ class Finalizer:
             self.misses.append(size)
             return b"x" * size
 
-        assert finalize(Layout(parse_module(HEADER)), size) == b"x" * size
+        assert finalize(ModuleLayout(parse_module(HEADER)), size) == b"x" * size
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import pytest
 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cpu.finalizer import emit_llvm
-from graal_py_hsail.devices.cpu.processor import Processor
 from graal_py_hsail.devices.cuda.finalizer import finalize
-from graal_py_hsail.devices.llvm.layout import Layout
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.processor import Processor
 from tests.support.launching import HEADER, load
 
 # Counts the inputs, from %first on, at which a constant numerator and %one give different floats.
@@ -27,7 +27,7 @@ kernel &run(kernarg_u64 %differences, kernarg_u32 %first, kernarg_f64 %one) {{
     ("numerator", "architecture", "rewrites"), [(1.0, 90, 1), (3.0, 90, 0), (1.0, 80, 0)]
 )
 def test_where_the_root_is_rewritten(numerator, architecture, rewrites):
-    layout = Layout(parse_module(HEADER + COMPARISON.format(numerator=numerator)))
+    layout = ModuleLayout(parse_module(HEADER + COMPARISON.format(numerator=numerator)))
     assert finalize(layout, architecture).ptx.count("rsqrt.approx") == rewrites
 
 

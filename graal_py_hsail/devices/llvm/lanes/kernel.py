@@ -8,18 +8,18 @@ from llvmlite import ir
 
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.cpu.lanes.divergence import UNIFORM, Divergence, Shape
-from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
-from graal_py_hsail.devices.cpu.lanes.memory import Memory
-from graal_py_hsail.devices.cpu.lanes.regions import Region, build_regions, failure_paths
-from graal_py_hsail.devices.cpu.lanes.rows import row_length
-from graal_py_hsail.devices.cpu.lanes.speculation import choose_guesses, streams_in_loop
-from graal_py_hsail.devices.cpu.lanes.widening import Sweep
-from graal_py_hsail.devices.cpu.lanes.width import affords_two_versions
 from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.llvm.building import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
+from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
+from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
+from graal_py_hsail.devices.llvm.lanes.widening import Sweep
+from graal_py_hsail.devices.llvm.lanes.width import affords_two_versions
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
+from graal_py_hsail.devices.ssa.divergence import UNIFORM, Divergence, Shape
+from graal_py_hsail.devices.ssa.regions import Region, build_regions, failure_paths
+from graal_py_hsail.devices.ssa.rows import row_length
+from graal_py_hsail.devices.ssa.speculation import choose_guesses, streams_in_loop
 
 
 class WidenedKernel:
@@ -29,7 +29,7 @@ class WidenedKernel:
         self.translation = translation
         self.kernel = kernel
         self.gang = gang
-        self.memory = Memory(gang, translation.llvm)
+        self.memory = LaneMemory(gang, translation.llvm)
         self._flow = translation.layout.flow(kernel.name)
         self._tails: dict[tuple[Block, tuple[Shape, ...]], ir.Function] = {}
 

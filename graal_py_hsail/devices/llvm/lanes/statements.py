@@ -8,18 +8,8 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Register
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.memory import Memory, split_address
-from graal_py_hsail.devices.cpu.lanes.private import PrivateArrays
-from graal_py_hsail.devices.cpu.lanes.regions import Step, Value
-from graal_py_hsail.devices.cpu.lanes.values import Values
 from graal_py_hsail.devices.flow import Block
-from graal_py_hsail.devices.llvm.body import Body
-from graal_py_hsail.devices.llvm.layout import Area
-from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.target import WorkItem
-from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I64,
     INTEGER_TYPES,
     POINTER,
@@ -28,6 +18,16 @@ from graal_py_hsail.devices.llvm.values import (
     reinterpret,
     resize,
 )
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory, split_address
+from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
+from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
+from graal_py_hsail.devices.llvm.layout import Area
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.scalar import Body
+from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.ssa.regions import Step, Value
 
 _DIVISIONS = (Opcode.DIV, Opcode.REM)
 
@@ -61,8 +61,10 @@ class ScalarCode(Body):
         return self.b.ptrtoint(self._pointer(instruction), I64)
 
 
-class Statements:
-    def __init__(self, scalar: ScalarCode, gang: Gang, memory: Memory, values: Values) -> None:
+class LaneStatements:
+    def __init__(
+        self, scalar: ScalarCode, gang: Gang, memory: LaneMemory, values: LaneStorage
+    ) -> None:
         self._b = scalar.b
         self._scalar = scalar
         self._gang = gang

@@ -6,16 +6,16 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Comparison, Type
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.regions import Guard
-from graal_py_hsail.devices.cpu.lanes.values import Values
+from graal_py_hsail.devices.llvm.building import I1, I32
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.values import I1, I32
+from graal_py_hsail.devices.ssa.regions import Guard
 
 _ORDERS = (Comparison.LT, Comparison.LE, Comparison.GT, Comparison.GE)
 
 
-def all_pass(b: ir.IRBuilder, gang: Gang, values: Values, guard: Guard) -> ir.Value | None:
+def all_pass(b: ir.IRBuilder, gang: Gang, values: LaneStorage, guard: Guard) -> ir.Value | None:
     """A scalar test that implies that no lane fails the guard, if there is one."""
     step = guard.selector.step
     if not step or not isinstance(check := step.statement, Instruction) or len(guard.cases) > 1:

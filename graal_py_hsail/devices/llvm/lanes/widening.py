@@ -15,33 +15,33 @@ from llvmlite import ir
 
 from graal_py.graph.cfg import members
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.cpu.lanes.divergence import (
+from graal_py_hsail.devices.llvm.lanes.gang import either
+from graal_py_hsail.devices.llvm.lanes.ranges import all_pass
+from graal_py_hsail.devices.llvm.lanes.statements import LaneStatements, ScalarCode
+from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
+from graal_py_hsail.devices.llvm.lanes.width import worth_long_code
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.ssa.divergence import (
     SCATTERED,
     UNIFORM,
     Divergence,
     Shape,
     earliest,
 )
-from graal_py_hsail.devices.cpu.lanes.gang import either
-from graal_py_hsail.devices.cpu.lanes.invariants import invariant_loads
-from graal_py_hsail.devices.cpu.lanes.joins import deciding_conditions
-from graal_py_hsail.devices.cpu.lanes.ranges import all_pass
-from graal_py_hsail.devices.cpu.lanes.regions import (
+from graal_py_hsail.devices.ssa.invariants import invariant_loads
+from graal_py_hsail.devices.ssa.joins import deciding_conditions
+from graal_py_hsail.devices.ssa.regions import (
     Edge,
     Guard,
     Region,
     Step,
     Value,
 )
-from graal_py_hsail.devices.cpu.lanes.speculation import restartable
-from graal_py_hsail.devices.cpu.lanes.statements import ScalarCode, Statements
-from graal_py_hsail.devices.cpu.lanes.values import Values
-from graal_py_hsail.devices.cpu.lanes.width import worth_long_code
-from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.ssa.speculation import restartable
 
 if TYPE_CHECKING:
-    from graal_py_hsail.devices.cpu.lanes.kernel import WidenedKernel
+    from graal_py_hsail.devices.llvm.lanes.kernel import WidenedKernel
 
 _FAILURE_ODDS = [1, 1 << 20]
 _LOOP_EXIT_ODDS = [1, 16]
@@ -71,8 +71,8 @@ class Sweep:
         self._blocks = [llvm.append_basic_block(f"region.{region.index}") for region in regions]
         b.branch(self._blocks[0])
         b.position_at_end(self._blocks[0])
-        self._values = Values(b, gang, facts)
-        self._statements = Statements(self._scalar, gang, widened.memory, self._values)
+        self._values = LaneStorage(b, gang, facts)
+        self._statements = LaneStatements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
         self._hot = worth_long_code(regions, facts)
         self._conditions = deciding_conditions(regions)

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 
 from llvmlite import ir
 
-from graal_py_hsail.devices.cpu.processor import Processor
-from graal_py_hsail.devices.llvm.values import I1, I32, VOID, intrinsic, resize, width_of
+from graal_py_hsail.devices.llvm.building import I1, I32, VOID, intrinsic, resize, width_of
+from graal_py_hsail.devices.llvm.processor import Processor
 
 
 class Gang:

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from graal_py_hsail.asm.instructions import Opcode, Segment
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.cpu.lanes.divergence import Divergence
-from graal_py_hsail.devices.cpu.lanes.invariants import WITHOUT_EFFECT
-from graal_py_hsail.devices.cpu.lanes.regions import Guard, Region, Step, addresses
+from graal_py_hsail.devices.ssa.divergence import Divergence
+from graal_py_hsail.devices.ssa.invariants import WITHOUT_EFFECT
+from graal_py_hsail.devices.ssa.regions import Guard, Region, Step, addresses
 
 _GUESSING = (
     *(Opcode.DIV, Opcode.REM, Opcode.SHR, Opcode.AND),

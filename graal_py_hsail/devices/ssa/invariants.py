@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 
 from graal_py.graph.cfg import Loop
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value, encloses
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import QUERIES
+from graal_py_hsail.devices.ssa.regions import Region, Step, Value, encloses
 
 WITHOUT_EFFECT = {*OPERATIONS, *QUERIES, Opcode.LD, Opcode.LDA, Opcode.NOP}
 

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Instruction
-from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value
-from graal_py_hsail.devices.cpu.lanes.rows import divisor_of_id
+from graal_py_hsail.devices.ssa.regions import Region, Step, Value
+from graal_py_hsail.devices.ssa.rows import divisor_of_id
 
 
 class Shape(NamedTuple):

@@ -4,9 +4,9 @@ import pytest
 
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.parser import parse_module
-from graal_py_hsail.devices.cpu.lanes.divergence import SCATTERED, UNIFORM, Divergence, Shape
-from graal_py_hsail.devices.cpu.lanes.regions import build_regions, failure_paths
 from graal_py_hsail.devices.flow import control_flow, live_registers
+from graal_py_hsail.devices.ssa.divergence import SCATTERED, UNIFORM, Divergence, Shape
+from graal_py_hsail.devices.ssa.regions import build_regions, failure_paths
 from tests.support.launching import HEADER
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Type
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.llvm.values import I32, displace, memory_type
+from graal_py_hsail.devices.llvm.building import I32, displace, memory_type
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
 
 _MOST_SKIPPED = 4  # Up to this many elements apart, loading the gaps too is quicker.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.cpu.lanes.regions import Region, Step, Value
+from graal_py_hsail.devices.ssa.regions import Region, Step, Value
 
 _FEWEST_GANGS = 4  # In a row whose last gang is not full.
 

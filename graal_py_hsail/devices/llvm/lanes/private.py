@@ -9,11 +9,11 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment
 from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Vector
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.memory import Memory
-from graal_py_hsail.devices.cpu.lanes.regions import Value
-from graal_py_hsail.devices.cpu.lanes.values import Values
-from graal_py_hsail.devices.llvm.values import I32, I64, allocate, displace, memory_type
+from graal_py_hsail.devices.llvm.building import I32, I64, allocate, displace, memory_type
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
+from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
+from graal_py_hsail.devices.ssa.regions import Value
 
 _MAX_BYTES = 1 << 12  # For each lane. They are on the machine's stack.
 _CACHE_LINE = 64
@@ -45,7 +45,7 @@ def can_interleave(kernel: Function) -> bool:
 
 class PrivateArrays:
     def __init__(
-        self, b: ir.IRBuilder, kernel: Function, gang: Gang, memory: Memory, values: Values
+        self, b: ir.IRBuilder, kernel: Function, gang: Gang, memory: LaneMemory, values: LaneStorage
     ) -> None:
         self._b, self._gang, self._memory, self._values = b, gang, memory, values
         self._arrays: dict[str | None, ir.Value] = {

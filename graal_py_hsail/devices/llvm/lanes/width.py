@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.cpu.lanes.divergence import SCATTERED, UNIFORM, Divergence
-from graal_py_hsail.devices.cpu.lanes.regions import (
+from graal_py_hsail.devices.llvm.layout import Flow
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.processor import Processor
+from graal_py_hsail.devices.ssa.divergence import SCATTERED, UNIFORM, Divergence
+from graal_py_hsail.devices.ssa.regions import (
     Guard,
     Region,
     Step,
@@ -15,9 +18,6 @@ from graal_py_hsail.devices.cpu.lanes.regions import (
     failure_paths,
     hottest,
 )
-from graal_py_hsail.devices.cpu.processor import Processor
-from graal_py_hsail.devices.llvm.layout import Flow
-from graal_py_hsail.devices.llvm.operations import OPERATIONS
 
 # For each 32-bit value. One leaves the processor waiting on latencies, and with four it spills.
 _REGISTERS = 2

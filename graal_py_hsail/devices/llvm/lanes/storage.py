@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hsail.devices.cpu.lanes.divergence import Divergence
-from graal_py_hsail.devices.cpu.lanes.gang import Gang
-from graal_py_hsail.devices.cpu.lanes.regions import Value
-from graal_py_hsail.devices.llvm.values import INTEGER_TYPES, shaped_like
+from graal_py_hsail.devices.llvm.building import INTEGER_TYPES, shaped_like
+from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.ssa.divergence import Divergence
+from graal_py_hsail.devices.ssa.regions import Value
 
 
-class Values:
+class LaneStorage:
     """A gang may skip a definition and yet come to the use, with no lanes on.
 
     So a definition need not dominate its uses, and those in other regions go through a stack slot.

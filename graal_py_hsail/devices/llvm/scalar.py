@@ -22,11 +22,7 @@ from graal_py_hsail.asm.module import (
 )
 from graal_py_hsail.devices.flow import Block
 from graal_py_hsail.devices.llvm.atomics import atomic, fence
-from graal_py_hsail.devices.llvm.layout import Area, Key, formals
-from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.registers import Registers, Values
-from graal_py_hsail.devices.llvm.target import QUERIES, WorkItem, query
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I32,
     I64,
     VOID,
@@ -38,6 +34,10 @@ from graal_py_hsail.devices.llvm.values import (
     resize,
     variable_type,
 )
+from graal_py_hsail.devices.llvm.layout import Area, Key, formals
+from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.registers import Registers, Values
+from graal_py_hsail.devices.llvm.target import QUERIES, WorkItem, query
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.translation import Translation

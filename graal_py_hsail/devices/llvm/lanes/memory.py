@@ -14,11 +14,7 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.cpu.lanes.gang import Gang, either
-from graal_py_hsail.devices.cpu.lanes.regions import Value
-from graal_py_hsail.devices.cpu.lanes.spaced import access_spaced
-from graal_py_hsail.devices.cpu.lanes.values import Values
-from graal_py_hsail.devices.llvm.values import (
+from graal_py_hsail.devices.llvm.building import (
     I1,
     I8,
     I32,
@@ -30,6 +26,10 @@ from graal_py_hsail.devices.llvm.values import (
     memory_type,
     resize,
 )
+from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
+from graal_py_hsail.devices.llvm.lanes.spaced import access_spaced
+from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
+from graal_py_hsail.devices.ssa.regions import Value
 
 _WIDEST_SPACING = 1 << 24  # Bytes.
 
@@ -44,7 +44,7 @@ class Indexing:
     signed: bool = False  # How an index of 32 bits is extended.
 
 
-def split_address(b: ir.IRBuilder, values: Values, address: Value) -> Indexing:
+def split_address(b: ir.IRBuilder, values: LaneStorage, address: Value) -> Indexing:
     """Undo the address arithmetic, as far back as the extension of a 32-bit index."""
     base, scale = I64(0), 1
     while (step := address.step) and isinstance(instruction := step.statement, Instruction):
@@ -87,7 +87,7 @@ class _Pattern(NamedTuple):
         return b.inttoptr(b.add(base, offset), POINTER)
 
 
-class Memory:
+class LaneMemory:
     """The accesses of one LLVM module."""
 
     def __init__(self, gang: Gang, module: ir.Module) -> None:
@@ -98,7 +98,7 @@ class Memory:
     def access(
         self,
         b: ir.IRBuilder,
-        values: Values,
+        values: LaneStorage,
         type: Type,
         at: Indexing,
         mask: ir.Value,

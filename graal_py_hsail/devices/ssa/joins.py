@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graal_py.graph.cfg import ControlFlowGraph
-from graal_py_hsail.devices.cpu.lanes.regions import Edge, Region, Value
+from graal_py_hsail.devices.ssa.regions import Edge, Region, Value
 
 
 def deciding_conditions(regions: Sequence[Region]) -> dict[Edge, tuple[Value, list[int]]]:
