@@ -15,7 +15,7 @@ from graal_py.nodes.values import (
     WorkItemIdNode,
     constant,
 )
-from graal_py.phases.tiling import TileLimits
+from graal_py.tiles import TileLimits
 
 ALIGNMENT = 16  # Of the widest access that a device makes in one piece.
 

@@ -11,7 +11,6 @@ their order, and the order between work-items is free.
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import reduce
 from itertools import product
 
@@ -33,19 +32,11 @@ from graal_py.nodes.integer import (
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode
 from graal_py.nodes.values import IntegerConstantNode, ParameterNode, WorkItemIdNode, constant
 from graal_py.phases.locations import place_of
+from graal_py.tiles import TileLimits as TileLimits
 
 _MAX_COPIES = 5000  # Nodes, before sharing.
 _MAX_STREAMING = 40  # Nodes in a kernel that does little but move memory.
 _FEW_READS = 3
-
-
-@dataclass(frozen=True)
-class TileLimits:
-    """The largest tile that suits a device, in powers of two, and how many it needs to be busy."""
-
-    rows: int = 1
-    columns: int = 1
-    fewest: int = 1
 
 
 def tile_work_items(limits: TileLimits, graph: Graph) -> None:

@@ -1,4 +1,4 @@
-"""What a device offers: memory, and launches of a module's kernels on it."""
+"""A device offers memory, and launches a module's kernels on it."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.errors import DeviceError
-from graal_py.phases.tiling import TileLimits
+from graal_py.tiles import TileLimits
 from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.devices.arrays import ResidentArray, card_interface
+from graal_py_hsail.devices.capabilities import Capabilities
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.simulator.inspection import Inspection
@@ -25,7 +27,7 @@ _read_pointer, _DATA_OFFSET = ctypes.c_size_t.from_address, object.__basicsize__
 
 
 def address_of(array: NDArray[Any]) -> int:
-    """`array.ctypes.data` in a tenth of the time. In NumPy's ABI it is the first field."""
+    """Return `array.ctypes.data` in a tenth of the time. In NumPy's ABI it is the first field."""
     return _read_pointer(id(array) + _DATA_OFFSET).value
 
 
@@ -69,7 +71,7 @@ class Dispatch:
     inspection: Inspection | None = None  # Only the simulator can honour it.
 
     def find_kernel(self, module: Module) -> Function:
-        """Raises DeviceError unless the module has one that this dispatch suits."""
+        """Return the kernel to launch, or raise DeviceError if this dispatch does not suit it."""
         kernel = module.functions.get(self.kernel)
         if kernel is None or not kernel.is_kernel:
             raise DeviceError(f"the module has no kernel named {self.kernel!r}")
@@ -84,7 +86,7 @@ class Dispatch:
 
 
 def refuse_array_kernargs(kernel: Function) -> None:
-    """A dispatch cannot pass one."""
+    """Raise DeviceError if a kernel argument is an array, since a dispatch cannot pass one."""
     for parameter in kernel.parameters:
         if parameter.count is not None:
             raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")
@@ -98,7 +100,7 @@ class Executable(ABC):
         """Return when every work-item is done. Raises DeviceError for a fault."""
 
     def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
-        """A quicker `launch` of this dispatch with other arguments, for one thread at a time.
+        """Return a quicker `launch` of this dispatch with other arguments, for one thread's use.
 
         A device that shares the host's memory may have one for a dispatch that is sure to be short.
         """
@@ -106,28 +108,42 @@ class Executable(ABC):
 
 
 class Device(ABC):
-    """Safe to use from several threads."""
+    """A device runs HSAIL modules. It is safe to use from several threads."""
 
     name: str
-    tiles: TileLimits | None = None  # None if code that is made for one launch would be no faster.
+    capabilities = Capabilities()
+
+    @property
+    def tiles(self) -> TileLimits | None:
+        return self.capabilities.tiles
 
     @property
     @abstractmethod
     def description(self) -> str:
-        """One line about the hardware."""
+        """Describe the hardware in one line."""
 
     @abstractmethod
     def load(self, module: Module) -> Executable:
         """Finalize a parsed module."""
 
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
-        """The address and length of a plain, writable vector that needs no `map`; else zeros."""
+        """Return the address and length of a plain, writable vector that needs no `map`, or 0s."""
         return 0, 0
+
+    def adopt(self, value: object, name: str) -> ResidentArray | None:
+        """Find an array in the device's own memory, and put launches after its pending work.
+
+        The result is None if the value lies on no device. An array that this device cannot use
+        where it lies raises TypeError or ValueError, whose message calls it `name`.
+        """
+        if card_interface(value, name) is not None:
+            raise TypeError(f"{name} is on a GPU, which the {self.name} device cannot reach")
+        return None
 
     def map(self, name: str, host: Bytes) -> Buffer:
         """Make contiguous host memory, which may be empty or read-only, visible to launches."""
         return Buffer(name, host, address_of(host))
 
     def map_at(self, name: str, host: Bytes, address: int) -> Buffer | None:
-        """As `map`, at a page-aligned address; None if the device cannot put it there."""
+        """Map memory at a page-aligned address, or return None if it cannot be put there."""
         return None

@@ -35,6 +35,7 @@ class FakeDriver:
             "COMPUTE_CAPABILITY_MAJOR": capability[0],
             "COMPUTE_CAPABILITY_MINOR": capability[1],
             "MULTIPROCESSOR_COUNT": 4,
+            "MAX_THREADS_PER_BLOCK": 1024,
             "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN": 1 << 16,
         }
         self.memory_size = memory_size

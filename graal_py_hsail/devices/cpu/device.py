@@ -11,16 +11,18 @@ from typing import Any
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py.phases.tiling import TileLimits
 from graal_py.rounding import align
+from graal_py.tiles import TileLimits
 from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.cores import usable_cores
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
 from graal_py_hsail.devices.cpu.entry import Entry, NativeLaunch
 from graal_py_hsail.devices.cpu.finalizer import NativeKernel
 from graal_py_hsail.devices.cpu.interrupts import Watchdog
 from graal_py_hsail.devices.cpu.race import race
-from graal_py_hsail.devices.cpu.workers import Workers, usable_cores
+from graal_py_hsail.devices.cpu.workers import Workers
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
@@ -41,7 +43,8 @@ def open_device() -> Device:
 
 class CpuDevice(Device):
     name = "cpu"
-    tiles = TileLimits(rows=4, fewest=4096)  # Columns are side by side already, as lanes.
+    # Columns are side by side already, as lanes.
+    capabilities = Capabilities(places_memory=True, tiles=TileLimits(rows=4, fewest=4096))
 
     def __init__(self, processor: Processor) -> None:
         self._processor = processor

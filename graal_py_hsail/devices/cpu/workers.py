@@ -8,10 +8,6 @@ from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workers:
     """Launches from several threads share them. They start when first needed."""
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.arrays import ResidentArray, card_interface
 from graal_py_hsail.devices.cuda.driver import ORDINAL, STREAM, Driver
 from graal_py_hsail.devices.cuda.memory import Allocation, CardBuffer
+from graal_py_hsail.devices.interface import Bytes
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.cuda.device import CudaDevice
@@ -70,53 +71,35 @@ def to_device(array: ArrayLike) -> DeviceArray:
     return DeviceArray(buffer.allocation, host.shape, host.dtype)
 
 
-@dataclass(frozen=True)
-class ForeignArray:
-    """Where an array lies on the card, for as long as its owner lives."""
-
-    address: int  # Never zero, even for an empty array.
-    shape: tuple[int, ...]
-    dtype: np.dtype[Any]
-    contiguous: bool  # In C's order.
-    read_only: bool
-
-    def stage(self, name: str) -> tuple[NDArray[Any], CardBuffer]:
-        """A copy in the host's memory, and the buffer whose `push` writes that back."""
-        array = np.empty(self.shape, self.dtype)
-        buffer = CardBuffer(
-            name, array.reshape(-1).view(np.uint8), self.address, _device().pool.transfers, None
-        )
-        buffer.pull()
-        array.flags.writeable = not self.read_only
-        return array, buffer
-
-
-def borrow(array: object, interface: dict[str, Any]) -> ForeignArray:
-    """Look at an object's `__cuda_array_interface__`, and put our next launch after its work.
-
-    Raises ValueError if its memory is not on our card, or if it is masked.
-    """
+def adopt(device: CudaDevice, array: object, name: str) -> ResidentArray | None:
+    """Do the work of `Device.adopt`."""
+    if (interface := card_interface(array, name)) is None:
+        return None
     if interface.get("mask") is not None:
-        raise ValueError("a masked GPU array cannot be used")
+        raise ValueError(f"{name}: a masked GPU array cannot be used")
     shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])
     address, read_only = interface["data"]
-    device = _device()
-    if not math.prod(shape):
-        return ForeignArray(address or device.nowhere.address, shape, dtype, True, read_only)
-    driver = device.driver
-    with driver:
-        if (ordinal := driver.card_of(address)) is None:
-            raise ValueError("the array's memory is not on a GPU")
-        if ordinal != ORDINAL:
-            raise ValueError(f"the array is on GPU {ordinal}, but kernels run on GPU {ORDINAL}")
-        if (stream := _stream(array, interface)) != STREAM:
-            driver.call("cuStreamSynchronize", stream)
-    contiguous = _is_contiguous(shape, interface.get("strides"), dtype.itemsize)
-    return ForeignArray(address, shape, dtype, contiguous, read_only)
+    if math.prod(shape):
+        with device.driver as driver:
+            if (ordinal := driver.card_of(address)) is None:
+                raise ValueError(f"{name}: the array's memory is not on a GPU")
+            if ordinal != ORDINAL:
+                raise ValueError(f"{name} is on GPU {ordinal}, but kernels run on GPU {ORDINAL}")
+            if (stream := _stream(array, interface)) != STREAM:
+                driver.call("cuStreamSynchronize", stream)
+        if not _is_contiguous(shape, interface.get("strides"), dtype.itemsize):
+            raise ValueError(f"{name} is a strided GPU array; pass a contiguous copy")
+        if address % dtype.itemsize:
+            raise ValueError(f"{name} is not aligned to its elements")
+
+    def mirror(host: Bytes) -> CardBuffer:
+        return CardBuffer(name, host, address, device.pool.transfers, None)
+
+    return ResidentArray(address, shape, dtype, read_only, mirror)
 
 
 def locate(driver: Driver, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
-    """`Device.locate`. Whatever is unusual is left to `borrow`, which can say what is wrong."""
+    """`Device.locate`. Whatever is unusual is left to `adopt`, which can say what is wrong."""
     try:
         interface = array.__cuda_array_interface__
     except (AttributeError, RuntimeError, TypeError, KeyError):

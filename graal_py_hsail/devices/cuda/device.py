@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py.phases.tiling import TileLimits
+from graal_py.tiles import TileLimits
 from graal_py_hsail.asm.module import Module
-from graal_py_hsail.devices.cuda.arrays import locate
+from graal_py_hsail.devices.arrays import ResidentArray
+from graal_py_hsail.devices.capabilities import DEFAULT_BATCH_MEMORY, Capabilities
+from graal_py_hsail.devices.cuda.arrays import adopt, locate
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
 from graal_py_hsail.devices.cuda.finalizer import ARCHITECTURES
@@ -32,10 +34,15 @@ class CudaDevice(Device):
             raise DeviceError(f"the cuda device needs a Volta GPU or later, not {self._capability}")
         self.architecture = usable[-1]
         self.multiprocessors = driver.attribute("MULTIPROCESSOR_COUNT")
-        self.tiles = TileLimits(rows=4, columns=4, fewest=512 * self.multiprocessors)
         self._memory_size: int = driver.call("cuDeviceTotalMem", driver.card)
         self.pool = Pool(driver, min(self._memory_size // 8, _MAX_POOL_CAPACITY))
-        self.nowhere = self.pool.allocate(0)  # An address for empty arrays that come without one.
+        self.capabilities = Capabilities(
+            shares_host_memory=False,
+            tiles=TileLimits(rows=4, columns=4, fewest=512 * self.multiprocessors),
+            batch_memory=min(DEFAULT_BATCH_MEMORY, self.pool.capacity // 2),
+            max_workgroup_size=driver.attribute("MAX_THREADS_PER_BLOCK"),
+            max_group_memory=driver.attribute("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN"),
+        )
 
     @property
     def description(self) -> str:
@@ -51,6 +58,9 @@ class CudaDevice(Device):
 
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
         return locate(self.driver, array, dtype)
+
+    def adopt(self, value: object, name: str) -> ResidentArray | None:
+        return adopt(self, value, name)
 
     def map(self, name: str, host: Bytes) -> Buffer:
         return CardBuffer.allocate(self.pool, name, host)

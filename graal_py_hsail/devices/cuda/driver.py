@@ -40,8 +40,9 @@ class Driver:
         self._context = self.call("cuDevicePrimaryCtxRetain", self.card)
         self.abandoned: list[object] = []  # What interrupted launches may still be using.
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Driver:
         self.call("cuCtxPushCurrent", self._context)
+        return self
 
     def __exit__(self, *exception: object) -> None:
         self.api.cuCtxPopCurrent()

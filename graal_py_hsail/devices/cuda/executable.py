@@ -52,7 +52,7 @@ class CudaExecutable(Executable):
         driver, names = self._driver, self._driver.api.CUfunction_attribute
         handle = driver.call("cuModuleGetFunction", module, entry.encode())
         if size := self._layout.group.size:
-            if size > (most := driver.attribute("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN")):
+            if size > (most := self._device.capabilities.max_group_memory or size):
                 raise DeviceError(f"the module has {size} bytes of group memory; the GPU, {most}")
             shared = names.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             driver.call("cuFuncSetAttribute", handle, shared, size)

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from graal_py_hsail.devices.cpu.workers import usable_cores
+from graal_py_hsail.devices.cores import usable_cores
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
 
 _CHUNK_SIZE = 4 << 20  # The bus takes some ten times longer over this than a call does.

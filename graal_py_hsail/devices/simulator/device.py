@@ -9,6 +9,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
+from graal_py_hsail.devices.capabilities import Capabilities
 from graal_py_hsail.devices.interface import (
     Buffer,
     Bytes,
@@ -32,6 +33,7 @@ _DEFAULT_GROUP_SIZE = 256
 
 class Simulator(Device):
     name = "sim"
+    capabilities = Capabilities(inspects=True, places_memory=True)
 
     def __init__(self) -> None:
         self._lock = Lock()  # Launches take turns, or atomics on shared buffers would not be so.

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.cuda.arrays import borrow, to_device
+from graal_py_hsail.devices.cuda.arrays import to_device
 from tests.support.launching import HEADER, load
 
 pytestmark = pytest.mark.gpu
@@ -24,7 +24,7 @@ kernel &run(kernarg_u64 %a) {{
 @pytest.fixture
 def increment():
     module = load("cuda", INCREMENT)
-    return lambda a: module.launch(len(a), borrow(a, a.__cuda_array_interface__).address)
+    return lambda a: module.launch(len(a), open_device("cuda").adopt(a, "a").address)
 
 
 def test_buffers_are_aligned():

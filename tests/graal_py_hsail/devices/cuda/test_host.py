@@ -38,10 +38,6 @@ def load(card, body="", functions=""):
     return card.load(parse_module(f"{HEADER} {functions} kernel &run() {{ {body} ret; }};"))
 
 
-def borrow(array):
-    return arrays.borrow(array, array.__cuda_array_interface__)
-
-
 def foreign(array, **changes):
     return SimpleNamespace(__cuda_array_interface__=array.__cuda_array_interface__ | changes)
 
@@ -201,31 +197,35 @@ def test_only_numbers_go_to_the_card(card):
         to_device([None])
 
 
-def test_borrowing_describes_an_array(card):
+def test_adopting_describes_an_array(card):
     array = to_device(np.zeros((2, 3), np.int16))
-    borrowed = borrow(array)
-    assert (len(array), borrowed.shape, borrowed.dtype) == (2, (2, 3), np.int16)
-    assert borrowed.contiguous
-    assert borrow(foreign(array, strides=(6, 2))).contiguous
-    assert not borrow(foreign(array, strides=(2, 4))).contiguous
-    assert not borrowed.read_only
-    assert borrow(foreign(array, data=(borrowed.address, True))).read_only
-    assert borrow(to_device(np.zeros(0))).address != 0
+    adopted = card.adopt(array, "x")
+    assert (len(array), adopted.shape, adopted.dtype, adopted.nbytes) == (2, (2, 3), np.int16, 12)
+    assert not adopted.read_only
+    assert card.adopt(foreign(array, strides=(6, 2)), "x").address == adopted.address
+    assert card.adopt(foreign(array, data=(adopted.address, True)), "x").read_only
+    assert card.adopt(np.zeros(1), "x") is None
 
 
-def test_borrowing_waits_for_other_streams_only(api, card):
+def test_capabilities_come_from_the_card(card):
+    capabilities = card.capabilities
+    assert (capabilities.max_workgroup_size, capabilities.max_group_memory) == (1024, 1 << 16)
+    assert not capabilities.shares_host_memory
+
+
+def test_adopting_waits_for_other_streams_only(api, card):
     array = to_device([1])
     for stream in (None, 1, 77):
-        borrow(foreign(array, stream=stream))
+        card.adopt(foreign(array, stream=stream), "x")
     assert api.synchronized == [77]
 
 
-def test_borrowing_refuses_what_kernels_cannot_use(api, card):
+def test_adopting_refuses_what_kernels_cannot_use(api, card):
     array = to_device([1])
     with pytest.raises(ValueError, match="not on a GPU"):
-        borrow(foreign(array, data=(8, False)))
+        card.adopt(foreign(array, data=(8, False)), "x")
     with pytest.raises(ValueError, match="masked"):
-        borrow(foreign(array, mask=array))
+        card.adopt(foreign(array, mask=array), "x")
     api.ordinal = 1
     with pytest.raises(ValueError, match="on GPU 1"):
-        borrow(array)
+        card.adopt(array, "x")
