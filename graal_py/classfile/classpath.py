@@ -3,34 +3,35 @@
 from __future__ import annotations
 
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import unquote
 
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.jimage import JImage
+from graal_py.classfile.manifest import Manifest, PathEntry
 from graal_py.errors import CompileError
 
 MAX_CLASS_SIZE = 64 << 20
 
 
 class ClassSource(ABC):
+    """A place that holds class files. `label` names it in messages."""
+
     label: str
     is_archive = False  # If so, its classes count as a library's.
 
     @abstractmethod
     def read(self, name: str) -> bytes | None:
-        """The class file of an internal name, or None."""
+        """Return the class file of an internal name, or None if it is not here."""
 
     def all_names(self) -> Iterable[str]:
-        """Its classes, where they can be listed."""
+        """Return the internal names of the classes here, if this source can list them."""
         return ()
 
     def names(self, package: str) -> Iterable[str]:
-        """Those directly in a package."""
+        """Return the internal names of the classes that are directly in a package."""
         return [name for name in self.all_names() if name.rpartition("/")[0] == package]
 
 
@@ -68,6 +69,8 @@ class InMemory(ClassSource):
 
 
 class Jar(ClassSource):
+    """A zip file of classes, as the given release of Java sees it."""
+
     is_archive = True
 
     def __init__(self, path: Path, release: int) -> None:
@@ -76,12 +79,11 @@ class Jar(ClassSource):
         self.path = path.absolute()
         self.label = str(path)
         with _reading_jar(f"the jar {path}"):
-            self._zip = zipfile.ZipFile(path)
-        manifest = re.sub(rb"\r?\n ", b"", self._entry("META-INF/MANIFEST.MF") or b"")  # Unwrap.
-        urls = b" ".join(re.findall(rb"(?im)^Class-Path:(.*)", manifest)).split()
-        self.class_path = [path.parent / unquote(url).removeprefix("file:") for url in urls]
-        versioned = re.search(rb"(?im)^Multi-Release: *true", manifest)
-        versions = range(release, 8, -1) if versioned else ()
+            self._zip = zipfile.ZipFile(path, metadata_encoding="utf-8")
+            names = [n for n in self._zip.NameToInfo if n.upper() == "META-INF/MANIFEST.MF"]
+            manifest = Manifest(b"".join(self._entry(name) or b"" for name in names[-1:]))
+        self.class_path = manifest.class_path(self.path.parent)
+        versions = range(release, 7, -1) if manifest.is_multi_release else ()
         self._prefixes = [*(f"META-INF/versions/{version}/" for version in versions), ""]
 
     def read(self, name: str) -> bytes | None:
@@ -104,6 +106,17 @@ class Jar(ClassSource):
             raise CompileError(f"cannot read {name} in {self.label}: its compression is unknown")
         with _reading_jar(f"{name} in {self.label}"), self._zip.open(entry) as stream:
             return stream.read(entry.file_size + 1)  # The size in its header may be a lie.
+
+
+class UnreadableJar(ClassSource):
+    """A file on the class path that is no jar. It holds no class, and may explain a missing one."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        self.label = str(path)
+        self.reason = reason
+
+    def read(self, name: str) -> None:
+        return None
 
 
 @contextmanager
@@ -140,21 +153,44 @@ def _check_size(what: str, size: int) -> None:
 
 
 def expand_wildcards(entries: Iterable[Path]) -> list[Path]:
-    """As for `java`, `lib/*` stands for the jars in `lib`."""
-    return [
-        path
-        for entry in entries
-        for path in (sorted(entry.parent.glob("*.[jJ][aA][rR]")) if entry.name == "*" else [entry])
-    ]
+    """Replace each `lib/*` by the jars in `lib`, in the order of their names."""
+    expanded = []
+    for entry in entries:
+        if entry.name == "*" and not os.path.exists(entry):  # noqa: PTH110
+            with suppress(OSError):
+                files = sorted(entry.parent.iterdir())
+                expanded += [file for file in files if file.name.endswith((".jar", ".JAR"))]
+        else:
+            expanded.append(entry)
+    return expanded
 
 
 def open_class_path(entries: Iterable[Path], release: int) -> Iterator[ClassSource]:
-    """As for `java`, a jar's manifest may name more entries, and a missing one is passed over."""
-    pending, seen = expand_wildcards(entries)[::-1], set()
+    """Open the entries in the order in which `java` searches them.
+
+    Java follows the links in an entry that it is given, but not in one that a manifest names. That
+    decides where the jar's own manifest leads.
+    """
+    paths = [Path(os.path.realpath(entry)) for entry in expand_wildcards(entries)]
+    pending = [PathEntry(path, os.path.isdir(path)) for path in reversed(paths)]  # noqa: PTH112
+    seen = set()
     while pending:
-        entry = pending.pop()
-        if os.path.exists(entry) and entry.resolve() not in seen:  # noqa: PTH110
-            seen.add(entry.resolve())
-            source = Folder(entry) if entry.is_dir() else Jar(entry, release)
-            pending += expand_wildcards(source.class_path)[::-1] if isinstance(source, Jar) else ()
+        if (entry := pending.pop()) not in seen and (source := _open_entry(entry, release)):
+            seen.add(entry)
+            pending += reversed(source.class_path) if isinstance(source, Jar) else ()
             yield source
+
+
+def _open_entry(entry: PathEntry, release: int) -> ClassSource | None:
+    if entry.is_folder:
+        return Folder(entry.path) if os.path.isdir(entry.path) else None  # noqa: PTH112
+    try:
+        return Jar(entry.path, release) if os.path.isfile(entry.path) else None  # noqa: PTH113
+    except CompileError as error:
+        return UnreadableJar(entry.path, error.reason)
+
+
+def missing_class_hint(sources: Iterable[ClassSource]) -> str:
+    """Say how to supply a class that none of the sources has."""
+    reasons = [source.reason for source in sources if isinstance(source, UnreadableJar)]
+    return "; ".join([*reasons, "put its folder or jar on the class path (-cp, or classpath=)"])

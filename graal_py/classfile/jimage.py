@@ -12,21 +12,31 @@ from graal_py.errors import CompileError
 _HEADER = struct.Struct("=7I")
 _COMPRESSION_HEADER = struct.Struct("=IQQIIB")
 _MAGIC, _COMPRESSION_MAGIC = 0xCAFEDADA, 0xCAFEFAFA
+_VERSION = 1 << 16  # The major version is the upper half.
 _HASH_MULTIPLIER = 0x01000193
 _MODULE, _PARENT, _BASE, _EXTENSION, _OFFSET, _COMPRESSED_SIZE, _SIZE = range(1, 8)
 
 
 class JImage:
+    """A module image, mapped into memory."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
             with path.open("rb") as file:
                 self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            magic, _, _, _, self._length, locations, strings = _HEADER.unpack_from(self._data)
+            header = _HEADER.unpack_from(self._data)
         except (OSError, ValueError, struct.error) as error:
             raise CompileError(f"cannot read {path}: {error}") from error
+        magic, version, _, _, self._length, locations, strings = header
         if magic != _MAGIC:
             raise CompileError(f"{path} is not a JDK's module image")
+        if version != _VERSION:
+            major, minor = divmod(version, 1 << 16)
+            raise CompileError(
+                f"{path} has the image format {major}.{minor}, and graal-py reads only 1.0",
+                hint="set JAVA_HOME or pass jdk= (--jdk) to name a JDK from 17 to 25",
+            )
         self._locations = _HEADER.size + 8 * self._length
         self._strings = self._locations + locations
         self._resources = self._strings + strings

@@ -23,7 +23,9 @@ from graal_py.errors import CompileError
 
 T = TypeVar("T")
 
-_VERSIONS = range(45, 70)  # Java 1.1 to 25.
+_MAGIC = b"\xca\xfe\xba\xbe"
+_JAVA_1, _JAVA_25 = 45, 69  # The major versions whose features are known.
+_PREVIEW = 0xFFFF  # A minor version.
 _POOL_FORMATS = {
     **dict(zip((3, 4, 5, 6, 15), (">i", ">I", ">q", ">Q", ">BH"), strict=True)),
     **dict.fromkeys((7, 8, 16, 19, 20), ">H"),
@@ -61,7 +63,7 @@ class _ExactStream(io.BytesIO):
 
 
 class _Pool:
-    """Stands in for jawa's constant pool."""
+    """A class's constant pool. It takes the place of jawa's."""
 
     def __init__(self, rename: Callable[[str], str]) -> None:
         self._rename = rename
@@ -79,7 +81,7 @@ class _Pool:
                 self._entries += [(0,)] * (tag in (5, 6))
 
     def text(self, index: int) -> str:
-        """A name, with its surrogate pairs joined as they are in a file's name."""
+        """Return a name, with its surrogate pairs joined as they are in a file's name."""
         units = self._code_units(index)
         if units.isascii():
             return units
@@ -129,7 +131,7 @@ class _Pool:
 
 @contextmanager
 def _reading(origin: str) -> Iterator[None]:
-    """jawa verifies nothing, so damage surfaces as any of these."""
+    """Turn the errors that a damaged file causes into one. jawa itself verifies nothing."""
     try:
         yield
     except (EOFError, LookupError, ValueError, TypeError, RecursionError, struct.error) as error:
@@ -138,18 +140,28 @@ def _reading(origin: str) -> Iterator[None]:
 
 
 def read_class(data: bytes, origin: str, rename: Callable[[str], str] = str) -> model.ClassFile:
-    """`origin` names the file in messages, and `rename` rewrites every text in the pool."""
+    """Parse a class file. `origin` names it in messages; `rename` rewrites the pool's texts.
+
+    A version after Java 25 is tried, since a constant or an instruction that we do not know is an
+    error anyway. Its preview features are not: they can give old bytecode a new meaning.
+    """
+    minor, major = int.from_bytes(data[4:6]), int.from_bytes(data[6:8])
+    if data.startswith(_MAGIC) and major > _JAVA_25:
+        release = f"Java {major - _JAVA_25 + 25}"
+        if minor == _PREVIEW:
+            raise CompileError(
+                f"{origin} uses preview features of {release}, which graal-py does not know",
+                hint="compile it without --enable-preview",
+            )
+        origin += f" (of {release}; graal-py knows 25)"
     with _reading(origin):
         raw = jawa.cf.ClassFile()
         raw._constants = pool = _Pool(rename)
         raw._from_io(whole := _ExactStream(data))
         if whole.tell() < len(data):
             raise ValueError("it goes on after its end")
-        if raw.version.major not in _VERSIONS:
-            raise CompileError(
-                f"{origin} has class file version {raw.version.major}, outside Java 1.1 to 25",
-                hint="compile it with javac --release 25 or lower",
-            )
+        if major < _JAVA_1:
+            raise ValueError(f"there is no class file version {major}")
         for stream in pool.attributes(raw.attributes, "BootstrapMethods"):
             for _ in range(*stream.unpack(">H")):
                 handle, count = stream.unpack(">HH")

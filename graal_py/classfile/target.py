@@ -12,6 +12,7 @@ from graal_py.classfile.classpath import (
     ClassSource,
     Folder,
     InMemory,
+    UnreadableJar,
     open_class_path,
     read_class_file,
 )
@@ -26,6 +27,8 @@ ClassPath = StrPath | Iterable[StrPath] | None
 
 @dataclass(frozen=True)
 class Target:
+    """The class to compile, by its internal name, and the places to look for classes in."""
+
     class_name: str
     sources: list[ClassSource]
 
@@ -38,20 +41,35 @@ def class_path_entries(classpath: ClassPath) -> list[Path]:
     return [Path(entry) for entry in classpath or ()]
 
 
+def extension(path: StrPath) -> str:
+    """Return a file's extension in lower case. With no such file, `demo.Java` may be a class."""
+    suffix = Path(path).suffix
+    return suffix.lower() if os.path.exists(path) else suffix  # noqa: PTH110
+
+
+def is_jar(path: Path) -> bool:
+    """Tell whether a target is a jar, by its name or else by what it holds."""
+    if extension(path) in (".jar", ".class", ".java") or not os.path.isfile(path):  # noqa: PTH113
+        return extension(path) == ".jar"
+    import zipfile  # Here, since it loads slowly.
+
+    return zipfile.is_zipfile(path)
+
+
 def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Target:
     if isinstance(target, Target):
         return target
     entries = class_path_entries(classpath)
     sources = list(open_class_path(entries, jdk.version))
     path = Path(target)
-    if path.suffix == ".class":
+    if extension(path) == ".class":
         data = read_class_file(path)
         name = read_class(data, str(path)).name
         root = _package_root(path, name.count("/"))
         return Target(name, [InMemory(root.label, {name: data}), root, *sources])
-    if path.suffix == ".java":
+    if extension(path) == ".java":
         return _compile_source(path, sources, jdk)
-    if path.suffix == ".jar" or (path.is_dir() and not re.fullmatch(r"[\w$]+", str(target))):
+    if (is_jar(path) or path.is_dir()) and not re.fullmatch(r"[\w$]+", str(target)):
         hint = "put it on the class path (-cp), and name one of its classes"
         raise CompileError(
             f"{path} is a {'folder' if path.is_dir() else 'jar'}, not a class", hint=hint
@@ -64,7 +82,7 @@ def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Tar
 
 
 def _internal_name(name: str, sources: list[ClassSource]) -> str:
-    """A nested class may be named as in source code, with a dot for its `$`."""
+    """Return a class's internal name. A nested one may be given with a dot for its `$`."""
     name = name.replace(".", "/")
     for nesting in range(name.count("/") + 1):
         candidate = "$".join(name.rsplit("/", nesting))
@@ -79,16 +97,21 @@ def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
     root = _package_root(path, len(package_of(path)))
-    class_path = os.pathsep.join(source.label for source in [root, *sources])
+    class_path = os.pathsep.join(
+        source.label for source in [root, *sources] if not isinstance(source, UnreadableJar)
+    )
     with tempfile.TemporaryDirectory() as output:
-        jdk.javac([path], Path(output), "-sourcepath", root.label, "-cp", class_path)
+        source = path
+        if path.suffix != ".java":  # javac knows the extension in lower case only.
+            (source := Path(output, f"{path.stem}.java")).symlink_to(path.absolute())
+        jdk.javac([source], Path(output), "-sourcepath", root.label, "-cp", class_path)
         files = sorted(Path(output).rglob("*.class"))
         names = [file.relative_to(output).with_suffix("").as_posix() for file in files]
         classes = {name: file.read_bytes() for name, file in zip(names, files, strict=True)}
     own = [
         name
         for name, data in classes.items()
-        if any(method.source_file == path.name for method in read_class(data, name).methods)
+        if any(method.source_file == source.name for method in read_class(data, name).methods)
     ]
     named = [name for name in own if name.rpartition("/")[2] == path.stem]
     outer = named or [name for name in own if "$" not in name]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graal_py.classfile import model
-from graal_py.classfile.classpath import ClassSource, Folder, JDKImage
+from graal_py.classfile.classpath import ClassSource, Folder, JDKImage, missing_class_hint
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.model import ClassFile, MemberRef
 from graal_py.classfile.patches import apply_patch, patch_name, rename_patches
@@ -131,7 +131,7 @@ class MetaAccess:
         suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
         raise MissingClassError(
             f"cannot find the class {name}{suffix}".replace("/", "."),
-            hint="put its folder or jar on the class path (-cp, or classpath=)",
+            hint=missing_class_hint(self._user),
         )
 
     def _runtime_class(self, name: str) -> ClassFile | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from graal_py.classfile.target import extension
 from graal_py.errors import CompileError
 from graal_py_hotspot_hsail.cli.options import (
     ClassOptions,
@@ -81,19 +82,23 @@ def command(
     if stage == "brig" and (as_json or (is_standard_output(output) and sys.stdout.isatty())):
         raise click.UsageError("BRIG is binary, so it needs a file of its own (-o)")
     with Progress(f"compiling {target}") as progress:
-        if target.endswith(".hsail"):
+        if extension(target) == ".hsail":
             if method or options != Options() or STAGES.index(stage) < STAGES.index("hsail"):
                 raise click.UsageError("an .hsail file can only be translated to a later stage")
             outcome = _Outcome({}, translate_file(Path(target), stage))
         elif as_json and is_collection(target):
-            found = methods_in_collection(Path(target), classes.classpath, classes.jdk, options)
+            found, unread = methods_in_collection(
+                Path(target), classes.classpath, classes.jdk, options
+            )
             named = [m for m in found if not method or is_selected(method, m.name, m.descriptor)]
-            outcome = _Outcome(_check(named, progress))
+            outcome = _Outcome(_check(named, progress), unread=unread)
         else:
             new_vm = classes.loader(target, options)
             outcome = _compile_class(new_vm, method, stage, progress)
             if as_json and method is None and not outcome.verdicts:
                 outcome.verdicts = _check(methods_in_class(new_vm), progress)
+    for problem in outcome.unread:
+        click.echo(f"skipped a class: {problem}", err=True)
     if as_json:
         _write(output, _to_json(outcome, stage))
     else:
@@ -111,6 +116,7 @@ class _Outcome:
     verdicts: dict[Method, CompileError | None]  # Of the methods that were looked at.
     code: str | bytes | None = None
     error: CompileError | None = None  # Why there is no code.
+    unread: Sequence[CompileError] = ()  # Why some classes of a jar were not looked at.
 
 
 def _compile_class(

@@ -26,7 +26,7 @@ from graal_py_hsail.devices.simulator.races import RaceDetector
 from graal_py_hsail.devices.simulator.values import dtype_of
 
 _TYPED = re.compile(r"(.*):([su](?:8|16|32|64)|f32|f64)", re.DOTALL)
-_ARRAY = re.compile(r"(zeros:|random:|\[).*|.*,.*|.*\.npy", re.DOTALL)
+_ARRAY = re.compile(r"(zeros:|random:|\[).*|.*,.*|.*\.(?i:npy)", re.DOTALL)
 
 # The kernargs that graal-py's own modules have beyond Java's.
 _FAILURE, _LENGTH, _NEEDS_RUNTIME = "%failure", ".length", {"%heap", "%records"}
@@ -34,7 +34,7 @@ _FAILURE, _LENGTH, _NEEDS_RUNTIME = "%failure", ".length", {"%heap", "%records"}
 
 class HSAILLaunch:
     def __init__(self, path: Path, kernel: str | None) -> None:
-        self._module = parse_module(path.read_text("utf-8", errors="replace"), str(path))
+        self._module = parse_module(path.read_text("utf-8-sig", errors="replace"), str(path))
         kernels = {name: f for name, f in self._module.functions.items() if f.is_kernel}
         name = kernel or (next(iter(kernels)) if len(kernels) == 1 else "run")
         if (found := kernels.get(name.removeprefix("&"))) is None:
@@ -75,7 +75,7 @@ class HSAILLaunch:
             if text.startswith("-") and not type.is_float:  # HSAIL's integers are only bits.
                 type = Type(f"s{type.bits}")
             return parse_scalar("0" if text == "null" else text, dtype_of(type), name)
-        if text.endswith(".npy"):
+        if text.lower().endswith(".npy"):
             return np.atleast_1d(arrays.load(text))
         typed = _TYPED.fullmatch(text)
         element = Type(typed[2]) if typed else _element_type(self._kernel, name)

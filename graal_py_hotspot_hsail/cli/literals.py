@@ -101,7 +101,7 @@ class ArrayReader:
         """An array, None, or for rows of different lengths a list of those."""
         if text == "null":
             return None
-        if text.endswith(".npy"):
+        if text.lower().endswith(".npy"):
             return self.load(text)
         if generated := _GENERATED.fullmatch(text):
             shape = tuple(map(int, re.findall(r"\d+", generated[2])))

@@ -27,7 +27,7 @@ def refuse_to_overwrite(path: Path | None, inputs: Iterable[Path]) -> None:
         return
     # os.path.exists answers False for an argument that is too long to be a file's name.
     existing = filter(os.path.exists, inputs)
-    if path.resolve().suffix in _JAVA_FILES or any(map(path.samefile, existing)):
+    if path.resolve().suffix.lower() in _JAVA_FILES or any(map(path.samefile, existing)):
         raise click.UsageError(f"{path} is an input, and will not be overwritten")
 
 

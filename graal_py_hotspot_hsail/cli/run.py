@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from graal_py.classfile.target import extension
 from graal_py.errors import Error
 from graal_py_hotspot_hsail.cli.hsail_launch import HSAILLaunch
 from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, work_item_count
@@ -105,7 +106,7 @@ def command(
     if ulps is not None and not verify:
         raise click.UsageError("--ulps is only for --verify")
     reader = ArrayReader(seed)
-    if target.endswith(".hsail"):
+    if extension(target) == ".hsail":
         if heap_size or verify or options != Options():
             raise click.UsageError(
                 "an .hsail file takes no --heap-size, --verify or compiler option"

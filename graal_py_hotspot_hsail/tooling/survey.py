@@ -1,7 +1,8 @@
-"""`graal_py.methods`: which methods there are, which of them compile, and their graphs."""
+"""Implements `graal_py.methods`, which lists methods and tells which of them compile."""
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,10 +10,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from graal_py.classfile import model
-from graal_py.classfile.classpath import open_class_path
+from graal_py.classfile.classpath import UnreadableJar, open_class_path
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.reader import read_class
-from graal_py.classfile.target import ClassPath, StrPath, Target, class_path_entries, find_target
+from graal_py.classfile.target import (
+    ClassPath,
+    StrPath,
+    Target,
+    class_path_entries,
+    find_target,
+    is_jar,
+)
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
@@ -29,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class CompileOptions(TypedDict, total=False):
-    """As the keywords of `graal_py.compile`."""
+    """The keywords that `graal_py.methods` shares with `graal_py.compile`."""
 
     inline_everything: bool
     compressed_oops: CompressedOops
@@ -49,7 +57,10 @@ class MethodGraph:
         return format_graph(self._graph)
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
-        """Nodes have `op`, `kind`, `block`, `line` and `text`; edges have `role` and `index`."""
+        """Export the graph to networkx.
+
+        Nodes have `op`, `kind`, `block`, `line` and `text`; edges have `role` and `index`.
+        """
         from graal_py.graph.export import to_networkx
 
         return to_networkx(self._graph)
@@ -73,7 +84,7 @@ class Method:
 
     @property
     def is_kernel(self) -> bool:
-        """Whether it has a kernel's shape, and so can be launched if it compiles."""
+        """Tell whether it has a kernel's shape, and so can be launched if it compiles."""
         return has_kernel_shape(self.name, self.descriptor)
 
     def compile(self) -> Kernel:
@@ -81,7 +92,7 @@ class Method:
         return Kernel(vm, vm.main_class.methods[self.name, self.descriptor])
 
     def check(self) -> CompileError | None:
-        """Why the method does not compile; None if it does."""
+        """Return the error that compiling the method raises, or None if it compiles."""
         try:
             self.compile()
         except CompileError as error:
@@ -90,7 +101,7 @@ class Method:
         return None
 
     def graph(self) -> MethodGraph:
-        """Raises CompileError if the method does not compile."""
+        """Build the method's graph, or raise CompileError if it does not compile."""
         vm = self._new_vm()
         entry = entry_point(vm.main_class.methods[self.name, self.descriptor])
         return MethodGraph(vm.graphs([entry])[0])
@@ -103,20 +114,24 @@ def methods(
     jdk: StrPath | None = None,
     **options: Unpack[CompileOptions],
 ) -> list[Method]:
-    """The methods of a class, or of every class in a jar or a folder.
+    """List the methods of a class, or of every class in a jar or a folder.
 
     Constructors, class initialisers and javac's bridges are left out. The keywords are those of
-    `compile`, and hold for whatever is then asked of a method.
+    `compile`, and hold for whatever is then asked of a method. A class of a jar or a folder that
+    cannot be read is left out with a warning.
     """
     settings, found_jdk = Options.from_keywords(**options), find_jdk(jdk)
     if is_collection(target):
-        return methods_in_collection(Path(target), classpath, jdk, settings)
+        listed, errors = methods_in_collection(Path(target), classpath, jdk, settings)
+        for error in errors:
+            warnings.warn(f"skipped a class: {error}", stacklevel=2)
+        return listed
     found = find_target(target, classpath, found_jdk)
     return methods_in_class(partial(VirtualMachine, found, None, jdk, settings))
 
 
 def is_collection(target: StrPath) -> bool:
-    return Path(target).suffix.lower() == ".jar" or Path(target).is_dir()
+    return is_jar(Path(target)) or Path(target).is_dir()
 
 
 def methods_in_class(new_vm: Callable[[], VirtualMachine]) -> list[Method]:
@@ -126,17 +141,26 @@ def methods_in_class(new_vm: Callable[[], VirtualMachine]) -> list[Method]:
 
 def methods_in_collection(
     path: Path, classpath: ClassPath, jdk: StrPath | None, options: Options
-) -> list[Method]:
-    """Classes are read but not linked, so one whose superclass is missing is listed too."""
-    if not path.exists():
+) -> tuple[list[Method], list[CompileError]]:
+    """List the methods in a jar or a folder, and the errors of the classes that cannot be read.
+
+    Classes are not linked, so one whose superclass is missing is listed too.
+    """
+    if not (path.is_file() or path.is_dir()):
         raise CompileError(f"cannot read {path}: No such file or directory")
     sources = list(open_class_path([path, *class_path_entries(classpath)], find_jdk(jdk).version))
-    found = []
+    if isinstance(sources[0], UnreadableJar):
+        raise CompileError(sources[0].reason)
+    found, errors = [], []
     for name in sources[0].all_names():
-        file = read_class(sources[0].read(name) or b"", f"{name}.class in {path}")
+        try:
+            file = read_class(sources[0].read(name) or b"", f"{name}.class in {path}")
+        except CompileError as error:
+            errors.append(error)
+            continue
         new_vm = partial(VirtualMachine, Target(name, sources), None, jdk, options)
         found += _listed(name, file.methods, new_vm)
-    return found
+    return found, errors
 
 
 def _listed(

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import zipfile
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 import graal_py
+from graal_py.classfile.classpath import Jar
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.jimage import JImage
 from tests.support.bytecode import class_file, write_class
@@ -62,11 +64,26 @@ def test_a_star_stands_for_the_jars_of_a_folder(main, tmp_path):
     assert result(main, classpath=f"{tmp_path}/lib/*") == 2
 
 
-@pytest.mark.parametrize(("manifest", "expected"), [("Multi-Release: true\r\n", 11), ("", 8)])
-def test_multi_release_jars(main, tmp_path, manifest, expected):
-    entries = {f"META-INF/versions/{n}/lib/Value.class": value(n) for n in (9, 11, 99)}
-    path = jar(tmp_path / "versions.jar", entries | {"lib/Value.class": value(8)}, manifest)
-    assert result(main, classpath=[path]) == expected
+def test_a_source_file_compiles_beside_a_file_that_is_no_jar(tmp_path):
+    (tmp_path / "cut.jar").write_text("PK")
+    plain = jar(tmp_path / "plain", {"lib/Value.class": value(6)})
+    source = "class Main { static void run(int[] a, int i) { a[i] = lib.Value.get(); } }"
+    (tmp_path / "Main.JAVA").write_text(source)
+    assert result(tmp_path / "Main.JAVA", classpath=[tmp_path / "cut.jar", plain]) == 6
+
+
+def test_an_extension_in_upper_case_counts_only_for_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    methods = {"run([II)V": "aload_0; iload_1; iconst_3; iastore; return"}
+    file = write_class(tmp_path, "demo/Java", methods)
+    assert result("demo.Java") == 3
+    assert result(file.rename("JAVA.CLASS")) == 3
+
+
+def test_a_jars_names_are_utf_8_though_it_does_not_say_so(tmp_path):
+    path = jar(tmp_path / "a.jar", {"Gr__n.class": "its bytes"})
+    path.write_bytes(path.read_bytes().replace(b"Gr__n", "Grün".encode()))
+    assert Jar(path, 17).read("Grün") == b"its bytes"
 
 
 def test_a_manifest_extends_the_class_path(main, tmp_path):
@@ -133,3 +150,22 @@ def test_the_image_gives_what_the_jdk_itself_reads(home):
     assert b"".join(map(image.read_class, names)) == subprocess.check_output(command)
     assert not any(image.read_class(f"java/lang/Absent{number}") for number in range(200))
     assert image.read_class("no/such/Package") is None
+
+
+def test_a_newer_jdks_classes_are_tried(tmp_path, monkeypatch):
+    def read_as_newer(image, name, read=JImage.read_class):
+        data = read(image, name)
+        return data and data[:6] + (71).to_bytes(2) + data[8:]
+
+    monkeypatch.setattr(JImage, "read_class", read_as_newer)
+    code = "aload_0; iload_1; iconst_5; invokestatic java/lang/Integer.signum:(I)I; iastore; return"
+    assert result(write_class(tmp_path, "Main", {"run([II)V": code})) == 1
+
+
+def test_an_unknown_image_format_is_named(main, tmp_path):
+    (tmp_path / "release").write_text('JAVA_VERSION="28"')
+    (tmp_path / "bin").symlink_to(JDKS[0] / "bin")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "modules").write_bytes(struct.pack("=7I", 0xCAFEDADA, 0x10001, *[0] * 5))
+    with pytest.raises(graal_py.CompileError, match=r"modules has the image format 1\.1"):
+        result(main, jdk=tmp_path)

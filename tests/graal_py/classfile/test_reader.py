@@ -108,15 +108,23 @@ def test_a_constant_of_the_wrong_type_is_refused(data):
         read_class(changed, "Sample.class")
 
 
-@pytest.mark.parametrize("version", [45, 46, 50, 51, 55, 61, 65, 69])
-def test_versions_from_java_1_1_to_25(version, tmp_path):
+@pytest.mark.parametrize("version", [45, 46, 50, 51, 55, 61, 65, 69, 70])
+def test_versions_from_java_1_1_on(version, tmp_path):
     methods = {"run([II)V": "aload_0; iload_1; iload_1; ineg; iastore; return"}
     out = np.zeros(3, np.int32)
     graal_py.compile(write_class(tmp_path, "Old", methods, version=version)).launch(3, out)
     assert out.tolist() == [0, -1, -2]
 
 
-@pytest.mark.parametrize("version", [44, 70])
-def test_other_versions_are_refused(version):
-    with pytest.raises(graal_py.CompileError, match=f"(?s)version {version}.*--release 25"):
-        read_class(class_file("Odd", version=version), "Odd.class")
+@pytest.mark.parametrize(
+    ("minor", "major", "end", "problem"),
+    [
+        (0, 44, b"", "no class file version 44"),
+        (0xFFFF, 70, b"", "preview features of Java 26"),
+        (0, 71, b"?", "of Java 27; graal-py knows 25"),
+    ],
+)
+def test_a_version_that_cannot_be_read_is_named(minor, major, end, problem):
+    data = class_file("Odd", version=major)
+    with pytest.raises(graal_py.CompileError, match=problem):
+        read_class(data[:4] + minor.to_bytes(2) + data[6:] + end, "Odd.class")

@@ -190,3 +190,12 @@ def test_compiling_imports_no_heavy_package(kernels):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "jawa" in imported
     assert not imported & {"numpy", "llvmlite", "networkx", "jpype", "pytest"}
+
+
+def test_json_goes_on_past_a_corrupt_class(classes):
+    Path("lib").mkdir()
+    shutil.copy(classes / "Hopeless.class", "lib")
+    Path("lib/Cut.class").touch()
+    result = graal_py("compile", "lib", "--json")
+    assert [method["name"] for method in json.loads(result.stdout)["methods"]] == ["now"]
+    assert result.stderr.startswith("skipped a class: Cut.class in lib is not a valid class file")

@@ -194,3 +194,14 @@ def test_a_target_that_is_not_java_or_is_ambiguous():
     Path("Two.kt").touch()
     assert "name one of A, B" in run("Two.java", "--range 1", status=1).stderr
     assert "neither a .class nor a .java" in run("Two.kt", "--range 1", status=1).stderr
+
+
+def test_extensions_in_upper_case_and_a_byte_order_mark(kernels):
+    Path("K.HSAIL").write_text(graal_py("compile", kernels).stdout, encoding="utf-8-sig")
+    np.save("x.npy", np.float32([1, 2]))
+    Path("x.npy").rename("X.NPY")
+    for target in ("K.HSAIL", kernels):
+        graal_py("run", target, "--range", 2, 3, "X.NPY", "X.NPY", "-o", "out.npz")
+        assert np.load("out.npz")["y"].tolist() == [4, 8]
+    Path("A.JAR").touch()
+    assert "is an input" in graal_py("compile", kernels, "-o", "A.JAR", status=2).stderr

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 
 import networkx as nx
@@ -82,3 +83,20 @@ def test_a_jar_lists_a_class_whose_superclass_is_missing(tmp_path):
     assert graal_py.methods(jar, classpath=[classes])[0].check() is None
     with pytest.raises(graal_py.CompileError, match="No such file"):
         graal_py.methods(tmp_path / "absent.jar")
+
+
+@pytest.mark.parametrize("name", ["classes", "lib.JAR", "lib.war"])
+def test_a_corrupt_class_is_left_out_with_a_warning(name, tmp_path):
+    folder = shutil.copytree(java_classes(SOURCE), tmp_path / "classes")
+    (folder / "demo" / "Cut.class").write_bytes(b"\xca\xfe\xba\xbe")
+    if name != "classes":
+        shutil.move(shutil.make_archive(tmp_path / "lib", "zip", folder), tmp_path / name)
+    with pytest.warns(UserWarning, match="demo/Cut.class in .* is not a valid class file"):
+        found = graal_py.methods(tmp_path / name)
+    assert [method.name for method in found] == ["one", "age", "area", "fill", "compareTo"]
+
+
+def test_a_corrupt_jar_is_an_error(tmp_path):
+    (tmp_path / "lib.jar").write_text("PK")
+    with pytest.raises(graal_py.CompileError, match="cannot read the jar"):
+        graal_py.methods(tmp_path / "lib.jar")
