@@ -1,1 +1,1 @@
-"""Kernel tests under pytest. `graal_py.testing.KernelTester` and its helpers are under `src`."""
+"""Runs kernel tests under pytest. `graal_py.testing.KernelTester` is under `src`."""

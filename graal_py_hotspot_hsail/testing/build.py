@@ -19,13 +19,13 @@ _QUICK_JAVAC = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC")
 
 
 def tester_classpath(jdk: JDK) -> list[Path]:
-    """KernelTester, and then the bridge that it uses."""
+    """Return the folders that hold KernelTester and the bridge that it uses, in that order."""
     own = library_classes(Path(__file__).parent, jdk, [jvm.LIBRARY])
     return [own, library_classes(jvm.LIBRARY, jdk)]
 
 
 class Builder:
-    """Serves one run of pytest, with one JDK."""
+    """Compiles the tests of one run of pytest with one JDK."""
 
     def __init__(self, jdk: JDK, classpath: Sequence[Path], cache: Path) -> None:
         self._jdk, self._cache = jdk, cache
@@ -33,7 +33,7 @@ class Builder:
         self._built: dict[tuple[Path, ...], Path | CompileError] = {}
 
     def classes_of(self, test: Path) -> Path:
-        """If the sources beside it do not compile, a test still gets those that it needs."""
+        """Compile a test with the sources beside it, or else alone, and return the folder."""
         for sources in (tuple(sorted(test.parent.glob("*.java"))), (test,)):
             if sources not in self._built:
                 try:
@@ -61,7 +61,7 @@ class Builder:
         return classes
 
     def _digest(self, sources: tuple[Path, ...], root: Path, classes: Path) -> str:
-        """Of the sources in every package that went into the classes, and of the class path."""
+        """Hash the class path, and the sources of every package that went into the classes."""
         packages = {file.parent.relative_to(classes) for file in classes.rglob("*.class")}
         digest = hashlib.sha256(repr(sorted(packages)).encode())
         for source in sorted({*sources, *(s for p in packages for s in (root / p).glob("*.java"))}):

@@ -1,4 +1,4 @@
-"""Java test classes and their methods, as pytest's files and items."""
+"""Presents Java test classes and their methods as pytest's files and items."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from typing import Any
 
 import pytest
 
-from graal_py.classfile.sources import class_name
+from graal_py.classfile.sources import code_of, package_of
 from graal_py.errors import Error
 from graal_py_hotspot_hsail.testing.reference import list_cases, run_case
 from graal_py_hotspot_hsail.testing.session import Session
 from graal_py_hotspot_hsail.testing.setting import Setting
 
+_DECLARATION = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _COMPILE_ALLOWANCE = 10  # Seconds, on top of a JUnit timeout, which was set for the JVM alone.
 
 
@@ -27,28 +28,51 @@ class JavaFile(pytest.File):
             settings = settings or session.settings()
             classpath = session.class_path(self.path, settings[0].jdk)
             worker = session.worker(settings[0].jdk)
-            cases = worker.call(60 + session.timeout, list_cases, classpath, class_name(self.path))
+            cases = worker.call(
+                60 + session.timeout, list_cases, classpath, self._classes(classpath[0])
+            )
         except Error as error:
             raise self.CollectError(str(error)) from None
-        for method, seconds in cases.items():
+        for class_name, method, seconds in cases:
+            simple_name = class_name.rpartition(".")[2]
+            prefix = "" if simple_name == self.path.stem else f"{simple_name.replace('$', '.')}."
             timeout = seconds + _COMPILE_ALLOWANCE if seconds else session.timeout
             for setting in settings:
-                name = f"{method}[{setting.name}]"
+                name = f"{prefix}{method}[{setting.name}]"
                 yield JavaCase.from_parent(
-                    self, name=name, method=method, setting=setting, timeout=timeout
+                    self,
+                    name=name,
+                    class_name=class_name,
+                    method=method,
+                    setting=setting,
+                    timeout=timeout,
                 )
+
+    def _classes(self, compiled: Path) -> list[str]:
+        """Name the classes that this file declares, among those compiled from its folder."""
+        declared = set(_DECLARATION.findall(code_of(self.path)))
+        package = package_of(self.path)
+        names = sorted(file.stem for file in compiled.joinpath(*package).glob("*.class"))
+        return [
+            ".".join([*package, name])
+            for name in names
+            if name in declared or declared.issuperset(name.split("$"))
+        ]
 
 
 class JavaCase(pytest.Item):
-    def __init__(self, *, method: str, setting: Setting, timeout: float, **others: Any) -> None:
+    def __init__(
+        self, *, class_name: str, method: str, setting: Setting, timeout: float, **others: Any
+    ) -> None:
         super().__init__(**others)
-        self.method, self.setting, self.timeout = method, setting, timeout
+        self.class_name, self.method = class_name, method
+        self.setting, self.timeout = setting, timeout
 
     def runtest(self) -> None:
         session, setting = Session.of(self.config), self.setting
         classpath, worker = session.class_path(self.path, setting.jdk), session.worker(setting.jdk)
         try:
-            case = classpath, class_name(self.path), self.method, setting
+            case = classpath, self.class_name, self.method, setting
             verdict = worker.call(self.timeout, run_case, *case)
         finally:
             self.add_report_section("call", "stdout", worker.take_output())

@@ -1,4 +1,4 @@
-"""What the `graal_verify` fixture gives a test."""
+"""Implements the `graal_verify` fixture."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class Verifier:
 def _compile_and_verify(
     target: StrPath, name: str, classpath: ClassPath, setting: Setting, values: list[Any], ulps: int
 ) -> tuple[list[Any], Exception | None]:
-    """In the worker."""
+    """Compile, launch and compare with the JVM. This runs in the worker process."""
     vm, (n, *args) = VirtualMachine(target, classpath, setting.jdk.home, setting.options), values
     method = select_method(vm.main_class, name)
     launch = partial(

@@ -1,4 +1,4 @@
-"""An internal hook, through which the project's own jtests vary their options."""
+"""Declares an internal hook, through which the project's own jtests vary their options."""
 
 from __future__ import annotations
 
@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 
 @pytest.hookspec(firstresult=True)
 def pytest_graal_settings(config: pytest.Config, path: Path) -> list[Setting] | None:
-    """The settings in which to run each case of a file, in place of the command line's."""
+    """Return the settings in which to run a file's cases, in place of the command line's."""

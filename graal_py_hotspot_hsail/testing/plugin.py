@@ -1,4 +1,4 @@
-"""The pytest plugin. Every pytest run imports this, so the rest waits for a kernel test."""
+"""Adds kernel tests to pytest. Every run imports this, so the rest waits for such a test."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from graal_py.classfile.sources import extends
 from graal_py_hotspot_hsail.testing import hooks
+from graal_py_hotspot_hsail.testing.discovery import Discovery
 from graal_py_hsail.devices import DEVICE_NAMES
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.testing.fixture import Verifier
 
-_TESTER = "graal_py.testing.KernelTester"
+_DISCOVERY = pytest.StashKey[Discovery]()
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -46,8 +46,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("graal_timeout", "seconds that a kernel test may take", default="60")
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    config.stash[_DISCOVERY] = Discovery(config)
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if not (file_path.name.endswith("Test.java") and extends(file_path, _TESTER)):
+    if not (file_path.suffix == ".java" and parent.config.stash[_DISCOVERY].has_tester(file_path)):
         return None
     from graal_py_hotspot_hsail.testing.collection import JavaFile
 

@@ -1,4 +1,4 @@
-"""The JVM that results are compared with. It runs in a worker, or under `run --verify`."""
+"""Starts and drives the JVM that results are compared with, in a worker or under `run --verify`."""
 
 from __future__ import annotations
 
@@ -46,15 +46,18 @@ def tester_class(name: str) -> Java:
     return jpype.JClass(f"graal_py.testing.{name}")
 
 
-def list_cases(classpath: Sequence[Path], class_name: str) -> dict[str, float]:
-    """Their names, each with its own time limit or 0."""
+def list_cases(classpath: Sequence[Path], classes: Sequence[str]) -> list[tuple[str, str, float]]:
+    """List each case of the classes: its class, its method, and its own time limit or 0."""
     with _loader(classpath) as loader:
-        cases = tester_class("Runner").cases(loader.loadClass(class_name))
-        return {str(case.name()): float(case.seconds()) for case in cases}
+        return [
+            (name, str(case.name()), float(case.seconds()))
+            for name in classes
+            for case in tester_class("Runner").cases(loader.loadClass(name))
+        ]
 
 
 def run_case(classpath: Sequence[Path], class_name: str, case: str, setting: Setting) -> Verdict:
-    """Each case has a class loader of its own, and so fresh static fields."""
+    """Run one case, in a class loader of its own so that its static fields are fresh."""
     options, opener = setting.options, partial(setting.open_device, setting.device)
     host = Host(opener, options, setting.heap_size, setting.check_races)
     host.shares_statics = setting.shares_statics

@@ -1,8 +1,7 @@
-"""What one run of pytest shares among its kernel tests: options, classes and worker processes."""
+"""Holds the options, classes and worker processes that the kernel tests of one run share."""
 
 from __future__ import annotations
 
-import os
 import tempfile
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from graal_py.classfile.classpath import expand_wildcards
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.testing.build import Builder
+from graal_py_hotspot_hsail.testing.discovery import given_classpath
 from graal_py_hotspot_hsail.testing.setting import Setting
 from graal_py_hotspot_hsail.testing.worker import Worker
 
@@ -20,9 +20,7 @@ class Session:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self.timeout = float(config.getoption("graal_timeout") or config.getini("graal_timeout"))
-        paths = [*(config.getoption("graal_classpath") or ()), os.environ.get("CLASSPATH", "")]
-        given = [config.invocation_params.dir / e for p in paths for e in p.split(os.pathsep) if e]
-        self.classpath = expand_wildcards([*given, *config.getini("graal_classpath")])
+        self.classpath = expand_wildcards(given_classpath(config))
         self._builders: dict[JDK, Builder] = {}
         self._workers: dict[JDK, Worker] = {}
 
@@ -33,7 +31,7 @@ class Session:
         return config.stash[_SESSION]
 
     def settings(self) -> list[Setting]:
-        """Those of the command line."""
+        """Return a setting for each device that the command line names."""
         return [
             self.setting(d)
             for d in dict.fromkeys(self._config.getoption("graal_device") or ["sim"])
@@ -54,7 +52,7 @@ class Session:
         return Setting(device, device, jdk, options, option("graal_heap_size"), check_races)
 
     def class_path(self, test: Path, jdk: JDK) -> list[Path]:
-        """Compiles the test if need be."""
+        """Return the class path of a test, its own classes first, and compile it if need be."""
         if jdk not in self._builders:
             self._builders[jdk] = Builder(jdk, self.classpath, self._cache_folder())
         return [self._builders[jdk].classes_of(test), *self.classpath]

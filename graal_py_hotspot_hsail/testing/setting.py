@@ -1,4 +1,4 @@
-"""Where and how a kernel test runs."""
+"""Describes where and how a kernel test runs."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from graal_py_hsail.devices.interface import Device
 
 @dataclass(frozen=True)
 class Setting:
-    """It is pickled on its way to the worker."""
+    """A setting is a device, a JDK and options. It is pickled on its way to the worker."""
 
     name: str  # For the case's id.
     device: str

@@ -25,8 +25,9 @@ def verify(
     device: str,
     ulps: int,
 ) -> None:
-    """`launch` runs the kernel on `args`, in place, and the JVM runs it on a copy.
+    """Raise Mismatch unless a launch and the JVM give the same results.
 
+    `launch` runs the kernel on `args`, in place, and the JVM runs it on a copy.
     A JavaException is raised only if the JVM throws the same. The reference JVM must be running.
     """
     loader = kernel_loader(method, jpype.JClass("java.lang.ClassLoader").getPlatformClassLoader())

@@ -1,4 +1,4 @@
-"""A process with a JVM in it, so that a crash or a hang costs one case and not the whole run."""
+"""Runs the JVM in a process of its own, so that a crash or a hang costs only one case."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class Worker:
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
 
     def call(self, timeout: float, function: Callable[..., T], *arguments: object) -> T:
-        """Returns or raises as the function does there."""
+        """Call a function in the worker process, and return or raise as it does."""
         if self._running is None:
             self._start()
         result: T = self._request(timeout, function, arguments)
         return result
 
     def take_output(self) -> str:
-        """What the process has printed since the last time."""
+        """Return what the process has printed since the last call of this method."""
         self._log.seek(0)
         text = self._log.read().decode(errors="replace")
         self._log.truncate(0)

@@ -1,4 +1,4 @@
-"""What a compilation looks like at each stage, from the graph to machine code."""
+"""Shows a compilation at any stage, from the graph to machine code."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ STAGES = ("graph", "lir", "hsail", "llvm", "ptx", "asm", "brig")
 
 
 def emit(vm: VirtualMachine, entry_points: Sequence[EntryPoint], stage: str) -> str | bytes:
-    """Only BRIG is binary."""
+    """Compile the entry points as far as a stage, and return its text, or the bytes of BRIG."""
     if stage == "graph":
         return "\n".join(f"# {g.name!a}\n{format_graph(g)}" for g in vm.graphs(entry_points))
     code = vm.compile(entry_points)
@@ -23,16 +23,16 @@ def emit(vm: VirtualMachine, entry_points: Sequence[EntryPoint], stage: str) -> 
 
 
 def translate_file(path: Path, stage: str) -> str | bytes:
-    """From an HSAIL file, which is checked whatever the stage."""
+    """Check an HSAIL file, and take it on to a stage."""
     from graal_py_hsail.asm.parser import parse_module
 
-    hsail = path.read_text(encoding="utf-8", errors="replace")
+    hsail = path.read_text(encoding="utf-8-sig", errors="replace")
     parse_module(hsail, str(path))
     return _translate(hsail, stage)
 
 
 def _translate(hsail: str, stage: str) -> str | bytes:
-    """To HSAIL or a later stage. Imports wait, since LLVM loads slower than a kernel compiles."""
+    """Take HSAIL on to a stage. Imports wait, since LLVM loads slower than a kernel compiles."""
     if stage == "hsail":
         return hsail
     if stage == "brig":

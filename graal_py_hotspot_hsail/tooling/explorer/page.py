@@ -63,7 +63,7 @@ def _asset(name: str) -> str:
 def _read_source(path: str, roots: Sequence[Path]) -> str | None:
     """A class file names its source, and must not get any other file copied into the page."""
     relative = Path(path)
-    if relative.suffix not in (".java", ".kt", ".scala") or ".." in relative.parts:
+    if relative.suffix.lower() not in (".java", ".kt", ".scala") or ".." in relative.parts:
         return None
     files = (file for root in roots for file in (root / relative, root / relative.name))
     found = next(filter(Path.is_file, files), None)

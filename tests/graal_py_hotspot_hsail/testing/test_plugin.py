@@ -14,6 +14,7 @@ from tests.support.tools import require
 
 PROJECT = Path(__file__).parent / "project"
 PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
+FOLDERS = "demo", "broken", "ported", "cases", "deep"
 JARS = "junit4", "hamcrest", "junit-jupiter-api", "junit-platform-commons", "opentest4j"
 
 # How each case ends, and a part of its message.
@@ -49,6 +50,11 @@ EXPECTED = {
     "WrongTest.otherWorkItem": ("failure", "in work-item 1, and the JVM threw"),
     "WrongTest.refusalIsCaught": ("failure", "a device has no input or output"),
     "WrongTest.races": ("failure", "race"),
+    "Squares.test": ("passed", ""),
+    "Squares.Squares.Incapable.test": ("skipped", "supportsRequiredCapabilities"),
+    "Squares.Mistaken.test": ("failure", "value[0] is 0, and 1 was expected"),
+    "Squares.Different.test": ("failure", "out[3] is 5 on sim, and 3 on the JVM"),
+    "Squares.Fussy.test": ("failure", "rejects out: java.lang.AssertionError: never good enough"),
 }
 
 
@@ -67,7 +73,7 @@ def outcomes(report):
     found = {}
     for case in ElementTree.parse(report).iter("testcase"):
         parts = f"{case.get('classname')}.{case.get('name')}".removesuffix("[sim]").split(".")
-        name = ".".join(part for part in parts if part not in ("", "demo", "java", "broken"))
+        name = ".".join(part for part in parts if part not in ("", "java", *FOLDERS))
         endings = [(e.tag, f"{e.get('message')} {e.text}") for e in case if "system" not in e.tag]
         found[name] = endings[0] if endings else ("passed", "")
     return found
@@ -113,8 +119,23 @@ def test_selection_devices_xdist_and_the_cache(tmp_path):
     assert "cannot find symbol" in run(tmp_path, *command).stdout
 
 
+def test_a_base_class_may_be_compiled_and_a_missing_one_is_reported(tmp_path):
+    tester = graal_py("test", "--print-classpath").stdout.strip()
+    run(tmp_path, "javac", "-cp", tester, "-d", "lib", PROJECT / "PlainTest.java")
+    (tmp_path / "Heir.java").write_text(
+        "class Heir extends PlainTest { public void runTest() { dispatchMethodKernel(2); } }"
+    )
+    done = run(tmp_path, *COMMAND, "test", "--co", "-q")
+    assert "Heir.java is not run: PlainTest is not known to extend KernelTester" in done.stdout
+    done = run(tmp_path, *COMMAND, "test", "--co", "-q", "-cp", "lib")
+    assert "Heir.java::testGeneratedHsail[sim]" in done.stdout, done.stdout
+
+
 def test_the_plugin_is_inert_without_kernel_tests(tmp_path):
     (tmp_path / "OtherTest.java").write_text("class OtherTest extends Other {} // KernelTester")
+    (tmp_path / "Other.java").write_text(
+        "class Other extends OtherTest {} // extends graal_py.testing.KernelTester"
+    )
     (tmp_path / "test_other.py").write_text(
         "import sys\n"
         "def test_nothing_heavy_is_loaded():\n"

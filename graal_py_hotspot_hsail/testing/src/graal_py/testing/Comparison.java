@@ -57,6 +57,7 @@ public final class Comparison {
     private final List<String> lines = new ArrayList<>();
     private long differences;
 
+    /** The device is null where a test compares two values of its own. */
     public Comparison(String device, long ulps, double delta) {
         this.device = device;
         this.ulps = Math.max(ulps, 0);
@@ -90,7 +91,7 @@ public final class Comparison {
         seen.add(new Pair(null, "", actual, expected));
     }
 
-    /** Static and inherited ones included. */
+    /** Lists a class's fields, static and inherited ones included. */
     static List<Field> fieldsOf(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> holder = type; holder != null; holder = holder.getSuperclass()) {
@@ -163,7 +164,7 @@ public final class Comparison {
         }
     }
 
-    /** All NaNs are equal. No number of ulps excuses a wrong sign or an infinity. */
+    /** Compares two floats or doubles. All NaNs are equal, and no number of ulps excuses a wrong sign or an infinity. */
     private void compareFloats(Pair pair) {
         double actual = ((Number) pair.actual()).doubleValue();
         double expected = ((Number) pair.expected()).doubleValue();
@@ -210,8 +211,10 @@ public final class Comparison {
 
     private void differ(Pair pair, Object actual, Object expected, String remark) {
         if (differences++ < MAX_REPORTED) {
-            lines.add(shorten(pair.path()) + " is " + shorten(actual) + " on " + device + ", and " + shorten(expected)
-                    + " on the JVM" + remark);
+            String other = device == null
+                    ? ", and " + shorten(expected) + " was expected"
+                    : " on " + device + ", and " + shorten(expected) + " on the JVM";
+            lines.add(shorten(pair.path()) + " is " + shorten(actual) + other + remark);
         }
     }
 

@@ -8,6 +8,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -30,6 +31,9 @@ public abstract class KernelTester {
     private Outcome lastDispatch = Outcome.NORMAL;
     /** Kept, since {@code runTest} may catch what is thrown. */
     private AssertionError refusal;
+    /** The field that {@link #assertDeepEquals} is being called for, and the JVM's instance; else null. */
+    private String comparedField;
+    private KernelTester comparedWith;
 
     /** Sets up the inputs and calls one of the dispatch methods. It runs twice. */
     public abstract void runTest();
@@ -67,6 +71,45 @@ public abstract class KernelTester {
     /** True for every device. */
     public boolean canHandleObjectAllocation() {
         return true;
+    }
+
+    /** True: a kernel may throw, which is what Graal's needed deoptimisation for. */
+    protected boolean canDeoptimize() {
+        return true;
+    }
+
+    /** True: a kernel may throw while it uses objects that escape analysis has removed. */
+    protected boolean canHandleDeoptVirtualObjects() {
+        return true;
+    }
+
+    /** True for any width: a virtual call may have any number of targets, and needs no profile. */
+    protected boolean typeProfileWidthAtLeast(int width) {
+        return true;
+    }
+
+    /** False: a case is never part of the outside quality suite that some of Graal's tests ask about. */
+    protected boolean runningCQETests() {
+        return false;
+    }
+
+    /** Returns {@code x * x}. Graal left the device to compute that, while here the work-item stays on it. */
+    public static int forceDeopt(int x) {
+        return x * x;
+    }
+
+    /**
+     * Fails unless two values are equal to any depth, within the tolerances for floats.
+     *
+     * <p>It is called once for each {@link Result} field, with the JVM's value and the device's, and
+     * nothing else compares them. Override it to accept results in any order, for example.
+     */
+    protected void assertDeepEquals(Object expected, Object actual) {
+        Comparison comparison = newComparison();
+        comparison.compare(comparedField == null ? "value" : comparedField, actual, expected);
+        if (comparison.hasDifferences()) {
+            throw new Comparison.Failure(comparison.report(), null);
+        }
     }
 
     /** Whether the case's device is {@code sim}. The JVM's run gets the same answer. */
@@ -135,20 +178,52 @@ public abstract class KernelTester {
         if (refusal != null) {
             throw refusal;
         }
-        Comparison comparison = new Comparison(Session.current().device(), ulpsDelta(), equalFloatsOrDoublesDelta());
-        comparison.compareOutcomes(outcome(actual), reference.outcome(expected));
-        comparison.assumeEqual(this, reference); // Inner classes and lambdas lead back to them.
-        if (!comparison.hasDifferences()) {
-            comparison.compare("the exception", actual, expected);
-        }
-        results.compare(this, comparison);
-        if (comparison.hasDifferences()) {
-            throw new Comparison.Failure(comparison.report(), actual);
+        comparedWith = reference;
+        try {
+            compare(expected, actual, results);
+        } finally {
+            comparedWith = null;
+            comparedField = null;
         }
         Outcome.rethrow(actual);
     }
 
-    /** What {@code runTest} throws, or null. */
+    /** Fails with all that differs between the runs: what they threw, and their results. */
+    private void compare(Throwable expected, Throwable actual, Results results) {
+        Comparison endings = newComparison();
+        endings.compareOutcomes(outcome(actual), comparedWith.outcome(expected));
+        if (!endings.hasDifferences()) {
+            endings.compare("the exception", actual, expected);
+        }
+        List<String> reports = new ArrayList<>(endings.hasDifferences() ? List.of(endings.report()) : List.of());
+        Throwable cause = actual;
+        for (Results.Values values : results.pairWith(this)) {
+            comparedField = values.name();
+            try {
+                assertDeepEquals(values.expected(), values.actual());
+            } catch (Comparison.Failure failure) {
+                reports.add(failure.getMessage());
+            } catch (Throwable thrown) { // It must not pass for the exception that the test expects.
+                Outcome.rethrow(Runner.isAssumption(thrown) ? thrown : null);
+                reports.add("assertDeepEquals rejects " + comparedField + ": " + thrown);
+                cause = cause == null ? thrown : cause;
+            }
+        }
+        if (!reports.isEmpty()) {
+            throw new Comparison.Failure(String.join("\n", reports), cause);
+        }
+    }
+
+    private Comparison newComparison() {
+        String device = comparedWith == null ? null : Session.current().device();
+        Comparison comparison = new Comparison(device, ulpsDelta(), equalFloatsOrDoublesDelta());
+        if (comparedWith != null) {
+            comparison.assumeEqual(this, comparedWith); // Inner classes and lambdas lead back to them.
+        }
+        return comparison;
+    }
+
+    /** Runs {@code runTest}, and returns what it throws or null. */
     private Throwable attempt() {
         try {
             runTest();

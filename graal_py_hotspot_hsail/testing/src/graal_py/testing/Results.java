@@ -19,12 +19,14 @@ import java.util.Map;
  * otherwise the device's results would be compared with themselves.
  */
 final class Results {
+    record Values(String name, Object expected, Object actual) {}
+
     private final List<Field> fields;
     private final Map<Field, Object> initial = new HashMap<>();
     private final Map<Object, Object> initialContents;
     private final Map<Field, Object> expected = new HashMap<>();
 
-    /** Before the JVM's run. */
+    /** Notes the static fields, before the JVM's run. */
     Results(Class<?> test) {
         fields = Comparison.fieldsOf(test).stream()
                 .filter(field -> field.isAnnotationPresent(KernelTester.Result.class))
@@ -33,7 +35,7 @@ final class Results {
         initialContents = shallowCopies(initial.values());
     }
 
-    /** After the JVM's run. */
+    /** Keeps what the JVM's run left, and puts the static fields back. */
     void keep(KernelTester reference) {
         fields.forEach(field -> expected.put(field, Memory.read(reference, field)));
         Map<Object, Object> copies = shallowCopies(initial.keySet().stream().map(expected::get).toList());
@@ -45,15 +47,16 @@ final class Results {
         });
     }
 
-    void compare(KernelTester test, Comparison comparison) {
-        fields.forEach(field -> comparison.compare(field.getName(), Memory.read(test, field), expected.get(field)));
+    /** Pairs each field's value in the test that ran on the device with the JVM's. */
+    List<Values> pairWith(KernelTester test) {
+        return fields.stream().map(f -> new Values(f.getName(), expected.get(f), Memory.read(test, f))).toList();
     }
 
     private static boolean isStatic(Field field) {
         return Modifier.isStatic(field.getModifiers());
     }
 
-    /** Of every object that can be reached and can change, by original. */
+    /** Copies every object that can be reached and can change. The keys are the originals. */
     private static Map<Object, Object> shallowCopies(Iterable<Object> roots) {
         Map<Object, Object> copies = new IdentityHashMap<>();
         Deque<Iterable<Object>> pending = new ArrayDeque<>(List.of(roots));
@@ -72,7 +75,7 @@ final class Results {
         return copies;
     }
 
-    /** Not the JDK's constants and machinery, nor a test. */
+    /** Tells data from the JDK's constants and machinery, and from a test. */
     private static boolean isData(Object object) {
         if (object == null || object instanceof Enum || object instanceof KernelTester) {
             return false;

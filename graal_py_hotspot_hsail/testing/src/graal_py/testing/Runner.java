@@ -55,7 +55,9 @@ public final class Runner {
     private Runner() {}
 
     public static Case[] cases(Class<?> type) {
-        if (Modifier.isAbstract(type.getModifiers()) || !KernelTester.class.isAssignableFrom(type)) {
+        int modifiers = type.getModifiers();
+        boolean isHelper = Modifier.isPrivate(modifiers) || type.isMemberClass() && !Modifier.isStatic(modifiers);
+        if (Modifier.isAbstract(modifiers) || isHelper || !KernelTester.class.isAssignableFrom(type)) {
             return new Case[0];
         }
         Case[] cases = methods(type).stream()
@@ -129,7 +131,7 @@ public final class Runner {
         }
     }
 
-    /** A new instance, on which the {@code @Before} methods have run. */
+    /** Makes a new instance, and runs its {@code @Before} methods. */
     static KernelTester prepare(Class<? extends KernelTester> type) {
         try {
             Constructor<? extends KernelTester> constructor = type.getDeclaredConstructor();
@@ -151,7 +153,7 @@ public final class Runner {
         return type != null;
     }
 
-    /** Those of superclasses first, and otherwise by name. An override takes the place of the original. */
+    /** Lists the methods, inherited ones first and otherwise by name. An override replaces the original. */
     static List<Method> methods(Class<?> type) {
         Map<String, Method> methods = new LinkedHashMap<>();
         List<Method> inherited = type.getSuperclass() == Object.class ? List.of() : methods(type.getSuperclass());
@@ -184,7 +186,7 @@ public final class Runner {
                 .orElse(null);
     }
 
-    /** Null if there is no such annotation or element. */
+    /** Returns an element of an annotation, or null if either is missing. */
     private static Object element(Annotation annotation, String name) {
         try {
             return annotation == null ? null : invoke(annotation.annotationType().getMethod(name), annotation);
@@ -203,7 +205,7 @@ public final class Runner {
         }
     }
 
-    /** With the test's own frames only. */
+    /** Describes a failure, with the test's own frames only. */
     private static String describe(Throwable thrown) {
         if (thrown instanceof Comparison.Failure) {
             return thrown.getMessage() + (thrown.getCause() == null ? "" : "\n\n" + describe(thrown.getCause()));
