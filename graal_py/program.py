@@ -16,7 +16,7 @@ from graal_py.java.world import Assumptions
 from graal_py.meta.types import JavaMethod, Provenance
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import ReturnNode, TrapNode
-from graal_py.phases.pipeline import Pipeline
+from graal_py.phases.pipeline import Pipeline, ProgramTier, Tier
 
 MAX_FUNCTIONS = 6_000
 MAX_NODES = 300_000
@@ -33,13 +33,26 @@ class Unit:
     size: int = 0  # In nodes, as parsed.
     assumptions: Assumptions | None = None  # None until it is parsed.
     successors: list[Unit] = field(default_factory=list)
+    tiers_passed: int = 0  # Its graph's place in the pipeline.
 
 
-def parse_bytecode(graph: Graph) -> None:
-    """Stands for the parser, so that an observer sees the graph before any phase."""
+def parse_bytecode(context: Context, unit: Unit) -> None:
+    """Give a unit a new graph, which is the step before any of the pipeline's."""
+    try:
+        unit.graph, unit.assumptions = parse_method(context, unit.method, unit.is_kernel)
+    except CompileError as error:
+        frames = error.stack_trace + unit.called_from
+        raise CompileError(error.reason, frames, error.hint) from error
+    unit.tiers_passed = 0
 
 
 class Program:
+    """Finds the units that the entry points reach, and takes them through the pipeline.
+
+    The tiers before the first ProgramTier run while the world is open, on each graph as it is
+    parsed. The others run once it is closed.
+    """
+
     def __init__(self, context: Context, pipeline: Pipeline) -> None:
         assert context.compilation is not None
         self.context = context
@@ -50,6 +63,9 @@ class Program:
         self._functions: dict[JavaMethod, Unit] = {}
         self._units: dict[Graph, Unit] = {}
         self._size = 0
+        self._closing = next(
+            place for place, tier in enumerate(pipeline.tiers) if isinstance(tier, ProgramTier)
+        )
 
     def add_entry_point(self, method: JavaMethod, as_kernel: bool) -> None:
         self._initializer.use_class(method.holder)
@@ -67,13 +83,23 @@ class Program:
         return self._units[graph]
 
     def units(self) -> list[Unit]:
-        """Those that the entry points reach, breadth first."""
+        """Return the units that the entry points reach, breadth first."""
         found = list(self.entry_points)
         seen = set(found)
         for unit in found:
             found += [callee for callee in unit.successors if callee not in seen]
             seen.update(unit.successors)
         return found
+
+    def compile(self, whole: bool = True) -> None:
+        """Run the whole pipeline, or only as far as the tier that closes the world."""
+        self.close()
+        tiers = self.pipeline.tiers if whole else self.pipeline.tiers[: self._closing + 1]
+        for place, tier in enumerate(tiers):
+            if isinstance(tier, ProgramTier):
+                self._catch_up(place)
+                self.pipeline.run_on_program(tier, [unit.graph for unit in self.units()])
+        self._catch_up(len(tiers))
 
     def close(self) -> None:
         """Parse until no method is missing and no new class upsets a bound virtual call."""
@@ -84,21 +110,23 @@ class Program:
             ]
             if not stale:
                 return
-            self.parse(*stale)
+            for unit in stale:  # All first, so that too large a program is refused early.
+                self._parse(unit)
+            for unit in stale:
+                self._advance(unit, self._closing)
 
-    def parse(self, *units: Unit) -> None:
-        """And run the high tier, once it is clear that they do not make the program too large."""
-        for unit in units:
-            self._parse(unit)
-        for unit in units:
-            self._optimize(unit)
+    def _catch_up(self, place: int) -> None:
+        """Bring every unit to a place in the pipeline, with those that lowering adds on the way."""
+        while behind := [unit for unit in self.units() if unit.tiers_passed < place]:
+            for unit in behind:
+                if unit.assumptions is None:
+                    self._parse(unit)
+                self._advance(unit, place)
 
     def _parse(self, unit: Unit) -> None:
-        try:
-            unit.graph, unit.assumptions = parse_method(self.context, unit.method, unit.is_kernel)
-        except CompileError as error:
-            frames = error.stack_trace + unit.called_from
-            raise CompileError(error.reason, frames, error.hint) from error
+        with self.pipeline.timing(parse_bytecode):
+            parse_bytecode(self.context, unit)
+        self.pipeline.observe(parse_bytecode, unit.graph)
         self._units[unit.graph] = unit
         self._size -= unit.size
         unit.size = sum(1 for _ in unit.graph.nodes(Node))
@@ -107,16 +135,15 @@ class Program:
             reason = f"the program's graphs have more than {MAX_NODES} nodes"
             raise CompileError(reason, unit.called_from, "split it into several kernels")
 
-    def _optimize(self, unit: Unit) -> None:
-        pipeline = self.pipeline
-        pipeline.run([parse_bytecode], unit.graph)
-        if unit.is_kernel:
-            pipeline.run((*pipeline.specializing, *pipeline.high, *pipeline.reshaping), unit.graph)
-        else:
-            pipeline.run(pipeline.high, unit.graph)
-        self.find_callees(unit)
+    def _advance(self, unit: Unit, place: int) -> None:
+        tiers = [t for t in self.pipeline.tiers[unit.tiers_passed : place] if isinstance(t, Tier)]
+        for tier in tiers:
+            self.pipeline.run(tier, unit.graph)
+        unit.tiers_passed = place
+        if tiers:
+            self._find_callees(unit)
 
-    def find_callees(self, unit: Unit) -> None:
+    def _find_callees(self, unit: Unit) -> None:
         callees: dict[JavaMethod, Unit] = {}
         for invoke in unit.graph.nodes(InvokeNode):
             if invoke.method not in callees:
@@ -125,7 +152,7 @@ class Program:
         unit.successors = list(callees.values())
 
     def callers_of(self, marked: Callable[[Unit], bool]) -> set[Unit]:
-        """The marked units, and all that may come to call one."""
+        """Return the marked units, and all that may come to call one."""
         callers: dict[Unit, list[Unit]] = {unit: [] for unit in self.units()}
         for unit in callers:
             for callee in unit.successors:
@@ -139,40 +166,42 @@ class Program:
         return found
 
     def recursive_units(self) -> set[Unit]:
-        """Enough of the units on cycles that every cycle has one."""
+        """Return enough of the units on cycles of calls that every cycle has one."""
         return {
             loop.header for entry in self.entry_points for loop in ControlFlowGraph(entry).loops
         }
 
-    def refuse_certain_traps(self) -> None:
-        """A library method that can only trap is an error where the user's code calls it."""
-        traps: dict[Unit, TrapNode] = {}
-        for unit in reversed(units := self.units()):
-            if trap := self._certain_trap(unit, traps):
-                traps[unit] = trap
-        for unit in units:
-            for invoke in unit.graph.nodes(InvokeNode):
-                position, trap = invoke.position, traps.get(self.function(invoke.method))
-                if trap and position and position.method.holder.provenance is Provenance.USER:
-                    error = always_traps(invoke.method, trap)
-                    frames = (*position.frames(), *unit.called_from)
-                    raise CompileError(error.reason, frames, error.hint)
 
-    def _certain_trap(self, unit: Unit, known: dict[Unit, TrapNode]) -> TrapNode | None:
-        """A trap of a unit that has no way to return."""
-        found = None
-        blocks, seen = [unit.graph.entry], {unit.graph.entry}
-        for block in blocks:
-            for node in block.nodes():
-                trap = (
-                    known.get(self.function(node.method)) if isinstance(node, InvokeNode) else node
-                )
-                if isinstance(trap, TrapNode) and trap.hint:
-                    found = found or trap
-                    break
-                if isinstance(node, ReturnNode):
-                    return None
-            else:
-                blocks += [successor for successor in block.successors if successor not in seen]
-                seen.update(block.successors)
-        return found
+def refuse_certain_traps(program: Program) -> None:
+    """Raise an error where the user's code calls a library method that can only trap."""
+    traps: dict[Unit, TrapNode] = {}
+    for unit in reversed(units := program.units()):
+        if trap := _certain_trap(program, unit, traps):
+            traps[unit] = trap
+    for unit in units:
+        for invoke in unit.graph.nodes(InvokeNode):
+            position, trap = invoke.position, traps.get(program.function(invoke.method))
+            if trap and position and position.method.holder.provenance is Provenance.USER:
+                error = always_traps(invoke.method, trap)
+                frames = (*position.frames(), *unit.called_from)
+                raise CompileError(error.reason, frames, error.hint)
+
+
+def _certain_trap(program: Program, unit: Unit, known: dict[Unit, TrapNode]) -> TrapNode | None:
+    """Return one of a unit's traps, if the unit has no way to return."""
+    found = None
+    blocks, seen = [unit.graph.entry], {unit.graph.entry}
+    for block in blocks:
+        for node in block.nodes():
+            trap = (
+                known.get(program.function(node.method)) if isinstance(node, InvokeNode) else node
+            )
+            if isinstance(trap, TrapNode) and trap.hint:
+                found = found or trap
+                break
+            if isinstance(node, ReturnNode):
+                return None
+        else:
+            blocks += [successor for successor in block.successors if successor not in seen]
+            seen.update(block.successors)
+    return found

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
-from graal_py_hsail.backend import PHASES_BY_NAME
 from graal_py_hsail.lir.target import HSAILTargetDescription
 from graal_py_hsail.replacements.math import MathMode
 

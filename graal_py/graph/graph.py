@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import UnionType
 from typing import NamedTuple, TypeVar
 
 from graal_py.graph.cfg import ControlFlowGraph, reverse_postorder
@@ -171,6 +172,10 @@ class Graph:
         """Each after its dominators. Nodes that are removed along the way are passed over."""
         found = [n for block in self.blocks() for n in block.nodes() if isinstance(n, of_class)]
         return (node for node in found if node.block)
+
+    def has(self, classes: type[Node] | UnionType) -> bool:
+        """Tell whether any node is of one of these classes."""
+        return any(isinstance(node, classes) for block in self.blocks() for node in block.nodes())
 
     def add_constant(self, constant: PureNode) -> Node:
         key = constant.value_key()

@@ -17,7 +17,8 @@ from graal_py.meta.kinds import DOUBLE, OBJECT
 from graal_py.meta.types import JavaMethod, JavaType
 from graal_py.nodes import control
 from graal_py.phases.canonicalizer import canonicalize
-from graal_py.phases.tidying import tidy
+from graal_py.phases.guard_elimination import eliminate_guards
+from graal_py.phases.value_numbering import number_values
 
 MAX_STEPS = 40_000_000
 MAX_DEPTH = 10_000
@@ -134,7 +135,9 @@ class Interpreter:
             raise TrapError(error.reason, frames, error.hint) from error
         canonicalize(graph)
         if graph.cfg().loops:
-            tidy(graph)
+            number_values(graph)
+            eliminate_guards(graph)
+            canonicalize(graph)
         return translate(graph, self)
 
     def initialize(self, type: JavaType) -> None:

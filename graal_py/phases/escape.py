@@ -9,6 +9,7 @@ more field, so a phi may hold objects of several classes, and null.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import reduce
 
 from graal_py.graph.graph import Block, Graph
@@ -22,7 +23,6 @@ from graal_py.nodes.control import GuardNode
 from graal_py.nodes.convert import narrow
 from graal_py.nodes.logic import IntegerEqualsNode, IsNullNode, LogicOrNode, equals
 from graal_py.nodes.values import IntegerConstantNode, NullConstantNode, logic_constant
-from graal_py.phases.tidying import tidy
 from graal_py.phases.webs import Allocation, find_webs
 
 Store = objects.StoreFieldNode | objects.StoreIndexedNode
@@ -33,8 +33,11 @@ _HUB: Slot = (-1, INT)  # It is zero for null.
 _LENGTH: Slot = (-2, INT)
 
 
-def replace_scalars(graph: Graph) -> None:
-    """Repeats, since an object escapes into another only until that one is gone."""
+def replace_scalars(graph: Graph) -> Iterator[None]:
+    """Replace the webs that stay local by the values of their fields.
+
+    It goes in rounds, since an object escapes into another only until that one is gone.
+    """
     while True:
         webs = [
             web for web in find_webs(graph) if all(map(_stays_local, web)) and _copies_are_safe(web)
@@ -44,7 +47,7 @@ def replace_scalars(graph: Graph) -> None:
         for web in webs:
             _ask_hubs(graph, web)
         _Replacement(graph, [member for web in webs for member in web]).apply()
-        tidy(graph)
+        yield
 
 
 def _access(node: Node) -> tuple[Node, Slot] | None:

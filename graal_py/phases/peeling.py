@@ -6,14 +6,14 @@ runs earlier than it did, and exceptions stay exact.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.duplication import peel
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PureNode
 from graal_py.nodes.control import GuardNode
 from graal_py.phases.locations import place_of, survives, written_in
-from graal_py.phases.read_elimination import eliminate_reads
-from graal_py.phases.tidying import tidy
 from graal_py.phases.unrolling import size_of
 
 # In nodes.
@@ -21,8 +21,8 @@ _MAX_LOOP = 500
 _MAX_GROWTH = 1000
 
 
-def peel_invariants(graph: Graph) -> None:
-    """Inner loops first."""
+def peel_invariants(graph: Graph) -> Iterator[None]:
+    """Peel one loop in each round, inner loops first. The clean-up removes what is redundant."""
     budget, peeled = _MAX_GROWTH, set()
     while True:
         cfg = graph.cfg()
@@ -37,9 +37,7 @@ def peel_invariants(graph: Graph) -> None:
         budget -= size_of(loop)
         peeled.add(loop.header)
         peel(loop, 1)
-        tidy(graph)
-        eliminate_reads(graph)
-        tidy(graph)
+        yield
 
 
 def _repeats_itself(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> bool:

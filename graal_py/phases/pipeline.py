@@ -1,87 +1,129 @@
-"""The order of the phases, and the one runner that skips, verifies and shows them."""
+"""The terms in which a list of phases is written, and the one runner of such a list.
+
+The list itself is in `graal_py_hotspot_hsail/compiler/pipeline.py`, since it names the phases of
+all three packages.
+
+A phase is a function, and its parameters say what it needs. The runner passes the graph as `graph`,
+and for any other parameter the back end's attribute of that name, such as `heap` or `facts`. A
+phase never calls another. If it needs a clean-up before it can go on, it yields; see `Rounds`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from time import perf_counter
+from typing import Any, ClassVar, NamedTuple
 
 from graal_py.graph.graph import Graph
-from graal_py.phases.dead_code import remove_dead_code
-from graal_py.phases.division import lower_division
-from graal_py.phases.escape import replace_scalars
-from graal_py.phases.guard_elimination import eliminate_guards
-from graal_py.phases.guard_lowering import lower_guards
-from graal_py.phases.peeling import peel_invariants
-from graal_py.phases.predication import predicate
-from graal_py.phases.private_arrays import privatize_arrays
-from graal_py.phases.read_elimination import eliminate_reads
-from graal_py.phases.scheduling import schedule
-from graal_py.phases.specialization import LaunchFacts, specialize
-from graal_py.phases.tidying import TIDY
-from graal_py.phases.tiling import tile_work_items
-from graal_py.phases.unrolling import unroll_fully
-from graal_py.phases.value_numbering import number_values
+from graal_py.graph.verifier import verify
 
-Phase = Callable[[Graph], None]
+Phase = Callable[..., Iterator[None] | None]
 Observer = Callable[[Phase, Graph], None]
 
-OPTIONAL_PHASES: dict[Callable[..., None], str] = {
-    number_values: "value-numbering",
-    eliminate_guards: "guard-elimination",
-    replace_scalars: "escape-analysis",
-    predicate: "predication",
-    schedule: "scheduling",
-    privatize_arrays: "private-arrays",
-    eliminate_reads: "read-elimination",
-    specialize: "specialization",
-    unroll_fully: "unrolling",
-    peel_invariants: "peeling",
-    tile_work_items: "tiling",
-}
+
+class Rounds(NamedTuple):
+    """A phase that yields each time it has changed the graph, and the steps that then clean up.
+
+    A phase that finds nothing to do never yields, and so costs no clean-up.
+    """
+
+    phase: Callable[..., Iterator[None]]
+    then: Sequence[Step]
 
 
-@dataclass(frozen=True)
-class TargetPhases:
-    """What a back end adds to each tier."""
+Step = Phase | Rounds
 
-    link: Sequence[Phase] = ()  # May call more Java code, which the closed world then takes in.
-    lower: Sequence[Phase] = ()  # From Java's objects to memory.
-    optimize: Sequence[Phase] = ()  # On memory accesses, while guards are still nodes.
-    finish: Sequence[Phase] = ()  # From the ways of failing to the calling convention.
+
+class Tier:
+    """Steps that each graph goes through in order, or only each graph that passes a test.
+
+    The test gets its arguments as a phase does.
+    """
+
+    def __init__(self, name: str, *steps: Step, only: Callable[..., bool] | None = None) -> None:
+        self.name = name
+        self.steps = steps
+        self.only = only
+
+
+class ProgramTier:
+    """Phases that run once, on the whole program, when each graph has been through all before."""
+
+    def __init__(self, name: str, *steps: Phase) -> None:
+        self.name = name
+        self.steps = steps
 
 
 class Pipeline:
-    """The high tier runs as each graph is parsed, and the others once the world is closed.
+    """Runs the tiers of one compilation. It skips, times, verifies and shows each phase."""
 
-    A kernel that is compiled for the `facts` of a launch is known to be hot, and is worth more
-    code. It goes through `specializing` before the high tier, and `reshaping` after.
-    """
+    verifies: ClassVar[bool] = False  # The tests set it, since verifying is slow.
 
     def __init__(
         self,
-        target: TargetPhases,
+        tiers: Sequence[Tier | ProgramTier],
+        backend: object,
         skipped: Iterable[Phase] = (),
         observer: Observer | None = None,
-        facts: LaunchFacts | None = None,
     ) -> None:
-        self.high = (*TIDY, replace_scalars, remove_dead_code, privatize_arrays, *target.link)
-        lowering = (*target.lower, lower_division)
-        self.mid = (eliminate_reads, predicate, *lowering, *TIDY, remove_dead_code)
-        self.low = (schedule, *target.optimize, lower_guards, *target.finish, remove_dead_code)
-        self.specializing: Sequence[Phase] = ()
-        self.reshaping: Sequence[Phase] = ()
-        if facts:
-            folding = (partial(specialize, facts), *TIDY, replace_scalars, predicate)
-            self.specializing = (*folding, remove_dead_code, unroll_fully)
-            tiling = (remove_dead_code, partial(tile_work_items, facts.tiles), *TIDY)
-            self.reshaping = (*TIDY, eliminate_reads, peel_invariants, predicate, *tiling)
+        self.tiers = tiers
+        self.seconds: dict[Phase, float] = defaultdict(float)  # Without its clean-ups.
+        self._backend = backend
         self._skipped = set(skipped)
         self._observer = observer
 
-    def run(self, tier: Sequence[Phase], graph: Graph) -> None:
-        for phase in tier:
-            if getattr(phase, "func", phase) not in self._skipped:
-                phase(graph)
-                if self._observer:
-                    self._observer(phase, graph)
+    def run(self, tier: Tier, graph: Graph) -> None:
+        """Take a graph through a tier."""
+        if tier.only is None or self._call(tier.only, graph):
+            self._run_steps(tier.steps, graph)
+
+    def run_on_program(self, tier: ProgramTier, graphs: Sequence[Graph]) -> None:
+        """Take the program that consists of these graphs through a tier."""
+        for phase in tier.steps:
+            if phase not in self._skipped:
+                with self.timing(phase):
+                    self._call(phase)
+                for graph in graphs:
+                    self.observe(phase, graph)
+
+    @contextmanager
+    def timing(self, phase: Phase) -> Iterator[None]:
+        """Count the time of a `with` block as the phase's."""
+        start = perf_counter()
+        yield
+        self.seconds[phase] += perf_counter() - start
+
+    def observe(self, phase: Phase, graph: Graph) -> None:
+        """Verify a graph as a phase has left it, and show it to the observer."""
+        if self.verifies:
+            problems = "\n".join(verify(graph))
+            assert not problems, f"{graph.name} is broken after {phase.__name__}:\n{problems}"
+        if self._observer:
+            self._observer(phase, graph)
+
+    def _run_steps(self, steps: Sequence[Step], graph: Graph) -> None:
+        for step in steps:
+            phase, clean_up = step if isinstance(step, Rounds) else (step, ())
+            if phase in self._skipped:
+                continue
+            start = perf_counter()
+            for _ in self._call(phase, graph) or ():
+                self.seconds[phase] += perf_counter() - start
+                self.observe(phase, graph)
+                self._run_steps(clean_up, graph)
+                start = perf_counter()
+            self.seconds[phase] += perf_counter() - start
+            self.observe(phase, graph)
+
+    def _call(self, function: Callable[..., Any], graph: Graph | None = None) -> Any:
+        names = _parameters(function)
+        return function(*[graph if n == "graph" else getattr(self._backend, n) for n in names])
+
+
+@cache
+def _parameters(function: Callable[..., object]) -> tuple[str, ...]:
+    return tuple(inspect.signature(function).parameters)

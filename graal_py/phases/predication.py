@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PureNode
@@ -11,15 +13,14 @@ from graal_py.nodes.floating import FloatDivNode
 from graal_py.nodes.integer import DivisionNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.logic import ConditionalNode, LogicNegationNode, LogicOrNode
-from graal_py.phases.canonicalizer import canonicalize
 
 _MAX_ARM_COST = 14
 _SLOW_COST = 10
 _MAX_DISJUNCTS = 8
 
 
-def predicate(graph: Graph) -> None:
-    """From the inside out, so that an arm whose own branches are gone can go in turn."""
+def predicate(graph: Graph) -> Iterator[None]:
+    """Remove branches from the inside out, so that an arm whose own are gone can go in turn."""
     while True:
         cfg, changed = graph.cfg(), False
         for block in reversed(cfg.blocks):
@@ -29,7 +30,7 @@ def predicate(graph: Graph) -> None:
                 changed = True
         if not changed:
             return
-        canonicalize(graph)
+        yield
 
 
 def _can_speculate(head: Block, arm: Block) -> bool:

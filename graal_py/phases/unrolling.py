@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.duplication import peel
 from graal_py.graph.graph import Block, Graph
 from graal_py.nodes.calls import InvokeNode
-from graal_py.phases.canonicalizer import canonicalize
 from graal_py.phases.counters import find_counters
-from graal_py.phases.value_numbering import number_values
 
 # In nodes. Copies of straight code share their loads and addresses; those with branches seldom do.
 _MAX_STRAIGHT = 1000
@@ -17,8 +17,8 @@ _MAX_GROWTH = 2500
 _MAX_TRIPS = 32
 
 
-def unroll_fully(graph: Graph) -> None:
-    """From the inside out. A loop may have other exits than its counter's."""
+def unroll_fully(graph: Graph) -> Iterator[None]:
+    """Unroll one innermost loop in each round. It may have other exits than its counter's."""
     budget = _MAX_GROWTH
     while True:
         cfg, before = graph.cfg(), budget
@@ -30,8 +30,7 @@ def unroll_fully(graph: Graph) -> None:
                 break
         if budget == before:
             return
-        for phase in (canonicalize, number_values):
-            phase(graph)
+        yield
 
 
 def size_of(loop: Loop[Block]) -> int:

@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass, replace
 
+from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
-from graal_py_hsail.backend import PHASES_BY_NAME
 from tests.fuzzer.expressions import CLASSES, expression
 from tests.fuzzer.scope import (
     FEATURES,

@@ -12,10 +12,6 @@ from graal_py_hotspot_hsail.options import Options
 from tests.support.java import class_name, compile_java, java_classes
 
 
-def phase_name(phase):
-    return getattr(phase, "func", phase).__name__
-
-
 def assert_valid(graph, when):
     problems = "\n".join(verify(graph))
     assert not problems, f"{graph.name} is broken {when}:\n{problems}"
@@ -24,16 +20,14 @@ def assert_valid(graph, when):
 @contextmanager
 def verifying(observer=None):
     """Verify every graph after every phase, and then call `observer(phase, graph)`."""
-    run = Pipeline.run
+    observe = Pipeline.observe
 
-    def run_and_verify(pipeline, tier, graph):
-        for phase in tier:
-            run(pipeline, [phase], graph)
-            assert_valid(graph, f"after {phase_name(phase)}")
-            if observer:
-                observer(phase, graph)
+    def observe_too(pipeline, phase, graph):
+        observe(pipeline, phase, graph)
+        if observer:
+            observer(phase, graph)
 
-    with mock.patch.object(Pipeline, "run", run_and_verify):
+    with mock.patch.multiple(Pipeline, verifies=True, observe=observe_too):
         yield
 
 
@@ -47,7 +41,7 @@ def graph_text(source, method, after, **options):
     texts = {}
 
     def keep(phase, graph):
-        if phase_name(phase) == after:
+        if phase.__name__ == after:
             texts[graph.name.rpartition(".")[2]] = format_graph(graph)
 
     with verifying(keep):
@@ -68,3 +62,8 @@ def kernel_text(kernel):
 
 def mnemonics(kernel):
     return re.findall(r"(?m)^\s+([a-z][\w()]*)[ ;]", kernel_text(kernel))
+
+
+def backend_for(vm, entry_point, facts=None):
+    """The back end of one compilation, which has not begun."""
+    return vm._backend([entry_point], False, None, facts)

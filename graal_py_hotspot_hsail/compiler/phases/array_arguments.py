@@ -19,8 +19,9 @@ from graal_py.nodes.integer import AndNode
 from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode
 from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
-from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, constant
+from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, ParameterNode, constant
 from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
+from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.compiler.nodes import LengthParameterNode
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_element_access
 from graal_py_hotspot_hsail.compiler.signature import LENGTH, Signature
@@ -29,14 +30,31 @@ Choice = PhiNode | ConditionalNode
 
 
 def flatten_array_arguments(
+    program: Program, signatures: dict[Unit, Signature], facts: LaunchFacts | None, graph: Graph
+) -> None:
+    """Decide how each of a kernel's arguments travels, and start its Signature with that."""
+    if not graph.is_kernel:
+        return
+    unit, context = program.unit_of(graph), program.context
+    *declared, item = unit.method.parameters
+    descriptors = declared if item == "I" else [*declared, f"[{item}"]
+    types = [descriptor_stamp(context.meta, descriptor).type for descriptor in descriptors]
+    signature = signatures[unit] = Signature()
+    signature.integers = [p.index for p in graph.nodes(ParameterNode) if p.kind.is_integer]
+    _flatten_all(graph, program.world, types, signature, facts)
+    for index, type in enumerate(types):
+        if type and index not in signature.flat_arrays:
+            context.heap.hub(type)
+
+
+def _flatten_all(
     graph: Graph,
     world: World,
     types: list[JavaType | None],
     signature: Signature,
-    facts: LaunchFacts | None = None,
+    facts: LaunchFacts | None,
 ) -> None:
-    """`types` has the type of each of the kernel's reference parameters, by index."""
-    signature.flat_arrays, signature.written_arrays = {}, set()
+    """Flatten the arrays that allow it. `types` has each reference parameter's type, by index."""
     nodes = {node.index: node for node in graph.nodes(ObjectParameterNode)}
     for type in dict.fromkeys(filter(None, types)):
         if not type.component or type.component.kind is OBJECT or type in world.shared_arrays:
@@ -61,7 +79,7 @@ def flatten_array_arguments(
 
 
 def _may_hold(world: World, parameter: JavaType, array: JavaType) -> bool:
-    """Whether the same array could be passed as, or inside, another parameter."""
+    """Tell whether the same array could be passed as, or inside, another parameter."""
     declared = [parameter]
     for type in declared:
         if array.is_subtype_of(type):
@@ -106,7 +124,10 @@ def _locations(
     signature: Signature,
     facts: LaunchFacts | None,
 ) -> dict[Node, int]:
-    """Two arguments are one array or do not overlap, and none lies in the heap."""
+    """Give each array a location, which it shares with those that may be the same array.
+
+    Two arguments are one array or do not overlap, and none lies in the heap.
+    """
     apart = facts and facts.distinct and len(web) == len(parameters)
     locations: dict[Node, int] = {}
     for group in ([p] for p in parameters) if apart else [parameters] if parameters else ():

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from graal_py.graph.graph import Block, Graph, Parameter
 from graal_py.graph.node import Node
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, JavaKind
-from graal_py.meta.types import JavaMethod
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import IfNode, RaiseNode, ReturnNode
@@ -22,6 +21,7 @@ from graal_py.nodes.values import (
     WorkItemIdNode,
     constant,
 )
+from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.heap_effects import returning_blocks
 from graal_py_hotspot_hsail.compiler.phases.lowering import object_at
 from graal_py_hotspot_hsail.compiler.signature import Hidden, Signature
@@ -86,7 +86,7 @@ class Convention:
             b.add(WriteNode(LONG, self.record, offset, constant(LONG, 0)))
 
     def _admit(self, first: Node, index: Node) -> None:
-        """Garbage is collected between launches, so a work-item that finds little room waits."""
+        """Make a work-item that finds little room return, and wait for garbage to be collected."""
         b = self._b
         started = self._parameter(Hidden.STARTED, "started", OBJECT)
         flag = b.add(AddressNode(started, ZeroExtendNode(index), 1))
@@ -103,19 +103,21 @@ class Convention:
         b.add(WriteNode(BYTE, flag, 0, constant(BYTE.stack_kind, 1)))
 
 
-def touches_heap(graph: Graph) -> bool:
-    """Whether the graph itself needs to know where the heap is."""
+def pass_heap_base(program: Program) -> None:
+    """Give each unit that needs the heap's address a last parameter for it, which calls fill."""
+    with_heap = program.callers_of(lambda unit: _touches_heap(unit.graph))
+    callees = {unit.method for unit in with_heap if not unit.is_kernel}
+    for graph in (unit.graph for unit in with_heap):
+        graph.parameters[Hidden.HEAP] = Parameter("heap", OBJECT)
+        for invoke in graph.nodes(InvokeNode):
+            if invoke.method in callees:
+                invoke.arguments.append(base := Builder.at(graph, invoke).add(HeapBaseNode()))
+                base.add_usage(invoke)
+
+
+def _touches_heap(graph: Graph) -> bool:
     return any(
         isinstance(node, HeapBaseNode | ObjectConstantNode)
         or (isinstance(node, AccessNode) and node.element is OBJECT)
         for node in graph.nodes(Node)
     )
-
-
-def pass_heap_base(graph: Graph, callees: set[JavaMethod]) -> None:
-    """Give a graph the heap's address as its last parameter, and hand it on to these callees."""
-    graph.parameters[Hidden.HEAP] = Parameter("heap", OBJECT)
-    for invoke in graph.nodes(InvokeNode):
-        if invoke.method in callees:
-            invoke.arguments.append(base := Builder.at(graph, invoke).add(HeapBaseNode()))
-            base.add_usage(invoke)

@@ -12,17 +12,28 @@ from functools import cached_property
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
+from graal_py.meta.access import MetaAccess
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.kinds import INT, LONG, OBJECT, VOID
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import ExceptionPendingNode, InvokeNode
-from graal_py.nodes.control import GotoNode, IfNode, RaiseNode, ReturnNode, TrapNode, UnwindNode
+from graal_py.nodes.control import (
+    GotoNode,
+    GuardNode,
+    IfNode,
+    RaiseNode,
+    ReturnNode,
+    TrapNode,
+    UnwindNode,
+)
 from graal_py.nodes.convert import ReinterpretNode, ZeroExtendNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerSubNode
 from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, equals
 from graal_py.nodes.memory import AddressNode, HeapBaseNode, ReadNode, WriteNode
+from graal_py.nodes.objects import Allocating
 from graal_py.nodes.values import constant
+from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.compiler.nodes import (
     CallDepthNode,
     CurrentSiteNode,
@@ -31,9 +42,11 @@ from graal_py_hotspot_hsail.compiler.nodes import (
     WorkItemRecordNode,
 )
 from graal_py_hotspot_hsail.compiler.phases.conventions import Convention
+from graal_py_hotspot_hsail.compiler.signature import Signature
 from graal_py_hotspot_hsail.compiler.sites import CAUSE_MASK, FIRST_FATAL_CODE, Event, SiteTable
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig, WorkItemRecord
 
+STUB_CLASS = "graalpy/vm/Stubs"
 STUBS: dict[Reason | Event, str] = {
     Reason.NULL_POINTER: "createNullPointerException",
     Reason.OUT_OF_BOUNDS: "createOutOfBoundsException",
@@ -49,20 +62,47 @@ STUBS: dict[Reason | Event, str] = {
 }
 
 
-class FailureLowering:
-    """For one graph."""
+NeedsOwnRecord = Allocating | UnwindNode | WorkItemRecordNode | CallDepthNode
+_Failing = NeedsOwnRecord | GuardNode | RaiseNode | TrapNode
+
+
+def find_failing_units(program: Program, failing: set[Unit]) -> None:
+    """Add to `failing` the units that may fail, and all that may come to call one."""
+    failing |= program.callers_of(lambda unit: unit.graph.has(_Failing))
+
+
+def lower_failures(
+    program: Program,
+    failing: set[Unit],
+    signatures: dict[Unit, Signature],
+    sites: SiteTable,
+    graph: Graph,
+) -> None:
+    """Give a graph that may fail its record, and turn each failure into the call of a stub."""
+
+    def may_fail(method: JavaMethod) -> bool:
+        return program.function(method) in failing
+
+    def uses_record(node: Node) -> bool:
+        if isinstance(node, InvokeNode):
+            return may_fail(node.method)
+        return isinstance(node, WorkItemRecordNode | ExceptionPendingNode)
+
+    if (unit := program.unit_of(graph)) in failing:
+        convention = Convention(graph, signatures.get(unit, Signature()), uses_record)
+        _FailureLowering(graph, convention, sites, program.context.meta).run(may_fail)
+
+
+class _FailureLowering:
+    """Lowers the failures of one graph, and keeps the blocks that they share."""
 
     def __init__(
-        self,
-        graph: Graph,
-        convention: Convention,
-        sites: SiteTable,
-        stub: Callable[[str], JavaMethod],
+        self, graph: Graph, convention: Convention, sites: SiteTable, meta: MetaAccess
     ) -> None:
         self._graph = graph
         self._convention = convention
         self._sites = sites
-        self._stub = stub
+        self._meta = meta
         self._stub_calls: dict[str, tuple[Block, list[PhiNode]]] = {}
 
     def run(self, may_fail: Callable[[JavaMethod], bool]) -> None:
@@ -100,6 +140,9 @@ class FailureLowering:
     def _record(self) -> Node:
         return self._convention.record
 
+    def _stub(self, name: str) -> JavaMethod:
+        return self._meta.routine(f"{STUB_CLASS}.{name}")
+
     def _status(self) -> Node:
         return ReadNode(INT, self._record, WorkItemRecord.SITE)
 
@@ -129,7 +172,7 @@ class FailureLowering:
 
     @cached_property
     def _exit(self) -> Block:
-        """Where the function returns with a failure in the record."""
+        """The block in which the function returns with a failure in the record."""
         b, result = Builder(self._graph, Block(is_cold=True)), self._graph.result
         if self._graph.is_kernel and self._convention.has_own_record:
             report = [self._convention.launch_record, self._status()]

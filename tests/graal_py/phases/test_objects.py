@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from graal_py_hsail.backend import PHASES_BY_NAME
+from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from tests.support.graphs import compile_verified, graph_text
 
 SOURCE = """

@@ -1,0 +1,123 @@
+"""The compiler's whole pipeline, from parsed bytecode to the graphs of which LIR is made.
+
+`graal_py/phases/pipeline.py` explains how the list is written and run.
+"""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Graph
+from graal_py.phases.canonicalizer import canonicalize
+from graal_py.phases.dead_code import remove_dead_code
+from graal_py.phases.division import lower_division
+from graal_py.phases.escape import replace_scalars
+from graal_py.phases.guard_elimination import eliminate_guards
+from graal_py.phases.guard_lowering import lower_guards
+from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.peeling import peel_invariants
+from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
+from graal_py.phases.predication import predicate
+from graal_py.phases.private_arrays import privatize_arrays
+from graal_py.phases.read_elimination import eliminate_reads
+from graal_py.phases.scheduling import schedule
+from graal_py.phases.specialization import LaunchFacts, specialize
+from graal_py.phases.tiling import tile_work_items
+from graal_py.phases.unrolling import unroll_fully
+from graal_py.phases.value_numbering import number_values
+from graal_py.program import refuse_certain_traps
+from graal_py_hotspot_hsail.compiler.phases.array_arguments import flatten_array_arguments
+from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
+from graal_py_hotspot_hsail.compiler.phases.failures import find_failing_units, lower_failures
+from graal_py_hotspot_hsail.compiler.phases.linking import link_runtime
+from graal_py_hotspot_hsail.compiler.phases.lowering import lower_objects
+from graal_py_hotspot_hsail.compiler.phases.signatures import record_effects, record_parameters
+from graal_py_hotspot_hsail.compiler.phases.stack_checks import check_stack_depth
+from graal_py_hotspot_hsail.compiler.phases.type_checks import lower_type_checks
+from graal_py_hsail.lir.vector_merger import merge_vectors
+from graal_py_hsail.replacements.math import expand_fast_math
+
+
+def _is_hot_kernel(facts: LaunchFacts | None, graph: Graph) -> bool:
+    """Tell whether a graph is a kernel that is compiled for one launch, and so worth more code."""
+    return facts is not None and graph.is_kernel
+
+
+_TIDY = (canonicalize, number_values, eliminate_guards, canonicalize)
+_REPLACE_SCALARS = Rounds(replace_scalars, then=_TIDY)
+_PREDICATE = Rounds(predicate, then=[canonicalize])
+
+PIPELINE: list[Tier | ProgramTier] = [
+    # The world is open: each graph comes here from the parser, and what it calls is parsed next.
+    Tier(
+        "specializing",
+        specialize,
+        *_TIDY,
+        _REPLACE_SCALARS,
+        _PREDICATE,
+        remove_dead_code,
+        Rounds(unroll_fully, then=[canonicalize, number_values]),
+        only=_is_hot_kernel,
+    ),
+    Tier(
+        "high",
+        *_TIDY,
+        _REPLACE_SCALARS,
+        remove_dead_code,
+        privatize_arrays,
+        relax_local_atomics,
+        _REPLACE_SCALARS,
+        expand_fast_math,
+        canonicalize,
+        flatten_array_arguments,
+        link_runtime,
+    ),
+    Tier(
+        "reshaping",
+        *_TIDY,
+        eliminate_reads,
+        Rounds(peel_invariants, then=[*_TIDY, eliminate_reads, *_TIDY]),
+        _PREDICATE,
+        remove_dead_code,
+        tile_work_items,
+        *_TIDY,
+        only=_is_hot_kernel,
+    ),
+    # The world is closed: every class that can have instances is known.
+    ProgramTier("closing", refuse_certain_traps),
+    ProgramTier("analysis", check_stack_depth, find_failing_units, record_effects),
+    # Lowering calls for stubs and other routines of ours, which then catch up on the Tiers above.
+    Tier(
+        "mid",
+        eliminate_reads,
+        _PREDICATE,
+        lower_type_checks,
+        lower_objects,
+        lower_division,
+        *_TIDY,
+        remove_dead_code,
+    ),
+    Tier(
+        "low",
+        schedule,
+        merge_vectors,
+        lower_guards,  # Guards branch late, so that the phases before see long blocks.
+        lower_failures,
+        remove_dead_code,
+    ),
+    ProgramTier("linking", pass_heap_base, record_parameters),
+]
+
+# The optional phases, by the names that `disable` takes. One is skipped wherever it is listed.
+PHASES_BY_NAME: dict[str, Phase] = {
+    "value-numbering": number_values,
+    "guard-elimination": eliminate_guards,
+    "escape-analysis": replace_scalars,
+    "predication": predicate,
+    "scheduling": schedule,
+    "private-arrays": privatize_arrays,
+    "read-elimination": eliminate_reads,
+    "specialization": specialize,
+    "unrolling": unroll_fully,
+    "peeling": peel_invariants,
+    "tiling": tile_work_items,
+    "vector-merging": merge_vectors,
+}
