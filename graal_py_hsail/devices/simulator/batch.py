@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,17 @@ from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, R
 from graal_py_hsail.devices.simulator.values import Indices, Value
 
 
+class PrivateFrame(NamedTuple):
+    """The private variables of an activation, and the addresses that they lie between."""
+
+    base: int
+    top: int
+    regions: list[Region]
+
+
 class Batch:
+    """The memory and the call stack of the work-groups that run together."""
+
     def __init__(
         self,
         dispatch: Dispatch,
@@ -33,20 +44,24 @@ class Batch:
         )
         self.spaces[Segment.GROUP] = AddressSpace(_copies(layout.group, 0, work_items, group_size))
         self.spaces[Segment.PRIVATE] = AddressSpace(_copies(layout.private, 0, work_items, 1))
-        # A caller waits for all its lanes to return, so one stack pointer serves the whole batch.
+        # Only one chain of calls runs at a time, so one stack pointer serves the whole batch.
         self.frame_base = 0
         self._stack_top = end(layout.private)
 
+    def new_frame(self, variables: Sequence[Placed], work_items: Indices) -> PrivateFrame:
+        """Make an activation's private variables, to lie on top of the stack as it is now."""
+        base, owners = self._stack_top, range(work_items[0], work_items[-1] + 1)
+        return PrivateFrame(base, base + end(variables), _copies(variables, base, owners, 1))
+
     @contextmanager
-    def private_frame(self, variables: Sequence[Placed], work_items: Indices) -> Iterator[None]:
-        """Give an activation its private variables, at their offsets from `frame_base`."""
-        outer, base = self.frame_base, self._stack_top
-        self.frame_base, self._stack_top = base, base + end(variables)
-        owners = range(work_items[0], work_items[-1] + 1)
-        self.spaces[Segment.PRIVATE].push(_copies(variables, base, owners, 1))
+    def on_stack(self, frame: PrivateFrame) -> Iterator[None]:
+        """Make a frame the current one. Its variables are at their offsets from `frame_base`."""
+        outer = self.frame_base
+        self.frame_base, self._stack_top = frame.base, frame.top
+        self.spaces[Segment.PRIVATE].push(frame.regions)
         yield
-        self.spaces[Segment.PRIVATE].pop(len(variables))
-        self.frame_base, self._stack_top = outer, base
+        self.spaces[Segment.PRIVATE].pop(len(frame.regions))
+        self.frame_base, self._stack_top = outer, frame.base
 
     def current_group_size(self, ids: Value) -> Value:
         """The last work-group of the grid may be partial."""

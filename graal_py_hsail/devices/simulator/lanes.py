@@ -24,7 +24,7 @@ class Lanes:
     slots: list[Value]
 
     def select(self, chosen: Indices, live: Sequence[int]) -> Lanes:
-        """Some of the lanes, with their `live` slots. A lone lane gets scalars, for speed."""
+        """Return some lanes, with their `live` slots. A lone lane gets scalars, for speed."""
         index = chosen if len(chosen) > 1 else int(chosen[0])
         slots: list[Value] = [UNSET] * len(self.slots)
         for slot in live:
@@ -32,9 +32,14 @@ class Lanes:
             slots[slot] = value[index] if value.ndim else value
         return Lanes(self.batch, self.work_items[chosen], slots)
 
+    def part(self, work_items: Indices) -> tuple[Lanes, Lanes]:
+        """Split into the lanes of some work-items and all the others, with every slot."""
+        chosen, slots = np.isin(self.work_items, work_items), range(len(self.slots))
+        return self.select(chosen.nonzero()[0], slots), self.select((~chosen).nonzero()[0], slots)
+
     @property
     def ids(self) -> Value:
-        """The work-items, as a value."""
+        """The ids of the work-items, as a register would hold them."""
         return self.work_items if len(self.work_items) > 1 else self.work_items[0]
 
 

@@ -28,19 +28,20 @@ class CallSite(NamedTuple):
 
 # The rank at which all the lanes go on, or else each rank with the lanes that go there.
 Outcome = int | list[tuple[int, Indices]]
+Step = Callable[[Lanes], CallSite | None]
 Branch = Callable[[Lanes], Outcome]
 
 
-class Code(NamedTuple):
+class DecodedBlock(NamedTuple):
     """A decoded block. A step that is a call returns its site, for the scheduler to make it."""
 
-    steps: dict[Callable[[Lanes], CallSite | None], Instruction | Call]
+    steps: dict[Step, Instruction | Call]
     branch: Branch
     terminator: Instruction | None
 
 
 class Routine:
-    """Lanes wait at ranks, and those at the lowest rank run first.
+    """A function whose blocks have ranks. Lanes wait at ranks, and the lowest run first.
 
     Blocks are ranked in loop order, so every lane that can still reach a block does so before it
     runs. A loop's header has a second rank after the loop's last block, for its back edges: no lane
@@ -60,7 +61,7 @@ class Routine:
         self._loops = {loop.header: loop for loop in cfg.loops}
         self._cfg = cfg
         self.return_rank = len(stations)
-        self.code: list[Code | None] = [None] * len(stations)
+        self.code: list[DecodedBlock | None] = [None] * len(stations)
 
     def polling_ranks(self, polling_functions: set[str]) -> set[int]:
         return {self._ranks[loop] for loop in polling_loops(self._cfg, polling_functions)}
@@ -68,16 +69,14 @@ class Routine:
     def live(self, rank: int) -> list[int]:
         return self.frame.live[self._blocks[rank]]
 
-    def decode(self, rank: int) -> Code:
+    def decode(self, rank: int) -> DecodedBlock:
         block = self._blocks[rank]
         steps = {self._step(statement, call): statement for statement, call in statements(block)}
-        code = Code(steps, self._branch(block), block.terminator)
+        code = DecodedBlock(steps, self._branch(block), block.terminator)
         self.code[rank] = code
         return code
 
-    def _step(
-        self, statement: Instruction | Call, call: Call | None
-    ) -> Callable[[Lanes], CallSite | None]:
+    def _step(self, statement: Instruction | Call, call: Call | None) -> Step:
         if isinstance(statement, Instruction):
             return DECODERS[statement.opcode](self._operands, statement, call)
         site = CallSite(statement, *self.frame.passed(statement))

@@ -1,26 +1,22 @@
-"""Decides which lanes run next, and keeps the call stack.
-
-An activation is a generator that yields its calls, so HSAIL's stack is not Python's.
-"""
+"""Runs the lanes of a batch through their blocks and calls, and keeps the call stack."""
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from functools import cached_property
-from heapq import heappop, heappush
-from typing import NamedTuple
 
 import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Call, Instruction, Module
 from graal_py_hsail.devices.flow import polling_functions
-from graal_py_hsail.devices.simulator.batch import Batch
+from graal_py_hsail.devices.simulator.batch import Batch, PrivateFrame
 from graal_py_hsail.devices.simulator.faults import Fault, describe
 from graal_py_hsail.devices.simulator.lanes import Lanes, merge
 from graal_py_hsail.devices.simulator.layout import Layout
-from graal_py_hsail.devices.simulator.routine import CallSite, Routine
+from graal_py_hsail.devices.simulator.routine import CallSite, DecodedBlock, Routine, Step
 from graal_py_hsail.devices.simulator.values import UNSET, Indices
+from graal_py_hsail.devices.simulator.waiting import Activation, Exit, PausedCall, Turn, Waiting
 
 # An activation at depth d may take 1/d of this many bytes, so a whole stack takes a few times it.
 STACK_BUDGET = 64 << 20
@@ -28,16 +24,9 @@ _CALLERS_SHOWN = 8
 _IDLE_ROUNDS = 2
 
 
-class _Invocation(NamedTuple):
-    routine: Routine
-    lanes: Lanes
-
-
-# Ends with the lanes that it began with, holding the result; or with None if there is no result.
-_Activation = Generator[_Invocation, Lanes | None, Lanes | None]
-
-
 class Scheduler:
+    """Runs the functions of a module, one batch at a time."""
+
     def __init__(self, module: Module, layout: Layout, kind: type[Routine] = Routine) -> None:
         self._module = module
         self._kind = kind
@@ -45,6 +34,7 @@ class Scheduler:
         self._routines: dict[str, Routine] = {}
         self._polling = polling_functions(module)
         self._polling_ranks: dict[Routine, set[int]] = {}
+        self._lane_count = 0  # Of the batch that is running.
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
@@ -55,143 +45,161 @@ class Scheduler:
         return self._routines[name]
 
     def run(self, kernel: Routine, batch: Batch, work_items: Indices) -> None:
+        self._lane_count = len(work_items)
         lanes = Lanes(batch, work_items, [UNSET] * kernel.frame.slot_count)
-        stack = [self._start(_Invocation(kernel, lanes))]
-        returned = None
-        while stack:
-            try:
-                invocation = stack[-1].send(returned)
-            except StopIteration as finished:
-                stack.pop()
-                returned = finished.value
-            else:
-                stack.append(self._start(invocation))
-                returned = None
+        rest: Activation | None = self._start(kernel, lanes)
+        while rest:
+            rest = _drive(rest).rest
 
-    def _start(self, invocation: _Invocation) -> _Activation:
-        routine, lanes = invocation
+    def _start(self, routine: Routine, lanes: Lanes) -> Activation:
         first, last = int(lanes.work_items[0]), int(lanes.work_items[-1])
         if (last - first) * routine.footprint * len(lanes.batch.calls) > STACK_BUDGET:
             unit = lanes.batch.group_size if self._has_barrier else 1
             if first // unit != last // unit:
-                return _in_halves(invocation, (first // unit + last // unit + 1) // 2 * unit)
-        return self._with_private(invocation) if routine.private else self._activate(invocation)
+                middle = lanes.work_items.searchsorted(
+                    (first // unit + last // unit + 1) // 2 * unit
+                )
+                halves = np.split(np.arange(len(lanes.work_items)), [middle])
+                parts = (lanes.select(half, routine.frame.parameters) for half in halves)
+                return _one_by_one(routine, (self._start(routine, part) for part in parts))
+        activation = self._activate(routine, Waiting(routine, lanes))
+        if not routine.private:
+            return activation
+        frame = lanes.batch.new_frame(routine.private, lanes.work_items)
+        return _in_frame(lanes.batch, frame, activation)
 
     @cached_property
     def _has_barrier(self) -> bool:
         return any(function.has_barrier for function in self._module.functions.values())
 
-    def _with_private(self, invocation: _Invocation) -> _Activation:
-        lanes = invocation.lanes
-        with lanes.batch.private_frame(invocation.routine.private, lanes.work_items):
-            return (yield from self._activate(invocation))
-
-    def _activate(self, invocation: _Invocation) -> _Activation:
-        routine, lanes = invocation
-        waiting, calls = _Waiting(routine.return_rank), lanes.batch.calls
+    def _activate(self, routine: Routine, waiting: Waiting) -> Activation:
         polling = self._polling_ranks[routine]
-        results = routine.frame.results
-        rank = 0
-        while True:
-            if rank in polling and waiting.is_starved_by(lanes):
-                waiting.put_off(rank, lanes)
-                rank, parts = waiting.pop()
-                lanes = merge(parts, routine.live(rank))
-            code = routine.code[rank] or routine.decode(rank)
-            try:
-                for step in code.steps:
-                    if site := step(lanes):
-                        callee = self._invoke(site, lanes)
-                        calls.append(site.call)
-                        returned = yield callee
-                        calls.pop()
-                        if returned:
-                            result = returned.slots[callee.routine.frame.results[0]]
-                            lanes.slots[site.results[0]] = result
-            except Fault as fault:
-                raise _report(fault, code.steps[step], lanes) from None
-            try:
-                outcome = code.branch(lanes)
-            except Fault as fault:
-                assert code.terminator
-                raise _report(fault, code.terminator, lanes) from None
-            if not isinstance(outcome, int):
-                for rank, chosen in outcome:
-                    waiting.add(rank, lanes.select(chosen, routine.live(rank)))
-            elif outcome < (waiting.ranks[0] if waiting.ranks else routine.return_rank):
+        while turn := waiting.next_turn():
+            rank, lanes, paused = turn
+            while (
+                paused or rank not in polling or not self._put_off_if_spinning(waiting, rank, lanes)
+            ):
+                code = routine.code[rank] or routine.decode(rank)
+                if not (
+                    through := (yield from self._run_steps(code, waiting, rank, lanes, paused))
+                ):
+                    break
+                lanes, paused = through, None
+                try:
+                    outcome = code.branch(lanes)
+                except Fault as fault:
+                    assert code.terminator
+                    raise _report(fault, code.terminator, lanes) from None
+                if not isinstance(outcome, int):
+                    for rank, chosen in outcome:
+                        waiting.add(rank, lanes.select(chosen, routine.live(rank)))
+                    break
+                if outcome >= waiting.lowest_rank:
+                    waiting.add(outcome, lanes)
+                    break
                 rank = outcome
-                continue
-            elif not waiting.ranks:
-                return lanes if results else None
-            else:
-                waiting.add(outcome, lanes)
-            rank, parts = waiting.pop()
-            if rank == routine.return_rank:
-                return merge(parts, results) if results else None
-            lanes = merge(parts, routine.live(rank))
+        returned, pauses = waiting.end_round()
+        return _exit(routine, returned, self._activate(routine, waiting) if pauses else None)
 
-    def _invoke(self, site: CallSite, lanes: Lanes) -> _Invocation:
-        if (depth := len(lanes.batch.calls)) >= lanes.batch.dispatch.call_depth:
-            raise Fault(f"calls are nested more than {depth} deep")
+    def _put_off_if_spinning(self, waiting: Waiting, rank: int, lanes: Lanes) -> bool:
+        """Put off lanes that none has left for some rounds: one that waits may hold their lock.
+
+        A pause unwinds the stack, so the deeper the lanes are, the more rounds they are given.
+        """
+        patience = _IDLE_ROUNDS + len(lanes.batch.calls)
+        if (
+            len(lanes.work_items) == self._lane_count
+            or waiting.count_idle_round(rank, lanes) <= patience
+        ):
+            return False
+        waiting.put_off(Turn(rank, lanes))
+        return True
+
+    def _run_steps(
+        self,
+        code: DecodedBlock,
+        waiting: Waiting,
+        rank: int,
+        lanes: Lanes,
+        paused: PausedCall | None,
+    ) -> Generator[Activation, Exit, Lanes | None]:
+        """Run a block, or the rest of one, and return the lanes that no call has kept."""
+        steps, calls = iter(paused.following if paused else code.steps), lanes.batch.calls
+        while site := paused.site if paused else _run_to_call(code, steps, lanes):
+            calls.append(site.call)
+            returned, rest = yield paused.callee if paused else self._invoke(site, lanes)
+            calls.pop()
+            paused = None
+            if rest:
+                following = list(steps)
+                call, steps = PausedCall(site, rest, following), iter(following)
+                if not returned:
+                    waiting.put_off(Turn(rank, lanes, call))
+                    return None
+                lanes, kept = lanes.part(returned.work_items)
+                waiting.put_off(Turn(rank, kept, call))
+            if returned and site.results:
+                result = self.routine(site.call.callee).frame.results[0]
+                lanes.slots[site.results[0]] = returned.slots[result]
+        return lanes
+
+    def _invoke(self, site: CallSite, lanes: Lanes) -> Activation:
         routine = self.routine(site.call.callee)
         slots = [UNSET] * routine.frame.slot_count
         for parameter, argument in zip(routine.frame.parameters, site.arguments, strict=True):
             slots[parameter] = lanes.slots[argument]
         for argument in site.arguments:  # The next call must set its own.
             lanes.slots[argument] = UNSET
-        return _Invocation(routine, Lanes(lanes.batch, lanes.work_items, slots))
+        return self._start(routine, Lanes(lanes.batch, lanes.work_items, slots))
 
 
-class _Waiting:
-    """The lanes of an activation that are not running, by the rank at which they will go on."""
-
-    def __init__(self, return_rank: int) -> None:
-        self.ranks: list[float] = []  # A heap.
-        self._parts: dict[float, list[Lanes]] = {}
-        self._last_turn = return_rank - 0.5  # That of the lanes which are put off.
-        self._put_off: list[tuple[int, Lanes]] = []
-        self._spinners = self._idle_rounds = 0
-
-    def is_starved_by(self, lanes: Lanes) -> bool:
-        """At each round of a loop that polls. If no lane leaves it, one here may hold the lock."""
-        count = len(lanes.work_items)
-        self._idle_rounds = self._idle_rounds + 1 if count == self._spinners else 0
-        self._spinners = count
-        can_run = bool(self.ranks) and self.ranks[0] <= self._last_turn
-        return can_run and self._idle_rounds > _IDLE_ROUNDS
-
-    def put_off(self, rank: int, lanes: Lanes) -> None:
-        """Until all the others have had their turn."""
-        if not self._put_off:
-            heappush(self.ranks, self._last_turn)
-        self._put_off.append((rank, lanes))
-        self._idle_rounds = 0
-
-    def add(self, rank: int, lanes: Lanes) -> None:
-        if rank in self._parts:
-            self._parts[rank].append(lanes)
-        else:
-            self._parts[rank] = [lanes]
-            heappush(self.ranks, rank)
-
-    def pop(self) -> tuple[int, list[Lanes]]:
-        if (rank := heappop(self.ranks)) == self._last_turn:
-            while self._put_off:
-                self.add(*self._put_off.pop())
-            rank = heappop(self.ranks)
-        return int(rank), self._parts.pop(rank)
+def _drive(activation: Activation) -> Exit:
+    """Run an activation, and those that it yields, until it ends."""
+    stack = [activation]
+    ended: Exit | None = None
+    while stack:
+        try:
+            stack.append(stack[-1].send(ended) if ended else next(stack[-1]))
+            ended = None
+        except StopIteration as finished:
+            stack.pop()
+            ended = finished.value
+    assert ended
+    return ended
 
 
-def _in_halves(invocation: _Invocation, middle: int) -> _Activation:
-    """Make a call for the work-items below `middle`, and then for the others."""
-    frame, lanes = invocation.routine.frame, invocation.lanes
-    parts = []
-    for chosen in np.split(
-        np.arange(len(lanes.work_items)), [lanes.work_items.searchsorted(middle)]
-    ):
-        if part := (yield invocation._replace(lanes=lanes.select(chosen, frame.parameters))):
-            parts.append(part)
-    return merge(parts, frame.results) if parts else None
+def _run_to_call(code: DecodedBlock, steps: Iterator[Step], lanes: Lanes) -> CallSite | None:
+    """Run steps up to the next call, and return its site."""
+    try:
+        for step in steps:
+            if site := step(lanes):
+                if (depth := len(lanes.batch.calls)) >= lanes.batch.dispatch.call_depth:
+                    raise Fault(f"calls are nested more than {depth} deep")
+                return site
+    except Fault as fault:
+        raise _report(fault, code.steps[step], lanes) from None
+    return None
+
+
+def _exit(routine: Routine, returned: list[Lanes], rest: Activation | None) -> Exit:
+    return Exit(merge(returned, routine.frame.results) if returned else None, rest)
+
+
+def _in_frame(batch: Batch, frame: PrivateFrame, activation: Activation) -> Activation:
+    """Give an activation its private variables, which leave the stack while it pauses."""
+    with batch.on_stack(frame):
+        returned, rest = yield from activation
+    return Exit(returned, rest and _in_frame(batch, frame, rest))
+
+
+def _one_by_one(routine: Routine, parts: Iterable[Activation]) -> Activation:
+    """Make a call for each part of its lanes in turn, to need less memory at once."""
+    returned, paused = [], []
+    for part in parts:
+        lanes, rest = yield part
+        returned += [lanes] if lanes else []
+        paused += [rest] if rest else []
+    return _exit(routine, returned, _one_by_one(routine, paused) if paused else None)
 
 
 def _report(fault: Fault, statement: Instruction | Call, lanes: Lanes) -> DeviceError:
