@@ -13,7 +13,7 @@ from graal_py_hsail.asm.module import Call
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.faults import Fault, first_lane
 from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
-from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, Region
+from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, MemoryRegion
 from graal_py_hsail.devices.simulator.values import Indices, Value
 
 
@@ -22,7 +22,7 @@ class PrivateFrame(NamedTuple):
 
     base: int
     top: int
-    regions: list[Region]
+    regions: list[MemoryRegion]
 
 
 class Batch:
@@ -84,7 +84,9 @@ class Batch:
         )
 
 
-def _copies(variables: Sequence[Placed], base: int, owners: range, sharers: int) -> list[Region]:
+def _copies(
+    variables: Sequence[Placed], base: int, owners: range, sharers: int
+) -> list[MemoryRegion]:
     if base + end(variables) >= 1 << 32:
         raise Fault(f"the {variables[0].variable.segment} segment outgrows its 32-bit addresses")
     return [LocalRegion(v.name, base + at, v.size, owners, sharers) for v, at in variables]

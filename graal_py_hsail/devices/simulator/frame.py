@@ -51,7 +51,7 @@ class Cell(NamedTuple):
     slot: int
 
 
-class Frame:
+class SlotFrame:
     def __init__(self, function: Function, cfg: ControlFlowGraph[Block]) -> None:
         self._cfg = cfg
         self._slots: dict[Hashable, int] = {}

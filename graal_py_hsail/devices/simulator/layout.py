@@ -12,7 +12,7 @@ from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Function, Module, Variable, in_segments
 from graal_py_hsail.devices.interface import Buffer
-from graal_py_hsail.devices.simulator.memory import Region
+from graal_py_hsail.devices.simulator.memory import MemoryRegion
 
 # A mapped buffer lies this far above its host memory. That keeps its alignment and its overlaps
 # with other buffers, and leaves all the host's own addresses free for `map_at`.
@@ -64,23 +64,23 @@ class Layout:
     def address(self, variable: Variable) -> int | None:
         return self._addresses.get(id(variable))
 
-    def kernarg_regions(self, kernel: Function, arguments: Sequence[int]) -> list[Region]:
+    def kernarg_regions(self, kernel: Function, arguments: Sequence[int]) -> list[MemoryRegion]:
         regions = []
         for parameter, bits in zip(kernel.parameters, arguments, strict=True):
             data = np.frombuffer(bits.to_bytes(parameter.size, "little"), np.uint8)
-            regions.append(Region(parameter.name, self._addresses[id(parameter)], data))
+            regions.append(MemoryRegion(parameter.name, self._addresses[id(parameter)], data))
         return regions
 
 
-def _initialized(variable: Variable, address: int) -> Region:
+def _initialized(variable: Variable, address: int) -> MemoryRegion:
     data = np.zeros(variable.size, np.uint8)
     values = [value.bits for value in variable.initializer or ()]
     data.view(f"u{variable.type.size}")[: len(values)] = values
     data.flags.writeable = variable.segment is Segment.GLOBAL
-    return Region(variable.name, address, data)
+    return MemoryRegion(variable.name, address, data)
 
 
-def buffer_regions(buffers: Sequence[Buffer]) -> list[Region]:
+def buffer_regions(buffers: Sequence[Buffer]) -> list[MemoryRegion]:
     """Buffers may share addresses only where they share host memory."""
     furthest: Buffer | None = None
     for buffer in sorted((b for b in buffers if len(b.host)), key=lambda b: b.address):
@@ -91,7 +91,9 @@ def buffer_regions(buffers: Sequence[Buffer]) -> list[Region]:
             )
         if not furthest or _stop(buffer) > _stop(furthest):
             furthest = buffer
-    return [Region(f"buffer {buffer.name!r}", buffer.address, buffer.host) for buffer in buffers]
+    return [
+        MemoryRegion(f"buffer {buffer.name!r}", buffer.address, buffer.host) for buffer in buffers
+    ]
 
 
 def _stop(buffer: Buffer) -> int:

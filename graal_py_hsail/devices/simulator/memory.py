@@ -46,7 +46,7 @@ class _Views(dict[DType, Value]):
         return self[dtype]
 
 
-class Region:
+class MemoryRegion:
     """A buffer or a variable that all work-items share."""
 
     def __init__(self, name: str, start: int, data: Bytes) -> None:
@@ -67,7 +67,7 @@ class Region:
         return elements, offset >> width.bit_length() - 1
 
 
-class LocalRegion(Region):
+class LocalRegion(MemoryRegion):
     """A variable that starts out unset, with a copy for every `sharers` work-items of `owners`."""
 
     def __init__(self, name: str, start: int, size: int, owners: range, sharers: int) -> None:
@@ -93,11 +93,11 @@ class LocalRegion(Region):
 class AddressSpace:
     """The regions of one segment. They may overlap, and an access must lie within one of them."""
 
-    def __init__(self, regions: Iterable[Region]) -> None:
+    def __init__(self, regions: Iterable[MemoryRegion]) -> None:
         self.regions = sorted(regions, key=lambda region: (region.start, region.size))
         self._starts = [region.start for region in self.regions]
 
-    def push(self, regions: list[Region]) -> None:
+    def push(self, regions: list[MemoryRegion]) -> None:
         """Add regions that lie, in order, above all the others."""
         self.regions += regions
         self._starts += [region.start for region in regions]
@@ -156,7 +156,9 @@ class AddressSpace:
                 raise Fault(str(fault), int(lanes[fault.lane])) from None
         return parts
 
-    def split(self, access: Access, address: Value) -> Iterator[tuple[Region, Indices, Indices]]:
+    def split(
+        self, access: Access, address: Value
+    ) -> Iterator[tuple[MemoryRegion, Indices, Indices]]:
         """Each region that an array of addresses falls in, with their offsets and their lanes."""
         remaining = np.arange(len(address))
         while len(remaining):
@@ -166,7 +168,7 @@ class AddressSpace:
             yield region, offset[inside].astype(np.intp), remaining[inside]
             remaining = remaining[~inside]
 
-    def _find(self, access: Access, address: int, lane: int) -> Region:
+    def _find(self, access: Access, address: int, lane: int) -> MemoryRegion:
         stop = address + access.dtype.itemsize
         position = bisect_right(self._starts, address)
         while position:
@@ -177,7 +179,7 @@ class AddressSpace:
         raise Fault(self._refusal(access, address), lane)
 
     def _refusal(self, access: Access, address: int) -> str:
-        def distance(region: Region) -> int:
+        def distance(region: MemoryRegion) -> int:
             overshoot = address + access.dtype.itemsize - region.start - region.size
             return max(region.start - address, overshoot, 0)
 

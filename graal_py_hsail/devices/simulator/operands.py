@@ -17,7 +17,7 @@ from graal_py_hsail.asm.module import (
     Register,
     in_segments,
 )
-from graal_py_hsail.devices.simulator.frame import Frame
+from graal_py_hsail.devices.simulator.frame import SlotFrame
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.layout import Layout, place
 from graal_py_hsail.devices.simulator.values import Value, constant, dtype_of, reinterpret
@@ -29,7 +29,9 @@ Step = Callable[[Lanes], None]
 class Operands:
     """Resolves the registers and variables of one function."""
 
-    def __init__(self, module: Module, layout: Layout, function: Function, frame: Frame) -> None:
+    def __init__(
+        self, module: Module, layout: Layout, function: Function, frame: SlotFrame
+    ) -> None:
         self.frame = frame
         self.private = place(in_segments(function.variables, Segment.PRIVATE), 0)
         self._frame_offsets = {variable.name: offset for variable, offset in self.private}

@@ -18,7 +18,7 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import MemoryOrder, Segment
 from graal_py_hsail.asm.module import Call, Instruction
 from graal_py_hsail.devices.simulator.lanes import Lanes
-from graal_py_hsail.devices.simulator.memory import Access, Region
+from graal_py_hsail.devices.simulator.memory import Access, MemoryRegion
 from graal_py_hsail.devices.simulator.values import Indices, Value, dtype_of
 
 # Takes an address and a name for it by its buffer. Gives a better one, or None if races are benign.
@@ -143,7 +143,7 @@ class RaceDetector:
         ordered |= (a // group_size == b // group_size) & (self._times[_AT_BARRIER, b] >= time)
         return np.compress(~ordered, lanes)
 
-    def _report(self, region: Region, offset: int, *marks: int) -> None:
+    def _report(self, region: MemoryRegion, offset: int, *marks: int) -> None:
         if name := self._namer(region.start + offset, f"offset {offset} of {region.name}"):
             first, second = map(self._describe, marks)
             raise DeviceError(f"data race on {name}: {first}, and {second}\n    hint: {_HINT}")

@@ -13,7 +13,7 @@ from graal_py_hsail.asm.module import Call, Function, Instruction, Module
 from graal_py_hsail.devices.flow import Block, control_flow, polling_loops
 from graal_py_hsail.devices.simulator.decoder import DECODERS
 from graal_py_hsail.devices.simulator.faults import forbid
-from graal_py_hsail.devices.simulator.frame import Frame, statements
+from graal_py_hsail.devices.simulator.frame import SlotFrame, statements
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.layout import Layout
 from graal_py_hsail.devices.simulator.operands import Operands, Reader
@@ -50,7 +50,7 @@ class Routine:
 
     def __init__(self, module: Module, layout: Layout, function: Function) -> None:
         cfg = control_flow(function)
-        self.frame = Frame(function, cfg)
+        self.frame = SlotFrame(function, cfg)
         self._operands = Operands(module, layout, function, self.frame)
         self.private = self._operands.private
         # Bytes for each work-item. A private byte has a second that tells whether it is set.
