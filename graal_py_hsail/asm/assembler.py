@@ -18,6 +18,7 @@ from graal_py_hsail.asm.module import (
     Location,
     Module,
     Operand,
+    Pragma,
     Register,
     Statement,
     Variable,
@@ -102,6 +103,8 @@ def _statement(statement: Statement) -> Iterator[str]:
             yield f"loc {line};" if file is None else f"loc {line} {_string(file)};"
         case Comment(text):
             yield _comment(text)
+        case Pragma(name, values):
+            yield f"pragma {', '.join([_string(name), *map(str, values)])};"
         case Call(callee, result, arguments, before, after):
             names = ", ".join(argument.name for argument in arguments)
             declared = [result, *arguments] if result else arguments

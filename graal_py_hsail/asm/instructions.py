@@ -196,6 +196,7 @@ class Opcode(Enum):
     NCOS = OpcodeSpec("ncos", UNARY, (Type.F32,))
     NEXP2 = OpcodeSpec("nexp2", UNARY, (Type.F32,))
     NLOG2 = OpcodeSpec("nlog2", UNARY, (Type.F32,))
+    NRSQRT = OpcodeSpec("nrsqrt", UNARY, (Type.F32,))
 
     MOV = OpcodeSpec("mov", UNARY, BITS + INTEGERS + FLOATS)
     CMOV = OpcodeSpec("cmov", (DEST, SOURCE_B1, SOURCE, SOURCE), BITS)

@@ -153,6 +153,14 @@ class Comment:
 
 
 @dataclass(frozen=True, slots=True)
+class Pragma:
+    """A `pragma` of a string and integers. It may guide a device, but it changes no result."""
+
+    name: str
+    values: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Variable:
     """A variable or parameter. Its name keeps its `&` or `%`; `count` is None for a scalar."""
 
@@ -188,7 +196,7 @@ class Call:
     origin: Origin | None = field(default=None, compare=False)
 
 
-Statement = Instruction | Call | Label | Location | Comment
+Statement = Instruction | Call | Label | Location | Comment | Pragma
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import replace
@@ -30,6 +31,7 @@ from graal_py_hsail.asm.module import (
     Module,
     Operand,
     Origin,
+    Pragma,
     Register,
     Variable,
     Vector,
@@ -54,6 +56,7 @@ _IGNORED_DIRECTIVES = frozenset(
     ("pragma", "requireddim", "maxflatworkgroupsize", "requiredgridsize",
      "requirenopartialworkgroups", "maxdynamicgroupsize")
 )  # fmt: skip
+_PLAIN_PRAGMA = re.compile(r'"([\w.-]+)"((?: , (?:0|[1-9]\d{0,18}))*)', re.ASCII)
 
 
 def parse_module(text: str, file: str = "<hsail>") -> Module:
@@ -107,6 +110,15 @@ class _Parser:
             return False
         self._in.expect(";")
         return True
+
+    def _pragma(self) -> list[Pragma]:
+        """Read a pragma's operands, and keep it if they are a string and then plain integers."""
+        tokens = []
+        while self._in.token not in (";", ""):
+            tokens.append(self._in.advance())
+        self._in.expect(";")
+        found = _PLAIN_PRAGMA.fullmatch(" ".join(tokens))
+        return [Pragma(found[1], tuple(map(int, found[2].split(",")[1:])))] if found else []
 
     def _list(self, item: Callable[[], T], brackets: str = "()") -> list[T]:
         self._in.expect(brackets[0])
@@ -180,7 +192,9 @@ class _Parser:
         self._label_uses, self._registers = {}, set()
         while not self._in.accept("}"):
             start, is_loc = self._in.offset, self._in.token == "loc"
-            if self._directive():
+            if self._in.accept("pragma"):
+                function.body += self._pragma()
+            elif self._directive():
                 function.body += [self._location] if is_loc and self._location else []
             elif self._in.accept("requiredworkgroupsize"):
                 function.required_workgroup_size = self._in.positive()

@@ -22,7 +22,7 @@ _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 
 
 @dataclass(eq=False, repr=False)
-class Block:
+class HSAILBlock:
     """Straight-line code, and then a terminator or else a fall into the only successor.
 
     The successors of `cbr` are its label and then the next block, and those of `sbr` its labels.
@@ -32,7 +32,7 @@ class Block:
     name: str
     code: list[Instruction | Call] = field(default_factory=list)
     terminator: Instruction | None = None
-    successors: list[Block] = field(default_factory=list)
+    successors: list[HSAILBlock] = field(default_factory=list)
 
     def instructions(self) -> Iterator[Instruction]:
         """Those in argument blocks and the terminator included."""
@@ -45,19 +45,19 @@ class Block:
             yield self.terminator
 
 
-def control_flow(function: Function) -> ControlFlowGraph[Block]:
-    blocks = [Block(".entry")]  # No label can start with a dot.
+def control_flow(function: Function) -> ControlFlowGraph[HSAILBlock]:
+    blocks = [HSAILBlock(".entry")]  # No label can start with a dot.
     for statement in function.body:
         if isinstance(statement, Label):
-            blocks.append(Block(statement.name))
+            blocks.append(HSAILBlock(statement.name))
         elif isinstance(statement, Instruction | Call):
             if blocks[-1].terminator:
-                blocks.append(Block(f".{len(blocks)}"))
+                blocks.append(HSAILBlock(f".{len(blocks)}"))
             if isinstance(statement, Instruction) and statement.opcode in TERMINATORS:
                 blocks[-1].terminator = statement
             else:
                 blocks[-1].code.append(statement)
-    end = Block(".end", terminator=Instruction(Opcode.RET))
+    end = HSAILBlock(".end", terminator=Instruction(Opcode.RET))
     named = {block.name: block for block in blocks}
     for block, following in zip(blocks, [*blocks[1:], end], strict=True):
         match block.terminator:
@@ -82,7 +82,9 @@ def polling_functions(module: Module) -> set[str]:
     return found
 
 
-def polling_loops(cfg: ControlFlowGraph[Block], functions: Container[str]) -> list[Loop[Block]]:
+def polling_loops(
+    cfg: ControlFlowGraph[HSAILBlock], functions: Container[str]
+) -> list[Loop[HSAILBlock]]:
     """Those in which a work-item may wait for another, as for a spin lock. See above."""
     polls = {b for b in cfg.innermost_loop if any(_polls(s, functions) for s in b.code)}
     return [loop for loop in cfg.loops if not polls.isdisjoint(loop.blocks)]
@@ -94,7 +96,7 @@ def _polls(statement: Statement, functions: Container[str]) -> bool:
     return isinstance(statement, Instruction) and statement.atomic in _POLLING
 
 
-def live_registers(cfg: ControlFlowGraph[Block]) -> dict[Block, list[Register]]:
+def live_registers(cfg: ControlFlowGraph[HSAILBlock]) -> dict[HSAILBlock, list[Register]]:
     """The registers that are live at the start of each block."""
     bits: dict[Register, int] = {}
 

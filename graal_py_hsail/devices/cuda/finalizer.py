@@ -112,6 +112,7 @@ _APPROXIMATIONS = {
     Opcode.NCOS: _approximate("cos"),
     Opcode.NEXP2: _approximate("ex2"),
     Opcode.NLOG2: _approximate("lg2"),
+    Opcode.NRSQRT: _ESTIMATE_ROOT,
 }
 
 

@@ -1,4 +1,4 @@
-"""`nsin`, `ncos`, `nexp2` and `nlog2` for processors that lack them, without branches or calls."""
+"""Computes `nsin` and its like on processors that lack them, without branches or calls."""
 
 from __future__ import annotations
 
@@ -88,4 +88,6 @@ POLYNOMIALS: Approximations = {
     Opcode.NCOS: lambda b, x: _shifted_sine(b, x, 0.5),
     Opcode.NEXP2: _exp2,
     Opcode.NLOG2: _log2,
+    # The instructions that estimate a root differ between processors. These round alike on all.
+    Opcode.NRSQRT: lambda b, x: b.fdiv(x.type(1.0), intrinsic(b, "sqrt", x)),
 }

@@ -19,7 +19,7 @@ from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import RegisterKind, Segment
 from graal_py_hsail.asm.module import Call, Function, Module, Register, Variable, in_segments
-from graal_py_hsail.devices.flow import Block, control_flow, live_registers
+from graal_py_hsail.devices.flow import HSAILBlock, control_flow, live_registers
 from graal_py_hsail.devices.interface import Bytes
 from graal_py_hsail.devices.ssa.calls import CallGraph
 
@@ -54,10 +54,10 @@ class Area:
 
 @dataclass
 class Flow:
-    cfg: ControlFlowGraph[Block]
-    live_in: dict[Block, list[Register]]
+    cfg: ControlFlowGraph[HSAILBlock]
+    live_in: dict[HSAILBlock, list[Register]]
 
-    def live_across_calls(self, block: Block) -> Iterator[tuple[int, Call, list[Register]]]:
+    def live_across_calls(self, block: HSAILBlock) -> Iterator[tuple[int, Call, list[Register]]]:
         """Each call's index in the block, the call, and its live registers, widest first."""
         live = {register for after in block.successors for register in self.live_in[after]}
         live.update(block.terminator.read if block.terminator else ())
@@ -79,7 +79,7 @@ class RecursiveFrame:
 
     variables: Area
     saved_start: int
-    saved: dict[tuple[Block, int], list[Register]]  # By the place of each recursive call.
+    saved: dict[tuple[HSAILBlock, int], list[Register]]  # By the place of each recursive call.
     size: int
 
 

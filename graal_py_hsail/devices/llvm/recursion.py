@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Call, Function, Register, Variable
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.building import I32, VOID, displace, variable_type
 from graal_py_hsail.devices.llvm.layout import LINK_OFFSETS, REGISTER_SIZES, Key
 from graal_py_hsail.devices.llvm.scalar import Body, abandon_if
@@ -127,7 +127,9 @@ class _Member(Body):
         site, top = (b.load(displace(b, self._base, offset), typ=I32) for offset in LINK_OFFSETS)
         self._jump(site, top, b.add(item.frames_left, I32(1)))
 
-    def call(self, call: Call, arguments: list[ir.Value], place: tuple[Block, int]) -> ir.Value:
+    def call(
+        self, call: Call, arguments: list[ir.Value], place: tuple[HSAILBlock, int]
+    ) -> ir.Value:
         b = self.b
         if (callee := self._cycle.members.get(call.callee)) is None:
             return super().call(call, arguments, place)
@@ -169,7 +171,9 @@ class _Member(Body):
     def _slot(self, b: ir.IRBuilder, frame: ir.Value, variable: Variable) -> ir.Value:
         return displace(b, frame, self._frame.variables.offsets[self.function.name, variable.name])
 
-    def _save_slots(self, place: tuple[Block, int]) -> Iterator[tuple[Register, ir.Value, int]]:
+    def _save_slots(
+        self, place: tuple[HSAILBlock, int]
+    ) -> Iterator[tuple[Register, ir.Value, int]]:
         offset = self._frame.saved_start
         for register in self._frame.saved[place]:
             size = REGISTER_SIZES[register.kind]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Register
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.building import INTEGER_TYPES
 from graal_py_hsail.devices.llvm.layout import Flow
 
@@ -21,10 +21,10 @@ class Registers:
 
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
-        self._exits: dict[Block, tuple[ir.Block, Values]] = {}
-        self._phis: list[tuple[Block, Register, ir.PhiInstr]] = []
+        self._exits: dict[HSAILBlock, tuple[ir.HSAILBlock, Values]] = {}
+        self._phis: list[tuple[HSAILBlock, Register, ir.PhiInstr]] = []
 
-    def enter(self, b: ir.IRBuilder, block: Block) -> Values:
+    def enter(self, b: ir.IRBuilder, block: HSAILBlock) -> Values:
         """The values of the live registers, with phis where predecessors may disagree."""
         live, predecessors = self._flow.live_in[block], self._flow.cfg.predecessors[block]
         if not predecessors:
@@ -39,7 +39,7 @@ class Registers:
                     self._phis.append((block, register, values[register]))
         return values
 
-    def leave(self, b: ir.IRBuilder, block: Block, values: Values) -> None:
+    def leave(self, b: ir.IRBuilder, block: HSAILBlock, values: Values) -> None:
         self._exits[block] = b.block, values
 
     def connect_phis(self) -> None:

@@ -20,7 +20,7 @@ from graal_py_hsail.asm.module import (
     Variable,
     Vector,
 )
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.atomics import atomic, fence
 from graal_py_hsail.devices.llvm.building import (
     I32,
@@ -105,7 +105,9 @@ class Body:
         else:
             self.b.ret_void()
 
-    def call(self, call: Call, arguments: list[ir.Value], place: tuple[Block, int]) -> ir.Value:
+    def call(
+        self, call: Call, arguments: list[ir.Value], place: tuple[HSAILBlock, int]
+    ) -> ir.Value:
         work_item = self.work_item_of_callee()
         result = self.translation.call(self.b, call.callee, work_item, arguments)
         if call.callee in self._layout.calls.reaches_cycle:
@@ -126,7 +128,7 @@ class Body:
 
     # Statements.
 
-    def _argument_block(self, call: Call, place: tuple[Block, int]) -> None:
+    def _argument_block(self, call: Call, place: tuple[HSAILBlock, int]) -> None:
         declared = (*call.arguments, call.result) if call.result else call.arguments
         slots = self._arguments = {v.name: allocate(self.b, v.size, v.alignment) for v in declared}
         for instruction in call.before:
@@ -140,7 +142,7 @@ class Body:
             self._instruction(instruction)
         self._arguments = {}
 
-    def _terminator(self, instruction: Instruction | None, successors: list[ir.Block]) -> None:
+    def _terminator(self, instruction: Instruction | None, successors: list[ir.HSAILBlock]) -> None:
         if instruction is None or instruction.opcode is Opcode.BR:
             self.b.branch(successors[0])
         elif instruction.opcode is Opcode.RET:

@@ -142,6 +142,7 @@ SIMULATE: dict[Opcode, Operation] = {
     Opcode.NCOS: _within_pi(np.cos),
     Opcode.NEXP2: np.exp2,
     Opcode.NLOG2: np.log2,
+    Opcode.NRSQRT: lambda x: 1 / np.sqrt(x),
     Opcode.CMOV: _select,
 }
 

@@ -22,7 +22,7 @@ from graal_py_hsail.asm.module import (
     Variable,
     Vector,
 )
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 
 SLOT_SEGMENTS = (Segment.SPILL, Segment.ARG)
 
@@ -52,7 +52,7 @@ class Cell(NamedTuple):
 
 
 class SlotFrame:
-    def __init__(self, function: Function, cfg: ControlFlowGraph[Block]) -> None:
+    def __init__(self, function: Function, cfg: ControlFlowGraph[HSAILBlock]) -> None:
         self._cfg = cfg
         self._slots: dict[Hashable, int] = {}
         self.size = 0  # In bytes, for one work-item.
@@ -97,12 +97,12 @@ class SlotFrame:
         return Cell(variable, extent, self._slot((variable.name, extent), len(extent)))
 
     @cached_property
-    def live(self) -> dict[Block, list[int]]:
+    def live(self) -> dict[HSAILBlock, list[int]]:
         """The slots that lanes must bring to each block."""
         live = self._cfg.live_in(self._effects.__getitem__)
         return {block: list(members(bit_set)) for block, bit_set in live.items()}
 
-    def _uses(self, block: Block) -> Iterator[tuple[list[int], list[int]]]:
+    def _uses(self, block: HSAILBlock) -> Iterator[tuple[list[int], list[int]]]:
         for statement, call in statements(block):
             if isinstance(statement, Call):
                 arguments, results = self.passed(statement)
@@ -133,7 +133,7 @@ def covers(address: Address, element: Element, cell: Cell) -> bool:
     return address.register is None and element.extent == cell.extent
 
 
-def statements(block: Block) -> Iterator[tuple[Instruction | Call, Call | None]]:
+def statements(block: HSAILBlock) -> Iterator[tuple[Instruction | Call, Call | None]]:
     """A block's code in the order it runs, each piece with the argument block that it is in."""
     for statement in block.code:
         if isinstance(statement, Call):
@@ -145,7 +145,7 @@ def statements(block: Block) -> Iterator[tuple[Instruction | Call, Call | None]]
 
 
 def _cut_spill_variables(
-    function: Function, cfg: ControlFlowGraph[Block]
+    function: Function, cfg: ControlFlowGraph[HSAILBlock]
 ) -> dict[str, dict[range, range]]:
     """Cut spill variables wherever no access straddles. Maps each access's extent to its cell's.
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from graal_py_hsail.asm.instructions import Opcode, Segment
 from graal_py_hsail.asm.module import Address, Call, Instruction
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.simulator.faults import describe
 from graal_py_hsail.devices.simulator.frame import elements
 from graal_py_hsail.devices.simulator.lanes import Lanes
@@ -45,7 +45,7 @@ class InspectedRoutine(Routine):
             step = _checked(step, statement, self._operands)
         return _traced(step, statement, self._operands)
 
-    def _branch(self, block: Block) -> Branch:
+    def _branch(self, block: HSAILBlock) -> Branch:
         branch = super()._branch(block)
         return _traced(branch, block.terminator, self._operands) if block.terminator else branch
 

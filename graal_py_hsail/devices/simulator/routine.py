@@ -10,7 +10,7 @@ import numpy as np
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Call, Function, Instruction, Module
-from graal_py_hsail.devices.flow import Block, control_flow, polling_loops
+from graal_py_hsail.devices.flow import HSAILBlock, control_flow, polling_loops
 from graal_py_hsail.devices.simulator.decoder import DECODERS
 from graal_py_hsail.devices.simulator.faults import forbid
 from graal_py_hsail.devices.simulator.frame import SlotFrame, statements
@@ -82,7 +82,7 @@ class Routine:
         site = CallSite(statement, *self.frame.passed(statement))
         return lambda lanes: site
 
-    def _branch(self, block: Block) -> Branch:
+    def _branch(self, block: HSAILBlock) -> Branch:
         targets = [self._rank_of_edge(block, successor) for successor in block.successors]
         match block.terminator:
             case Instruction(Opcode.CBR, operands=(condition, _)):
@@ -92,14 +92,14 @@ class Routine:
         target = targets[0] if targets else self.return_rank
         return lambda lanes: target
 
-    def _rank_of_edge(self, source: Block, target: Block) -> int:
+    def _rank_of_edge(self, source: HSAILBlock, target: HSAILBlock) -> int:
         loop = self._loops.get(target)
         return self._ranks[loop if loop and source in loop.blocks else target]
 
 
-def _stations(cfg: ControlFlowGraph[Block]) -> list[Block | Loop[Block]]:
+def _stations(cfg: ControlFlowGraph[HSAILBlock]) -> list[HSAILBlock | Loop[HSAILBlock]]:
     """The blocks in loop order, and each loop after its last block."""
-    stations: list[Block | Loop[Block]] = []
+    stations: list[HSAILBlock | Loop[HSAILBlock]] = []
     unseen = {loop: len(loop.blocks) for loop in cfg.loops}
     for block in cfg.loop_order:
         stations.append(block)

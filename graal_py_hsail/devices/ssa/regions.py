@@ -23,7 +23,7 @@ from graal_py_hsail.asm.module import (
     Register,
     Vector,
 )
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 
 _LONGEST_FAILURE_PATH = 32  # In statements.
 
@@ -35,7 +35,7 @@ class Value:
     kind: RegisterKind
     bits: int | None = None
     step: Step | None = None
-    loop: Loop[Block] | None = None  # The innermost one around its definition.
+    loop: Loop[HSAILBlock] | None = None  # The innermost one around its definition.
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -59,7 +59,7 @@ class Guard:
     selector: Value
     cases: list[int]
     steps: list[Step]
-    tail: Block | None
+    tail: HSAILBlock | None
     arguments: list[Value]  # For the registers that are live at the tail.
 
 
@@ -77,7 +77,7 @@ class Region:
     """Straight-line code. Without edges it returns, and with several the selector chooses."""
 
     index: int
-    loop: Loop[Block] | None
+    loop: Loop[HSAILBlock] | None
     is_latch: bool = False
     phis: list[Value] = field(default_factory=list)
     body: list[Step | Guard] = field(default_factory=list)
@@ -93,11 +93,11 @@ class Region:
         for item in self.body:
             yield from item.steps if isinstance(item, Guard) else (item,)
 
-    def is_in(self, loop: Loop[Block] | None) -> bool:
+    def is_in(self, loop: Loop[HSAILBlock] | None) -> bool:
         return encloses(loop, self.loop)
 
 
-def encloses(outer: Loop[Block] | None, inner: Loop[Block] | None) -> bool:
+def encloses(outer: Loop[HSAILBlock] | None, inner: Loop[HSAILBlock] | None) -> bool:
     """None stands for the whole function."""
     return outer is None or (inner is not None and inner.header in outer.blocks)
 
@@ -116,12 +116,12 @@ def addresses(regions: Sequence[Region]) -> Iterator[tuple[Step, Value]]:
                     yield step, step.reads[register]
 
 
-def failure_paths(cfg: ControlFlowGraph[Block]) -> set[Block]:
+def failure_paths(cfg: ControlFlowGraph[HSAILBlock]) -> set[HSAILBlock]:
     """The blocks that soon return, and on the way have no effect but by calls and atomics.
 
     Those go lane by lane anyway, so a lane that gets there has no reason to wait for company.
     """
-    length: dict[Block, int] = {}
+    length: dict[HSAILBlock, int] = {}
     for block in reversed(cfg.blocks[1:]):
         ends = all(successor in length for successor in block.successors)
         if ends and not any(map(_is_ordinary_work, block.instructions())):
@@ -137,9 +137,9 @@ def _is_ordinary_work(instruction: Instruction) -> bool:
 
 
 def build_regions(
-    cfg: ControlFlowGraph[Block],
-    live: Mapping[Block, list[Register]],
-    failing: Collection[Block] = (),
+    cfg: ControlFlowGraph[HSAILBlock],
+    live: Mapping[HSAILBlock, list[Register]],
+    failing: Collection[HSAILBlock] = (),
 ) -> list[Region]:
     """The first region's phis stand for the registers that are live at the entry."""
     return _Builder(cfg, live, failing).build()
@@ -151,17 +151,17 @@ _Registers = MutableMapping[Register, Value]
 class _Builder:
     def __init__(
         self,
-        cfg: ControlFlowGraph[Block],
-        live: Mapping[Block, list[Register]],
-        failing: Collection[Block],
+        cfg: ControlFlowGraph[HSAILBlock],
+        live: Mapping[HSAILBlock, list[Register]],
+        failing: Collection[HSAILBlock],
     ) -> None:
         self._cfg = cfg
         self._live = live
         self._failing = failing
         self._constant = cache(Value)
         self._regions: list[Region] = []
-        self._starting_at: dict[Block, Region] = {}
-        self._latches: dict[Loop[Block], Region] = {}
+        self._starting_at: dict[HSAILBlock, Region] = {}
+        self._latches: dict[Loop[HSAILBlock], Region] = {}
         self._arrivals: dict[Region, list[tuple[Edge, _Registers]]] = {}
         self._merged: dict[Region, list[Register]] = {}
 
@@ -177,7 +177,7 @@ class _Builder:
                 edge.arguments = [registers[register] for register in self._merged[region]]
         return self._regions
 
-    def _lay_out(self) -> Iterator[tuple[Region, Block]]:
+    def _lay_out(self) -> Iterator[tuple[Region, HSAILBlock]]:
         """Each region with its first block, which for a latch is the loop's header."""
         blocks = [block for block in self._cfg.loop_order if block not in self._failing]
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
@@ -195,14 +195,14 @@ class _Builder:
         self._arrivals[region] = []
         return region
 
-    def _continues(self, block: Block) -> bool:
+    def _continues(self, block: HSAILBlock) -> bool:
         """Whether the block belongs to its predecessor's region."""
         match self._cfg.predecessors[block]:
             case [only]:
                 return all(s is block or s in self._failing for s in only.successors)
         return False
 
-    def _merge(self, region: Region, block: Block) -> _Registers:
+    def _merge(self, region: Region, block: HSAILBlock) -> _Registers:
         """Make the region's phis. Only a header has an edge that is still to come."""
         loop = region.loop
         changing: Collection[Register] = ()
@@ -221,7 +221,7 @@ class _Builder:
                 self._merged[region].append(register)
         return registers
 
-    def _fill(self, region: Region, block: Block, registers: _Registers) -> None:
+    def _fill(self, region: Region, block: HSAILBlock, registers: _Registers) -> None:
         while True:
             region.body += self._steps(block, registers, region.loop)
             selector, choices = self._choices(block, registers)
@@ -238,12 +238,14 @@ class _Builder:
                 target = self._latches[target.loop]
             self._connect(region, target, cases, registers)
 
-    def _choices(self, block: Block, registers: _Registers) -> tuple[Value, dict[Block, list[int]]]:
+    def _choices(
+        self, block: HSAILBlock, registers: _Registers
+    ) -> tuple[Value, dict[HSAILBlock, list[int]]]:
         """The value that the block branches on, and its cases for each successor."""
         branch = block.terminator
         if branch is None or branch.opcode not in (Opcode.CBR, Opcode.SBR):
             return self._constant(RegisterKind.C, 1), {s: [1] for s in block.successors}
-        choices: dict[Block, list[int]] = {}
+        choices: dict[HSAILBlock, list[int]] = {}
         for position, successor in enumerate(block.successors):
             case = 1 - position if branch.opcode is Opcode.CBR else position
             choices.setdefault(successor, []).append(case)
@@ -253,11 +255,11 @@ class _Builder:
         source.edges.append(Edge(target, cases))
         self._arrivals[target].append((source.edges[-1], at))
 
-    def _guard(self, selector: Value, cases: list[int], block: Block, at: _Registers) -> Guard:
+    def _guard(self, selector: Value, cases: list[int], block: HSAILBlock, at: _Registers) -> Guard:
         """Takes in the part of the path that is the guard's alone. The rest is its tail."""
         registers = ChainMap({}, at)
         steps: list[Step] = []
-        tail: Block | None = block
+        tail: HSAILBlock | None = block
         while tail and len(tail.successors) < 2:
             if tail.code and len(self._cfg.predecessors[tail]) > 1:
                 break
@@ -267,7 +269,7 @@ class _Builder:
         return Guard(selector, cases, steps, tail, arguments)
 
     def _steps(
-        self, block: Block, registers: _Registers, loop: Loop[Block] | None
+        self, block: HSAILBlock, registers: _Registers, loop: Loop[HSAILBlock] | None
     ) -> Iterator[Step]:
         for statement in block.code:
             step = Step(statement)

@@ -21,7 +21,7 @@ from graal_py_hsail.asm.mnemonics import read_mnemonic
 from tests.support.launching import HEADER, load
 
 GCCBRIG_IS_WRONG = re.compile(r"min_f64|mulhi_[su]32|cvt_(neari|upi|downi)_.*")
-APPROXIMATE = (Opcode.NSIN, Opcode.NCOS, Opcode.NEXP2, Opcode.NLOG2)
+APPROXIMATE = (Opcode.NSIN, Opcode.NCOS, Opcode.NEXP2, Opcode.NLOG2, Opcode.NRSQRT)
 # These leave all but a NaN's sign alone. What any other instruction makes of a NaN's bits is open.
 KEEP_NANS = (Opcode.MOV, Opcode.NEG, Opcode.ABS, Opcode.COPYSIGN)
 
@@ -226,6 +226,9 @@ def meanings(width):
         Opcode.NCOS: lambda x: None if abs(x) > 3.1415928 else math.cos(x),
         Opcode.NEXP2: lambda x: math.inf if x > 200 else 2.0**x,
         Opcode.NLOG2: lambda x: math.log2(x) if x > 0 else math.nan if x else -math.inf,
+        Opcode.NRSQRT: lambda x: (
+            x**-0.5 if x > 0 else math.nan if x else math.copysign(math.inf, x)
+        ),
         Opcode.MOV: lambda x: x,
         Opcode.CMOV: lambda condition, x, y: x if condition else y,
     }

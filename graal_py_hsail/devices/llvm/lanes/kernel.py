@@ -8,7 +8,7 @@ from llvmlite import ir
 
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.building import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
@@ -31,7 +31,7 @@ class WidenedKernel:
         self.gang = gang
         self.memory = LaneMemory(gang, translation.llvm)
         self._flow = translation.layout.flow(kernel.name)
-        self._tails: dict[tuple[Block, tuple[Shape, ...]], ir.Function] = {}
+        self._tails: dict[tuple[HSAILBlock, tuple[Shape, ...]], ir.Function] = {}
 
     def call(
         self, b: ir.IRBuilder, first: WorkItem, kernargs: ir.Value, left: ir.Value
@@ -65,7 +65,7 @@ class WidenedKernel:
             run(general, mask)
         return count
 
-    def tail(self, block: Block, shapes: tuple[Shape, ...]) -> ir.Function:
+    def tail(self, block: HSAILBlock, shapes: tuple[Shape, ...]) -> ir.Function:
         """The rest of a failure path."""
         if (block, shapes) not in self._tails:
             regions = build_regions(ControlFlowGraph(block), self._flow.live_in)

@@ -8,7 +8,7 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Register
-from graal_py_hsail.devices.flow import Block
+from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.building import (
     I64,
     INTEGER_TYPES,
@@ -51,7 +51,7 @@ class ScalarCode(Body):
         if lane:
             self._work_item = self.first._replace(id=self.b.add(self.first.id, lane))
         if isinstance(step.statement, Call):
-            self._argument_block(step.statement, (Block(""), 0))
+            self._argument_block(step.statement, (HSAILBlock(""), 0))
         else:
             self._instruction(step.statement)
         return [self.values[register] for register in step.writes]
