@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from graal_py.classfile.model import MemberRef
 from graal_py.classfile.target import ClassPath, StrPath
+from graal_py.float_mode import in_default_float_mode
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.compiler.methods import (
     can_launch,
@@ -103,6 +104,7 @@ class Kernel:
         latest = self._launcher.dispatcher.latest if self._launcher else None
         return latest.code if latest else self._code
 
+    @in_default_float_mode
     def launch(
         self,
         n: int | Any,
@@ -135,6 +137,7 @@ class Kernel:
         report = launcher.repeat(n, args, opened) if is_plain else None
         return report or launcher.launch(n, args, opened, heap_size, check_races, trace)
 
+    @in_default_float_mode
     def new(self, class_name: str, *args: object) -> JavaObject:
         """Construct an object in this kernel's heap, to pass to `launch`."""
         from graal_py_hotspot_hsail.python.construction import construct

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
+from graal_py.float_mode import in_default_float_mode
 from graal_py.garbage import fewer_collections
 from graal_py.graph.graph import Graph
 from graal_py.graph.stamps import descriptor_stamp
@@ -90,6 +91,7 @@ class VirtualMachine:
         return Context(self.meta, self.heap, substitutions, self._linker, compilation)
 
     @fewer_collections()
+    @in_default_float_mode
     def compile(
         self,
         entry_points: Sequence[EntryPoint],
@@ -108,6 +110,7 @@ class VirtualMachine:
             frozenset(backend.program.world.types),
         )
 
+    @in_default_float_mode
     def graphs(self, entry_points: Sequence[EntryPoint]) -> list[Graph]:
         """After the high tier; those of the entry points come first."""
         program = self._backend(entry_points, False, None).close(entry_points)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from graal_py.float_mode import in_default_float_mode
+
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.python.object_space import ObjectSpace
 
@@ -23,11 +25,13 @@ class JavaObject:
         object.__setattr__(self, "_space", space)
         object.__setattr__(self, "_handle", handle)
 
+    @in_default_float_mode
     def __getattr__(self, name: str) -> Any:
         if name in JavaObject.__slots__ or name.startswith("__"):
             raise AttributeError(name)
         return self._space.read_field(self, name)
 
+    @in_default_float_mode
     def __setattr__(self, name: str, value: object) -> None:
         self._space.write_field(self, name, value)
 

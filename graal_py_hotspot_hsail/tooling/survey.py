@@ -22,6 +22,7 @@ from graal_py.classfile.target import (
     is_jar,
 )
 from graal_py.errors import CompileError
+from graal_py.float_mode import in_default_float_mode
 from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
 from graal_py.meta.kinds import method_name
@@ -53,9 +54,11 @@ class MethodGraph:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
 
+    @in_default_float_mode
     def __str__(self) -> str:
         return format_graph(self._graph)
 
+    @in_default_float_mode
     def to_networkx(self) -> nx.MultiDiGraph[str]:
         """Export the graph to networkx.
 
