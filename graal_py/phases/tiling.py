@@ -32,6 +32,7 @@ from graal_py.nodes.integer import (
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode
 from graal_py.nodes.values import IntegerConstantNode, ParameterNode, WorkItemIdNode, constant
 from graal_py.phases.locations import place_of
+from graal_py.phases.rows import row_length
 from graal_py.tiles import TileLimits as TileLimits
 
 _MAX_COPIES = 5000  # Nodes, before sharing.
@@ -40,6 +41,7 @@ _FEW_READS = 3
 
 
 def tile_work_items(limits: TileLimits, graph: Graph) -> None:
+    """Repeat what depends on the work-item's id for each member of a tile, and shrink the grid."""
     ids = list(graph.nodes(WorkItemIdNode))
     if len(ids) != 1 or not graph.grid_size:
         return
@@ -47,7 +49,7 @@ def tile_work_items(limits: TileLimits, graph: Graph) -> None:
     varying = _dependents(id)
     if not all(_can_run_together(node, varying) for node in graph.nodes(Node)):
         return
-    width = _width(id, count)
+    width = _width(graph, count)
     rows, columns = _shape(limits, graph, varying, count // width, width)
     if rows * columns > 1:
         _Tile(graph, id, width, rows, columns).repeat(varying)
@@ -72,13 +74,10 @@ def _can_run_together(node: Node, varying: set[Node]) -> bool:
     return not own_memory and (isinstance(node, plain) or place_of(node) is not None)
 
 
-def _width(id: Node, count: int) -> int:
-    """Of a row. Without one, all work-items are in the same row."""
-    for user in id.usages:
-        match user:
-            case DivisionNode(x, IntegerConstantNode(width)) if x is id and width > 1:
-                return count if count % width else width
-    return count
+def _width(graph: Graph, count: int) -> int:
+    """Return the length of a row. Without one, all work-items are in the same row."""
+    width = next(filter(None, map(row_length, graph.nodes(DivisionNode))), count)
+    return count if count % width else width
 
 
 def _shape(
@@ -136,7 +135,7 @@ class _Tile:
             node.home.remove(node)
 
     def _copy(self, node: Node) -> None:
-        """Members that would compute or read the same get one copy."""
+        """Copy a node for each member. Those that would compute or read the same get one copy."""
         shared: dict[tuple[Node, ...], Node] = {}
         for member in self._members:
             if isinstance(node, PhiNode):
@@ -149,7 +148,7 @@ class _Tile:
 
 
 def _normalize_indices(graph: Graph) -> None:
-    """Write each as a sum of terms in one order, and then a constant. Neighbours differ in that."""
+    """Write each index as an ordered sum of terms, and a constant that tells neighbours apart."""
     order = {node: position for position, node in enumerate(graph.nodes(Node))}
     for extension in graph.nodes(ZeroExtendNode):
         terms, b = _linear(extension.x), Builder.at(graph, extension)
@@ -161,7 +160,7 @@ def _normalize_indices(graph: Graph) -> None:
 
 
 def _linear(index: Node, depth: int = 6) -> Counter[Node | None]:
-    """The coefficient of each term, where None stands for 1."""
+    """Return the coefficient of each term of an index, where None stands for 1."""
     parts: list[tuple[Node, int]]
     match index:
         case IntegerConstantNode(value):

@@ -18,6 +18,7 @@ from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.predication import predicate
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
+from graal_py.phases.rows import note_rows
 from graal_py.phases.scheduling import schedule
 from graal_py.phases.specialization import LaunchFacts, specialize
 from graal_py.phases.tiling import tile_work_items
@@ -102,6 +103,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         lower_guards,  # Guards branch late, so that the phases before see long blocks.
         lower_failures,
         remove_dead_code,
+        note_rows,
     ),
     ProgramTier("linking", pass_heap_base, record_parameters),
 ]
