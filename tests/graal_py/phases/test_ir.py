@@ -12,6 +12,7 @@ the first:
 # function: recurse     or as a function. Any other method that it calls is parsed.
 # classes: Pair Triple  These classes have instances.
 # facts: work_items=8   The arguments of LaunchFacts.
+# grid: 8               The kernel has been specialised for so many work-items.
 
 What else the phases change, such as the graph's parameters or the kernel's Signature, is expected
 in comments after the graph.
@@ -78,8 +79,9 @@ def vm():
 
 def _properties(graph, signature):
     return {
-        "parameters": " ".join(parameter.name for parameter in graph.parameters.values()),
-        "grid_size": graph.grid_size,
+        "graph.parameters": " ".join(parameter.name for parameter in graph.parameters.values()),
+        "graph.grid_size": graph.grid_size,
+        "graph.row_lengths": graph.row_lengths,
         **vars(signature),
     }
 
@@ -95,9 +97,10 @@ def _name_hubs(vm, text):
 
 
 def _rewritten(vm, given, monkeypatch):
-    header = dict(re.findall(r"(?m)^# (phases|kernel|function|classes|facts): (.*)", given))
+    header = dict(re.findall(r"(?m)^# (phases|kernel|function|classes|facts|grid): (.*)", given))
     graph, phases = parse_graph(given, vm.meta), header["phases"].split()
     assert_valid(graph, "as it is given")
+    graph.grid_size = int(header["grid"]) if "grid" in header else None
     method = select_method(vm.main_class, header.get("kernel") or header.get("function", "plain"))
     before, properties, parse = format_graph(graph), {}, program.parse_bytecode
 
@@ -109,8 +112,9 @@ def _rewritten(vm, given, monkeypatch):
             unit.graph = graph
             properties.update(_properties(graph, Signature()))
 
+    tiers = [Tier("start"), *(_TIERS[phase] for phase in phases), ProgramTier("end")]
     monkeypatch.setattr(program, "parse_bytecode", parse_or_take_given)
-    monkeypatch.setattr(hotspot, "PIPELINE", [*map(_TIERS.get, phases), ProgramTier("end")])
+    monkeypatch.setattr(hotspot, "PIPELINE", tiers)
     facts = eval(f"Facts({header.get('facts', '')})", {"Facts": LaunchFacts, "Tiles": TileLimits})
     entry = EntryPoint(method, "kernel" in header)
     backend = backend_for(vm, entry, facts if "facts" in header else None)
@@ -120,7 +124,8 @@ def _rewritten(vm, given, monkeypatch):
     backend.program.add_entry_point(*vars(entry).values())
     with verifying():
         backend.program.compile()
-    text = "unchanged\n" if format_graph(graph) == before else format_graph(graph)
+    after = re.sub(r"(?m) +# \S+$", "", format_graph(graph))  # Without source positions.
+    text = "unchanged\n" if after == before else after
     signature = next(iter(backend.signatures.values()), Signature())
     for name, value in _properties(graph, signature).items():
         text += f"# {name}: {value}\n" if value != properties[name] else ""
