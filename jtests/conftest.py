@@ -56,16 +56,20 @@ def _full_matrix(path):
 
 
 def _sample(path):
-    """A case takes one more variant that matters to it, half on the GPU only. Its name decides."""
-    if path.parent.name == "jdk":  # One run each, on either JDK.
-        yield (_DEFAULT, _NEWER)[crc32(path.stem.encode()) % 2], ("sim", "cuda")
+    """Yield the variants and devices of a case in the default run, as the case's name decides.
+
+    Every variant runs on sim or cpu as well as on the GPU, since most machines have no GPU.
+    """
+    turn, coin = divmod(crc32(path.stem.encode()), 2)
+    if path.parent.name == "jdk" or path.stem == "ReferenceWideningTest":  # Slow to compile.
+        takes_newer = coin and _NEWEST_JDK.version >= _NEWER.min_jdk
+        yield _NEWER if takes_newer else _DEFAULT, _DEVICES
         return
-    turn, device = divmod(crc32(path.stem.encode()), 2)
     yield _DEFAULT, _DEVICES
     match path.parent.name:
         case "core":
             yield _DEFAULT, ["gccbrig"]
-            yield _SPILLING, (_DEVICES[1 - device], "cuda")
+            yield _SPILLING, (_DEVICES[1 - coin], "cuda")
             rota = [_CALLS, _NEWER]
         case "math":
             rota = [_STRICT, _NEWER, _STRICT, _CALLS]
@@ -74,17 +78,16 @@ def _sample(path):
             return
         case _:
             rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
-    rounds, place = divmod(turn, len(rota))
-    yield rota[place], (_DEVICES[device], "cuda") if rounds % 2 else ["cuda"]
+    yield rota[turn % len(rota)], (_DEVICES[coin], "cuda")
 
 
 def pytest_ignore_collect(collection_path, config):
-    """Naming a large case on the command line still runs it."""
+    """Leave the large cases to the sweep. Naming one on the command line still runs it."""
     return True if _LARGE.match(collection_path.name) and not config.getoption("sweep") else None
 
 
 def pytest_graal_settings(config, path):
-    """With --graal-device, the command line's settings hold instead."""
+    """Return the settings of a file's cases. With --graal-device, the command line's hold."""
     declared = re.search(r"\bint MIN_JDK = (\d+)", path.read_text(encoding="utf-8"))
     least = int(declared[1]) if declared else 0
     if least > _NEWEST_JDK.version:

@@ -227,7 +227,9 @@ def test_the_count_of_arguments_leaves_out_the_work_item():
 
 
 def test_no_work_items(add, device):
-    add.launch(0, None, ints(0), None, device=device)
+    add.launch(0, None, ints(0), None, device=device)  # Any work-item would throw.
+    add.launch(0, ints(2) + 1, ints(2), out := np.full(2, 9, np.int32), device=device)
+    assert out.tolist() == [9, 9]
 
 
 def test_strided_reversed_and_unaligned_arrays(add, device):
