@@ -1,4 +1,4 @@
-"""What javac's invokedynamic call sites do, as plain static methods."""
+"""Writes a plain static method that does what one of javac's invokedynamic call sites does."""
 
 from __future__ import annotations
 
@@ -13,13 +13,24 @@ from graal_py.classfile.model import (
     Dynamic,
     FieldInfo,
     MemberRef,
+    MethodHandle,
     MethodInfo,
     Number,
 )
 from graal_py.errors import CompileError
-from graal_py.java.synthetic import OBJECT_TYPE, STRING_TYPE, MethodWriter
+from graal_py.java.synthetic import OBJECT_TYPE, STRING_TYPE, MethodWriter, widens
 from graal_py.meta.access import MetaAccess
-from graal_py.meta.kinds import BOXES, OBJECT, class_name, kind_of, split_signature
+from graal_py.meta.kinds import (
+    BOXES,
+    OBJECT,
+    UNBOXED,
+    VOID,
+    class_name,
+    descriptor_of,
+    kind_of,
+    source_name,
+    split_signature,
+)
 
 _SERIALIZABLE, _MARKERS, _BRIDGES = 1, 2, 4  # The flags of altMetafactory.
 
@@ -27,43 +38,71 @@ _SERIALIZABLE, _MARKERS, _BRIDGES = 1, 2, 4  # The flags of altMetafactory.
 def _lambda(meta: MetaAccess, site: Dynamic, file: ClassFile) -> MethodInfo:
     """Make `file` the lambda's class, and return its factory."""
     arguments: list[Any] = list(site.arguments)
-    erased, handle, actual, *extra = arguments
+    erased, handle, instantiated, *extra = arguments
     factory = MethodWriter(site.descriptor)
     captured = [MemberRef(file.name, f"arg${i}", d) for i, d in enumerate(factory.parameters, 1)]
     file.fields = [FieldInfo(field.name, field.descriptor, FINAL) for field in captured]
-    file.interfaces = [class_name(factory.result)]
-    signatures = [erased]
+    interfaces, signatures = [class_name(factory.result)], [erased]
     flags = extra.pop(0).value if extra else 0
     if flags & _MARKERS:
-        file.interfaces += [extra.pop(0).name for _ in range(extra.pop(0).value)]
+        interfaces += [extra.pop(0).name for _ in range(extra.pop(0).value)]
     if flags & _BRIDGES:
         signatures += [extra.pop(0) for _ in range(extra.pop(0).value)]
     if flags & _SERIALIZABLE:
-        file.interfaces.append("java/io/Serializable")
-
-    target, owner = handle.member, meta.lookup(handle.member.owner).descriptor
-    wanted, result = split_signature(target.descriptor)
-    if handle.bytecode == "new":
-        result = owner
-    elif handle.bytecode != "invokestatic":
-        wanted = (owner, *wanted)
-    actual_parameters, actual_result = split_signature(actual.descriptor)
+        interfaces.append("java/io/Serializable")
+    file.interfaces = list(dict.fromkeys(interfaces))
     for signature in signatures:
         w = MethodWriter(signature.descriptor, site.name, f"L{file.name};")
-        if handle.bytecode == "new":
-            w.new(target.owner)
-        for field in captured:
-            w.load(0).emit("getfield", field)
-        passed = zip(actual_parameters, wanted[len(captured) :], strict=True)
-        for index, (given, needed) in enumerate(passed, 1):
-            w.load(index).adapt(w.parameters[index], given).adapt(given, needed)
-        w.emit("invokespecial" if handle.bytecode == "new" else handle.bytecode, target)
-        file.methods.append(w.adapt(result, actual_result).leave().finish())
+        file.methods.append(_forward(w, captured, instantiated.descriptor, handle))
 
     factory.emit("new", ClassRef(file.name))
     for index, field in enumerate(captured):
         factory.emit("dup").load(index).emit("putfield", field)
     return factory.leave().finish()
+
+
+def _forward(
+    w: MethodWriter, captured: list[MemberRef], instantiated: str, handle: MethodHandle
+) -> MethodInfo:
+    """Write a method of a lambda's class, which calls the handle's target.
+
+    Each argument is cast to its instantiated type, and then converted for the target. The result
+    goes straight to the method's own erased type: a JVM leaves any further cast to the caller.
+    """
+    target, owner = handle.member, descriptor_of(handle.member.owner)
+    wanted, result = split_signature(target.descriptor)
+    if handle.bytecode == "new":
+        w.new(target.owner)
+        result = owner
+    elif handle.bytecode != "invokestatic":
+        wanted = (owner, *wanted)
+    for field in captured:
+        w.load(0).emit("getfield", field)
+    given, _ = split_signature(instantiated)
+    passed = zip(w.parameters[1:], given, wanted[len(captured) :], strict=True)
+    for index, (erased, actual, needed) in enumerate(passed, 1):
+        _check_conversion(erased, actual)
+        _check_conversion(actual, needed)
+        w.load(index).adapt(erased, actual).adapt(actual, needed)
+    w.emit("invokespecial" if handle.bytecode == "new" else handle.bytecode, target)
+    _check_conversion(result, w.result)
+    return w.adapt(result, w.result).leave().finish()
+
+
+def _check_conversion(source: str, target: str) -> None:
+    """Refuse a conversion of a primitive or a box for which a JVM would not link the call site."""
+    have, want = kind_of(source), kind_of(target)
+    if want is VOID or (have is OBJECT and (want is OBJECT or source not in UNBOXED)):
+        return
+    if want is OBJECT:
+        is_allowed = have is not VOID and UNBOXED.get(target, have) is have
+    else:
+        is_allowed = widens(UNBOXED.get(source, have).letter, target)
+    if not is_allowed:
+        raise CompileError(
+            f"a lambda cannot convert {source_name(source)} to {source_name(target)}",
+            hint="recompile the class",
+        )
 
 
 def _concatenation(meta: MetaAccess, site: Dynamic, file: ClassFile) -> MethodInfo:
@@ -114,13 +153,16 @@ def _record_method(meta: MetaAccess, site: Dynamic, file: ClassFile) -> MethodIn
 
 
 def _comparer(field: MemberRef) -> tuple[str, str]:
-    """The class whose static methods compare and hash a field, and their parameters' type."""
+    """Return the class whose static methods compare and hash a field, and the type they take."""
     kind = kind_of(field.descriptor)
     return ("java/util/Objects", OBJECT_TYPE) if kind is OBJECT else (BOXES[kind], kind.letter)
 
 
 def _pattern_switch(meta: MetaAccess, site: Dynamic, file: ClassFile) -> MethodInfo:
-    """The index of the first label from the second argument on that the first one matches."""
+    """Write a method that returns the index of the first label that a switch's selector matches.
+
+    Its second argument is the index at which to start, since a case's guard may have failed.
+    """
     w = MethodWriter(site.descriptor)
     if kind_of(selector := w.parameters[0]) is not OBJECT:
         raise _primitive_pattern()

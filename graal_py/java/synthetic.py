@@ -17,10 +17,13 @@ from graal_py.classfile.model import (
     Number,
 )
 from graal_py.meta.kinds import (
+    BOOLEAN,
     BOXES,
+    CHAR,
     OBJECT,
     UNBOXED,
     VOID,
+    JavaKind,
     class_name,
     kind_of,
     split_signature,
@@ -29,16 +32,25 @@ from graal_py.meta.kinds import (
 OBJECT_TYPE, STRING_TYPE = "Ljava/lang/Object;", "Ljava/lang/String;"
 NUMBER = "java/lang/Number"
 _BUILDER = "graalpy/lang/Text"
+_WIDENS_TO = {"B": "SIJFD", "S": "IJFD", "C": "IJFD", "I": "JFD", "J": "FD", "F": "D"}
+
+
+def widens(source: str, target: str) -> bool:
+    """Say whether a type is the target, or a primitive that widens to it (JLS 5.1.2)."""
+    return source == target or target in _WIDENS_TO.get(source, "")
 
 
 def prefix_of(descriptor: str) -> str:
-    """The letter that starts the bytecodes for a type, as in `iload`."""
+    """Return the letter that starts the bytecodes for a type, as in `iload`."""
     kind = kind_of(descriptor).stack_kind
     return "a" if kind is OBJECT else str(kind)[0]
 
 
 class MethodWriter:
-    """A bytecode's index is its place in the list. Labels are any hashable values."""
+    """Writes one method, an instruction at a time.
+
+    An instruction's bytecode index is its place in the list, and a label is any hashable value.
+    """
 
     def __init__(self, descriptor: str, name: str = "invoke", receiver: str | None = None) -> None:
         self._name, self._descriptor, self._is_static = name, descriptor, receiver is None
@@ -82,7 +94,7 @@ class MethodWriter:
         return self.emit("return" if self.result == "V" else f"{prefix_of(self.result)}return")
 
     def adapt(self, source: str, target: str) -> Self:
-        """Convert the value on the stack by casting, boxing, unboxing or widening."""
+        """Convert the value on the stack by casting, boxing, unboxing or widening, or drop it."""
         have, want = kind_of(source), kind_of(target)
         if source == target or (target == OBJECT_TYPE and have is OBJECT):
             return self
@@ -90,13 +102,8 @@ class MethodWriter:
             return self.emit("pop2" if have.slots == 2 else "pop")
         if have is OBJECT and want is OBJECT:
             return self.emit("checkcast", ClassRef(class_name(target)))
-        if source == f"L{NUMBER};":
-            return self.invoke("virtual", NUMBER, f"{want}Value", f"(){target}")
         if have is OBJECT:
-            inner = UNBOXED.get(source, want)
-            self.adapt(source, f"L{BOXES[inner]};")
-            self.invoke("virtual", BOXES[inner], f"{inner}Value", f"(){inner.letter}")
-            return self.adapt(inner.letter, target)
+            return self._unbox(source, want)
         if want is OBJECT:
             inner = UNBOXED.get(target, have)
             self.adapt(source, inner.letter)
@@ -106,6 +113,19 @@ class MethodWriter:
         if prefix_of(source) != prefix_of(target):
             self.emit(f"{prefix_of(source)}2{prefix_of(target)}")
         return self
+
+    def _unbox(self, source: str, want: JavaKind) -> Self:
+        """Convert the reference on the stack to a primitive, as a JVM's lambda classes do.
+
+        If its type is not a box, as with an erased result, any Number will do for a number, and
+        even narrows. A Character will not, though a char would widen.
+        """
+        if inner := UNBOXED.get(source):
+            box = BOXES[inner]
+        else:
+            inner, box = want, BOXES[want] if want in (BOOLEAN, CHAR) else NUMBER
+        self.adapt(source, f"L{box};").invoke("virtual", box, f"{inner}Value", f"(){inner.letter}")
+        return self.adapt(inner.letter, want.letter)
 
     def begin_text(self) -> Self:
         return self.new(_BUILDER).invoke("special", _BUILDER, "<init>", "()V")
