@@ -69,6 +69,7 @@ class Program:
 
     def add_entry_point(self, method: JavaMethod, as_kernel: bool) -> None:
         self._initializer.use_class(method.holder)
+        self.world.calls.note_any_call(method)
         self.entry_points.append(Unit(method, True, ()) if as_kernel else self.function(method))
 
     def function(self, method: JavaMethod, called_from: tuple[StackFrame, ...] = ()) -> Unit:
@@ -102,7 +103,7 @@ class Program:
         self._catch_up(len(tiers))
 
     def close(self) -> None:
-        """Parse until no method is missing and no new class upsets a bound virtual call."""
+        """Parse until no method is missing and each graph's assumptions hold."""
         while True:
             units = self.units()
             stale = [unit for unit in units if unit.assumptions is None] or [
@@ -114,6 +115,8 @@ class Program:
                 self._parse(unit)
             for unit in stale:
                 self._advance(unit, self._closing)
+                for invoke in unit.graph.nodes(InvokeNode):
+                    self.world.calls.note_call(invoke.method, invoke.arguments)
 
     def _catch_up(self, place: int) -> None:
         """Bring every unit to a place in the pipeline, with those that lowering adds on the way."""

@@ -10,9 +10,10 @@ from graal_py.interpreter.translation import FieldAccess, Thrown
 from graal_py.java.context import Context
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
-from graal_py.meta.types import JavaField, JavaType
+from graal_py.meta.types import JavaField, JavaMethod, JavaType
 
-Progress = tuple[dict[JavaType, CompileError | None], bool, CompileError | None]
+_Results = dict[tuple[JavaMethod, tuple[int, ...]], int | None]
+Progress = tuple[dict[JavaType, CompileError | None], bool, CompileError | None, _Results]
 
 MAX_NESTING = 64  # Each level takes a few of Python's frames.
 
@@ -29,13 +30,14 @@ class ClassInitializer:
         self._is_early = False  # Whether a JVM might run the current initialiser later, or never.
         self._reads_statics = False
         self._unfinished: CompileError | None = None
+        self._results: _Results = {}
 
     def progress(self) -> Progress:
-        return self._outcomes, self._reads_statics, self._unfinished
+        return self._outcomes, self._reads_statics, self._unfinished, self._results
 
     def resume(self, progress: Progress) -> None:
         """Go on from where another initializer got to, with a copy of its heap."""
-        self._outcomes, self._reads_statics, self._unfinished = progress
+        self._outcomes, self._reads_statics, self._unfinished, self._results = progress
 
     def prepare(self, type: JavaType, for_statics: bool) -> str | None:
         self._is_early = True
@@ -47,6 +49,22 @@ class ClassInitializer:
 
     def note_store(self, field: JavaField) -> None:
         self._hazards.kernel_sets(field)
+
+    def evaluate(self, method: JavaMethod, arguments: tuple[int, ...], may_run: bool) -> int | None:
+        """Run a method once, so that every compilation refers to the same objects."""
+        if (key := (method, arguments)) not in self._results and may_run:
+            try:
+                self._results[key] = self._call(method, arguments)
+            except (Thrown, CompileError):
+                self._results[key] = None
+        return self._results.get(key)
+
+    def _call(self, method: JavaMethod, arguments: tuple[int, ...]) -> int:
+        if method.name != "<init>":
+            return self.interpreter.call(method, *arguments)
+        self.interpreter.call(method, new := self._heap.new_instance(method.holder), *arguments)
+        self._heap.pin()
+        return new
 
     def _note_access(self, access: FieldAccess) -> None:
         if self._is_early and access.field.holder not in self._running:

@@ -28,6 +28,9 @@ class Initializer(Protocol):
     def note_store(self, field: JavaField) -> None:
         """Code may set a static field."""
 
+    def evaluate(self, method: JavaMethod, arguments: tuple[int, ...], may_run: bool) -> int | None:
+        """Return what a method without effects returns, or constructs. None if it fails."""
+
 
 @dataclass
 class Compilation:
@@ -36,6 +39,7 @@ class Compilation:
     initializer: Initializer
     world: World
     inline_everything: bool
+    may_evaluate: bool = True  # If not, it only takes results that an earlier compilation got.
     full_graphs: dict[JavaMethod, int] = field(default_factory=dict)  # See `inlining._has_room`.
 
 

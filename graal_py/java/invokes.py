@@ -7,6 +7,7 @@ from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
 from graal_py.java.bytecodes import KINDS, bytecode
+from graal_py.java.evaluation import evaluate, has_constant_pattern
 from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.state import merge_values, unverifiable
@@ -170,7 +171,11 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
     if plugin := substitutions.plugin(method):
         return frame.b.add(plugin(frame.b, *arguments))
     substitutions.check_method(method)
+    if result := evaluate(frame, method, arguments):
+        return None if method.name == "<init>" else result
     if not should_inline(frame, method):
+        if (compilation := frame.context.compilation) and has_constant_pattern(method, arguments):
+            method = compilation.world.calls.copy_for(method, arguments[not method.is_static :])
         return _emit_invoke(frame, InvokeNode(method, list(arguments)))  # Arms share the list.
     traps = len(frame.parse.traps)
     try:

@@ -30,7 +30,7 @@ def _constant(frame: Frame, value: Constant) -> Node:
         case Number():
             return number(value)
         case str():
-            return _heap_value(frame, OBJECT, frame.context.heap.intern(value))
+            return heap_value(frame, OBJECT, frame.context.heap.intern(value))
         case ClassRef():
             type = _type(frame, value)
             if type.is_enum:  # EnumMap asks it for its constants.
@@ -48,7 +48,8 @@ def _type(frame: Frame, reference: ClassRef) -> JavaType:
     return type
 
 
-def _heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
+def heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
+    """Return the constant for a value as the heap holds it."""
     if kind is OBJECT and value:
         heap = frame.context.heap
         type = heap.type_of(value)
@@ -113,7 +114,7 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
     holder = _holder(frame, field)
     if field.is_final and frame.context.compilation and isinstance(holder, ObjectConstantNode):
         value = heap.read(field.kind, holder.value + heap.field_offset(field))
-        frame.push(_heap_value(frame, field.kind, value))
+        frame.push(heap_value(frame, field.kind, value))
     else:
         frame.push(objects.LoadFieldNode(holder, field))
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 # Importing these two completes the table of bytecodes.
 import graal_py.java.invokes
 import graal_py.java.objects  # noqa: F401
 from graal_py.graph.graph import Block, Graph, Parameter
 from graal_py.graph.node import Node
-from graal_py.graph.stamps import Stamp, descriptor_stamp
+from graal_py.graph.stamps import descriptor_stamp
+from graal_py.java.arguments import KnownArgument, declared_arguments
 from graal_py.java.bytecodes import BYTECODES
 from graal_py.java.context import Context
 from graal_py.java.frame import Frame, Parse, PathEnded
@@ -19,7 +21,12 @@ from graal_py.meta.types import JavaMethod
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, ReturnNode
 from graal_py.nodes.objects import LoadIndexedNode
-from graal_py.nodes.values import ObjectParameterNode, ParameterNode, WorkItemIdNode
+from graal_py.nodes.values import (
+    ExactParameterNode,
+    ObjectParameterNode,
+    ParameterNode,
+    WorkItemIdNode,
+)
 
 
 def parse_method(
@@ -28,36 +35,38 @@ def parse_method(
     graph = Graph(f"{method.holder}.{method.name}", kind_of(method.result).stack_kind)
     graph.method = method
     b = Builder(graph, graph.entry)
-    names, descriptors = method.parameter_names, method.parameters
-    arguments = []
-    for index, descriptor in enumerate(descriptors[:-1] if as_kernel else descriptors):
-        stamp, is_receiver = descriptor_stamp(context.meta, descriptor), index == 0
-        arguments.append(
-            _add_parameter(b, names[index], stamp, is_receiver and not method.is_static)
-        )
+    parse, known = Parse(context, b, BYTECODES), declared_arguments(method)
+    if context.compilation and not as_kernel:
+        known = parse.assumptions.arguments[method] = context.compilation.world.calls.of(method)
+    named = zip(method.parameter_names, known[:-1] if as_kernel else known, strict=False)
+    arguments = [_add_parameter(b, name, argument) for name, argument in named]
     if as_kernel:
         graph.name, graph.is_kernel = method.name, True
-        arguments.append(_work_item(b, context, descriptors[-1]))
-    parse = Parse(context, b, BYTECODES)
+        arguments.append(_work_item(b, context, method.parameters[-1]))
     with suppress(PathEnded):
         result = _parse_body(parse, method, arguments)
         b.end(ReturnNode([result] if result and graph.result is not VOID else []))
     return graph, parse.assumptions
 
 
-def _add_parameter(b: Builder, name: str, stamp: Stamp, non_null: bool) -> Node:
-    index = len(b.graph.parameters)
+def _add_parameter(b: Builder, name: str, known: KnownArgument) -> Node:
+    index, stamp = len(b.graph.parameters), known.stamp
     b.graph.parameters[index] = Parameter(name, stamp.kind)
+    if known.constant:
+        return b.add(replace(known.constant))  # type: ignore[type-var]
     if stamp.type is None:
         return b.add(ParameterNode(stamp.kind, index))
-    return b.add(ObjectParameterNode(OBJECT, index, stamp.type, non_null))
+    is_narrowed = stamp.exact and not stamp.type.is_leaf
+    parameter = ExactParameterNode if is_narrowed else ObjectParameterNode
+    return b.add(parameter(OBJECT, index, stamp.type, stamp.non_null))
 
 
 def _work_item(b: Builder, context: Context, descriptor: str) -> Node:
     """A kernel's last argument: its id, or its element of an array that takes that one's place."""
     if descriptor == "I":
         return b.add(WorkItemIdNode())
-    items = _add_parameter(b, "items", descriptor_stamp(context.meta, f"[{descriptor}"), True)
+    stamp = descriptor_stamp(context.meta, f"[{descriptor}")._replace(non_null=True)
+    items = _add_parameter(b, "items", KnownArgument(stamp))
     return b.add(LoadIndexedNode(OBJECT, items, WorkItemIdNode()))
 
 

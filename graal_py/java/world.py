@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from graal_py.java.arguments import CallSummaries, KnownArguments
 from graal_py.meta.heap import Heap
 from graal_py.meta.types import JavaMethod, JavaType
 
@@ -15,6 +16,7 @@ class World:
 
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
+        self.calls = CallSummaries()
         # Array types of which an argument is known to be in the heap as well.
         self.shared_arrays: set[JavaType] = set()
         self._types: dict[JavaType, None] = {}
@@ -44,12 +46,18 @@ class World:
 
 @dataclass
 class Assumptions:
-    """The virtual calls that a graph has bound. It must be parsed again if their targets change."""
+    """What a graph was parsed for: its arguments, and the targets of the virtual calls it bound.
 
+    It must be parsed again if they change.
+    """
+
+    arguments: dict[JavaMethod, KnownArguments] = field(default_factory=dict)
     bound: dict[tuple[JavaMethod, JavaType], Targets] = field(default_factory=dict)
 
     def hold(self, world: World) -> bool:
         def summary(targets: Targets) -> object:
             return targets if len(targets) > 1 else list(targets)  # One target needs no test.
 
-        return all(summary(world.targets(*call)) == summary(t) for call, t in self.bound.items())
+        return all(world.calls.of(m) == known for m, known in self.arguments.items()) and all(
+            summary(world.targets(*call)) == summary(t) for call, t in self.bound.items()
+        )

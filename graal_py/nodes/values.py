@@ -101,6 +101,14 @@ class ObjectParameterNode(ParameterNode):
 
 
 @node
+class ExactParameterNode(ObjectParameterNode):
+    """A reference to an instance of exactly its type, and not of a subclass."""
+
+    def infer_stamp(self) -> Stamp:
+        return exact_stamp(self.type)._replace(non_null=self.non_null)
+
+
+@node
 class ArrayParameterNode(ObjectParameterNode):
     """An array whose length is known."""
 
