@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from graal_py.classfile.model import ClassFile, MemberRef, MethodInfo
-from graal_py.java.synthetic import OBJECT_TYPE, MethodWriter
+from graal_py.java.synthetic import OBJECT_TYPE, MethodWriter, widens
 from graal_py.meta.kinds import BOOLEAN, BOXES, BYTE, OBJECT, JavaKind, kind_of
 
 _VAR_HANDLE, _VARIABLE = "java/lang/invoke/VarHandle", "graalpy/lang/Variable"
@@ -18,7 +18,6 @@ _ACCESS_MODE = re.compile(
     r"(get|set|(?:compare|weakCompare|get)And(?:Set|Exchange|Add|Bitwise(?:Or|And|Xor)))"
     r"(|Plain|Volatile|Opaque|Acquire|Release)"
 )
-_WIDENS_TO = {"B": "SIJFD", "S": "IJFD", "C": "IJFD", "I": "JFD", "J": "FD", "F": "D"}
 
 
 def is_access(call: MemberRef) -> bool:
@@ -130,7 +129,7 @@ def _descriptor(kind: JavaKind) -> str:
 
 def _converts(source: str, target: str) -> bool:
     """Whether `MethodWriter.adapt` does just what the JVM would."""
-    if source == target or target in _WIDENS_TO.get(source, ""):
+    if widens(source, target):
         return True
     if source == "V":
         return False

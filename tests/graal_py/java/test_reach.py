@@ -74,6 +74,6 @@ def test_method_is_parsed_again_for_a_call_that_is_found_later():
 
 def test_constant_call_that_throws_does_so_only_when_it_is_reached():
     kernel, out = compile_java(CALLS, "malformed"), np.zeros(2, np.int32)
-    with pytest.raises(JavaException, match='NumberFormatException.*"12x"'):
+    with pytest.raises(JavaException, match=r'NumberFormatException.*"12x"'):
         kernel.launch(2, out)
     assert out[0] == 1
