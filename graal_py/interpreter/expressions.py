@@ -11,47 +11,11 @@ from functools import partial
 from graal_py.graph.node import Node
 from graal_py.meta.arithmetic import fused_multiply_add, to_bits, to_float, unsigned
 from graal_py.meta.heap import Heap
-from graal_py.meta.kinds import DOUBLE, JavaKind
+from graal_py.meta.kinds import DOUBLE, FLOAT, JavaKind
 from graal_py.meta.types import JavaType
-from graal_py.nodes import convert, floating, integer, logic, memory, objects
+from graal_py.nodes import logic, memory, objects
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
-from graal_py.nodes.values import ArithmeticNode, BinaryNode, ConstantNode, UnaryNode
-
-# Calling a node's `compute` takes several times as long as these. `{compute}` stands for that call,
-# and `{mask}` and `{count}` for the bits of a value and of a shift count.
-_SHORTCUTS: dict[type[Node], str] = {
-    integer.AndNode: "{0} & {1}",
-    integer.OrNode: "{0} | {1}",
-    integer.XorNode: "{0} ^ {1}",
-    integer.RightShiftNode: "{0} >> ({1} & {count})",
-    integer.IntegerDivNode: "{0} // {1} if {0} >= 0 < {1} else {compute}",
-    integer.IntegerRemNode: "{0} % {1} if {0} >= 0 < {1} else {compute}",
-    logic.IntegerEqualsNode: "{0} == {1}",
-    logic.IntegerLessThanNode: "{0} < {1}",
-    logic.IntegerBelowNode: "0 <= {0} < {1} or {compute}",
-    logic.IntegerTestNode: "not {0} & {1}",
-    logic.ObjectEqualsNode: "{0} == {1}",
-    logic.IsNullNode: "not {0}",
-    logic.LogicNegationNode: "not {0}",
-}
-_WRAPPING_SHORTCUTS: dict[type[Node], str] = {
-    integer.IntegerAddNode: "{0} + {1}",
-    integer.IntegerSubNode: "{0} - {1}",
-    integer.IntegerMulNode: "{0} * {1}",
-    integer.LeftShiftNode: "{0} << ({1} & {count})",
-    integer.UnsignedRightShiftNode: "({0} & {mask}) >> ({1} & {count})",
-    convert.IntegerConvertNode: "{0}",
-}
-_DOUBLE_SHORTCUTS: dict[type[Node], str] = {
-    floating.FloatAddNode: "{0} + {1}",
-    floating.FloatSubNode: "{0} - {1}",
-    floating.FloatMulNode: "{0} * {1}",
-    floating.FloatDivNode: "{0} / {1} if {1} else {compute}",
-    floating.FloatNegateNode: "-{0}",
-    logic.FloatEqualsNode: "{0} == {1}",
-    logic.FloatLessThanNode: "{0} < {1}",
-    logic.FloatLessEqualNode: "{0} <= {1}",
-}
+from graal_py.nodes.values import FORMULA_NAMES, ArithmeticNode, ConstantNode
 
 
 class Expressions:
@@ -61,6 +25,7 @@ class Expressions:
         self._heap = heap
         self._names: dict[Node, str] = {}
         self.globals: dict[str, object] = {
+            **FORMULA_NAMES,
             "read": heap.read,
             "write": heap.write,
             "bits": partial(to_bits, DOUBLE),
@@ -87,8 +52,10 @@ class Expressions:
         match node:
             case IntrinsicNode(Intrinsic.FMA) if node.kind is DOUBLE:
                 return f"{self.refer_to(fused_multiply_add(DOUBLE))}({', '.join(inputs)})"
+            case ArithmeticNode() if node.formula and node.inputs()[0].kind is not FLOAT:
+                return node.expression(*inputs)
             case ArithmeticNode():
-                return self._arithmetic(node, inputs)
+                return self._call(node.compute, node)
             case logic.ConditionalNode():
                 return "{1} if {0} else {2}".format(*inputs)
             case memory.AddressNode(scale=scale):
@@ -104,17 +71,6 @@ class Expressions:
             case memory.ReadNode(kind, _, offset) | memory.WriteNode(kind, _, offset):
                 return self._access(kind, f"{inputs[0]} + {offset:d}", *inputs[1:])
         return self._call(_meaning(node, heap), node)
-
-    def _arithmetic(self, node: ArithmeticNode, inputs: list[str]) -> str:
-        meaning = node.compute if isinstance(node, UnaryNode | BinaryNode) else node.evaluate
-        compute, operand = self._call(meaning, node), node.inputs()[0].kind
-        facts = {"compute": compute, "mask": unsigned(operand, -1), "count": operand.bits - 1}
-        if exact := _WRAPPING_SHORTCUTS.get(type(node)):
-            kind = node.to if isinstance(node, convert.IntegerConvertNode) else node.kind
-            fits = f"{kind.min} <= (exact := {exact.format(*inputs, **facts)}) <= {kind.max}"
-            return f"exact if {fits} else (exact - {kind.min} & {kind.max - kind.min}) + {kind.min}"
-        shortcuts = _DOUBLE_SHORTCUTS if operand is DOUBLE else _SHORTCUTS
-        return shortcuts.get(type(node), "{compute}").format(*inputs, **facts)
 
     def _call(self, function: Callable[..., int], node: Node) -> str:
         """Of a function that takes and gives a double as its bits."""

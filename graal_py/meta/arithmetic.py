@@ -18,11 +18,6 @@ def unsigned(kind: JavaKind, value: int) -> int:
     return value & (1 << kind.bits) - 1
 
 
-def divide(x: int, y: int) -> int:
-    """Rounds toward zero."""
-    return x // y if (x < 0) == (y < 0) else -(-x // y)
-
-
 def to_float(kind: JavaKind, bits: int) -> float:
     if kind is FLOAT:
         return float(_FLOAT.unpack(_INT.pack(bits))[0])
@@ -53,10 +48,6 @@ def integer_to_bits(kind: JavaKind, value: int) -> int:
 
 def float_to_integer(kind: JavaKind, value: float) -> int:
     return 0 if math.isnan(value) else int(max(kind.min, min(value, kind.max)))
-
-
-def float_divide(x: float, y: float) -> float:
-    return x / y if y else x * math.copysign(math.inf, y)
 
 
 def square_root(x: float) -> float:

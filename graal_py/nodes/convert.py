@@ -17,8 +17,12 @@ class IntegerConvertNode(UnaryNode):
 
     to: JavaKind
 
-    def compute(self, x: int) -> int:
-        return self.to.wrap(x)
+    formula = "{0}"
+    wraps = True
+
+    @property
+    def width(self) -> JavaKind:
+        return self.to
 
     def infer_stamp(self) -> Stamp:
         x = self.x.stamp
@@ -41,7 +45,8 @@ class IntegerConvertNode(UnaryNode):
 class ZeroExtendNode(UnaryNode):
     """From int to long."""
 
-    def compute(self, x: int) -> int:
+    def compute(self, *values: int) -> int:
+        (x,) = values
         return unsigned(INT, x)
 
     def infer_stamp(self) -> Stamp:
@@ -55,7 +60,8 @@ class FloatConvertNode(UnaryNode):
 
     to: JavaKind
 
-    def compute(self, x: int) -> int:
+    def compute(self, *values: int) -> int:
+        (x,) = values
         if self.x.kind.is_integer:
             return integer_to_bits(self.to, x)
         value = to_float(self.x.kind, x)
@@ -82,7 +88,8 @@ class ReinterpretNode(UnaryNode):
         # An object's address is not its handle, so that is never folded.
         return self.simplify() if OBJECT in (self.to, self.x.kind) else UnaryNode.canonical(self)
 
-    def compute(self, x: int) -> int:
+    def compute(self, *values: int) -> int:
+        (x,) = values
         return unsigned(self.to, x) if self.to.is_float else self.to.wrap(x)
 
     def infer_stamp(self) -> Stamp:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from graal_py.graph.node import Node, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp, integer_stamp
-from graal_py.meta.arithmetic import divide, unsigned
+from graal_py.meta.arithmetic import unsigned
 from graal_py.nodes.values import BinaryNode, IntegerConstantNode, UnaryNode, constant
 
 
 @node
 class IntegerAddNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(x + y)
+    formula = "{0} + {1}"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x, y = self.x.stamp, self.y.stamp
@@ -30,8 +30,8 @@ class IntegerAddNode(BinaryNode):
 
 @node
 class IntegerSubNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(x - y)
+    formula = "{0} - {1}"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x, y = self.x.stamp, self.y.stamp
@@ -48,8 +48,8 @@ class IntegerSubNode(BinaryNode):
 
 @node
 class IntegerNegateNode(UnaryNode):
-    def compute(self, x: int) -> int:
-        return self.kind.wrap(-x)
+    formula = "-{0}"
+    wraps = True
 
     def simplify(self) -> Node:
         return self.x.x if isinstance(self.x, IntegerNegateNode) else self
@@ -57,8 +57,8 @@ class IntegerNegateNode(UnaryNode):
 
 @node
 class IntegerMulNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(x * y)
+    formula = "{0} * {1}"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x, y = self.x.stamp, self.y.stamp
@@ -86,8 +86,8 @@ class DivisionNode(BinaryNode):
 
 @node
 class IntegerDivNode(DivisionNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(divide(x, y))
+    formula = "{0} // {1} if {0} ^ {1} >= 0 else -(-{0} // {1})"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x, y = self.x.stamp, self.y.stamp
@@ -106,8 +106,7 @@ class IntegerDivNode(DivisionNode):
 
 @node
 class IntegerRemNode(DivisionNode):
-    def compute(self, x: int, y: int) -> int:
-        return x - divide(x, y) * y
+    formula = "{0} % {1} if {0} ^ {1} >= 0 else -(-{0} % {1})"
 
     def infer_stamp(self) -> Stamp:
         x, y = self.x.stamp, self.y.stamp
@@ -117,8 +116,7 @@ class IntegerRemNode(DivisionNode):
 
 @node
 class AndNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return x & y
+    formula = "{0} & {1}"
 
     def infer_stamp(self) -> Stamp:
         bounds = [stamp.high for stamp in (self.x.stamp, self.y.stamp) if stamp.low >= 0]
@@ -145,8 +143,7 @@ def _no_higher_bits(x: Stamp, y: Stamp) -> Stamp:
 
 @node
 class OrNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return x | y
+    formula = "{0} | {1}"
 
     def infer_stamp(self) -> Stamp:
         return _no_higher_bits(self.x.stamp, self.y.stamp)
@@ -162,8 +159,7 @@ class OrNode(BinaryNode):
 
 @node
 class XorNode(BinaryNode):
-    def compute(self, x: int, y: int) -> int:
-        return x ^ y
+    formula = "{0} ^ {1}"
 
     def infer_stamp(self) -> Stamp:
         return _no_higher_bits(self.x.stamp, self.y.stamp)
@@ -192,8 +188,8 @@ class ShiftNode(BinaryNode):
 
 @node
 class LeftShiftNode(ShiftNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(x << y % self.kind.bits)
+    formula = "{0} << {1} % {bits}"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x, count = self.x.stamp, self.count
@@ -204,8 +200,7 @@ class LeftShiftNode(ShiftNode):
 
 @node
 class RightShiftNode(ShiftNode):
-    def compute(self, x: int, y: int) -> int:
-        return x >> y % self.kind.bits
+    formula = "{0} >> {1} % {bits}"
 
     def infer_stamp(self) -> Stamp:
         x, count = self.x.stamp, self.count
@@ -216,8 +211,8 @@ class RightShiftNode(ShiftNode):
 
 @node
 class UnsignedRightShiftNode(ShiftNode):
-    def compute(self, x: int, y: int) -> int:
-        return self.kind.wrap(unsigned(self.kind, x) >> y % self.kind.bits)
+    formula = "({0} & {mask}) >> {1} % {bits}"
+    wraps = True
 
     def infer_stamp(self) -> Stamp:
         x = self.x.stamp

@@ -79,7 +79,7 @@ class IntrinsicNode(ArithmeticNode):
             return Stamp(kind, pick(x.low, y.low), pick(x.high, y.high))
         return UNRESTRICTED[kind]
 
-    def evaluate(self, *values: int) -> int:
+    def compute(self, *values: int) -> int:
         kind = self.operand_kind
         if kind.is_integer:
             return self.kind.wrap(_ON_INTEGERS[self.operation](kind, *values))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
-from graal_py.meta.arithmetic import to_float, unsigned
+from graal_py.meta.arithmetic import to_float
 from graal_py.meta.kinds import BOOLEAN, INT
 from graal_py.nodes.integer import AndNode
 from graal_py.nodes.values import (
@@ -19,8 +19,7 @@ from graal_py.nodes.values import (
 
 @node
 class LogicNegationNode(UnaryNode):
-    def compute(self, x: int) -> int:
-        return 1 - x
+    formula = "not {0}"
 
     def simplify(self) -> Node:
         return self.x.x if isinstance(self.x, LogicNegationNode) else self
@@ -30,8 +29,7 @@ class LogicNegationNode(UnaryNode):
 class LogicOrNode(BinaryNode):
     """Evaluates both conditions."""
 
-    def compute(self, x: int, y: int) -> int:
-        return x | y
+    formula = "{0} | {1}"
 
     def simplify(self) -> Node:
         match self.x, self.y:
@@ -67,8 +65,7 @@ class CompareNode(BinaryNode):
 
 @node
 class IntegerEqualsNode(CompareNode):
-    def compute(self, x: int, y: int) -> int:
-        return int(x == y)
+    formula = "{0} == {1}"
 
     def simplify(self) -> Node:
         match self.x, self.y:
@@ -83,8 +80,7 @@ class IntegerEqualsNode(CompareNode):
 
 @node
 class IntegerLessThanNode(CompareNode):
-    def compute(self, x: int, y: int) -> int:
-        return int(x < y)
+    formula = "{0} < {1}"
 
     def simplify(self) -> Node:
         x, y = self.x.stamp, self.y.stamp
@@ -97,8 +93,7 @@ class IntegerLessThanNode(CompareNode):
 class IntegerBelowNode(CompareNode):
     """Less than, unsigned. Against a length, it is a whole bounds check."""
 
-    def compute(self, x: int, y: int) -> int:
-        return int(unsigned(self.x.kind, x) < unsigned(self.x.kind, y))
+    formula = "({0} & {mask}) < ({1} & {mask})"
 
     def simplify(self) -> Node:
         x, y = self.x.stamp, self.y.stamp
@@ -111,34 +106,29 @@ class IntegerBelowNode(CompareNode):
 class IntegerTestNode(CompareNode):
     """`(x & y) == 0`."""
 
-    def compute(self, x: int, y: int) -> int:
-        return int(x & y == 0)
+    formula = "not {0} & {1}"
 
 
 @node
 class FloatEqualsNode(CompareNode):
     """Like the next two, false when an operand is NaN."""
 
-    def compute(self, x: int, y: int) -> int:
-        return int(to_float(self.x.kind, x) == to_float(self.x.kind, y))
+    formula = "{0} == {1}"
 
 
 @node
 class FloatLessThanNode(CompareNode):
-    def compute(self, x: int, y: int) -> int:
-        return int(to_float(self.x.kind, x) < to_float(self.x.kind, y))
+    formula = "{0} < {1}"
 
 
 @node
 class FloatLessEqualNode(CompareNode):
-    def compute(self, x: int, y: int) -> int:
-        return int(to_float(self.x.kind, x) <= to_float(self.x.kind, y))
+    formula = "{0} <= {1}"
 
 
 @node
 class ObjectEqualsNode(CompareNode):
-    def compute(self, x: int, y: int) -> int:
-        return int(x == y)
+    formula = "{0} == {1}"
 
     def simplify(self) -> Node:
         x, y = self.x.stamp, self.y.stamp
@@ -153,8 +143,7 @@ class ObjectEqualsNode(CompareNode):
 
 @node
 class IsNullNode(UnaryNode):
-    def compute(self, x: int) -> int:
-        return int(x == 0)
+    formula = "not {0}"
 
     def infer_stamp(self) -> Stamp:
         return Stamp(BOOLEAN, int(self.x.stamp.always_null), int(not self.x.stamp.non_null))
@@ -166,7 +155,8 @@ class NormalizeCompareNode(BinaryNode):
 
     unordered: int  # The result when an operand is NaN.
 
-    def compute(self, x: int, y: int) -> int:
+    def compute(self, *values: int) -> int:
+        x, y = values
         kind = self.x.kind
         a, b = (to_float(kind, x), to_float(kind, y)) if kind.is_float else (x, y)
         return -1 if a < b else 1 if a > b else 0 if a == b else self.unordered

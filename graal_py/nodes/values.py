@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from dataclasses import field
+from functools import cache
+from typing import ClassVar
 
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import (
@@ -12,9 +16,12 @@ from graal_py.graph.stamps import (
     declared_stamp,
     exact_stamp,
 )
+from graal_py.meta.arithmetic import to_bits, to_float, unsigned
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import BOOLEAN, INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaType
+
+FORMULA_NAMES = {"copysign": math.copysign, "inf": math.inf}
 
 
 class ConstantNode(PureNode):
@@ -124,15 +131,37 @@ class WorkItemIdNode(PureNode):
 
 
 class ArithmeticNode(PureNode):
-    """A function of primitive values, whose meaning is stated once, in `evaluate`.
+    """A function of primitive values, whose meaning is stated once.
 
-    Constant folding and the interpreter both call it.
+    A simple one states it as a `formula` in Python, which constant folding evaluates and the
+    interpreter pastes into its code. There `{0}` and `{1}` are the operands, as ints or floats, and
+    `{bits}` and `{mask}` are the first one's width and all its bits. The others define `compute`.
     """
 
     __slots__ = ()
 
-    def evaluate(self, *values: int) -> int:
-        raise NotImplementedError
+    formula: ClassVar[str] = ""
+    wraps: ClassVar[bool] = False  # Whether the formula's value is cut to the bits of `width`.
+
+    @property
+    def width(self) -> JavaKind:
+        return self.kind
+
+    def expression(self, *operands: str) -> str:
+        """Return the formula, applied to some Python variables. It may use FORMULA_NAMES."""
+        kind = self.inputs()[0].kind
+        exact = self.formula.format(*operands, bits=kind.bits, mask=unsigned(kind, -1))
+        if not self.wraps:
+            return exact
+        low, high = self.width.min, self.width.max
+        wrapped = f"(exact - {low} & {high - low}) + {low}"
+        return f"exact if {low} <= (exact := {exact}) <= {high} else {wrapped}"
+
+    def compute(self, *values: int) -> int:
+        """Return the value for constant inputs. Floats come and go as their bits."""
+        kind, function = self.inputs()[0].kind, _function(self.expression("x", "y"))
+        result = function(*(to_float(kind, value) if kind.is_float else value for value in values))
+        return to_bits(self.kind, result) if self.kind.is_float else int(result)
 
     def simplify(self) -> Node:
         """`canonical`, for a node that does not fold to a constant."""
@@ -146,7 +175,13 @@ class ArithmeticNode(PureNode):
             if not isinstance(value, ConstantNode):
                 return self.simplify()
             values.append(value.value)
-        return constant(self.kind, self.evaluate(*values)) if self.speculatable else self.simplify()
+        return constant(self.kind, self.compute(*values)) if self.speculatable else self.simplify()
+
+
+@cache
+def _function(expression: str) -> Callable[..., float]:
+    function: Callable[..., float] = eval(f"lambda x, y=None: {expression}", dict(FORMULA_NAMES))
+    return function
 
 
 @node
@@ -156,12 +191,6 @@ class UnaryNode(ArithmeticNode):
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[self.x.kind]
 
-    def compute(self, x: int) -> int:
-        raise NotImplementedError
-
-    def evaluate(self, *values: int) -> int:
-        return self.compute(*values)
-
 
 @node
 class BinaryNode(ArithmeticNode):
@@ -170,9 +199,3 @@ class BinaryNode(ArithmeticNode):
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[self.x.kind]
-
-    def compute(self, x: int, y: int) -> int:
-        raise NotImplementedError
-
-    def evaluate(self, *values: int) -> int:
-        return self.compute(*values)

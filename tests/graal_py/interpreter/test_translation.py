@@ -7,53 +7,85 @@ import numpy as np
 import pytest
 
 from graal_py import CompileError
-from graal_py.interpreter import expressions
 from graal_py.interpreter.expressions import Expressions
 from graal_py.meta.arithmetic import to_bits, to_float
-from graal_py.meta.kinds import BOOLEAN, BYTE, CHAR, DOUBLE, INT, LONG, SHORT
-from graal_py.nodes import convert, integer, logic
-from graal_py.nodes.values import ParameterNode, UnaryNode
+from graal_py.meta.kinds import DOUBLE, FLOAT, INT, LONG
+from graal_py.nodes import floating, integer, logic
+from graal_py.nodes.values import ParameterNode
 from tests.support.interpreting import interpret
 from tests.support.java import compile_java
 
 REALS = (0.0, -0.0, 1.0, -2.5, 5e-324, 1.7e308, math.inf, -math.inf, math.nan)
+DTYPES = {INT: np.int32, LONG: np.int64, FLOAT: np.float32, DOUBLE: np.float64}
+
+
+def unsigned(x):
+    return x.view(f"u{x.itemsize}")
+
+
+def count(x, y):
+    return y & 8 * x.itemsize - 1
+
+
+# What each formula must give, by NumPy's arithmetic of fixed width.
+ON_INTEGERS = {
+    integer.IntegerAddNode: np.add,
+    integer.IntegerSubNode: np.subtract,
+    integer.IntegerMulNode: np.multiply,
+    integer.IntegerDivNode: lambda x, y: (x - np.fmod(x, y)) // y,
+    integer.IntegerRemNode: np.fmod,
+    integer.AndNode: np.bitwise_and,
+    integer.OrNode: np.bitwise_or,
+    integer.XorNode: np.bitwise_xor,
+    integer.LeftShiftNode: lambda x, y: x << count(x, y),
+    integer.RightShiftNode: lambda x, y: x >> count(x, y),
+    integer.UnsignedRightShiftNode: lambda x, y: (unsigned(x) >> unsigned(count(x, y))).view(
+        x.dtype
+    ),
+    logic.IntegerEqualsNode: np.equal,
+    logic.IntegerLessThanNode: np.less,
+    logic.IntegerBelowNode: lambda x, y: unsigned(x) < unsigned(y),
+    logic.IntegerTestNode: lambda x, y: x & y == 0,
+}
+ON_FLOATS = {
+    floating.FloatAddNode: np.add,
+    floating.FloatSubNode: np.subtract,
+    floating.FloatMulNode: np.multiply,
+    floating.FloatDivNode: np.divide,
+    logic.FloatEqualsNode: np.equal,
+    logic.FloatLessThanNode: np.less,
+    logic.FloatLessEqualNode: np.less_equal,
+}
 
 
 def edge_values(kind):
-    if kind is DOUBLE:
-        return [to_bits(DOUBLE, real) for real in REALS]
+    if kind.is_float:
+        return [to_bits(kind, real) for real in REALS]
     edges = (0, 1, -1, 2, -7, 31, 32, 63, 64, 200, 40_000, 1 << 31, kind.min, kind.max)
     return sorted({kind.wrap(value) for value in edges})
 
 
-def nodes_with_shortcuts():
-    for node_class in expressions._DOUBLE_SHORTCUTS:
-        yield node_class, DOUBLE, ()
-    for node_class in (*expressions._SHORTCUTS, *expressions._WRAPPING_SHORTCUTS):
-        for kind in [BOOLEAN] if node_class is logic.LogicNegationNode else [INT, LONG]:
-            if node_class is convert.IntegerConvertNode:
-                yield from ((node_class, kind, (to,)) for to in (BYTE, CHAR, SHORT, INT, LONG))
-            else:
-                yield node_class, kind, ()
-
-
-def test_each_shortcut_agrees_with_its_node():
+@pytest.mark.parametrize("kind", DTYPES, ids=str)
+def test_formulas_fold_and_run_as_numpy_computes(kind):
     heap = compile_java("class K { static void run(int gid) {} }")._vm.heap
-    for node_class, kind, fields in nodes_with_shortcuts():
-        second = INT if issubclass(node_class, integer.ShiftNode) else kind
-        kinds = [kind] if issubclass(node_class, UnaryNode) else [kind, second]
-        inputs = [ParameterNode(kind, index) for index, kind in enumerate(kinds)]
-        node, writer = node_class(*inputs, *fields), Expressions(heap)
-        text = f"lambda {', '.join(map(writer.name, inputs))}: {writer.of(node)}"
+
+    def plain(kind, value):
+        return to_float(kind, value) if kind.is_float else int(value)
+
+    for node_class, oracle in (ON_FLOATS if kind.is_float else ON_INTEGERS).items():
+        node, writer = node_class(ParameterNode(kind, 0), ParameterNode(kind, 1)), Expressions(heap)
+        text = f"lambda {', '.join(map(writer.name, node.inputs()))}: {writer.of(node)}"
         function = eval(text, writer.globals)
-        for values in itertools.product(*map(edge_values, kinds)):
+        for values in itertools.product(edge_values(kind), repeat=2):
             if isinstance(node, integer.DivisionNode) and not values[1]:
                 continue
-            got = function(*(to_float(kind, v) if kind is DOUBLE else v for v in values))
-            wanted = node.compute(*values)
-            if node.kind is DOUBLE:  # As text, all NaNs are alike and the two zeros are not.
-                got, wanted = repr(got), repr(to_float(DOUBLE, wanted))
-            assert got == wanted, (text, values)
+            with np.errstate(all="ignore"):
+                wanted = oracle(*(DTYPES[kind](plain(kind, value)) for value in values)).item()
+            ran = function(*(plain(kind, v) if kind is DOUBLE else v for v in values))
+            ran = ran if node.kind is DOUBLE else plain(node.kind, ran)
+            folded = plain(node.kind, node.compute(*values))
+            # As text, all NaNs are alike and the two zeros are not.
+            assert repr(ran) == repr(folded) == repr(wanted * 1), (text, values)
 
 
 def run(body, members=""):
