@@ -46,7 +46,8 @@ def has_constant_pattern(method: JavaMethod, arguments: list[Node]) -> bool:
     """Tell whether a call passes a constant regular expression, which decides all that it does."""
     if method.name not in _TAKING_PATTERNS.get(method.holder.name, ()):
         return False
-    return isinstance(arguments[0 if method.is_static else 1], ObjectConstantNode)
+    first = int(not method.is_static)
+    return len(arguments) > first and isinstance(arguments[first], ObjectConstantNode)
 
 
 def _interpret(frame: Frame, method: JavaMethod, arguments: list[Node]) -> int | None:
