@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import reduce
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 N = TypeVar("N", bound="Node")
 
 NODE_CLASSES: dict[str, type[Node]] = {}  # By the names that the text form uses.
+_EDGE_TYPES = ("Node", "list[Node]", "Block", "list[Block]")
 
 
 class Node:
@@ -103,10 +105,22 @@ def node(cls: type[N]) -> type[N]:
     declared = fields(cls)  # type: ignore[arg-type]
     cls.field_types = {f.name: str(f.type) for f in declared}
     cls.defaults = {f.name: f.default for f in declared if not f.repr}
+    if cls.inputs is Node.inputs:
+        _check_edges(cls)
     cls._input_fields = tuple(name for name, t in cls.field_types.items() if t == "Node")
     cls._input_list_fields = tuple(name for name, t in cls.field_types.items() if t == "list[Node]")
     NODE_CLASSES[cls.name] = cls
     return cls
+
+
+def _check_edges(cls: type[Node]) -> None:
+    """Refuse a field that holds nodes or blocks in a form that the graph would overlook."""
+    for name, type in cls.field_types.items():
+        if re.search(r"Node\b|\bBlock\b", type) and type not in _EDGE_TYPES:
+            raise TypeError(
+                f"{cls.__name__}.{name} is typed {type}, but an edge must be one of "
+                f"{', '.join(_EDGE_TYPES)}; for an optional input, use a list of at most one"
+            )
 
 
 class PureNode(Node):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.stamps import Stamp
+from graal_py.loops.counters import Counter, Induction, find_counters, find_inductions
+from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import INT, LONG
 from graal_py.nodes.control import GuardNode, IfNode
 from graal_py.nodes.logic import (
@@ -18,22 +21,29 @@ from graal_py.nodes.logic import (
     LogicOrNode,
 )
 from graal_py.nodes.values import ConstantNode, logic_constant
-from graal_py.phases.counters import find_counters
 from graal_py.phases.ranges import Ranges
 
 
 def eliminate_guards(graph: Graph) -> None:
-    """Wants numbered values, since it knows an operand by its node. Leaves constants to fold."""
+    """Replace each condition whose outcome is known by a constant, for the canonicalizer to fold.
+
+    Values should be numbered first, since an operand is known by its node.
+    """
     cfg, facts = graph.cfg(), _Facts()
     loops = {loop.header: loop for loop in cfg.loops}
     arriving: dict[PhiNode, list[Stamp]] = defaultdict(list)
+    stepping: dict[Block, list[tuple[Induction, int]]] = defaultdict(list)
     for block, entering in cfg.walk_dominator_tree():
         if not entering:
             facts.leave()
             continue
         facts.enter(block)
-        for counter in find_counters(cfg, loops[block]) if block in loops else ():
-            facts.ranges.count(counter)
+        if block in loops:
+            for counter in find_counters(cfg, loops[block]):
+                facts.ranges.count(counter)
+                stepping[counter.body] += _beside(counter, loops[block])
+        for induction, steps in stepping.pop(block, ()):
+            facts.ranges.follow(induction, steps)
         for node in block.nodes():
             if isinstance(node, GuardNode | IfNode | ConditionalNode):
                 if (decided := facts.decide(node.condition)) is not None:
@@ -48,6 +58,16 @@ def eliminate_guards(graph: Graph) -> None:
             for phi in successor.phis():
                 if phi.kind is INT or phi.kind is LONG:
                     arriving[phi].append(facts.stamp_on_edge(block, successor, phi.values[block]))
+
+
+def _beside(counter: Counter, loop: Loop[Block]) -> list[tuple[Induction, int]]:
+    """Return the other induction variables, each with its most steps where the test passed."""
+    others = [induction for induction in find_inductions(loop) if induction.phi is not counter.phi]
+    if others and len(counter.body.predecessors) == 1:
+        count = trip_count(counter)
+        if (bounds := count and count.bounds()) and bounds.high:
+            return [(induction, bounds.high - 1) for induction in others]
+    return []
 
 
 class _Facts:
@@ -109,7 +129,7 @@ def _key(condition: Node) -> object:
 
 
 def _edge(source: Block, target: Block) -> tuple[Node, bool] | None:
-    """The condition that leads from one block to the next, and whether it holds."""
+    """Return the condition that leads from one block to the next, and whether it holds."""
     branch = source.terminator
     if isinstance(branch, IfNode) and branch.if_true is not branch.if_false:
         return branch.condition, target is branch.if_true

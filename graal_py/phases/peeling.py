@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
-from graal_py.graph.duplication import peel
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PureNode
+from graal_py.loops.cloning import peel, size_of
+from graal_py.loops.invariance import Invariants
+from graal_py.loops.shape import always_run
 from graal_py.nodes.control import GuardNode
-from graal_py.phases.locations import place_of, survives, written_in
-from graal_py.phases.unrolling import size_of
+from graal_py.nodes.locations import place_of
 
 # In nodes.
 _MAX_LOOP = 500
@@ -41,20 +41,12 @@ def peel_invariants(graph: Graph) -> Iterator[None]:
 
 
 def _repeats_itself(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> bool:
-    """Whether every iteration makes some check or read that is the same in all."""
-    latches = [source for source in loop.header.predecessors if source in loop.blocks]
-    written, invariant = written_in(loop.blocks), set[Node]()
-
-    def is_invariant(value: Node) -> bool:
-        return value in invariant or value.home not in loop.blocks
-
-    for block in loop.blocks:
-        for node in block.body() if all(cfg.dominates(block, end) for end in latches) else ():
-            if isinstance(node, GuardNode) and is_invariant(node.condition):
-                return True
-            if all(map(is_invariant, node.inputs())):
-                if isinstance(node, PureNode):
-                    invariant.add(node)
-                elif (place := place_of(node)) and survives(place, written):
-                    return True
-    return False
+    """Tell whether every iteration makes some check or read that is the same in all."""
+    invariants = Invariants(loop)
+    return any(
+        node.condition in invariants
+        if isinstance(node, GuardNode)
+        else node in invariants and place_of(node)
+        for block in always_run(cfg, loop)
+        for node in block.body()
+    )

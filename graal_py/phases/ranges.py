@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.stamps import Stamp
+from graal_py.loops.counters import Counter, Induction
 from graal_py.meta.kinds import INT, LONG
 from graal_py.nodes.logic import (
     ConditionalNode,
@@ -14,15 +15,14 @@ from graal_py.nodes.logic import (
     LogicOrNode,
 )
 from graal_py.nodes.values import ArithmeticNode, IntegerConstantNode
-from graal_py.phases.counters import Counter
 
 _DEPTH = 3  # How far back a value's inputs are looked at again, in the light of newer facts.
 
 
 class Ranges:
-    """The narrowed stamps stand in the nodes, where `infer_stamp` and `canonical` see them.
+    """A log of narrowed stamps, which hold at one place in the graph until `restore` undoes them.
 
-    They hold at one place in the graph only, so each is logged, and `restore` takes them back.
+    They stand in the nodes themselves, where `infer_stamp` and `canonical` see them.
     """
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Ranges:
             node.stamp = stamp
 
     def narrow(self, node: Node, low: int, high: int) -> None:
-        """Bounds that contradict the stamp are met only in dead code, and are passed over."""
+        """Narrow a stamp. Bounds that contradict it are met only in dead code, and are ignored."""
         old = node.stamp
         low, high = max(low, old.low), min(high, old.high)
         if node in self._progressions:
@@ -92,7 +92,7 @@ class Ranges:
         self.narrow(y, x.stamp.low + gap, y.kind.max)
 
     def count(self, counter: Counter) -> None:
-        """On entering the counter's loop."""
+        """Narrow a counter to the values that it takes, on entering its loop."""
         self.sharpen(counter.start)
         self.sharpen(counter.limit)
         if bounds := counter.bounds():
@@ -100,7 +100,13 @@ class Ranges:
                 self._progressions[counter.phi] = counter.start.value, abs(counter.step)
             self.narrow(counter.phi, bounds.low, bounds.high)
 
+    def follow(self, induction: Induction, steps: int) -> None:
+        """Narrow an induction variable that has taken at most so many steps."""
+        self.sharpen(induction.start)
+        if bounds := induction.bounds_within(steps):
+            self.narrow(induction.phi, bounds.low, bounds.high)
+
     def merge(self, phi: PhiNode, arriving: list[Stamp]) -> None:
-        """With the stamps that its values had on their edges, if all are known by now."""
+        """Narrow a phi to the stamps that its values had on their edges, if all are known."""
         if len(arriving) == len(phi.values):
             self.narrow(phi, min(s.low for s in arriving), max(s.high for s in arriving))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node
+from graal_py.nodes.locations import Place, place_of, survives, written_by, written_in
 from graal_py.nodes.memory import ANY_LOCATION, WriteNode
 from graal_py.nodes.objects import StoreFieldNode, StoreIndexedNode
-from graal_py.phases.locations import Place, place_of, survives, written_by, written_in
 
 _Contents = dict[Place, Node]
 _MAX_PLACES = 128  # Each keeps a register busy.

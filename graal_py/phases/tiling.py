@@ -14,9 +14,9 @@ from collections import Counter
 from functools import reduce
 from itertools import product
 
-from graal_py.graph.duplication import copy_node
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node, PhiNode, PureNode
+from graal_py.loops.cloning import copy_node
 from graal_py.meta.kinds import INT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode, ReturnNode
@@ -29,9 +29,9 @@ from graal_py.nodes.integer import (
     IntegerRemNode,
     IntegerSubNode,
 )
+from graal_py.nodes.locations import place_of
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode
 from graal_py.nodes.values import IntegerConstantNode, ParameterNode, WorkItemIdNode, constant
-from graal_py.phases.locations import place_of
 from graal_py.phases.rows import row_length
 from graal_py.tiles import TileLimits as TileLimits
 

@@ -1,14 +1,17 @@
-"""Replaces short loops by their iterations, in which the counter is a constant."""
+"""Replaces short loops by their iterations, if their number is a constant."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
-from graal_py.graph.duplication import peel
 from graal_py.graph.graph import Block, Graph
+from graal_py.loops.cloning import peel, size_of
+from graal_py.loops.counters import Counter, find_counters
+from graal_py.loops.trips import trip_count
 from graal_py.nodes.calls import InvokeNode
-from graal_py.phases.counters import find_counters
+from graal_py.nodes.control import IfNode
+from graal_py.nodes.values import logic_constant
 
 # In nodes. Copies of straight code share their loads and addresses; those with branches seldom do.
 _MAX_STRAIGHT = 1000
@@ -21,28 +24,46 @@ def unroll_fully(graph: Graph) -> Iterator[None]:
     """Unroll one innermost loop in each round. It may have other exits than its counter's."""
     budget = _MAX_GROWTH
     while True:
-        cfg, before = graph.cfg(), budget
-        for loop in cfg.loops:
-            trips = None if loop.children else _trips_to_unroll(cfg, loop)
-            if trips is not None and (growth := (trips + 1) * size_of(loop)) <= budget:
-                budget -= growth
-                peel(loop, trips + 1)  # The last copy fails the test, and so the loop is dead.
-                break
-        if budget == before:
+        cfg = graph.cfg()
+        candidates = (
+            (loop, counter, trips, growth)
+            for loop in cfg.loops
+            for counter, trips in _constant_trips(cfg, loop)
+            if _is_worth_unrolling(loop, trips)
+            if (growth := (trips + 1) * size_of(loop)) <= budget
+        )
+        if (chosen := next(candidates, None)) is None:
             return
+        loop, counter, trips, growth = chosen
+        budget -= growth
+        _unroll(graph, loop, counter, trips)
         yield
 
 
-def size_of(loop: Loop[Block]) -> int:
-    return sum(len(block.nodes()) for block in loop.blocks)
+def _constant_trips(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> list[tuple[Counter, int]]:
+    """Return the counters of an innermost loop that pass a known number of times, fewest first."""
+    found = []
+    for counter in () if loop.children else find_counters(cfg, loop):
+        count = trip_count(counter)
+        if (bounds := count and count.bounds()) and bounds.low == bounds.high:
+            found.append((counter, bounds.low))
+    return sorted(found, key=lambda pair: pair[1])
 
 
-def _trips_to_unroll(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> int | None:
-    counts = [counter.trips() for counter in find_counters(cfg, loop)]
-    trips = min((count for count in counts if count is not None), default=None)
-    if trips is None or trips > _MAX_TRIPS:
-        return None
+def _is_worth_unrolling(loop: Loop[Block], trips: int) -> bool:
     if any(isinstance(node, InvokeNode) for block in loop.blocks for node in block.nodes()):
-        return None
+        return False
     limit = _MAX_STRAIGHT if len(loop.blocks) <= 2 else _MAX_BRANCHING
-    return trips if trips * size_of(loop) <= limit else None
+    return trips <= _MAX_TRIPS and trips * size_of(loop) <= limit
+
+
+def _unroll(graph: Graph, loop: Loop[Block], counter: Counter, trips: int) -> None:
+    """Peel until the test fails, which leaves the loop itself dead.
+
+    Each test is decided here, since a comparison such as `x + 1 < x + 3` would not fold.
+    """
+    stays_if = counter.body is counter.test.if_true
+    for trip, copies in enumerate(peel(loop, trips + 1)):
+        test, outcome = copies[counter.test], logic_constant((trip < trips) == stays_if)
+        assert isinstance(test, IfNode)
+        test.replace_input(test.condition, graph.add_constant(outcome))

@@ -1,9 +1,11 @@
 """The text form parses back, and the verifier notices each broken invariant."""
 
 import re
+from types import new_class
 
 import pytest
 
+from graal_py.graph.node import Node, node
 from graal_py.graph.text import format_graph, parse_graph
 from graal_py.graph.verifier import verify
 from graal_py.nodes.integer import IntegerAddNode
@@ -109,3 +111,9 @@ def test_broken_edits(damage, problem):
     graph = parse_graph(LOOP)
     damage(next(graph.nodes(IntegerAddNode)))
     assert problem in "\n".join(verify(graph))
+
+
+@pytest.mark.parametrize("type", ["Node | None", "PhiNode", "tuple[Node, ...]", "Block | None"])
+def test_a_field_that_would_not_be_an_edge_is_refused(type):
+    with pytest.raises(TypeError, match=re.escape(f"OddNode.x is typed {type}")):
+        node(new_class("OddNode", (Node,), {}, lambda d: d.update(__annotations__={"x": type})))

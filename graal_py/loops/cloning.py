@@ -1,4 +1,4 @@
-"""Copies of nodes, and of a loop's iterations."""
+"""Copies nodes, and the iterations of a loop."""
 
 from __future__ import annotations
 
@@ -9,21 +9,30 @@ from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block
 from graal_py.graph.node import ControlNode, Node, PhiNode, PureNode
 from graal_py.graph.ssa import SSAVariable
+from graal_py.loops.shape import ensure_preheader
 from graal_py.meta.kinds import BOOLEAN
 
 N = TypeVar("N", bound=Node)
 
 
 def copy_node(node: N, change: Callable[[Node], Node]) -> N:
-    """A loose copy with other inputs, whose values must lie within the stamps of the old ones."""
+    """Return a loose copy with other inputs, whose values must lie within the old ones' stamps."""
     copy = type(node)(*(getattr(node, name) for name in node.field_types))
     copy.map_inputs(change)
     copy.position = node.position
     return copy
 
 
-def peel(loop: Loop[Block], iterations: int) -> None:
-    """Put copies of a reducible loop's first iterations before it, each with all its exits."""
+def size_of(loop: Loop[Block]) -> int:
+    """Return the number of nodes that one copy of a loop adds."""
+    return sum(len(block.nodes()) for block in loop.blocks)
+
+
+def peel(loop: Loop[Block], iterations: int) -> list[dict[Node, Node]]:
+    """Put copies of a reducible loop's first iterations before it, each with all its exits.
+
+    The result has, for each iteration, the copy of each of the loop's nodes.
+    """
     _repeat_conditions_outside(loop)
     outliving = {
         value: (SSAVariable(value.kind), uses)
@@ -33,8 +42,8 @@ def peel(loop: Loop[Block], iterations: int) -> None:
     }
     for value, (variable, _) in outliving.items():
         variable.at_end[value.home] = value
-    for _ in range(iterations):
-        copies = _copy_iteration(loop)
+    peeled = [_copy_iteration(loop) for _ in range(iterations)]
+    for copies in peeled:
         for value, (variable, _) in outliving.items():
             variable.at_end[copies[value].home] = copies[value]
     for value, (variable, uses) in outliving.items():
@@ -43,10 +52,11 @@ def peel(loop: Loop[Block], iterations: int) -> None:
                 user.set_value(block, variable.value_at_end(block))
             elif user in value.usages:
                 user.replace_input(value, variable.value_at_start(block))
+    return peeled
 
 
 def _uses_outside(loop: Loop[Block], value: Node) -> list[tuple[Node, Block]]:
-    """Each user, with the block in which it needs the value."""
+    """Return each user outside the loop, with the block in which it needs the value."""
     return [
         (user, site.home)
         for user in value.usages
@@ -56,7 +66,7 @@ def _uses_outside(loop: Loop[Block], value: Node) -> list[tuple[Node, Block]]:
 
 
 def _repeat_conditions_outside(loop: Loop[Block]) -> None:
-    """A condition cannot pass through a phi, so its operands do."""
+    """Copy each condition to its users outside the loop, since it cannot pass through a phi."""
     for block in reversed(loop.blocks):
         for condition in reversed(block.nodes()):
             if condition.kind is BOOLEAN and isinstance(condition, PureNode):
@@ -67,7 +77,7 @@ def _repeat_conditions_outside(loop: Loop[Block]) -> None:
 
 def _copy_iteration(loop: Loop[Block]) -> dict[Node, Node]:
     header, blocks = loop.header, {block: Block(block.is_cold) for block in loop.blocks}
-    entries = [source for source in header.predecessors if source not in blocks]
+    preheader = ensure_preheader(loop)
     copies: dict[Node, Node] = {}
 
     def copied(value: Node) -> Node:
@@ -85,10 +95,9 @@ def _copy_iteration(loop: Loop[Block]) -> dict[Node, Node]:
         for source, value in phi.values.items():
             if phi.home is not header:
                 twin.set_value(blocks[source], copied(value))
-            elif source in entries:
+            elif source is preheader:
                 twin.set_value(source, value)
-    for source in entries:
-        source.redirect(header, blocks[header])
+    preheader.redirect(header, blocks[header])
     for block, new in blocks.items():
         for successor in block.successors:
             for phi in successor.phis() if successor is header or successor not in blocks else ():

@@ -1,0 +1,1 @@
+"""What the phases know about loops, and the edits that they make to them."""

@@ -1,0 +1,30 @@
+"""Finds the values that are the same in every iteration of a loop."""
+
+from __future__ import annotations
+
+from graal_py.graph.cfg import Loop
+from graal_py.graph.graph import Block
+from graal_py.graph.node import Node, PureNode
+from graal_py.nodes.locations import place_of, survives, written_in
+
+
+class Invariants:
+    """The values that are made before a loop, and those that it computes or reads from such.
+
+    A read counts only if nothing in the loop may write its place. An invariant node may still need
+    the guards before it, so it cannot simply be moved out.
+    """
+
+    def __init__(self, loop: Loop[Block]) -> None:
+        self._loop = loop
+        self._inside: set[Node] = set()
+        written = written_in(loop.blocks)
+        for block in loop.blocks:  # Each comes after its dominators, so inputs come first.
+            for node in block.body():
+                if all(value in self for value in node.inputs()):
+                    place = place_of(node)
+                    if isinstance(node, PureNode) or (place and survives(place, written)):
+                        self._inside.add(node)
+
+    def __contains__(self, value: Node) -> bool:
+        return value in self._inside or value.home not in self._loop.blocks
