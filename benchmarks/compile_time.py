@@ -5,8 +5,9 @@ start:   `graal-py compile` on each benchmark kernel's class, against javac on i
          whole processes. The target is half of javac's wall-clock time.
 scaling: `graal_py.compile` on a method ten times larger, for several shapes of code. The target is
          at most 15 times the CPU time and the peak memory, start-up not counted.
+phases:  how the time of compiling the benchmark kernels divides among the phases. It has no target.
 
-Every time is the least of several runs.
+The times of start and scaling are the least of several runs.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from pathlib import Path
 
 import graal_py
 from graal_py.classfile.jdk import find_jdk
+from graal_py.phases.pipeline import Pipeline
 
 KERNELS = sorted((Path(__file__).resolve().parent / "kernels").glob("*.java"))
 START_TARGET, SCALING_TARGET = 0.5, 15
@@ -106,8 +108,19 @@ def measure_scaling(scratch: Path, runs: int) -> bool:
     return worst <= SCALING_TARGET
 
 
+def measure_phases(scratch: Path, runs: int) -> bool:
+    find_jdk().javac(KERNELS, scratch)
+    Pipeline.seconds.clear()
+    for source in KERNELS * runs:
+        graal_py.compile(scratch / f"{source.stem}.class")
+    print(f"{'phase':26}{'mean ms':>10}")
+    for phase, seconds in sorted(Pipeline.seconds.items(), key=lambda item: -item[1]):
+        print(f"{phase.__name__:26}{seconds / runs * 1e3:10.1f}")
+    return True
+
+
 def main() -> int:
-    parts = {"start": measure_start, "scaling": measure_scaling}
+    parts = {"start": measure_start, "scaling": measure_scaling, "phases": measure_phases}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -17,7 +17,7 @@ B = TypeVar("B", bound=HasSuccessors)
 
 
 def reverse_postorder(entry: B) -> list[B]:
-    """The reachable blocks. Where there is a choice, an earlier successor comes first."""
+    """Return the reachable blocks. Where there is a choice, an earlier successor comes first."""
     order: list[B] = []
     seen = {entry}
     stack = [(entry, reversed(entry.successors))]
@@ -61,7 +61,10 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def immediate_dominator(self) -> dict[B, B]:
-        """By Cooper, Harvey and Kennedy's iteration. The entry maps to itself."""
+        """Each block's closest strict dominator; the entry maps to itself.
+
+        They are found by Cooper, Harvey and Kennedy's iteration.
+        """
         dominator = {self.entry: self.entry}
         changed = True
         while changed:
@@ -113,7 +116,7 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def loops(self) -> list[Loop[B]]:
-        """Outer loops before inner ones: the cycles that remain once a loop's header is cut out."""
+        """All loops, outer ones first. Inner ones are the cycles left when a header is cut out."""
         loops: list[Loop[B]] = []
         regions: list[tuple[Loop[B] | None, list[B]]] = [(None, self.blocks)]
         while regions:
@@ -129,7 +132,7 @@ class ControlFlowGraph(Generic[B]):
         return loops
 
     def _cycles(self, region: list[B]) -> Iterator[list[B]]:
-        """The strongly connected parts of a region in reverse postorder, by Kosaraju's method."""
+        """Yield the strongly connected parts of a region in reverse postorder, after Kosaraju."""
         unclaimed = set(region)
         for first in region:
             if first not in unclaimed:
@@ -145,7 +148,7 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def innermost_loop(self) -> dict[B, Loop[B]]:
-        """Has no entry for a block outside all loops."""
+        """The innermost loop of each block that is in one."""
         return {block: loop for loop in self.loops for block in loop.blocks}
 
     def loop_depth(self, block: B) -> int:
@@ -167,7 +170,7 @@ class ControlFlowGraph(Generic[B]):
         return sorted(self.blocks, key=key)
 
     def live_in(self, effect: Callable[[B], tuple[int, int]]) -> dict[B, int]:
-        """The variables live at each block's start, as bit sets.
+        """Return the variables that are live at each block's start, as bit sets.
 
         `effect` gives the variables that a block reads before writing them, and those it writes.
         """
@@ -188,7 +191,7 @@ class ControlFlowGraph(Generic[B]):
 
 
 def effect_of(steps: Iterable[tuple[Iterable[int], Iterable[int]]]) -> tuple[int, int]:
-    """For `live_in`, from the variables that each step of a block reads and then writes."""
+    """Return a block's effect for `live_in`, from what each of its steps reads and then writes."""
     read = written = 0
     for reads, writes in steps:
         for variable in reads:
@@ -199,7 +202,7 @@ def effect_of(steps: Iterable[tuple[Iterable[int], Iterable[int]]]) -> tuple[int
 
 
 def members(bit_set: int) -> Iterator[int]:
-    """The indices of the set bits, highest first."""
+    """Yield the indices of the set bits, highest first."""
     while bit_set:
         index = bit_set.bit_length() - 1
         yield index

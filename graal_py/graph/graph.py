@@ -15,7 +15,7 @@ N = TypeVar("N", bound=Node)
 
 
 class Block:
-    """Phis, then other nodes in the order of their effects, then one ControlNode."""
+    """A basic block holds phis, other nodes in the order of their effects, and one ControlNode."""
 
     __slots__ = ("first", "is_cold", "last", "predecessors")
 
@@ -26,7 +26,7 @@ class Block:
         self.predecessors: dict[Block, None] = {}
 
     def nodes(self) -> list[Node]:
-        """A snapshot, so the block may be edited while this is walked."""
+        """Return a snapshot of the nodes, so the block may be edited while it is walked."""
         found = []
         current = self.first
         while current:
@@ -43,7 +43,7 @@ class Block:
         return found
 
     def body(self) -> list[Node]:
-        """The nodes between the phis and the terminator."""
+        """Return the nodes between the phis and the terminator."""
         return [node for node in self.nodes()[:-1] if not isinstance(node, PhiNode)]
 
     @property
@@ -78,7 +78,7 @@ class Block:
         self._unlink(node)
 
     def set_terminator(self, terminator: ControlNode) -> None:
-        """Lost successors forget this block. The phis of new ones are the caller's to fill."""
+        """Replace the terminator. The phis of new successors are the caller's to fill."""
         old = self.terminator
         terminator.position = terminator.position or old.position
         self.remove(old)
@@ -148,7 +148,7 @@ class InliningDecision(NamedTuple):
 
 
 class Graph:
-    """The entry block has no predecessors, and holds all constants."""
+    """A method's code in SSA form. Its entry block has no predecessors, and holds all constants."""
 
     def __init__(self, name: str = "graph", result: JavaKind = VOID) -> None:
         self.name = name
@@ -163,14 +163,14 @@ class Graph:
         self._constants: dict[tuple[object, ...], Node] = {}
 
     def blocks(self) -> list[Block]:
-        """The reachable blocks, each after its dominators."""
+        """Return the reachable blocks, each after its dominators."""
         return reverse_postorder(self.entry)
 
     def cfg(self) -> ControlFlowGraph[Block]:
         return ControlFlowGraph(self.entry)
 
     def nodes(self, of_class: type[N]) -> Iterator[N]:
-        """Each after its dominators. Nodes that are removed along the way are passed over."""
+        """Yield the nodes of a class, each after its dominators, but none that has been removed."""
         found = [n for block in self.blocks() for n in block.nodes() if isinstance(n, of_class)]
         return (node for node in found if node.block)
 

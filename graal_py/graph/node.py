@@ -54,7 +54,7 @@ class Node:
         return UNRESTRICTED[VOID]
 
     def canonical(self) -> Node:
-        """A simpler node with the same value, or this one. It changes nothing."""
+        """Return a simpler node with the same value, or this one. It changes nothing."""
         return self
 
     @property
@@ -71,7 +71,7 @@ class Node:
         return found
 
     def uses(self) -> Iterator[tuple[Node, Node]]:
-        """Each input, and the node at which it must be available."""
+        """Yield each input, and the node at which it must be available."""
         return ((value, self) for value in self.inputs())
 
     def map_inputs(self, change: Callable[[Node], Node]) -> None:
@@ -124,7 +124,7 @@ def _check_edges(cls: type[Node]) -> None:
 
 
 class PureNode(Node):
-    """Its value depends on its fields alone, and computing it has no effect."""
+    """A node whose value depends on its fields alone, and whose computation has no effect."""
 
     __slots__ = ()
     removable = True
@@ -135,14 +135,14 @@ class PureNode(Node):
         return True
 
     def value_key(self) -> tuple[object, ...]:
-        """Equal for nodes of equal value."""
+        """Return a key that is equal for nodes of equal value."""
         values = [getattr(self, name) for name in self.field_types]
         return type(self), *(tuple(v) if isinstance(v, list) else v for v in values)
 
 
 @node
 class PhiNode(Node):
-    """Takes the value that belongs to the predecessor from which its block was entered."""
+    """A phi takes the value that belongs to the predecessor from which its block was entered."""
 
     kind: JavaKind
     values: dict[Block, Node] = field(default_factory=dict)
@@ -179,7 +179,7 @@ class PhiNode(Node):
 
 
 class ControlNode(Node):
-    """Ends a block. Its fields typed `Block` are its successors."""
+    """A node that ends a block. Its fields typed `Block` are its successors."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""Stamps: what is known about a value."""
+"""Stamps say what is known about a value."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from graal_py.meta.types import JavaType
 
 
 class Stamp(NamedTuple):
-    """An integer lies in `low` to `high`. An object is null or of `type`, where that is known."""
+    """What is known about a value: an integer's range, or an object's type and nullness."""
 
     kind: JavaKind
     low: int = 0
@@ -21,7 +21,7 @@ class Stamp(NamedTuple):
     always_null: bool = False
 
     def meet(self, other: Stamp) -> Stamp:
-        """What holds for a value that has either stamp."""
+        """Return what holds for a value that has either stamp."""
         if self.kind is not OBJECT:
             return Stamp(self.kind, min(self.low, other.low), max(self.high, other.high))
         if self.always_null or other.always_null:
@@ -41,12 +41,12 @@ ALWAYS_NULL = Stamp(OBJECT, always_null=True)
 
 
 def integer_stamp(kind: JavaKind, low: int, high: int) -> Stamp:
-    """Bounds that overflow say nothing."""
+    """Return the stamp of a range, or an unrestricted one if the range overflows the kind."""
     return Stamp(kind, low, high) if kind.min <= low <= high <= kind.max else UNRESTRICTED[kind]
 
 
 def widened_stamp(kind: JavaKind) -> Stamp:
-    """Of a value loaded from memory."""
+    """Return the stamp of a value that is loaded from memory."""
     return Stamp(kind.stack_kind, kind.min, kind.max)
 
 
@@ -61,7 +61,10 @@ def declared_stamp(type: JavaType) -> Stamp:
 
 
 def descriptor_stamp(meta: MetaAccess, descriptor: str) -> Stamp:
-    """A JVM does not load a class merely because a signature names it, so it may be missing."""
+    """Return the stamp of a value of a declared type, whose class may be missing.
+
+    A JVM does not load a class merely because a signature names it.
+    """
     try:
         return declared_stamp(meta.type_of(descriptor))
     except MissingClassError:

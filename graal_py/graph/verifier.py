@@ -1,4 +1,4 @@
-"""The invariants of a graph."""
+"""Checks the invariants of a graph."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from graal_py.meta.kinds import BOOLEAN, VOID
 
 
 def verify(graph: Graph) -> Iterator[str]:
-    """Every broken invariant."""
+    """Yield a description of every broken invariant."""
     cfg = graph.cfg()
     order = {node: i for block in cfg.blocks for i, node in enumerate(block.nodes())}
     if graph.entry.predecessors:
@@ -40,7 +40,7 @@ def verify(graph: Graph) -> Iterator[str]:
 
 
 def _suits(user: Node, value: Node) -> bool:
-    """A condition is no number: only a select makes one of it."""
+    """Tell whether a value has a kind that its user takes. A condition is no number."""
     if isinstance(user, PhiNode):
         return value.kind is user.kind
     if value is getattr(user, "condition", None):

@@ -1,4 +1,4 @@
-"""Which accesses may touch the same memory: those of one location, such as a field.
+"""Tells which accesses may touch the same memory: those of one location, such as a field.
 
 Work-items do not synchronise unless they say so, so each may assume that only its own writes change
 what it reads (JLS 17.4). A call, a volatile access, an atomic or a fence may change anything.
@@ -18,7 +18,7 @@ from graal_py.nodes.memory import ANY_LOCATION, ReadNode, WriteNode
 
 
 class Place(NamedTuple):
-    """Equal for accesses of the very same field or element."""
+    """What an access touches. It is equal for accesses of the very same field or element."""
 
     location: Hashable
     kind: JavaKind
@@ -26,7 +26,7 @@ class Place(NamedTuple):
 
 
 def place_of(node: Node) -> Place | None:
-    """Of a plain read or write."""
+    """Return the place that a plain read or write touches, or None for any other node."""
     match node:
         case objects.LoadFieldNode(holder, field) | objects.StoreFieldNode(holder, field):
             return None if field.is_volatile else Place(field, field.kind, (holder,))
@@ -38,7 +38,7 @@ def place_of(node: Node) -> Place | None:
 
 
 def written_by(node: Node) -> Hashable | None:
-    """The location that a node may change, if any."""
+    """Return the location that a node may change, if any."""
     if node.removable or isinstance(node, GuardNode | ControlNode):
         return None
     place = place_of(node)

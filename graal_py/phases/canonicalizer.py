@@ -44,7 +44,7 @@ def _simplify_values(graph: Graph) -> None:
 
 
 def _simplify_phi(phi: PhiNode) -> Node:
-    """Look through other phis, which finds what a loop only passes round."""
+    """Return the one value behind a web of phis, such as one that a loop only passes round."""
     web: dict[Node, None] = {phi: None}
     leaves: dict[Node, None] = {}
     pending: list[Node] = [phi]
@@ -83,7 +83,7 @@ def _simplify_exit(graph: Graph, block: Block) -> bool:
 
 
 def _simplify_blocks(graph: Graph) -> bool:
-    """Return whether a branch or a phi may have become redundant."""
+    """Merge and bypass blocks. Return whether a branch or a phi may have become redundant."""
     bypassed = False
     for block in graph.blocks():
         while isinstance(goto := block.last, GotoNode) and _can_absorb(block, goto.target):

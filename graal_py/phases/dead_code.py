@@ -1,4 +1,4 @@
-"""Dead code removal."""
+"""Removes the nodes whose values nothing needs."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Escape analysis: objects and small arrays that never leave a graph become plain values.
+"""Turns objects and small arrays that never leave a graph into plain values (escape analysis).
 
 Allocations that meet in phis form a web, which is replaced as a whole or not at all. Each member
 of a web, allocation or phi, gets its own SSA variable for each field, and a phi copies the fields
@@ -51,7 +51,7 @@ def replace_scalars(graph: Graph) -> Iterator[None]:
 
 
 def _access(node: Node) -> tuple[Node, Slot] | None:
-    """The object and the slot that a node loads or stores."""
+    """Return the object and the slot that a node loads or stores."""
     match node:
         case objects.LoadFieldNode(holder, field) | objects.StoreFieldNode(holder, field):
             return holder, (field, field.kind)
@@ -76,7 +76,10 @@ def _stays_local(member: Node) -> bool:
 
 
 def _copies_are_safe(web: list[Node]) -> bool:
-    """Either each original dies as it is copied, or nothing is written once copies may exist."""
+    """Tell whether nobody could notice that the phis of a web copy their objects.
+
+    That is so if each original dies as it is copied, or nothing is written once copies may exist.
+    """
     if len(web) == 1:
         return True
     frozen = moved = True
@@ -100,7 +103,7 @@ def _copies_are_safe(web: list[Node]) -> bool:
 
 
 def _reachable(starts: list[Block], definition: Block) -> set[Block]:
-    """The blocks that can follow before the definition runs again."""
+    """Return the blocks that can follow before the definition runs again."""
     found: set[Block] = set()
     while starts:
         if (block := starts.pop()) is not definition and block not in found:
@@ -171,7 +174,7 @@ class _Replacement:
             member.home.remove(member)
 
     def _narrow(self, store: objects.StoreIndexedNode) -> None:
-        """An array store truncates by itself, which a variable does not."""
+        """Truncate a stored value, as an array does by itself and a variable does not."""
         narrowed = Builder.at(self._graph, store).add(narrow(store.value, store.element))
         store.value.remove_usage(store)
         store.value = narrowed

@@ -1,4 +1,4 @@
-"""The terms in which a list of phases is written, and the one runner of such a list.
+"""Defines the terms in which a list of phases is written, and the one runner of such a list.
 
 The list itself is in `graal_py_hotspot_hsail/compiler/pipeline.py`, since it names the phases of
 all three packages.
@@ -62,6 +62,8 @@ class Pipeline:
     """Runs the tiers of one compilation. It skips, times, verifies and shows each phase."""
 
     verifies: ClassVar[bool] = False  # The tests set it, since verifying is slow.
+    # Each phase's time in this process, without that of its clean-ups.
+    seconds: ClassVar[dict[Phase, float]] = defaultdict(float)
 
     def __init__(
         self,
@@ -71,7 +73,6 @@ class Pipeline:
         observer: Observer | None = None,
     ) -> None:
         self.tiers = tiers
-        self.seconds: dict[Phase, float] = defaultdict(float)  # Without its clean-ups.
         self._backend = backend
         self._skipped = set(skipped)
         self._observer = observer

@@ -1,4 +1,4 @@
-"""Predication: small diamonds and triangles become selects, so that lanes do not diverge."""
+"""Turns small diamonds and triangles into selects, so that lanes do not diverge."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def predicate(graph: Graph) -> Iterator[None]:
 
 
 def _can_speculate(head: Block, arm: Block) -> bool:
-    """Stores, calls, guards, atomics, fences and loads are not pure, so each of them says no."""
+    """Tell whether an arm is cheap and pure, with no load, store, call, guard, atomic or fence."""
     if list(arm.predecessors) != [head] or arm.phis():
         return False
     body = arm.body()
@@ -43,7 +43,10 @@ def _can_speculate(head: Block, arm: Block) -> bool:
 
 
 def _cost(node: Node) -> int:
-    """A root is slowest for just the arguments that a branch before it is there to keep away."""
+    """Estimate what it costs to run a node whose value is not needed.
+
+    A root is slowest for just the arguments that a branch before it is there to keep away.
+    """
     if isinstance(node, IntrinsicNode) and node.operation is Intrinsic.SQRT:
         return _MAX_ARM_COST + 1
     return _SLOW_COST if isinstance(node, DivisionNode | FloatDivNode) else 1
@@ -61,7 +64,7 @@ def _discard(arm: Block) -> None:
 
 
 def _select(graph: Graph, branch: IfNode) -> bool:
-    """Both ways lead to one block, each directly or through an arm."""
+    """Replace a branch by selects if both ways lead to one block, directly or through an arm."""
     head = branch.home
 
     def way(successor: Block) -> tuple[Block, Block]:
@@ -89,7 +92,7 @@ def _select(graph: Graph, branch: IfNode) -> bool:
 
 
 def _join_conditions(graph: Graph, cfg: ControlFlowGraph[Block], first: IfNode) -> bool:
-    """`a || b` and `a && b`: an arm only branches again, and one of its ways is the other way."""
+    """Make one branch of the two in `a || b` or `a && b`, which have a successor in common."""
     head = first.home
     for shared, arm in (first.successors, first.successors[::-1]):
         second = arm.last

@@ -13,7 +13,10 @@ _MAX_PLACES = 128  # Each keeps a register busy.
 
 
 def eliminate_reads(graph: Graph) -> None:
-    """Wants numbered values, since it knows a place by the nodes of its address."""
+    """Remove the reads whose values are known on every path to them.
+
+    Values should be numbered first, since a place is known by the nodes of its address.
+    """
     cfg = graph.cfg()
     loops = {loop.header: loop for loop in cfg.loops}
     at_end: dict[Block, _Contents] = {}

@@ -1,4 +1,4 @@
-"""The late schedule."""
+"""Schedules pure nodes late, so that only the paths that need them compute them."""
 
 from __future__ import annotations
 

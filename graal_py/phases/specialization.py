@@ -22,7 +22,10 @@ ALIGNMENT = 16  # Of the widest access that a device makes in one piece.
 
 @dataclass(frozen=True)
 class LaunchFacts:
-    """Parameters go by their indices. The last two are about arrays that travel by address."""
+    """What is known about a launch, for a compilation that serves only such launches.
+
+    Parameters go by their indices. The last two facts are about arrays that travel by address.
+    """
 
     work_items: int | None = None
     values: Mapping[int, int] = field(default_factory=dict)

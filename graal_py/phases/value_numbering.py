@@ -1,4 +1,4 @@
-"""Global value numbering."""
+"""Numbers values globally, so that each is computed once."""
 
 from __future__ import annotations
 

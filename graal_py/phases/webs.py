@@ -1,4 +1,4 @@
-"""Webs: allocations, with the phis in which they meet."""
+"""Finds webs, which are allocations together with the phis in which they meet."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ Allocation = NewInstanceNode | NewArrayNode
 
 
 def find_webs(graph: Graph) -> Iterator[list[Node]]:
-    """Those whose phis hold nothing else but null: instances, or arrays of one type."""
+    """Yield the webs of instances, or of arrays of one type, whose phis add nothing but null."""
     seen: set[Node] = set()
     for first in graph.nodes(Node):
         if isinstance(first, Allocation) and first not in seen:

@@ -12,7 +12,7 @@ from graal_py.nodes.calls import ExceptionObjectNode, ImplicitExceptionNode, Inv
 
 
 def _failure_arguments(arguments: list[Node]) -> list[Node]:
-    """Ints, as stubs and exception factories take them."""
+    """Return a failure's arguments as ints, which stubs and exception factories take."""
     return [objects.LoadHubNode(value) if value.kind is OBJECT else value for value in arguments]
 
 

@@ -58,7 +58,7 @@ def _instance_of(meta: MetaAccess, world: World, b: Builder, value: Node, type: 
 
 
 def _hub_or_zero(value: Node) -> Node:
-    """The heap's base stands in for null, which saves a branch."""
+    """Load a value's hub, or 0 for null. The heap's base stands in for null, to save a branch."""
     return LoadHubNode(ConditionalNode(IsNullNode(value), HeapBaseNode(), value))
 
 

@@ -91,11 +91,11 @@ def test_the_hsail_back_end_works_without_the_phases_of_hotspot():
 
 
 def run(tier, skipped=(), **attributes):
-    """The runner, and the names of the phases that it showed."""
+    """The names of the phases that the runner showed."""
     shown, backend = [], SimpleNamespace(**attributes)
     runner = Pipeline([tier], backend, skipped, lambda phase, _: shown.append(phase.__name__))
     runner.run(tier, parse_graph("b0: Return []"))
-    return runner, shown
+    return shown
 
 
 def change(rounds, graph):
@@ -117,12 +117,12 @@ def clean(graph):
 )
 def test_a_clean_up_follows_each_round(rounds, skipped, shown):
     tier = Tier("test", Rounds(change, then=[clean]))
-    assert run(tier, skipped, rounds=rounds)[1] == shown.split()
+    assert run(tier, skipped, rounds=rounds) == shown.split()
 
 
 @pytest.mark.parametrize("hot, shown", [(True, ["clean"]), (False, [])])
 def test_a_tier_may_be_for_some_graphs_only(hot, shown):
-    assert run(Tier("test", clean, only=lambda hot: hot), hot=hot)[1] == shown
+    assert run(Tier("test", clean, only=lambda hot: hot), hot=hot) == shown
 
 
 def test_a_phase_is_timed_without_its_clean_up(monkeypatch):
@@ -137,7 +137,8 @@ def test_a_phase_is_timed_without_its_clean_up(monkeypatch):
     def slow(graph):
         now[0] += 10
 
-    assert run(Tier("test", Rounds(quick, then=[slow])))[0].seconds == {quick: 3, slow: 30}
+    run(Tier("test", Rounds(quick, then=[slow])))
+    assert (Pipeline.seconds[quick], Pipeline.seconds[slow]) == (3, 30)
 
 
 def test_the_verifier_names_a_clean_up_that_breaks_the_graph():
