@@ -1,10 +1,10 @@
-"""The text form of a graph. It parses back, but for source positions, which are comments."""
+"""Prints a graph as text, and parses it back. Source positions are only comments there."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from sys import modules
 from typing import Any
@@ -18,9 +18,11 @@ from graal_py.meta.types import JavaField, JavaMethod, JavaType
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|[\[\]]|[^\s\[\]]+')
 
+Symbol = JavaType | JavaField | JavaMethod
+
 
 def number_nodes(graph: Graph) -> dict[Node | Block, str]:
-    """The names that blocks and nodes have in the text."""
+    """Give each block and node the name that it has in the text."""
     blocks = graph.blocks()
     nodes = [node for block in blocks for node in block.nodes()]
     names: dict[Node | Block, str] = {block: f"b{i}" for i, block in enumerate(blocks)}
@@ -28,10 +30,19 @@ def number_nodes(graph: Graph) -> dict[Node | Block, str]:
     return names | {node: f"v{i}" for i, node in enumerate(ordered)}
 
 
-def format_node(node: Node, names: dict[Node | Block, str]) -> str:
+def _quote(symbol: Symbol) -> str:
+    if isinstance(symbol, JavaType):
+        return json.dumps(symbol.descriptor)
+    return json.dumps(f"{symbol.holder.name}.{symbol.name}.{symbol.descriptor}")
+
+
+def format_node(
+    node: Node, names: dict[Node | Block, str], spell: Callable[[Symbol], str] = _quote
+) -> str:
+    """Print a node's operation and fields. Only the default spelling of symbols parses back."""
     values = {name: getattr(node, name) for name in node.field_types}
     shown = [value for name, value in values.items() if (name, value) not in node.defaults.items()]
-    return " ".join([node.name, *(_format(value, names) for value in shown)])
+    return " ".join([node.name, *(_format(value, names, spell) for value in shown)])
 
 
 def format_graph(graph: Graph) -> str:
@@ -51,26 +62,24 @@ def format_graph(graph: Graph) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _format(value: object, names: dict[Node | Block, str]) -> str:
+def _format(value: object, names: dict[Node | Block, str], spell: Callable[[Symbol], str]) -> str:
     match value:
         case Node() | Block():
             return names[value]
         case list() | tuple():
-            return f"[{' '.join(_format(item, names) for item in value)}]"
+            return f"[{' '.join(_format(item, names, spell) for item in value)}]"
         case dict():
             pairs = sorted(value.items(), key=lambda pair: int(names[pair[0]][1:]))
-            return _format([item for pair in pairs for item in pair], names)
+            return _format([item for pair in pairs for item in pair], names, spell)
         case Enum() if not isinstance(value, int):
             return value.name.lower()
-        case JavaType():
-            return json.dumps(value.descriptor)
-        case JavaField() | JavaMethod():
-            return json.dumps(f"{value.holder.name}.{value.name}.{value.descriptor}")
+        case JavaType() | JavaField() | JavaMethod():
+            return spell(value)
     return json.dumps(value)
 
 
 def parse_graph(text: str, meta: MetaAccess | None = None) -> Graph:
-    """`meta` resolves the types, methods and fields that the text names. Raises ValueError."""
+    """Build the graph that a text describes, or raise ValueError. `meta` resolves its symbols."""
     reader = _Reader(meta)
     try:
         for line in text.splitlines():
@@ -130,7 +139,7 @@ class _Reader:
             return json.loads(token)
         return getattr(modules[cls.__module__], type)[token.upper()]
 
-    def _resolve(self, type: str, name: str) -> JavaType | JavaField | JavaMethod:
+    def _resolve(self, type: str, name: str) -> Symbol:
         if self._meta is None:
             raise ValueError(f"{name} cannot be resolved without a class path")
         if type == "JavaType":

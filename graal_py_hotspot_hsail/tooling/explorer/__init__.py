@@ -1,1 +1,1 @@
-"""`graal-py explore`: records a compilation, and writes it as one self-contained web page."""
+"""Records a compilation for `graal-py explore`, and writes it as one self-contained web page."""

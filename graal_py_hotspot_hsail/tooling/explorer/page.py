@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -13,14 +12,18 @@ from graal_py.meta.types import JavaMethod
 from graal_py.version import __version__
 from graal_py_hotspot_hsail.compiler.methods import entry_point
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
-from graal_py_hotspot_hsail.tooling.explorer import findings, listings
+from graal_py_hotspot_hsail.tooling.explorer import listings
+from graal_py_hotspot_hsail.tooling.explorer.ranking import rank_findings
 from graal_py_hotspot_hsail.tooling.explorer.recording import Recording
+
+_SCRIPTS = "rows", "listings", "diff", "edges", "graph", "findings", "selection", "layout", "page"
 
 
 def explore(vm: VirtualMachine, method: JavaMethod, source_roots: Sequence[Path]) -> str:
     recording = Recording(method)
     code = vm.compile([entry_point(method)], observer=recording)
-    histories = recording.histories
+    lirs = code.lir[::-1]  # The entry point comes first.
+    histories = [recording.history_of(lir) for lir in lirs]
     parsed = dict.fromkeys(each for history in histories for each in history.methods())
     shown = [m for m in parsed if m is method or listings.is_users(m)]
     paths = dict.fromkeys(filter(None, map(listings.source_path, shown)))
@@ -40,20 +43,26 @@ def explore(vm: VirtualMachine, method: JavaMethod, source_roots: Sequence[Path]
         ],
         "java": java or [listings.Row("no line numbers: compile with javac -g", style="note")],
         "bytecode": [row for each in shown for row in listings.bytecode_rows(each)],
-        "graphs": [
-            {"name": str(h.method), "phases": list(map(asdict, h.snapshots))} for h in histories
+        "functions": [
+            {
+                "name": listings.brief(h.method),
+                "shortName": listings.short_name(h.method),
+                "isUsers": h.is_users,
+                "lines": list(h.snapshots.lines),
+                "phases": h.snapshots.phases,
+            }
+            for h in histories
         ],
-        "lir": [row for lir in reversed(code.lir) for row in listings.lir_rows(lir)],
+        "lir": [row for number, lir in enumerate(lirs) for row in listings.lir_rows(lir, number)],
         "hsail": hsail,
         "ptx": list(listings.ptx_rows(hsail)),
-        "calls": [finding for h in histories for finding in findings.calls(h.graph)],
-        "checks": [finding for h in histories for finding in h.findings.checks.values()],
-        "allocations": [f for h in histories for f in h.findings.allocations.values()],
+        "findings": rank_findings(histories),
     }
     # Without a `<`, no name or string from a class file can end the element that holds the data.
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    page, style, script = (_asset(f"page.{suffix}") for suffix in ("html", "css", "js"))
-    return Template(page).substitute(style=style, script=script, data=text)
+    script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
+    page = Template(_asset("page.html"))
+    return page.substitute(style=_asset("page.css"), script=script, data=text)
 
 
 def _asset(name: str) -> str:
@@ -61,7 +70,7 @@ def _asset(name: str) -> str:
 
 
 def _read_source(path: str, roots: Sequence[Path]) -> str | None:
-    """A class file names its source, and must not get any other file copied into the page."""
+    """Read the source that a class file names, and never copy another kind of file to the page."""
     relative = Path(path)
     if relative.suffix.lower() not in (".java", ".kt", ".scala") or ".." in relative.parts:
         return None

@@ -2,97 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
-from graal_py.graph.text import format_node, number_nodes
-from graal_py.meta.arithmetic import to_float
-from graal_py.meta.kinds import VOID
+from graal_py.lir.lir import LIR
 from graal_py.meta.types import JavaMethod
-from graal_py.nodes.control import IfNode
-from graal_py.nodes.values import ConstantNode
 from graal_py.phases.pipeline import Phase
 from graal_py_hotspot_hsail.tooling.explorer.findings import Findings
-from graal_py_hotspot_hsail.tooling.explorer.listings import Row, is_users, places
+from graal_py_hotspot_hsail.tooling.explorer.listings import is_users
+from graal_py_hotspot_hsail.tooling.explorer.snapshots import Snapshots
+
+_LIBRARY_NODES = 8_000  # As parsed, in all the library's graphs that the page shows.
 
 
-@dataclass
-class BlockView:
-    name: str
-    rows: list[Row]
-    successors: list[int]
-    is_branch: bool  # Its first successor is then for true, and its second for false.
-    is_cold: bool
-
-
-@dataclass
-class Snapshot:
-    phase: str
-    added: int  # Numbers of nodes.
-    removed: int
-    blocks: list[BlockView] | None  # None if the phase changed nothing.
-
-
-@dataclass
+@dataclass(eq=False)
 class History:
+    """A history is what has been recorded of one kernel or function."""
+
     graph: Graph
     method: JavaMethod
-    snapshots: list[Snapshot] = field(default_factory=list)
-    findings: Findings = field(default_factory=Findings)
-    _nodes: set[Node] = field(default_factory=set)
-    _text: list[str] = field(default_factory=list)
+    is_users: bool
+    is_shown: bool  # If not, it has findings but no snapshots.
+    findings: Findings
+    snapshots: Snapshots = field(default_factory=Snapshots)
 
     def record(self, phase: Phase) -> None:
-        name = getattr(phase, "func", phase).__name__.strip("_").replace("_", " ")
+        name = phase.__name__.replace("_", " ")
         self.findings.update(phase, name, self.graph)
-        nodes = set(self.graph.nodes(Node))
-        added = nodes - self._nodes if self.snapshots else set()
-        blocks = list(_blocks(self.graph, added))
-        text = [row.text for block in blocks for row in block.rows]
-        changed = None if text == self._text else blocks
-        self.snapshots.append(Snapshot(name, len(added), len(self._nodes - nodes), changed))
-        self._nodes, self._text = nodes, text
+        if self.is_shown:
+            self.snapshots.take(name, self.graph)
 
     def methods(self) -> list[JavaMethod]:
-        """Its own, and those inlined into it."""
+        """List its own method, and those that were inlined into it."""
         return [self.method, *(call.callee for call in self.graph.inlining_log if call.inlined)]
 
 
 class Recording:
-    """An observer of the pipeline. It passes over the graphs of the JDK and of the runtime."""
+    """Observes the pipeline, and keeps a history of each graph.
+
+    A program may reach thousands of the JDK's methods. Only those that are parsed first, which are
+    the nearest to the user's code, get snapshots.
+    """
 
     def __init__(self, root: JavaMethod) -> None:
         self._root = root
         self._histories: dict[tuple[JavaMethod, bool], History] = {}
+        self._room = _LIBRARY_NODES
 
     def __call__(self, phase: Phase, graph: Graph) -> None:
-        method = graph.method
-        if method and (method is self._root or is_users(method)):
+        if method := graph.method:
             history = self._histories.get(key := (method, graph.is_kernel))
             # A new class may upset what the parser assumed, and the method is then parsed again.
             if history is None or history.graph is not graph:
-                history = self._histories[key] = History(graph, method)
+                is_own = method is self._root or is_users(method)
+                is_shown = history.is_shown if history else is_own or self._admit(graph)
+                history = History(graph, method, is_own, is_shown, Findings(follows_all=is_own))
+                self._histories[key] = history
             history.record(phase)
 
-    @property
-    def histories(self) -> list[History]:
-        return list(self._histories.values())
+    def history_of(self, lir: LIR) -> History:
+        """Find the graph that a function was generated from. Overloads differ only in positions."""
+        positions = (op.position for block in lir.blocks for op in block.ops if op.position)
+        for position in positions:
+            *_, outermost = position.chain()
+            return self._histories[outermost.method, lir.is_kernel]
+        return next(h for h in self._histories.values() if h.graph.name == lir.name)
 
-
-def _blocks(graph: Graph, added: set[Node]) -> Iterator[BlockView]:
-    names, blocks = number_nodes(graph), graph.blocks()
-    index = {block: i for i, block in enumerate(blocks)}
-    for block in blocks:
-        rows = []
-        for node in block.nodes():
-            result = "" if node.kind is VOID else f"{names[node]} = "
-            style = "added" if node in added else ""
-            text = result + format_node(node, names)
-            if isinstance(node, ConstantNode) and node.kind.is_float:  # Its field is bits.
-                text += f"  // {to_float(node.kind, node.value):.9g}"
-            rows.append(Row(text, places(node.position), style))
-        successors = [index[successor] for successor in block.successors]
-        is_branch = isinstance(block.terminator, IfNode)
-        yield BlockView(names[block], rows, successors, is_branch, block.is_cold)
+    def _admit(self, graph: Graph) -> bool:
+        self._room -= sum(1 for _ in graph.nodes(Node))
+        return self._room >= 0
