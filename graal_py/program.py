@@ -1,4 +1,4 @@
-"""A whole program: the graphs of some entry points, and of every method that they really call."""
+"""Builds a whole program: the graphs of some entry points, and of every method that they call."""
 
 from __future__ import annotations
 

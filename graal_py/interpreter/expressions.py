@@ -1,4 +1,4 @@
-"""The nodes that neither call nor branch, as Python expressions.
+"""Writes the nodes that neither call nor branch as Python expressions.
 
 A value is an int, as in the graph and the heap, except that a double is a Python float.
 """
@@ -19,11 +19,15 @@ from graal_py.nodes.values import FORMULA_NAMES, ArithmeticNode, ConstantNode
 
 
 class Expressions:
-    """For one function. Its text has only numbers and names of ours; the rest is in `globals`."""
+    """Writes the expressions of one function, with no text from a class file in them.
+
+    Their text has only numbers and names of ours, and all else is in `globals`.
+    """
 
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
         self._names: dict[Node, str] = {}
+        self._global_names: dict[int, str] = {}
         self.globals: dict[str, object] = {
             **FORMULA_NAMES,
             "read": heap.read,
@@ -33,11 +37,13 @@ class Expressions:
         }
 
     def refer_to(self, thing: object) -> str:
-        self.globals[name := f"g{len(self.globals)}"] = thing
-        return name
+        if id(thing) not in self._global_names:  # `globals` keeps it alive, and so its id.
+            name = self._global_names[id(thing)] = f"g{len(self.globals)}"
+            self.globals[name] = thing
+        return self._global_names[id(thing)]
 
     def name(self, node: Node) -> str:
-        """A variable, or a constant."""
+        """Return the Python variable or constant that holds a node's value."""
         if node not in self._names:
             if not isinstance(node, ConstantNode):
                 self._names[node] = f"v{len(self._names)}"
@@ -73,7 +79,7 @@ class Expressions:
         return self._call(_meaning(node, heap), node)
 
     def _call(self, function: Callable[..., int], node: Node) -> str:
-        """Of a function that takes and gives a double as its bits."""
+        """Write the call of a function that takes and gives a double as its bits."""
         inputs = (_convert("bits", value.kind, self.name(value)) for value in node.inputs())
         return _convert("real", node.kind, f"{self.refer_to(function)}({', '.join(inputs)})")
 
@@ -88,7 +94,7 @@ def _convert(function: str, kind: JavaKind, value: str) -> str:
 
 
 def _meaning(node: Node, heap: Heap) -> Callable[..., int]:
-    """A function of the node's inputs. Those without a value return 0."""
+    """Return what a node does, as a function of its inputs. It gives 0 if the node has no value."""
 
     def is_a(type: JavaType, handle: int) -> bool:
         return heap.type_of(handle).is_subtype_of(type)

@@ -1,4 +1,4 @@
-"""What a class's initialiser may touch beyond its own class, judged from the bytecode alone."""
+"""Judges from the bytecode alone what a class's initialiser may touch beyond its own class."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Footprint:
 
     @property
     def is_private(self) -> bool:
-        """If so, no one can tell when the initialiser runs."""
+        """Tell whether no other code could notice when the initialiser runs."""
         return not (self._is_open or self.variables)
 
     def _follow(self, reference: MemberRef, owner: JavaType) -> None:

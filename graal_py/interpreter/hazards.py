@@ -1,4 +1,4 @@
-"""Warns where it shows that an initialiser has run before the launch, not at its class's first use.
+"""Warns where it matters that an initialiser ran before the launch, not at its class's first use.
 
 Only static fields are watched. An initialiser can also reach another class's objects, unnoticed.
 """
@@ -19,7 +19,7 @@ class OrderHazards:
         self._reported: set[JavaField] = set()
 
     def initializer_accesses(self, type: JavaType, access: FieldAccess) -> None:
-        """The field is another class's."""
+        """Note that the initialiser of a class uses a static field of another class."""
         if isinstance(access, StoreFieldNode):
             self._report(type, access.field, "sets {}")
         else:

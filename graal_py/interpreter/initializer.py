@@ -1,4 +1,4 @@
-"""Class initialisation (JVMS 5.5), at compile time and so before any launch."""
+"""Initialises classes (JVMS 5.5) at compile time, and so before any launch."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ MAX_NESTING = 64  # Each level takes a few of Python's frames.
 
 
 class ClassInitializer:
-    """The JDK's initialisers only set their own statics, so they wait until those are wanted."""
+    """Runs each class's initialiser once, and remembers how it ended.
+
+    The JDK's initialisers only set their own statics, so they wait until those are wanted.
+    """
 
     def __init__(self, context: Context) -> None:
         self.interpreter = Interpreter(context, self.initialize, self._note_access)
@@ -71,7 +74,10 @@ class ClassInitializer:
             self._hazards.initializer_accesses(self._running[-1], access)
 
     def use_class(self, type: JavaType) -> None:
-        """An initialiser that needs the host does not matter to a kernel that has no statics."""
+        """Initialise a user's class whose statics may not be needed.
+
+        An initialiser that needs the host does not matter to a kernel that has no statics.
+        """
         try:
             if not type.is_system:
                 self.initialize(type)
@@ -115,7 +121,7 @@ class ClassInitializer:
         return type in self._outcomes
 
     def enum_constants(self, type: JavaType) -> int:
-        """The array that the JDK would find by reflection."""
+        """Return the array of an enum's constants, which the JDK would find by reflection."""
         self.initialize(type)
         values = type.methods.get(("values", f"()[{type.descriptor}"))
         return self.interpreter.call(values) if values else NULL
@@ -151,14 +157,14 @@ class ClassInitializer:
             raise error.__class__(reason, error.stack_trace, error.hint) from None
 
     def _note_enum_constants(self, type: JavaType) -> None:
-        """In the class's mirror, where a device can read them."""
+        """Put an enum's constants in its mirror, where a device can read them."""
         if field := type.meta.lookup("java/lang/Class").find_field("enumConstants"):
             offset = self._heap.hub(type) + self._heap.field_offset(field)
             self._heap.write(OBJECT, offset, self.enum_constants(type))
 
 
 def initialized_before(type: JavaType) -> list[JavaType]:
-    """The superclass, and then the interfaces that have default methods, their parents first."""
+    """Return the superclass, and then the interfaces with default methods, their parents first."""
 
     def interfaces(of: JavaType) -> list[JavaType]:
         return [found for direct in of.interfaces for found in (*interfaces(direct), direct)]

@@ -1,4 +1,7 @@
-"""The interpreter. It runs graphs, so bytecode has its meaning in one place, and it has no I/O."""
+"""Runs Java methods on the host, with no I/O.
+
+It runs their graphs, so that bytecode has its meaning in one place.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,7 @@ class TrapError(CompileError):
 
 
 def frames_of(sites: Sequence[Node]) -> list[StackFrame]:
-    """The Java stack, from sites whose innermost is last."""
+    """Return the Java stack for a list of sites whose innermost is last."""
     return [frame for site in reversed(sites) if site.position for frame in site.position.frames()]
 
 
@@ -56,7 +59,7 @@ class Interpreter:
         self._nesting = 0
 
     def call(self, method: JavaMethod, *arguments: int) -> int:
-        """Raises Thrown, or CompileError. A void method gives 0."""
+        """Run a method and return its result, or 0 if void. Raises Thrown or CompileError."""
         if not self._nesting:
             self.steps_left = MAX_STEPS
             self.origins.clear()  # A collection may have moved them.
@@ -85,11 +88,11 @@ class Interpreter:
         return self.heap.text_of(message) if message else None
 
     def callers(self) -> list[JavaMethod]:
-        """Of the running method, innermost first."""
+        """Return the callers of the running method, innermost first."""
         return [site.position.method for site in reversed(self.sites) if site.position]
 
     def spend(self, steps: int) -> None:
-        """For a native method that is about to take as long as so many steps."""
+        """Count steps against the limit, for a native method that is about to take as long."""
         self.steps_left -= steps
         if self.steps_left < 0:
             self.give_up()
@@ -121,7 +124,7 @@ class Interpreter:
     # The rest is for translated code.
 
     def _function(self, method: JavaMethod, hub: int = 0) -> Callable[..., Any]:
-        """With a hub, the one that a virtual call runs on an instance of that class."""
+        """Translate a method, or with a hub, what a virtual call of it runs for that class."""
         if hub:
             if target := (type := self.heap.type_of_hub(hub)).select_method(method):
                 return self.function(target)
@@ -145,7 +148,7 @@ class Interpreter:
         self.ready.add(type)
 
     def new_exception(self, check: Check, *values: int) -> int:
-        """The object for a failed check."""
+        """Make the exception for a failed check."""
         arguments = [
             self.heap.hub_of(value) if node.kind is OBJECT else value
             for node, value in zip(check.arguments, values, strict=True)

@@ -1,4 +1,4 @@
-"""A method's graph as a Python function, which runs many times as fast as a walk over it would.
+"""Translates a method's graph to a Python function, which is far faster than a walk over it.
 
 Python has no goto, so `at` holds the number of the next block. The blocks stand in loop order, each
 under a test of `at`, and a loop's are inside a `while`:
@@ -43,7 +43,10 @@ _Part = Block | Loop[Block]
 
 
 class Thrown(Exception):
-    """A Java exception. `sites` are the calls in progress when it was made, and last that place."""
+    """Carries a Java exception through Python's frames.
+
+    `sites` are the calls in progress when it was made, and last that place.
+    """
 
     def __init__(self, exception: int, sites: list[Node]) -> None:
         self.exception = exception
@@ -84,7 +87,7 @@ class _Translation:
         yield from _indent(self._sequence(self._parts(self._cfg.loop_order, None)))
 
     def _parts(self, blocks: Iterable[Block], outer: Loop[Block] | None) -> list[_Part]:
-        """The blocks and the loops that lie directly in `outer`."""
+        """Return the blocks and the loops that lie directly in `outer`."""
         parts: dict[_Part, None] = {}
         for block in sorted(blocks, key=self._numbers.__getitem__):
             part: _Part = block
@@ -118,8 +121,10 @@ class _Translation:
     def _block(self, block: Block) -> Iterator[str]:
         nodes = [n for n in block.body() if not isinstance(n, ConstantNode | ParameterNode)]
         yield f"vm.steps_left -= {len(nodes) + 1}"
+        asked: set[JavaType] = set()
         for node in nodes:
-            if needed := _class_needed(node):
+            if (needed := _class_needed(node)) and needed not in asked:
+                asked.add(needed)
                 type = self._refer_to(needed)
                 yield f"if {type} not in ready: vm.initialize({type})"
             if isinstance(node, FieldAccess) and self._is_foreign_variable(node.field):
@@ -128,7 +133,7 @@ class _Translation:
         yield from self._exit(block.terminator)
 
     def _is_foreign_variable(self, field: JavaField) -> bool:
-        """Whether it is static, and this is not the initialiser of its class."""
+        """Tell whether a field is a user's static variable, used outside its initialiser."""
         is_variable = field.is_static and not (field.is_final or field.holder.is_system)
         return is_variable and self._graph.method is not field.holder.initializer
 

@@ -1,4 +1,4 @@
-"""What all the calls of a library method have in common, so that it is compiled for just those.
+"""Finds what all the calls of a library method have in common, so that it is compiled for those.
 
 A library is written for any caller, and a program makes few of the possible calls. If every key
 that reaches `HashMap.merge` is an Integer, then no other class's `equals` is needed.
@@ -18,7 +18,7 @@ from graal_py.nodes.values import ConstantNode
 
 
 class KnownArgument(NamedTuple):
-    """What holds for one argument at every call. Of a number, that is its value or nothing."""
+    """The facts that hold for one argument at every call. A number has its value or none."""
 
     stamp: Stamp
     constant: ConstantNode | None = None  # A loose node, which is to be copied.

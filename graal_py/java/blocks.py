@@ -1,4 +1,4 @@
-"""The basic blocks of a method's bytecode, with what the parser needs to know before it starts."""
+"""Finds the basic blocks of a method's bytecode, and what the parser must know about them."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ MAX_HANDLERS = 2_000
 
 @dataclass(eq=False, repr=False)
 class BytecodeBlock:
-    """A subroutine has a copy of its blocks for each `jsr`; `returns_to` tells the copies apart."""
+    """A run of bytecodes that is entered only at its start.
+
+    A subroutine has a copy of its blocks for each `jsr`; `returns_to` tells the copies apart.
+    """
 
     instructions: list[Instruction]
     returns_to: tuple[int, ...]
@@ -38,7 +41,7 @@ class BytecodeBlock:
 
 
 def map_blocks(code: Code) -> BytecodeBlock:
-    """The entry block."""
+    """Split a method into blocks, find their order, loops and live locals, and return the first."""
     if len(code.handlers) > MAX_HANDLERS:
         raise CompileError(f"the method has over {MAX_HANDLERS} exception handlers")
     cfg = ControlFlowGraph(_link(code, _split(code)))

@@ -1,4 +1,4 @@
-"""The table of bytecodes, and those that touch no object: arithmetic, the stack and branches."""
+"""Holds the table of bytecodes, and parses those for arithmetic, the stack and branches."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def bytecode(*mnemonics: str) -> Callable[[Handler], Handler]:
 
 
 def typed(letters: str, *stems: str) -> list[str]:
-    """`typed("il", "add")` is `iadd` and `ladd`."""
+    """Spell the typed forms of some bytecodes: `typed("il", "add")` is `iadd` and `ladd`."""
     return [letter + stem for letter in letters for stem in stems]
 
 
@@ -58,7 +58,7 @@ def number(value: Number) -> Node:
 
 @bytecode("nop", "goto", "ret")
 def _go_on(frame: Frame, instruction: Instruction) -> None:
-    """A block that runs to its end goes on to its last target."""
+    """Do nothing, since a block that runs to its end goes on to its last target."""
 
 
 @bytecode("aconst_null")

@@ -1,4 +1,4 @@
-"""What the parser is given, beyond a method's bytecode."""
+"""Declares what the parser is given beyond a method's bytecode."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ class Initializer(Protocol):
     """Runs class initialisers. Its methods raise CompileError."""
 
     def use_class(self, type: JavaType) -> None:
-        """The class is certain to be instantiated, or one of its static methods to be called."""
+        """Note that the class is certain to be instantiated, or a static method to be called."""
 
     def prepare(self, type: JavaType, for_statics: bool) -> str | None:
-        """Code may come to use the class. If it must trap there instead, return the message."""
+        """Make a class ready for code that may use it. If that must trap, return the message."""
 
     def note_store(self, field: JavaField) -> None:
-        """Code may set a static field."""
+        """Note that compiled code may set a static field."""
 
     def evaluate(self, method: JavaMethod, arguments: tuple[int, ...], may_run: bool) -> int | None:
         """Return what a method without effects returns, or constructs. None if it fails."""
@@ -34,7 +34,7 @@ class Initializer(Protocol):
 
 @dataclass
 class Compilation:
-    """Present when graphs are for a device: they are then parsed against a closed world."""
+    """The state that the parser has only for a device, whose graphs assume a closed world."""
 
     initializer: Initializer
     world: World

@@ -1,4 +1,4 @@
-"""Calls into the JDK that are made at compile time, because all their arguments are constants."""
+"""Makes calls into the JDK at compile time, where all their arguments are constants."""
 
 from __future__ import annotations
 

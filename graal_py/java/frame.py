@@ -1,4 +1,4 @@
-"""One activation of a method as it is parsed: its control flow, checks and exception handlers."""
+"""Parses one activation of a method: its control flow, checks and exception handlers."""
 
 from __future__ import annotations
 
@@ -34,16 +34,16 @@ _HARMLESS_RACES = ("java/lang/Throwable", "java/math/BigDecimal")
 
 
 class PathEnded(Exception):
-    """Control does not get past the current bytecode."""
+    """Signals that control does not get past the current bytecode."""
 
 
 class RefusalError(CompileError):
-    """Has its Java position, and is the user's to see."""
+    """A CompileError that already has its Java position, and must not be turned into a trap."""
 
 
 @dataclass
 class Parse:
-    """What all the frames of one graph share."""
+    """The state that all the frames of one graph share."""
 
     context: Context
     builder: Builder
@@ -53,7 +53,10 @@ class Parse:
 
 
 class Frame:
-    """Parses blocks in reverse postorder, so that each forward edge is in before its target."""
+    """One activation of a method while it is parsed.
+
+    It takes blocks in reverse postorder, so that each forward edge is in before its target.
+    """
 
     def __init__(self, parse: Parse, method: JavaMethod, caller: Frame | None = None) -> None:
         self.parse = parse
@@ -149,7 +152,7 @@ class Frame:
         return self.b.add(mirror)
 
     def initialize(self, type: JavaType, for_statics: bool = False) -> None:
-        """The interpreter needs none of this: it initialises a class when it gets to it."""
+        """Initialise a class that compiled code uses. The interpreter does so as it runs."""
         compilation = self.context.compilation
         if compilation and (message := compilation.initializer.prepare(type, for_statics)):
             self.end(TrapNode(message, ""))

@@ -1,4 +1,4 @@
-"""The inlining policy. What it turns down becomes a real call."""
+"""Decides which calls are inlined. The others become real calls."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _FULL = False, "the graph has used up its budget of nodes"
 
 
 def should_inline(frame: Frame, callee: JavaMethod) -> bool:
-    """Notes its decision in the graph's log."""
+    """Decide whether to inline a call, and note the decision in the graph's log."""
     if (compilation := frame.context.compilation) is None:
         return False
     inlined, reason = _decide(frame, callee, compilation)
@@ -65,8 +65,9 @@ def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple
 
 
 def _has_room(compilation: Compilation, root: Frame) -> bool:
-    """Each graph that uses up its budget halves that of the next.
+    """Tell whether a graph is within its budget of nodes.
 
+    Each graph that uses up its budget halves that of the next.
     Otherwise every function left over from a tree of calls would grow as large as the first.
     """
     rank = compilation.full_graphs.get(root.method, len(compilation.full_graphs))
@@ -78,7 +79,7 @@ def _has_room(compilation: Compilation, root: Frame) -> bool:
 
 
 def most_targets(frame: Frame) -> int:
-    """A virtual call with more targets than this goes through a shared dispatcher."""
+    """Return how many targets a virtual call may have before it goes through a dispatcher."""
     if "Dispatcher" in frame.method.markers:
         return sys.maxsize
     return _TARGETS_IN_USER_CODE if frame.is_user_code else 1

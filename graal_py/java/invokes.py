@@ -1,4 +1,4 @@
-"""The bytecodes that call: binding, devirtualisation, substitution and inlining."""
+"""Parses the bytecodes that call, with their binding, substitution and inlining."""
 
 from __future__ import annotations
 
@@ -136,7 +136,10 @@ def _call_target(
 def _dispatch(
     frame: Frame, method: JavaMethod, targets: Targets, arguments: list[Node]
 ) -> Node | None:
-    """A switch on the receiver's hub. The world is closed, so one target can be the default."""
+    """Call each target under a switch on the receiver's hub.
+
+    The world is closed, so one target can be the default.
+    """
     if not targets:
         frame.parse.traps.append(TrapNode(f"no class that implements {method} has an instance", ""))
         frame.end(frame.parse.traps[-1])

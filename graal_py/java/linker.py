@@ -1,4 +1,4 @@
-"""The hidden classes that stand behind invokedynamic, virtual dispatch and the JVM's own work."""
+"""Writes the hidden classes behind invokedynamic, virtual dispatch and the JVM's own work."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _CLASS = "java/lang/Class"
 
 
 class Linker:
-    """Each method is static, and is written once."""
+    """Writes static methods in hidden classes on demand, each only once."""
 
     def __init__(self, meta: MetaAccess) -> None:
         self._meta = meta
@@ -38,12 +38,12 @@ class Linker:
             raise unverifiable("invokedynamic has the wrong bootstrap arguments") from error
 
     def variable_access(self, call: MemberRef) -> JavaMethod:
-        """A call of one of VarHandle's methods that take any descriptor."""
+        """Return the method that stands for a call of VarHandle with its own descriptor."""
         write = partial(write_access, call)
         return self._define(call, f"graalpy/VarHandle${call.name}", write, Provenance.RUNTIME)
 
     def dispatcher(self, method: JavaMethod, receiver: JavaType) -> JavaMethod:
-        """Makes a virtual call, so that many call sites can share one switch over its targets."""
+        """Return a method that makes a virtual call, so that call sites can share its switch."""
 
         def write(file: ClassFile) -> MethodInfo:
             w = MethodWriter(f"({receiver.descriptor}{method.descriptor[1:]}", method.name)
@@ -53,7 +53,7 @@ class Linker:
         return self._define((method, receiver), f"{receiver.name.lstrip('[')}$$virtual", write)
 
     def array_allocator(self, array: str, dimensions: int) -> JavaMethod:
-        """`multianewarray`, which checks every length before it allocates."""
+        """Return a method that does `multianewarray`, checking every length before it allocates."""
 
         def write(file: ClassFile) -> MethodInfo:
             w, counter = MethodWriter(f"({'I' * dimensions}){array}"), dimensions
@@ -74,7 +74,7 @@ class Linker:
         return self._define((array, dimensions), "graalpy/NewArray", write)
 
     def exception_factory(self, reason: Reason) -> JavaMethod:
-        """Makes the object for a reason. It takes ints, and hubs for the classes in its message."""
+        """Return a method that makes a reason's exception from ints, and from hubs for classes."""
 
         def write(file: ClassFile) -> MethodInfo:
             kinds = reason.argument_kinds
@@ -96,7 +96,7 @@ class Linker:
         return self._define(reason, f"{reason.class_name}$$create", write)
 
     def exception_switch(self, codes: Mapping[int, Reason]) -> JavaMethod:
-        """Takes a reason's code and two arguments, and calls that reason's factory."""
+        """Return a method that takes a reason's code and two arguments, and calls its factory."""
 
         def write(file: ClassFile) -> MethodInfo:
             w = MethodWriter("(III)Ljava/lang/Throwable;")

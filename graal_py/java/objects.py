@@ -1,4 +1,4 @@
-"""The bytecodes for constants, arrays, fields, allocation, casts and monitors."""
+"""Parses the bytecodes for constants, arrays, fields, allocation, casts and monitors."""
 
 from __future__ import annotations
 
@@ -59,7 +59,8 @@ def heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
 
 def _check_bounds(frame: Frame, array: Node, index: Node) -> None:
     length = frame.b.add(objects.ArrayLengthNode(frame.null_check(array)))
-    frame.guard(IntegerBelowNode(index, length), Reason.OUT_OF_BOUNDS, index, length)
+    if not 0 <= index.stamp.low <= index.stamp.high < length.stamp.low:  # Tables have thousands.
+        frame.guard(IntegerBelowNode(index, length), Reason.OUT_OF_BOUNDS, index, length)
 
 
 @bytecode("arraylength")

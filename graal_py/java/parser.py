@@ -1,4 +1,4 @@
-"""The bytecode parser's entry points."""
+"""Parses a method's bytecode into a graph."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def _add_parameter(b: Builder, name: str, known: KnownArgument) -> Node:
 
 
 def _work_item(b: Builder, context: Context, descriptor: str) -> Node:
-    """A kernel's last argument: its id, or its element of an array that takes that one's place."""
+    """Return a kernel's last argument: its id, or its element of the array of work-items."""
     if descriptor == "I":
         return b.add(WorkItemIdNode())
     stamp = descriptor_stamp(context.meta, f"[{descriptor}")._replace(non_null=True)

@@ -1,4 +1,4 @@
-"""A frame's locals and operand stack while it is parsed, and how control flow merges them."""
+"""Models a frame's locals and operand stack while it is parsed, and merges them at joins."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def unverifiable(problem: str) -> CompileError:
 
 @dataclass
 class OperandStack(Generic[T]):
-    """As in the JVM, a long or double takes two places; the upper one holds None."""
+    """The JVM's operand stack, where a long or double takes two places and the upper holds None."""
 
     stack: list[T | None]
 
@@ -67,7 +67,7 @@ class FrameState(OperandStack[Node]):
         return FrameState(list(stack), live)
 
     def values(self) -> dict[int, Node]:
-        """By local slot, and by negative numbers for the stack."""
+        """Return the values by local slot, and those on the stack by negative numbers."""
         return self.locals | {~i: value for i, value in enumerate(self.stack) if value}
 
     def set_value(self, key: int, value: Node) -> None:

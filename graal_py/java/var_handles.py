@@ -1,4 +1,4 @@
-"""What a call of a VarHandle does, as a static method that calls Unsafe.
+"""Writes what a call of a VarHandle does, as a static method that calls Unsafe.
 
 The method has an arm for each kind of variable that suits the call's descriptor. The handle is a
 `graalpy.lang.Variable` and nearly always a constant, so only one arm is parsed.
@@ -53,7 +53,7 @@ class _Access:
         return self.w.load(0).emit("getfield", MemberRef(_VARIABLE, name, descriptor))
 
     def kinds(self) -> list[str]:
-        """The values of `Variable.kind` that the call suits."""
+        """Return the values of `Variable.kind` that the call suits."""
         given = self.w.parameters[1 : 1 + self.coordinates]
         if not 0 <= self.coordinates <= 2 or not all(map(_converts, given, (OBJECT_TYPE, "I"))):
             return []
@@ -100,7 +100,7 @@ class _Access:
         w.adapt(self._result(variable), w.result).leave()
 
     def _access_view(self, kind: JavaKind) -> None:
-        """Unsafe swaps the bytes of integers only."""
+        """Write an access to a byte array as a wider type. Unsafe swaps only integers' bytes."""
         w, name = self.w, str(kind)
         bits = {JavaKind.FLOAT: JavaKind.INT, JavaKind.DOUBLE: JavaKind.LONG}.get(kind, kind)
         if kind.is_float and self.values:
@@ -128,7 +128,7 @@ def _descriptor(kind: JavaKind) -> str:
 
 
 def _converts(source: str, target: str) -> bool:
-    """Whether `MethodWriter.adapt` does just what the JVM would."""
+    """Tell whether `MethodWriter.adapt` converts between two types just as the JVM would."""
     if widens(source, target):
         return True
     if source == "V":

@@ -1,4 +1,4 @@
-"""Bytecode verification by type inference (JVMS 4.10.2), so that the parser can trust its input.
+"""Verifies bytecode by type inference (JVMS 4.10.2), so that the parser can trust its input.
 
 As in a JVM, the JDK's own classes are not verified. Stack maps are ignored: old classes have none.
 """
@@ -39,7 +39,7 @@ _Type = str | frozenset[str] | _Unconstructed | _ReturnAddress
 
 
 def _simple_effects() -> dict[str, str]:
-    """What a bytecode pops and pushes, as a method descriptor."""
+    """Tabulate what the simple bytecodes pop and push, as method descriptors."""
     effects = dict.fromkeys(("nop", "goto"), "()V") | {"switch": "(I)V", "lcmp": "(JJ)I"}
     for prefix, t in list(_LETTERS.items())[:4]:
         binary = "add sub mul div rem" + " and or xor" * (t in "IJ")
@@ -235,7 +235,10 @@ class _Verifier:
         return found
 
     def _is_assignable(self, source: str, target: str) -> bool:
-        """Any object passes for an interface, and the casts that hidden code omits cannot fail."""
+        """Tell whether a value of one type may stand where another is wanted.
+
+        Any object passes for an interface, and the casts that hidden code omits cannot fail.
+        """
         if target in (source, OBJECT_TYPE) or self._holder.hidden:
             return True
         if target[0] == "[":
@@ -257,7 +260,7 @@ class _Verifier:
         locals[slot] = type
 
     def _move_local(self, descriptor: str, is_load: bool, slot: int) -> None:
-        """Unlike other bytecodes, these may handle objects that are not yet constructed."""
+        """Check a load or store of a local, which may hold an object not yet constructed."""
         state, width = self._state, kind_of(descriptor).slots
         type = state.locals.get(slot) if is_load else state.pop_slots(width)[0]
         exempt = _Unconstructed if is_load else _Unconstructed | _ReturnAddress
@@ -270,7 +273,7 @@ class _Verifier:
             self._store(slot, type)
 
     def _pop_array(self, element: str | None) -> frozenset[str]:
-        """Returns the types of its elements."""
+        """Pop an array, and return the types that its elements may have."""
         found = self._pop(OBJECT_TYPE)
         assert isinstance(found, frozenset)
         letters = {None: "ZBCSIJFDL[", "B": "ZB", OBJECT_TYPE: "L["}.get(element, element or "")

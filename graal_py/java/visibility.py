@@ -1,4 +1,4 @@
-"""The checks of linking (JVMS 5.4.3-4), which fail if a class changed after its user was compiled.
+"""Makes the checks of linking (JVMS 5.4.3-4), which a class changed since compiling can fail.
 
 Where a JVM throws IncompatibleClassChangeError or IllegalAccessError, we refuse. Modules are not
 checked: a JVM's options can open any of them.
@@ -19,7 +19,7 @@ def check_type(user: JavaType, type: JavaType) -> None:
 
 
 def check_member(user: JavaType, named: JavaType, member: JavaField | JavaMethod) -> None:
-    """`named` is the class in the reference, which may have inherited the member."""
+    """Check that a class may use a member, which the `named` class may have inherited."""
     check_type(user, named)
     holder, flags = member.holder, member.flags
     if flags & PUBLIC or _is_trusted(user) or (named.component and member.name == "clone"):
@@ -40,7 +40,7 @@ def check_store(user: JavaType, field: JavaField) -> None:
 
 
 def check_call_site(user: JavaType, site: Dynamic) -> None:
-    """The target of a lambda or a method reference is among its arguments."""
+    """Check that a class may use the target of its lambda or method reference."""
     for handle in () if _is_trusted(user) else site.arguments:
         if isinstance(handle, MethodHandle) and "(" in (target := handle.member).descriptor:
             check_member(user, user.meta.lookup(target.owner), user.meta.method(target))
@@ -52,5 +52,5 @@ def check_receiver(user: JavaType, named: JavaType, as_interface: bool) -> None:
 
 
 def _is_trusted(user: JavaType) -> bool:
-    """Our own routines and hidden classes do the JVM's work, and have its rights."""
+    """Tell whether a class does the JVM's work and has its rights, as ours and hidden ones do."""
     return user.is_system or user.hidden

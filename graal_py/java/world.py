@@ -1,4 +1,4 @@
-"""The closed world: the classes that can have instances, and so the targets of virtual calls."""
+"""Tracks the closed world: the classes that can have instances, and virtual calls' targets."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ Targets = dict[JavaMethod | None, list[JavaType]]  # None where a class lacks an
 
 
 class World:
-    """Rapid type analysis. It only grows: by `new` in parsed code, and with the heap."""
+    """The classes that can have instances, found by rapid type analysis.
+
+    It only grows: by `new` in parsed code, and with the heap.
+    """
 
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
@@ -46,7 +49,7 @@ class World:
 
 @dataclass
 class Assumptions:
-    """What a graph was parsed for: its arguments, and the targets of the virtual calls it bound.
+    """The facts that a graph was parsed for: its arguments, and its virtual calls' targets.
 
     It must be parsed again if they change.
     """

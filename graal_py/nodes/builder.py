@@ -27,7 +27,7 @@ class Builder:
 
     @classmethod
     def at(cls, graph: Graph, node: Node) -> Builder:
-        """For code that is to take a node's place."""
+        """Make a builder for code that is to take a node's place."""
         return cls(graph, node.home, node, node.position)
 
     def add(self, node: Node) -> Node:
@@ -44,8 +44,10 @@ class Builder:
     def simplify(self, node: Node) -> Node:
         """Add a loose node's inputs, and return its canonical form, which may still be loose."""
         while node.block is None:
-            if any(value.block is None for value in node.inputs()):
-                self._add_inputs(node)
+            for value in node.inputs():
+                if value.block is None:
+                    self._add_inputs(node)
+                    break
             if (simpler := node.canonical()) is node:
                 break
             node = simpler

@@ -1,4 +1,4 @@
-"""Calls that were not inlined, and the exceptions that come out of them."""
+"""Defines the nodes for calls that were not inlined, and for the exceptions that they throw."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class InvokeNode(Node):
 
 @node
 class VirtualInvokeNode(InvokeNode):
-    """Selects the method by the receiver. Only the interpreter's graphs have these."""
+    """Calls the method that the receiver selects. Only the interpreter's graphs have these."""
 
 
 @node
@@ -48,7 +48,7 @@ class ExceptionObjectNode(Node):
 
 @node
 class ImplicitExceptionNode(Node):
-    """The object for a failed check that a handler catches. Most handlers never look at it."""
+    """Makes the exception for a failed check that a handler catches. Most never look at it."""
 
     type: JavaType
     reason: Reason

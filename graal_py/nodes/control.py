@@ -1,4 +1,4 @@
-"""The nodes that end a block, and guards, which may end the method."""
+"""Defines the nodes that end a block, and guards, which may end the method."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class IfNode(ControlNode):
 
 @node
 class IntegerSwitchNode(ControlNode):
-    """`keys` ascend. `targets` has a block for each, and then the default."""
+    """Branches on an int. `keys` ascend; `targets` has a block for each, then the default."""
 
     value: Node
     keys: tuple[int, ...]

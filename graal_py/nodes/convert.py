@@ -1,4 +1,4 @@
-"""Conversions between primitive kinds."""
+"""Defines the conversions between primitive kinds."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from graal_py.nodes.values import UnaryNode, constant
 
 @node
 class IntegerConvertNode(UnaryNode):
-    """Java's cast from int or long. A cast to byte, char or short yields an int."""
+    """Casts an int or a long as Java does. A cast to byte, char or short yields an int."""
 
     to: JavaKind
 
@@ -43,7 +43,7 @@ class IntegerConvertNode(UnaryNode):
 
 @node
 class ZeroExtendNode(UnaryNode):
-    """From int to long."""
+    """Widens an int to a long without its sign."""
 
     def compute(self, *values: int) -> int:
         (x,) = values
@@ -56,7 +56,7 @@ class ZeroExtendNode(UnaryNode):
 
 @node
 class FloatConvertNode(UnaryNode):
-    """Java's cast from or to float or double."""
+    """Casts from or to float or double as Java does."""
 
     to: JavaKind
 
@@ -80,7 +80,7 @@ class FloatConvertNode(UnaryNode):
 
 @node
 class ReinterpretNode(UnaryNode):
-    """The same bits as another kind of the same width."""
+    """Takes the same bits as another kind of the same width."""
 
     to: JavaKind
 
@@ -101,7 +101,7 @@ class ReinterpretNode(UnaryNode):
 
 
 def as_float(value: Node) -> Node | None:
-    """The float of which a double is the widening."""
+    """Return the float of which a double is the widening, if there is one."""
     widened = isinstance(value, FloatConvertNode) and value.to is DOUBLE and value.x.kind is FLOAT
     return value.inputs()[0] if widened else None
 
@@ -113,7 +113,7 @@ def convert(value: Node, to: JavaKind) -> Node:
 
 
 def narrow(value: Node, kind: JavaKind) -> Node:
-    """What a variable of a kind holds once `value` is stored in it."""
+    """Return what a variable of a kind holds once `value` is stored in it."""
     if kind is JavaKind.BOOLEAN:
         return AndNode(value, constant(INT, 1))
     return IntegerConvertNode(value, kind) if kind.is_subword else value

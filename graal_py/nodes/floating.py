@@ -1,4 +1,4 @@
-"""Arithmetic on floats and doubles. It has no identities worth using: x + 0.0 is not x."""
+"""Defines arithmetic on floats and doubles. It has no identities worth using: x + 0.0 is not x."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Arithmetic on ints and longs. It wraps."""
+"""Defines arithmetic on ints and longs, which wraps."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ class IntegerMulNode(BinaryNode):
 
 
 class DivisionNode(BinaryNode):
-    """Follows a guard that the divisor is not zero."""
+    """A division or remainder, which follows a guard that the divisor is not zero."""
 
     __slots__ = ()
 
@@ -174,7 +174,7 @@ class XorNode(BinaryNode):
 
 
 class ShiftNode(BinaryNode):
-    """The count is an int, of which only the low five or six bits matter."""
+    """A shift by an int, of which only the low five or six bits matter."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""Library routines that a machine does in an instruction or a few."""
+"""Defines the node for library routines that a machine does in an instruction or a few."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from graal_py.nodes.values import ArithmeticNode
 
 
 class Intrinsic(Enum):
-    """Each means what the method of that name in Math, Integer or Long means."""
+    """An operation that means what the method of its name in Math, Integer or Long means."""
 
     ABS = auto()
     MIN = auto()

@@ -1,4 +1,4 @@
-"""Conditions, and the values that are chosen by one."""
+"""Defines conditions, and the values that are chosen by one."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class LogicNegationNode(UnaryNode):
 
 @node
 class LogicOrNode(BinaryNode):
-    """Evaluates both conditions."""
+    """Holds if either condition does. Both are evaluated."""
 
     formula = "{0} | {1}"
 
@@ -91,7 +91,7 @@ class IntegerLessThanNode(CompareNode):
 
 @node
 class IntegerBelowNode(CompareNode):
-    """Less than, unsigned. Against a length, it is a whole bounds check."""
+    """Compares as unsigned for less than. Against a length, it is a whole bounds check."""
 
     formula = "({0} & {mask}) < ({1} & {mask})"
 
@@ -104,14 +104,14 @@ class IntegerBelowNode(CompareNode):
 
 @node
 class IntegerTestNode(CompareNode):
-    """`(x & y) == 0`."""
+    """Holds if two integers have no bit in common."""
 
     formula = "not {0} & {1}"
 
 
 @node
 class FloatEqualsNode(CompareNode):
-    """Like the next two, false when an operand is NaN."""
+    """Compares floats for equality. Like the other comparisons, it is false for NaN."""
 
     formula = "{0} == {1}"
 
@@ -151,7 +151,7 @@ class IsNullNode(UnaryNode):
 
 @node
 class NormalizeCompareNode(BinaryNode):
-    """-1, 0 or 1: `lcmp` and its float twins. A branch on it becomes a plain comparison."""
+    """Gives -1, 0 or 1, as `lcmp` and its float twins do. A branch on it becomes a comparison."""
 
     unordered: int  # The result when an operand is NaN.
 
@@ -165,7 +165,7 @@ class NormalizeCompareNode(BinaryNode):
         return Stamp(INT, -1, 1)
 
     def condition_for(self, less: int, equal: int, greater: int) -> Node | None:
-        """A comparison of the operands that holds for just the flagged results."""
+        """Return a comparison of the operands that holds for just the flagged results."""
         x, y, is_float = self.x, self.y, self.x.kind.is_float
         if less if self.unordered < 0 else greater:  # It holds for NaN, so its negation does not.
             opposite = self.condition_for(1 - less, 1 - equal, 1 - greater)
@@ -199,7 +199,7 @@ class ConditionalNode(PureNode):
 
 
 def as_int(condition: Node) -> Node:
-    """A condition as Java's boolean."""
+    """Turn a condition into Java's boolean, which is an int."""
     return ConditionalNode(condition, constant(INT, 1), constant(INT, 0))
 
 

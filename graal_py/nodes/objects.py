@@ -1,4 +1,7 @@
-"""Objects and arrays, before a layout is chosen. Guards before these nodes do Java's checks."""
+"""Defines the nodes for objects and arrays, before a layout is chosen.
+
+Guards before these nodes do Java's checks.
+"""
 
 from __future__ import annotations
 
@@ -42,7 +45,7 @@ class ArrayLengthNode(HeaderNode):
 
 @node
 class LoadHubNode(HeaderNode):
-    """The handle of the object's class, as an int."""
+    """Reads the handle of an object's class, as an int."""
 
     object: Node
 
@@ -56,7 +59,7 @@ class LoadHubNode(HeaderNode):
 
 @node
 class HubNode(PureNode):
-    """A type's hub. It stays symbolic until lowering, so that an unused one costs no heap."""
+    """Stands for a type's hub until lowering, so that an unused one costs no heap."""
 
     type: JavaType
 
@@ -66,7 +69,7 @@ class HubNode(PureNode):
 
 @node
 class MirrorNode(PureNode):
-    """The `java.lang.Class` that a hub stands for."""
+    """Gives the `java.lang.Class` that a hub stands for."""
 
     hub: Node
 
@@ -95,7 +98,7 @@ class InstanceOfNode(PureNode):
 
 @node
 class CanStoreNode(PureNode):
-    """The array store check: whether the value is null or of the array's component type."""
+    """Holds if a value may be stored in an array: it is null, or of the component type."""
 
     array: Node
     value: Node
@@ -117,7 +120,7 @@ class CanStoreNode(PureNode):
 
 @node
 class CanCastNode(InstanceOfNode):
-    """`instanceof`, except that null passes."""
+    """Tests as `instanceof` does, except that null passes."""
 
     def canonical(self) -> Node:
         match InstanceOfNode(self.object, self.type).canonical():
@@ -151,7 +154,7 @@ class NewArrayNode(Node):
 
 @node
 class AllocateNode(Node):
-    """`size` bytes of zeros but for the hub, for an object whose class only run time knows."""
+    """Allocates `size` zeroed bytes with a hub, for an object whose class only run time knows."""
 
     hub: Node
     size: Node
@@ -165,7 +168,7 @@ Allocating = NewInstanceNode | NewArrayNode | AllocateNode
 
 @node
 class LoadFieldNode(Node):
-    """The object that holds a static field is its class."""
+    """Reads a field. The object that holds a static field is its class."""
 
     object: Node
     field: JavaField
@@ -187,7 +190,7 @@ class StoreFieldNode(Node):
 
 @node
 class LoadIndexedNode(Node):
-    """As in bytecode, `element` is BYTE for an array of booleans too."""
+    """Reads an array's element. As in bytecode, `element` is BYTE for booleans too."""
 
     element: JavaKind
     array: Node
@@ -212,6 +215,6 @@ class StoreIndexedNode(Node):
 
 @node
 class MonitorEnterNode(Node):
-    """A kernel in which one of these remains runs serially, so there is nothing to exit."""
+    """Takes an object's lock. A kernel that keeps one runs serially, so there is no exit."""
 
     object: Node

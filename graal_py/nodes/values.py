@@ -1,4 +1,4 @@
-"""Values that come from nowhere else in the graph, and the base of all arithmetic."""
+"""Defines the values that come from nowhere else in the graph, and the base of all arithmetic."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class IntegerConstantNode(ConstantNode):
 
 @node
 class FloatConstantNode(ConstantNode):
-    """Its value is the bits: to Python, 0.0 equals -0.0 and a NaN differs from itself."""
+    """A float or double, held as bits: to Python, 0.0 equals -0.0 and NaN differs from itself."""
 
     kind: JavaKind
     value: int
@@ -72,7 +72,7 @@ class ObjectConstantNode(ConstantNode):
 
 
 def constant(kind: JavaKind, value: int) -> ConstantNode:
-    """Wraps an integer to the kind's width. The only constant of kind OBJECT here is null."""
+    """Make a constant, wrapping an integer to the kind's width. An OBJECT must be null."""
     if kind is OBJECT:
         assert value == NULL
         return NullConstantNode()
@@ -117,7 +117,7 @@ class ExactParameterNode(ObjectParameterNode):
 
 @node
 class ArrayParameterNode(ObjectParameterNode):
-    """An array whose length is known."""
+    """A parameter that is an array of known length."""
 
     length: int
 
@@ -164,7 +164,7 @@ class ArithmeticNode(PureNode):
         return to_bits(self.kind, result) if self.kind.is_float else int(result)
 
     def simplify(self) -> Node:
-        """`canonical`, for a node that does not fold to a constant."""
+        """Return the canonical form of a node that does not fold to a constant."""
         return self
 
     def canonical(self) -> Node:

@@ -1,4 +1,4 @@
-"""The one registry of method substitutions."""
+"""Holds the one registry of method substitutions."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Plugin = Callable[..., Node]  # Takes a Builder and the arguments, and returns a
 
 
 class Substitutions:
-    """A method can become nodes, another Java method, or a refusal.
+    """Says which methods become nodes, other Java methods, or refusals.
 
     A key is `java/lang/Math.abs` for all overloads, or has the descriptor appended for one.
     Whole classes of the JDK are changed by patches (see `graal_py.classfile.patches`).
@@ -53,7 +53,10 @@ class Substitutions:
                 raise CompileError(f"cannot compile {field}, which a JVM sets up", hint=PASS_IT_IN)
 
     def check_call(self, owner: JavaType, name: str, user: JavaType) -> None:
-        """Before a call is resolved. `check_method` then refuses any overload left unreplaced."""
+        """Refuse a call that needs the host, before it is resolved.
+
+        If the user replaces an overload, `check_method` later refuses the others.
+        """
         if not any(method.holder is owner and method.name == name for method in self.by_user):
             self.check_class(owner, name, user)
 

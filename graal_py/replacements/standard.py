@@ -1,4 +1,4 @@
-"""The substitutions that hold on any target: raw bits, `graalpy.api` and Unsafe's accesses."""
+"""Registers the substitutions for any target: raw bits, `graalpy.api` and Unsafe's accesses."""
 
 from __future__ import annotations
 

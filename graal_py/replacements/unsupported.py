@@ -1,4 +1,4 @@
-"""The parts of the JDK that need the host.
+"""Lists the parts of the JDK that need the host.
 
 Any native method is refused anyway. Naming these gives a clearer message at the user's own line,
 and keeps the parser out of thousands of methods that could never run.
@@ -91,7 +91,7 @@ def _either(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 @cache
 def needs_host(class_name: str, member: str, for_system: bool) -> tuple[str, str] | None:
-    """What a member of a JDK class needs, and a hint. `for_system` is for the JDK's own uses."""
+    """Return what a JDK member needs and a hint, or None. `for_system` is for the JDK's uses."""
     key, provided = f"{class_name}.{member}", _PROVIDED + _STAND_INS * for_system
     if class_name.endswith(("Exception", "Error")) or _either(provided).match(key):
         return None

@@ -12,6 +12,11 @@ public class CharacterClassesTest extends ArgumentsTester {
         out[4 * gid + 1] = Character.toUpperCase(point) * 0x200000L + Character.toLowerCase(point);
         out[4 * gid + 2] = Character.getNumericValue(point) + (Character.isWhitespace(point) ? 100 : 0);
         out[4 * gid + 3] = Character.toString(point).codePointAt(0);
+        try {
+            out[4 * gid + 3] += new String(Character.toChars(gid % 8 == 7 ? point * 0x9ab1f : point)).hashCode();
+        } catch (IllegalArgumentException e) {
+            out[4 * gid + 3] += e.getMessage().hashCode();
+        }
     }
 
     @Override

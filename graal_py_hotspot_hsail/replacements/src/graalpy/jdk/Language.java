@@ -3,6 +3,7 @@ package graalpy.jdk;
 
 import graalpy.api.Substitute;
 import graalpy.lang.Defaults;
+import graalpy.lang.Text;
 import graalpy.vm.Arrays;
 import graalpy.vm.Objects;
 import graalpy.vm.Types;
@@ -50,6 +51,27 @@ final class Target_java_lang_System {
     @SuppressWarnings("removal")
     static SecurityManager getSecurityManager() {
         return null;
+    }
+}
+
+/** The JDK's message takes String.format, which every change of case would then have to carry. */
+final class Target_java_lang_Character {
+    static char[] toChars(int codePoint) {
+        if (!Character.isValidCodePoint(codePoint)) {
+            throw new IllegalArgumentException(notACodePoint(codePoint));
+        }
+        return Character.isBmpCodePoint(codePoint)
+                ? new char[] {(char) codePoint}
+                : new char[] {Character.highSurrogate(codePoint), Character.lowSurrogate(codePoint)};
+    }
+
+    private static String notACodePoint(int number) {
+        Text message = new Text().append("Not a valid Unicode code point: 0x");
+        for (int shift = 31 - Integer.numberOfLeadingZeros(number) & -4; shift >= 0; shift -= 4) {
+            int digit = number >>> shift & 15;
+            message.append((char) (digit < 10 ? '0' + digit : 'A' + digit - 10));
+        }
+        return message.finish();
     }
 }
 
