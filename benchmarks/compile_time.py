@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""How long compiling takes. Exits with 1 if a target is missed.
+"""Measures how long compiling takes. Exits with 1 if a target is missed.
 
 start:   `graal-py compile` on each benchmark kernel's class, against javac on its source, both as
          whole processes. The target is half of javac's wall-clock time.
 scaling: `graal_py.compile` on a method ten times larger, for several shapes of code. The target is
          at most 15 times the CPU time and the peak memory, start-up not counted.
 phases:  how the time of compiling the benchmark kernels divides among the phases. It has no target.
+library: `graal-py run --device cpu` on each kernel in library_kernels, as a whole process, with an
+         empty disk cache and then with the cache that this left. It has no target.
 
-The times of start and scaling are the least of several runs.
+All times but those of the phases are the least of several runs.
 """
 
 import argparse
@@ -26,6 +28,8 @@ from graal_py.classfile.jdk import find_jdk
 from graal_py.phases.pipeline import Pipeline
 
 KERNELS = sorted((Path(__file__).resolve().parent / "kernels").glob("*.java"))
+LIBRARY_KERNELS = sorted((Path(__file__).resolve().parent / "library_kernels").glob("*.java"))
+COMMAND = (sys.executable, "-m", "graal_py_hotspot_hsail.cli")
 START_TARGET, SCALING_TARGET = 0.5, 15
 SMALL, LARGE = 60, 600  # Repetitions of a shape. A method holds at most 64 KiB of bytecode.
 
@@ -54,9 +58,10 @@ class Large {{
 """
 
 
-def process_times(command: list[str | Path]) -> tuple[float, float]:
-    """Wall-clock and CPU seconds."""
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # An installation has bytecode.
+def process_times(command: list[str | Path], **variables: str) -> tuple[float, float]:
+    """Run a command with more variables in its environment, and return its wall and CPU seconds."""
+    # An installation has bytecode.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, env=environment, check=True)
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -68,8 +73,7 @@ def measure_start(scratch: Path, runs: int) -> bool:
     worst = 0.0
     for source in KERNELS:
         javac = [find_jdk().tool("javac"), "-d", scratch, source]
-        ours = [sys.executable, "-m", "graal_py_hotspot_hsail.cli", "compile"]
-        ours.append(scratch / f"{source.stem}.class")
+        ours = [*COMMAND, "compile", scratch / f"{source.stem}.class"]
         samples = [(*process_times(javac), *process_times(ours)) for _ in range(runs)]
         javac_wall, javac_cpu, wall, cpu = map(min, zip(*samples, strict=True))
         worst = max(worst, ratio := wall / javac_wall)
@@ -78,8 +82,24 @@ def measure_start(scratch: Path, runs: int) -> bool:
     return worst <= START_TARGET
 
 
+def measure_library(scratch: Path, runs: int) -> bool:
+    print(f"{'kernel':18}{'cold s':>8}{'CPU s':>8}{'warm s':>8}{'CPU s':>8}")
+    find_jdk().javac(LIBRARY_KERNELS, scratch)
+    for source in LIBRARY_KERNELS:
+        run: list[str | Path] = [*COMMAND, "run", scratch / f"{source.stem}.class", "zeros:8"]
+        run += "--range", "8", "--device", "cpu"
+        samples = []
+        for _ in range(runs):
+            cache = {"GRAAL_PY_CACHE_DIR": tempfile.mkdtemp(dir=scratch), "GRAAL_PY_NO_CACHE": ""}
+            cold, warm = (process_times(run, **cache) for _ in range(2))
+            samples.append((*cold, *warm))
+        times = "".join(f"{min(column):8.2f}" for column in zip(*samples, strict=True))
+        print(f"{source.stem:18}{times}", flush=True)
+    return True
+
+
 def compile_cost(shape: str, size: int, scratch: Path, runs: int) -> tuple[float, int]:
-    """CPU seconds, and the peak of Python's memory in bytes."""
+    """Return a compilation's CPU seconds, and the peak of Python's memory in bytes."""
     body = "\n".join(SHAPES[shape].format(n=n) for n in range(3, size + 3))
     (source := scratch / "Large.java").write_text(TEMPLATE.format(body=body))
     find_jdk().javac([source], scratch)
@@ -120,13 +140,19 @@ def measure_phases(scratch: Path, runs: int) -> bool:
 
 
 def main() -> int:
-    parts = {"start": measure_start, "scaling": measure_scaling, "phases": measure_phases}
+    parts = {
+        "start": measure_start,
+        "scaling": measure_scaling,
+        "phases": measure_phases,
+        "library": measure_library,
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
+    os.environ["GRAAL_PY_NO_CACHE"] = "1"  # Or each run after the first would only load a file.
     with tempfile.TemporaryDirectory() as scratch:
         names = [options.only] if options.only else parts
         missed = [name for name in names if not parts[name](Path(scratch), options.runs)]
