@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -38,6 +40,14 @@ def format_stack(frames: Sequence[StackFrame]) -> str:
     if len(frames) > _FRAMES_SHOWN:
         lines.append(f"\n    ... {len(frames) - _FRAMES_SHOWN} more")
     return "".join(lines)
+
+
+def warn_caller(message: str) -> None:
+    """Issue a RuntimeWarning at the line of the user's program that called graal-py."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("graal_py"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, RuntimeWarning, stacklevel=level)
 
 
 class Error(Exception):

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from graal_py.classfile.model import MemberRef
 from graal_py.classfile.target import ClassPath, StrPath
 from graal_py.float_mode import in_default_float_mode
 from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.compiler.artifact import CompiledCode, Request
 from graal_py_hotspot_hsail.compiler.methods import (
     can_launch,
     entry_point,
     select_method,
     why_not_a_kernel,
 )
-from graal_py_hotspot_hsail.compiler.vm import CompiledCode, VirtualMachine
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import CompressedOops, Options
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.replacements.math import MathMode
@@ -77,7 +77,7 @@ class Kernel:
     ) -> None:
         self._vm = vm
         self._method = method
-        self._code = code or vm.compile([entry_point(method)])
+        self._code = code or _request_code(vm, method)
         self._can_launch = can_launch(method)
         self._launcher: Launcher | None = None
         self._live: LiveLauncher | None = None
@@ -86,14 +86,8 @@ class Kernel:
         return f"<Kernel {self._method}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The copy has a heap of its own, which starts with this one's statics and objects."""
-        method, code = self._method, self._latest_code()
-        return _restore, (
-            self._runtime().space,
-            MemberRef(method.holder.name, method.name, method.descriptor),
-            replace(code, lir=[], world=frozenset()),
-            [type.descriptor for type in code.world],
-        )
+        """Pickle the kernel. The copy's own heap starts with this one's statics and objects."""
+        return _restore, (self._runtime().space, self._method.reference, self._latest_code())
 
     @property
     def hsail(self) -> str:
@@ -146,7 +140,7 @@ class Kernel:
             return construct(space, class_name, args)
 
     def _live_launcher(self, values: tuple[object, ...]) -> LiveLauncher | None:
-        """None unless some of the values are objects of a JVM."""
+        """Return the launcher for a JVM's objects, or None if the values include none."""
         from graal_py_hotspot_hsail.jvm.launcher import LiveLauncher, java_objects
 
         if next(java_objects(values), None) is None:
@@ -156,7 +150,7 @@ class Kernel:
             return self._live
 
     def _runtime(self, space: ObjectSpace | None = None) -> Launcher:
-        """Imported on first use, since it needs NumPy and compiling does not."""
+        """Return the launcher. It is made on first use, since it needs NumPy and compiling not."""
         with self._vm.lock:
             if self._launcher is None:
                 from graal_py_hotspot_hsail.python.launcher import Launcher
@@ -166,9 +160,13 @@ class Kernel:
             return self._launcher
 
 
-def _restore(space: ObjectSpace, method: MemberRef, code: CompiledCode, world: list[str]) -> Kernel:
-    meta = space.vm.meta
-    code = replace(code, world=frozenset(map(meta.type_of, world)))
-    kernel = Kernel(space.vm, meta.method(method), code)
+def _request_code(vm: VirtualMachine, method: JavaMethod) -> CompiledCode:
+    from graal_py_hotspot_hsail.compiler.requests import request_code  # It hashes our sources.
+
+    return request_code(vm, Request(method.reference, entry_point(method).is_kernel))
+
+
+def _restore(space: ObjectSpace, method: MemberRef, code: CompiledCode) -> Kernel:
+    kernel = Kernel(space.vm, space.vm.meta.method(method), code)
     kernel._runtime(space)
     return kernel

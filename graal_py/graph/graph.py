@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from types import UnionType
 from typing import NamedTuple, TypeVar
 
@@ -154,6 +154,7 @@ class Graph:
         self.name = name
         self.result = result
         self.parameters: dict[int, Parameter] = {}  # In calling order, by ParameterNode's index.
+        self.added: dict[Hashable, int] = {}  # The indices of those that phases have added.
         self.is_kernel = False
         self.grid_size: int | None = None  # Of a kernel that is compiled for one size of launch.
         self.row_lengths: tuple[int, ...] = ()  # By which a kernel divides its id, in code order.
@@ -177,6 +178,12 @@ class Graph:
     def has(self, classes: type[Node] | UnionType) -> bool:
         """Tell whether any node is of one of these classes."""
         return any(isinstance(node, classes) for block in self.blocks() for node in block.nodes())
+
+    def add_parameter(self, meaning: Hashable, parameter: Parameter) -> int:
+        """Append a parameter that Java does not declare, and return its index."""
+        index = self.added[meaning] = len(self.parameters)
+        self.parameters[index] = parameter
+        return index
 
     def add_constant(self, constant: PureNode) -> Node:
         key = constant.value_key()

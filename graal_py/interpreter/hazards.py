@@ -16,7 +16,7 @@ class OrderHazards:
     def __init__(self) -> None:
         self._readers: dict[JavaField, JavaType] = {}
         self._set_by_kernel: set[JavaField] = set()
-        self._reported: set[JavaField] = set()
+        self.reported: set[JavaField] = set()
 
     def initializer_accesses(self, type: JavaType, access: FieldAccess) -> None:
         """Note that the initialiser of a class uses a static field of another class."""
@@ -35,8 +35,8 @@ class OrderHazards:
             self._report(self._readers[field], field, "reads {}, which the kernel sets")
 
     def _report(self, type: JavaType, field: JavaField, deed: str) -> None:
-        if field not in self._reported:
-            self._reported.add(field)
+        if field not in self.reported:
+            self.reported.add(field)
             message = (
                 f"the initialiser of {type} {deed.format(field)}. It has run before the launch, so "
                 f"results may differ from a JVM's; use {type} in the kernel class's own initialiser"

@@ -29,7 +29,7 @@ class ClassInitializer:
         self._heap = context.heap
         self._outcomes: dict[JavaType, CompileError | None] = {}
         self._running: list[JavaType] = []
-        self._hazards = OrderHazards()
+        self.hazards = OrderHazards()
         self._is_early = False  # Whether a JVM might run the current initialiser later, or never.
         self._reads_statics = False
         self._unfinished: CompileError | None = None
@@ -51,7 +51,7 @@ class ClassInitializer:
         return None
 
     def note_store(self, field: JavaField) -> None:
-        self._hazards.kernel_sets(field)
+        self.hazards.kernel_sets(field)
 
     def evaluate(self, method: JavaMethod, arguments: tuple[int, ...], may_run: bool) -> int | None:
         """Run a method once, so that every compilation refers to the same objects."""
@@ -71,7 +71,7 @@ class ClassInitializer:
 
     def _note_access(self, access: FieldAccess) -> None:
         if self._is_early and access.field.holder not in self._running:
-            self._hazards.initializer_accesses(self._running[-1], access)
+            self.hazards.initializer_accesses(self._running[-1], access)
 
     def use_class(self, type: JavaType) -> None:
         """Initialise a user's class whose statics may not be needed.

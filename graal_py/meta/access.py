@@ -1,13 +1,14 @@
-"""MetaAccess: loads each class once, from the JDK, our runtime library or the class path."""
+"""MetaAccess loads each class once, from the JDK, our runtime library or the class path."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from graal_py.classfile import model
-from graal_py.classfile.classpath import ClassSource, Folder, JDKImage, missing_class_hint
+from graal_py.classfile.classpath import Folder, JDKImage, missing_class_hint
 from graal_py.classfile.jdk import JDK
 from graal_py.classfile.model import ClassFile, MemberRef
 from graal_py.classfile.patches import apply_patch, patch_name, rename_patches
@@ -25,7 +26,17 @@ class MissingClassError(CompileError):
     """A class is on no part of the class path."""
 
 
+class FoundClass(NamedTuple):
+    """A class file from the class path, and the label of the place that has it."""
+
+    data: bytes
+    provenance: Provenance
+    label: str
+
+
 class MetaAccess:
+    """Resolves names to types, methods and fields, and remembers what it has read for that."""
+
     def __init__(self, jdk: JDK, runtime: Iterable[Path], target: Target) -> None:
         self.jdk = jdk
         self._image = JDKImage(jdk)
@@ -33,7 +44,10 @@ class MetaAccess:
         self._user = target.sources
         self._home = next((s for s in self._user if s.read(target.class_name) is not None), None)
         self._types: dict[str, JavaType] = {}
-        self.class_files: dict[JavaType, bytes] = {}  # Of those from the class path.
+        # What the class path has given. It is read once, so that files may change or go.
+        self.class_files: dict[str, FoundClass] = {}
+        self.asked: dict[str, None] = {}  # The names of all classes sought, found or not.
+        self.listed: dict[str, list[str]] = {}  # The user's classes in some packages.
         self._loading: list[str] = []
         self._primitives = {
             kind: JavaType(
@@ -44,7 +58,7 @@ class MetaAccess:
         }
 
     def lookup(self, name: str) -> JavaType:
-        """A class by its internal name, or an array type by its descriptor."""
+        """Return a class by its internal name, or an array type by its descriptor."""
         if name not in self._types:
             if name in self._loading or len(self._loading) > _MAX_HIERARCHY_DEPTH:
                 raise CompileError(
@@ -74,7 +88,7 @@ class MetaAccess:
         raise stale(f"{owner} has no field {reference.name}")
 
     def routine(self, path: str) -> JavaMethod:
-        """A method of our runtime library that is not overloaded, as `graalpy/vm/Stubs.name`."""
+        """Return a method of our runtime that has no overloads, such as `graalpy/vm/Stubs.trap`."""
         owner, name = path.split(".")
         (method,) = (m for m in self.lookup(owner).methods.values() if m.name == name)
         return method
@@ -89,18 +103,43 @@ class MetaAccess:
         names = (f"{stem}${number}" for number in range(1, len(self._types) + 2))
         return next(name for name in names if name not in self._types)
 
-    def user_class_file(self, name: str) -> bytes | None:
-        """From the class path."""
-        return next(filter(None, (source.read(name) for source in self._user)), None)
+    def find_on_class_path(self, name: str) -> FoundClass | None:
+        """Return the class file of an internal name, from the first source that has it."""
+        if name not in self.class_files:
+            for source in self._user:
+                if (data := source.read(name)) is not None:
+                    is_foreign = source.is_archive and source is not self._home
+                    provenance = Provenance.LIBRARY if is_foreign else Provenance.USER
+                    self.class_files[name] = FoundClass(data, provenance, source.label)
+                    break
+        return self.class_files.get(name)
+
+    def contents(self, name: str) -> bytes:
+        """Return all the bytes that decide what the class of a name is; none if it is missing."""
+        if name.startswith("graalpy/") and (data := self._runtime_file(name)):
+            return data
+        if data := self._image.read(name):
+            return data + (self._runtime_file(patch_name(name)) or b"")
+        found = self.find_on_class_path(name)
+        return found.provenance.name.encode() + found.data if found else b""
+
+    def names_in(self, package: str) -> list[str]:
+        """Return the names of the classes that the class path has in a package."""
+        if package not in self.listed:
+            self.listed[package] = [name for source in self._user for name in source.names(package)]
+        return self.listed[package]
 
     def neighbours(self, type: JavaType) -> Iterator[JavaType]:
-        """The user's classes in a type's package, without those that cannot be loaded."""
-        for source in self._user:
-            for name in source.names(type.package):
-                try:
-                    yield self.lookup(name)
-                except CompileError:
-                    continue
+        """Yield the user's classes in a type's package, without those that cannot be loaded."""
+        for name in self.names_in(type.package):
+            try:
+                yield self.lookup(name)
+            except CompileError:
+                continue
+
+    def user_class_file(self, name: str) -> bytes | None:
+        """Return the bytes of a class from the class path."""
+        return found.data if (found := self.find_on_class_path(name)) else None
 
     def _array(self, descriptor: str) -> JavaType:
         kind_of(descriptor)
@@ -112,21 +151,18 @@ class MetaAccess:
     def _load(self, name: str) -> JavaType:
         if not re.fullmatch(r"[^.;\[\\/]+(/[^.;\[\\/]+)*", name):
             raise CompileError(f"{name!r} is not a valid class name")
+        self.asked[name] = None
         if name.startswith("graalpy/") and (file := self._runtime_class(name)):
             return JavaType(self, file, Provenance.RUNTIME)
         if data := self._image.read(name):
-            file = _parse(data, name, self._image)
+            file = _parse(data, name, self._image.label)
             if patch := self._runtime_class(patch_name(name)):
                 apply_patch(file, patch)
             return JavaType(self, file, Provenance.JDK)
-        for source in self._user:
-            if (data := source.read(name)) is not None:
-                file = _parse(data, name, source)
-                foreign = source.is_archive and source is not self._home
-                type = JavaType(self, file, Provenance.LIBRARY if foreign else Provenance.USER)
-                _check_parents(type)
-                self.class_files[type] = data
-                return type
+        if found := self.find_on_class_path(name):
+            type = JavaType(self, _parse(found.data, name, found.label), found.provenance)
+            _check_parents(type)
+            return type
         needed_by = self._loading[-2:-1]
         suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
         raise MissingClassError(
@@ -134,13 +170,16 @@ class MetaAccess:
             hint=missing_class_hint(self._user),
         )
 
+    def _runtime_file(self, name: str) -> bytes | None:
+        return next(filter(None, (source.read(name) for source in self._runtime)), None)
+
     def _runtime_class(self, name: str) -> ClassFile | None:
-        data = next(filter(None, (source.read(name) for source in self._runtime)), None)
+        data = self._runtime_file(name)
         return read_class(data, name, rename_patches) if data else None
 
 
-def _parse(data: bytes, name: str, source: ClassSource) -> ClassFile:
-    origin = f"{name}.class in {source.label}"
+def _parse(data: bytes, name: str, label: str) -> ClassFile:
+    origin = f"{name}.class in {label}"
     file = read_class(data, origin)
     if file.name != name:
         hint = "the class path must name the folder above the package's"

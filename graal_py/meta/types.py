@@ -240,6 +240,11 @@ class JavaMethod:
     def __reduce__(self) -> tuple[Any, ...]:
         return self.holder.find_method, (self.name, self.descriptor)
 
+    @property
+    def reference(self) -> model.MemberRef:
+        """The names by which any MetaAccess with the same classes can find the method."""
+        return model.MemberRef(self.holder.name, self.name, self.descriptor)
+
     @cached_property
     def code(self) -> Code | None:
         return self._read_code() if self._read_code else None

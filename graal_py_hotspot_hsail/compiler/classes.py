@@ -1,4 +1,4 @@
-"""A kernel's classes: the user's, the JDK's and our runtime library's."""
+"""A kernel's classes come from the user, from the JDK and from our runtime libraries."""
 
 from __future__ import annotations
 
@@ -21,30 +21,33 @@ from graal_py_hsail.replacements import math
 # Each library may use those before it.
 LIBRARIES = (standard.LIBRARY, math.LIBRARY, replacements.LIBRARY)
 
-_Hidden = list[tuple[ClassFile, Provenance]]
+HiddenClasses = list[tuple[ClassFile, Provenance]]
 
 
 class HotSpotMetaAccess(MetaAccess):
-    """Its pickle has the user's classes that were loaded, so their files may change or go."""
+    """A MetaAccess with our runtime libraries, which can be pickled.
+
+    The pickle has the user's classes that were loaded, so their files may change or go.
+    """
 
     def __init__(self, jdk: JDK, target: Target) -> None:
         libraries = [library_classes(home, jdk, LIBRARIES[:i]) for i, home in enumerate(LIBRARIES)]
         super().__init__(jdk, libraries, target)
         self._target = target
-        self._hidden: _Hidden = []
+        self.hidden: HiddenClasses = []
 
     def define_hidden(self, file: ClassFile, provenance: Provenance) -> JavaType:
-        self._hidden.append((file, provenance))
+        self.hidden.append((file, provenance))
         return super().define_hidden(file, provenance)
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources: list[ClassSource | Path] = []
         for provenance in (Provenance.USER, Provenance.LIBRARY):
-            files = {t.name: d for t, d in self.class_files.items() if t.provenance is provenance}
+            files = {n: f.data for n, f in self.class_files.items() if f.provenance is provenance}
             sources.append(InMemory("the pickle", files, provenance is Provenance.LIBRARY))
         sources += [s.path if isinstance(s, Jar) else s for s in self._target.sources]
         made_by = __version__, self.jdk.home, _release(self.jdk.home)
-        return _restore, (*made_by, self._target.class_name, sources, self._hidden)
+        return _restore, (*made_by, self._target.class_name, sources, self.hidden)
 
 
 def _release(home: Path) -> bytes | None:
@@ -58,9 +61,9 @@ def _restore(
     release: bytes,
     class_name: str,
     saved: list[ClassSource | Path],
-    hidden: _Hidden,
+    hidden: HiddenClasses,
 ) -> HotSpotMetaAccess:
-    """The heap holds the JDK's objects and our own, so both must be the same builds."""
+    """Unpickle, given the same builds of the JDK and of graal-py, whose objects the heap holds."""
     jdk = find_jdk(home if _release(home) == release else None)
     if version != __version__ or _release(jdk.home) != release:
         raise CompileError(

@@ -12,7 +12,7 @@ from graal_py.meta.types import JavaMethod
 from graal_py.nodes.memory import HeapBaseNode
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 from graal_py_hotspot_hsail.compiler.nodes import ForeignCallNode, ReadHeaderNode
-from graal_py_hotspot_hsail.compiler.signature import Hidden
+from graal_py_hotspot_hsail.compiler.signature import HEAP
 from graal_py_hotspot_hsail.memory.config import HeapHeader, HotSpotVMConfig
 from graal_py_hsail.asm.instructions import Comparison, Opcode, Type
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
@@ -44,8 +44,8 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
         self.heap_base: Variable
 
     def emit_prologue(self) -> None:
-        if Hidden.HEAP in self.graph.parameters:
-            self.heap_base = self.emit_parameter(Hidden.HEAP)
+        if HEAP in self.graph.added:
+            self.heap_base = self.emit_parameter(self.graph.added[HEAP])
 
     def emit_node(self, node: Node) -> Value | None:
         match node:

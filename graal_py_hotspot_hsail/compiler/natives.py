@@ -1,8 +1,8 @@
-"""The host's side of `graalpy.vm`: natives for the interpreter, and tables for the devices."""
+"""The host's side of `graalpy.vm` has natives for the interpreter and tables for the devices."""
 
 from __future__ import annotations
 
-import secrets
+import os
 import struct
 from collections.abc import Sequence
 from itertools import accumulate
@@ -19,24 +19,47 @@ from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
 _BYTES_PER_STEP = 512
 
 
-class Host:
-    """Arguments and results are the interpreter's: handles and ints."""
+class HostNatives:
+    """Gives the interpreter the native methods of `graalpy.vm`, which take handles and ints."""
 
     def __init__(self, heap: HotSpotHeap, initializer: ClassInitializer) -> None:
         self._heap = heap
         self._initializer = initializer
+        self._seed: int | None = None
         initializer.interpreter.natives |= {
             "graalpy/vm/Host.field": self._field,
             "graalpy/vm/Host.primitiveClass": self._primitive_class,
             "graalpy/vm/Host.callerClass": self._caller_class,
             "graalpy/vm/Host.enumConstants": self._enum_constants,
             "graalpy/vm/Host.arrayClass": lambda hub: heap.hub(heap.type_of_hub(hub).array_type),
-            "graalpy/vm/Host.randomSeed": lambda: LONG.wrap(secrets.randbits(LONG.bits)),
+            "graalpy/vm/Host.randomSeed": self._new_seed,
             "graalpy/vm/Memory.move": self._move,
             "graalpy/lang/StringTable.intern": heap.intern_string,
             "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
             "java/math/BigInteger.square": self._square,
         }
+
+    def _new_seed(self) -> int:
+        self._seed = int.from_bytes(os.urandom(LONG.size), signed=True)
+        return self._seed
+
+    def _generator(self) -> int:
+        """Return the AtomicLong from which all unseeded generators draw, or null if none can."""
+        heap = self._heap
+        entropy = heap.meta.lookup("graalpy/vm/Entropy")
+        if self._initializer.is_initialized(entropy) and (state := entropy.find_field("STATE")):
+            return heap.read(OBJECT, heap.static_offset(state))
+        return NULL
+
+    @property
+    def has_drawn(self) -> bool:
+        """Whether interpreted code has drawn a random number, which the heap may now hold."""
+        return self._seed is not None and self._heap.get(self._generator(), "value") != self._seed
+
+    def reseed(self) -> None:
+        """Give the unseeded generators a new seed, so that a copied heap draws other numbers."""
+        if generator := self._generator():
+            self._heap.set(generator, value=self._new_seed())
 
     def _field(self, hub: int, name: int) -> int:
         heap = self._heap
@@ -73,7 +96,7 @@ class Host:
         return 0
 
     def _square(self, number: int, *how: int) -> int:
-        """BigDecimal's initialiser in JDK 25 squares its way to 5^65536, too far to interpret."""
+        """Square a BigInteger. JDK 25's BigDecimal starts with 5^65536, too far to interpret."""
         heap, words = self._heap, self._heap.get(number, "mag")
         count = heap.length_of(words)
         self._initializer.interpreter.spend(count * isqrt(count))  # As Python multiplies.
@@ -87,7 +110,7 @@ class Host:
         return result
 
     def publish_tables(self, sites: SiteTable) -> None:
-        """Fill those that the code reads, now that it has all its literals and sites."""
+        """Fill the tables of literals and of sites that compiled code reads, once it is whole."""
         heap, is_used = self._heap, self._initializer.is_initialized
         if is_used(traces := heap.meta.lookup("graalpy/vm/StackTraces")):
             frames = [frame for site in sites for frame in site.frames]

@@ -1,35 +1,61 @@
-"""What a launch must pass to a compiled kernel."""
+"""A signature says what a launch must pass to a compiled kernel, and what the kernel may do."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, auto
+from typing import NamedTuple
 
-from graal_py.meta.kinds import JavaKind
-
-
-class Hidden(IntEnum):
-    """The indices in `Graph.parameters` of what Java does not declare. Its own are from 0 up."""
-
-    HEAP = -1  # The heap's address.
-    RECORD = -2  # For a kernel, the launch's WorkItemRecord; for a function, the work-item's.
-    DEPTH = -3
-    # A batched kernel has these three.
-    FIRST_ID = -4  # The id of the batch's first work-item.
-    RECORDS = -5  # A record for each work-item of the batch.
-    STARTED = -6  # A byte for each, set when it starts. It starts only if that is 0.
+from graal_py.meta.kinds import INT, OBJECT, JavaKind
 
 
-LENGTH = 1000  # Added to an array parameter's index, it gives that of its length.
+class Role(Enum):
+    """Says what an argument of compiled code stands for."""
+
+    # These come from the method's declared parameters.
+    SCALAR = auto()
+    REFERENCE = auto()  # The address of an object in the heap, or null.
+    ELEMENTS = auto()  # The address of the data of a flat array, which is not in the heap.
+    LENGTH = auto()  # Of a flat array.
+    # The runtime adds the others.
+    HEAP = auto()  # The heap's address.
+    RECORD = auto()  # For a kernel, the launch's WorkItemRecord; for a function, the work-item's.
+    DEPTH = auto()  # For a function, how many calls are in progress.
+    FIRST_ID = auto()  # The id of a batch's first work-item.
+    RECORDS = auto()  # A record for each work-item of a batch.
+    STARTED = auto()  # A byte for each, set when it starts. It starts only if that is 0.
+
+    __hash__ = object.__hash__  # Enum's is written in Python, and each launch hashes slots.
+
+
+class Slot(NamedTuple):
+    """One argument of compiled code. For ELEMENTS, `kind` is that of the elements."""
+
+    role: Role
+    kind: JavaKind
+    parameter: int | None = None  # The index of the declared parameter that it comes from.
+
+
+HEAP = Slot(Role.HEAP, OBJECT)
+RECORD = Slot(Role.RECORD, OBJECT)
+DEPTH = Slot(Role.DEPTH, INT)
+FIRST_ID = Slot(Role.FIRST_ID, INT)
+RECORDS = Slot(Role.RECORDS, OBJECT)
+STARTED = Slot(Role.STARTED, OBJECT)
+
+
+def length_slot(parameter: int) -> Slot:
+    """Return the slot that has the length of a flat array."""
+    return Slot(Role.LENGTH, INT, parameter)
 
 
 @dataclass
 class Signature:
-    """`parameters` has the index of each kernarg, in order."""
+    """Describes a kernel to its launches. Declared parameters go by their indices."""
 
-    parameters: list[int] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)  # One for each kernarg, in order.
     integers: list[int] = field(default_factory=list)  # The ints and longs that the code uses.
-    # Arrays that travel as address and length and are not in the heap, by index.
+    # The kind of the elements of each array that travels as an address and a length.
     flat_arrays: dict[int, JavaKind] = field(default_factory=dict)
     written_arrays: set[int] = field(default_factory=set)  # Those of them that may be stored to.
     # A kernel is batched if it needs a record for each work-item; this is then that record's size.
@@ -40,3 +66,7 @@ class Signature:
     allocates_only_to_throw: bool = False  # Then a work-item needs little, and most need nothing.
     writes_heap: bool = True
     locked_at: str | None = None  # Where a lock is taken that makes work-items run one at a time.
+
+    def slot_of(self, parameter: int) -> Slot:
+        """Return the first slot that a declared parameter fills."""
+        return next(slot for slot in self.slots if slot.parameter == parameter)

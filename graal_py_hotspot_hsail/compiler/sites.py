@@ -1,8 +1,8 @@
-"""Sites: the places where code calls or fails. The code knows only their numbers."""
+"""Sites are the places where code calls or fails. The code knows only their numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,7 +12,7 @@ from graal_py.meta.types import SourcePosition
 
 
 class Event(Enum):
-    """What happens at a site, where that is not one of the Reasons."""
+    """Says what happens at a site, where that is not one of the Reasons."""
 
     CALL = auto()
     UNWIND = auto()
@@ -40,7 +40,7 @@ class Site:
 
 
 class SiteTable:
-    """It only grows, since exceptions in the heap keep the numbers of earlier compilations."""
+    """Numbers the sites. It only grows, since exceptions in the heap keep earlier numbers."""
 
     def __init__(self) -> None:
         self._sites: list[Site] = []
@@ -49,9 +49,20 @@ class SiteTable:
     def number(self, cause: Reason | Event, position: SourcePosition | None, *trap: str) -> int:
         site = Site(cause, tuple(position.frames() if position else ()), *trap)
         if site not in self._numbers:
-            self._numbers[site] = len(self._sites) * (CAUSE_MASK + 1) + CAUSE_CODES[cause]
-            self._sites.append(site)
+            self._add(site)
         return self._numbers[site]
+
+    def adopt(self, sites: Sequence[Site]) -> bool:
+        """Take over the numbering of another table, unless this one has gone another way."""
+        if any(own != other for own, other in zip(self._sites, sites, strict=False)):
+            return False
+        for site in sites[len(self._sites) :]:
+            self._add(site)
+        return True
+
+    def _add(self, site: Site) -> None:
+        self._numbers[site] = len(self._sites) * (CAUSE_MASK + 1) + CAUSE_CODES[site.cause]
+        self._sites.append(site)
 
     def __iter__(self) -> Iterator[Site]:
         return iter(self._sites)

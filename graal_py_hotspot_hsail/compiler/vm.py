@@ -1,10 +1,11 @@
-"""What a kernel has in place of a JVM: its classes, its heap, an interpreter and a compiler."""
+"""In place of a JVM, a kernel has classes, a heap, an interpreter and a compiler of its own."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
@@ -16,16 +17,15 @@ from graal_py.interpreter.initializer import ClassInitializer, Progress
 from graal_py.java.context import Compilation, Context
 from graal_py.java.linker import Linker
 from graal_py.java.world import World
-from graal_py.lir.lir import LIR
 from graal_py.meta.types import JavaType
 from graal_py.phases.pipeline import Observer
 from graal_py.phases.specialization import LaunchFacts
 from graal_py.replacements import standard
+from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
 from graal_py_hotspot_hsail.compiler.backend import HSAILHotSpotBackend
 from graal_py_hotspot_hsail.compiler.classes import HotSpotMetaAccess
 from graal_py_hotspot_hsail.compiler.intrinsics import register_runtime
-from graal_py_hotspot_hsail.compiler.natives import Host
-from graal_py_hotspot_hsail.compiler.signature import Signature
+from graal_py_hotspot_hsail.compiler.natives import HostNatives
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
 from graal_py_hotspot_hsail.compiler.user_substitutions import resolve_substitutions
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS, HotSpotVMConfig
@@ -37,15 +37,18 @@ from graal_py_hsail.lir.target import HSAILTargetDescription
 from graal_py_hsail.replacements import math
 
 
-@dataclass(frozen=True)
-class CompiledCode:
-    hsail: str
-    lir: list[LIR]
-    kernels: dict[str, Signature]  # By their names in the module.
-    world: frozenset[JavaType]  # The code is valid as long as the heap has no other classes.
+class VMState(NamedTuple):
+    """All that compiling and launching change in a virtual machine."""
+
+    heap: HotSpotHeap
+    sites: SiteTable
+    linker: Linker
+    progress: Progress | None = None
 
 
 class VirtualMachine:
+    """Compiles methods against a heap of its own, which class initialisers fill as they run."""
+
     initializer_class = ClassInitializer
 
     def __init__(
@@ -57,31 +60,39 @@ class VirtualMachine:
         self.meta = HotSpotMetaAccess(self.jdk, found)
         self.main_class = self.meta.lookup(found.class_name)
         self.config = HotSpotVMConfig(OOP_ENCODINGS[options.compressed_oops], self.jdk.version)
-        self.heap = HotSpotHeap(self.meta, self.config)
-        self.sites = SiteTable()
-        self._linker = Linker(self.meta)
-        self._substitutes = resolve_substitutions(self.meta, options.substitutions)
-        self._start()
-
-    def _start(self) -> None:
-        """Make the parts that a pickle leaves out."""
         self.lock = threading.RLock()  # For threads that compile, interpret or use the heap.
+        self._substitutes = resolve_substitutions(self.meta, options.substitutions)
+        self.resume(VMState(HotSpotHeap(self.meta, self.config), SiteTable(), Linker(self.meta)))
+
+    @property
+    def state(self) -> VMState:
+        return VMState(self.heap, self.sites, self._linker, self.initializer.progress())
+
+    @property
+    def is_pristine(self) -> bool:
+        """Whether nothing has happened yet, so that code would depend on its classes alone."""
+        return not self.heap.starts and not self.meta.hidden and not self.initializer.initialized
+
+    def resume(self, state: VMState) -> None:
+        """Go on from where a virtual machine with the same classes got to."""
+        self.heap, self.sites, self._linker, progress = state
         # The host has no native sine, and what it computes once need not be fast.
         self.initializer = self.initializer_class(
             self._context("portable" if self.options.math == "fast" else self.options.math)
         )
+        if progress:
+            self.initializer.resume(progress)
         self.interpreter = self.initializer.interpreter
-        self._host = Host(self.heap, self.initializer)
+        self.natives = HostNatives(self.heap, self.initializer)
 
-    def __getstate__(self) -> tuple[dict[str, object], Progress]:
-        left_out = dict.fromkeys(("jdk", "lock", "initializer", "interpreter", "_host"))
-        return vars(self) | left_out, self.initializer.progress()
+    def __getstate__(self) -> tuple[dict[str, object], VMState]:
+        kept = "options", "meta", "main_class", "config", "_substitutes"
+        return {name: getattr(self, name) for name in kept}, self.state
 
-    def __setstate__(self, state: tuple[dict[str, object], Progress]) -> None:
-        vars(self).update(state[0])
-        self.jdk = self.meta.jdk
-        self._start()
-        self.initializer.resume(state[1])
+    def __setstate__(self, saved: tuple[dict[str, object], VMState]) -> None:
+        vars(self).update(saved[0])
+        self.jdk, self.lock = self.meta.jdk, threading.RLock()
+        self.resume(saved[1])
 
     def _context(self, mode: math.MathMode, compilation: Compilation | None = None) -> Context:
         substitutions = standard.standard_substitutions(self.heap)
@@ -98,21 +109,29 @@ class VirtualMachine:
         based: bool = False,
         observer: Observer | None = None,
         facts: LaunchFacts | None = None,
+        world: Iterable[str] = (),
     ) -> CompiledCode:
-        """`based` gives the form that runs wherever the heap lies."""
+        """Compile methods into one module.
+
+        `based` asks for the form that runs wherever the heap lies. `world` has the descriptors of
+        classes that the code must allow for, beyond those that it finds.
+        """
         backend = self._backend(entry_points, based, observer, facts)
+        for descriptor in world:
+            backend.world.add(self.meta.type_of(descriptor))
         module = backend.compile(str(self.main_class), entry_points)
-        self._host.publish_tables(self.sites)
+        self.natives.publish_tables(self.sites)
         return CompiledCode(
             HSAILAssembler(module).text(),
-            backend.lir,
             {backend.names[unit]: signature for unit, signature in backend.signatures.items()},
-            frozenset(backend.program.world.types),
+            tuple(type.descriptor for type in backend.program.world.types),
+            self.heap.pinned,
+            backend.lir,
         )
 
     @in_default_float_mode
     def graphs(self, entry_points: Sequence[EntryPoint]) -> list[Graph]:
-        """After the high tier; those of the entry points come first."""
+        """Return the program's graphs after the high tier, those of the entry points first."""
         program = self._backend(entry_points, False, None).close(entry_points)
         return [unit.graph for unit in program.units()]
 
@@ -127,9 +146,9 @@ class VirtualMachine:
         self._expect_arguments(
             world, [d for entry in entry_points for d in entry.method.parameters]
         )
-        context = self._context(
-            options.math, Compilation(self.initializer, world, options.inline_everything)
-        )
+        compilation = Compilation(self.initializer, world, options.inline_everything)
+        compilation.may_evaluate = facts is None  # A variant should add nothing to the heap.
+        context = self._context(options.math, compilation)
         config = replace(self.config, oops=self.config.oops.based) if based else self.config
         target = HSAILTargetDescription(options.max_registers)
         return HSAILHotSpotBackend(

@@ -56,7 +56,7 @@ class Host:
         from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
         from graal_py_hotspot_hsail.jvm.scratch import Scratch
         from graal_py_hotspot_hsail.jvm.transfer import Transfer
-        from graal_py_hotspot_hsail.launch.dispatcher import Launch
+        from graal_py_hotspot_hsail.launch.launch import Launch
 
         start = perf_counter()
         launch = Launch(self.open_device(), int(request.count))

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import secrets
 from bisect import bisect_left
 
 import jpype
 import numpy as np
 
 from graal_py.errors import DeviceError, JavaException, StackFrame
-from graal_py.meta.heap import NULL
-from graal_py.meta.kinds import LONG, OBJECT, JavaKind, kind_of
-from graal_py_hotspot_hsail.compiler.signature import LENGTH
 from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
 from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
 from graal_py_hotspot_hsail.jvm.scratch import Scratch
-from graal_py_hotspot_hsail.launch.dispatcher import Launch, Version
+from graal_py_hotspot_hsail.launch.binder import KernelParameter
+from graal_py_hotspot_hsail.launch.dispatcher import Version
 from graal_py_hotspot_hsail.launch.exceptions import Failure, failure_error, stack_trace_of
+from graal_py_hotspot_hsail.launch.flat_arrays import ArrayArgument, FlatArrays
+from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import HeapHeader
 from graal_py_hotspot_hsail.memory.heap import DEFAULT_HEAP_SIZE
-from graal_py_hsail.devices.interface import Buffer, Bytes
+from graal_py_hotspot_hsail.python.conversions import DTYPES
+from graal_py_hsail.devices.interface import Bytes
 
 
 class Transfer:
@@ -29,11 +29,14 @@ class Transfer:
         self, kernel: LiveKernel, version: Version, objects: Java, launch: Launch, scratch: Scratch
     ) -> None:
         self._kernel, self._signature = kernel, version.signature
+        self._binder = version.binder
         self._objects, self._launch, self._scratch = objects, launch, scratch
         self._heap = kernel.vm.heap
         self._start = self._heap.top
         self._snapshot: tuple[Bytes, int] | None = None
-        self._written: list[tuple[int, Buffer, int, tuple[Bytes, int]]] = []
+        self._written: list[tuple[int, int, tuple[Bytes, int]]] = []
+        self._staged: dict[int, ArrayArgument] = {}
+        self._arrays: FlatArrays
 
     def copy_in(self, heap_size: int | None) -> None:
         heap, objects, launch = self._heap, self._objects, self._launch
@@ -53,16 +56,9 @@ class Transfer:
             heap.starts.frombytes(bytes(memoryview(objects.handles())))
         self._snapshot = self._copy_of(np.frombuffer(heap.memory, np.uint8, top))
         launch.report.bytes_copied += top - self._start
-        values = _numbers(objects.argumentValues())
-        for index, (value, descriptor) in enumerate(
-            zip(values, self._kernel.method.parameters, strict=False)
-        ):
-            if (kind := kind_of(descriptor)) is not OBJECT:
-                launch.bits[index] = value & (1 << kind.stack_kind.bits) - 1
-            elif index not in flat:
-                launch.handles[index] = value
-        if flat:
-            self._stage_arrays(flat, lengths)
+        self._values, self._lengths = _numbers(objects.argumentValues()), lengths
+        self._first = _numbers(objects.firstOccurrences())
+        self._arrays = self._binder.bind(self, launch)
 
     def _compare_defaults(self) -> None:
         """At each launch, since a program can change its locale."""
@@ -72,26 +68,22 @@ class Transfer:
                 differs = getattr(bridge_class("Defaults"), flag.name)()
                 self._heap.write(flag.kind, self._heap.static_offset(flag), int(differs))
 
-    def _stage_arrays(self, flat: dict[int, JavaKind], lengths: list[int]) -> None:
-        bits, first = self._launch.bits, _numbers(self._objects.firstOccurrences())
-        written = {first[index] for index in self._signature.written_arrays}
-        addresses: dict[int, int] = {}
-        for index, kind in flat.items():
-            if (length := lengths[index]) >= 0 and first[index] not in addresses:
-                is_written = first[index] in written
-                addresses[first[index]] = self._stage(index, length * kind.size, is_written)
-            bits[index], bits[index + LENGTH] = addresses.get(first[index], NULL), max(length, 0)
+    def scalar(self, parameter: KernelParameter) -> int:
+        return self._values[parameter.position]
 
-    def _stage(self, index: int, size: int, is_written: bool) -> int:
-        """Return the array's address on the device."""
-        launch, (memory, address) = self._launch, self._scratch.take(size)
-        self._objects.copyElements(index, address)
-        buffer = launch.device.map(self._kernel.names[index], memory)
-        launch.buffers.append(buffer)
-        launch.report.bytes_copied += size + buffer.push()
-        if is_written:
-            self._written.append((index, buffer, address, self._copy_of(memory)))
-        return buffer.address
+    reference = scalar
+
+    def array(self, parameter: KernelParameter) -> ArrayArgument | None:
+        """Copy an array out of the JVM, once for all the arguments that it is."""
+        index, kind = self._first[parameter.position], parameter.slot.kind
+        if index not in self._staged and (length := self._lengths[index]) >= 0:
+            memory, address = self._scratch.take(length * kind.size)
+            self._objects.copyElements(index, address)
+            self._launch.report.bytes_copied += len(memory)
+            if any(self._first[written] == index for written in self._signature.written_arrays):
+                self._written.append((index, address, self._copy_of(memory)))
+            self._staged[index] = ArrayArgument(index, memory.view(DTYPES[kind]))
+        return self._staged.get(index)
 
     def _copy_of(self, memory: Bytes) -> tuple[Bytes, int]:
         copy, address = self._scratch.take(len(memory))
@@ -104,14 +96,14 @@ class Transfer:
         atlas, thrown = self._kernel.atlas, None
         if failure and not failure.exception:
             thrown = self._failed_check(failure, request)
-        for _, buffer, _, _ in self._written:
-            self._launch.report.bytes_copied += len(buffer.host) + buffer.pull()
+        self._arrays.write_back()
+        self._launch.report.bytes_copied += sum(len(copy) for _, _, (copy, _) in self._written)
         while True:
             export = bridge_class("Export")(self._objects, atlas.heap_address)
             changes = bridge_class("WriteBack")(
                 self._objects, export, atlas.heap_address, self._snapshot[1]
             )
-            for index, _, address, (_, snapshot) in self._written:
+            for index, address, (_, snapshot) in self._written:
                 changes.addArray(index, address, snapshot)
             changes.prepare(atlas.synchronizes)
             if failure and failure.exception:
@@ -149,15 +141,7 @@ class Transfer:
         heap.dirty_cards.clear()
         heap.limit = heap.config.oops.max_heap_size
         self._scratch.reset()
-        self._reseed()
-
-    def _reseed(self) -> None:
-        """Or Math.random would start each launch from the same state."""
-        heap, vm = self._heap, self._kernel.vm
-        entropy = vm.meta.lookup("graalpy/vm/Entropy")
-        if vm.initializer.is_initialized(entropy) and (state := entropy.find_field("STATE")):
-            counter = heap.read(OBJECT, heap.static_offset(state))
-            heap.set(counter, value=secrets.randbits(LONG.bits))
+        self._kernel.vm.natives.reseed()
 
 
 def _numbers(array: Java) -> list[int]:

@@ -18,6 +18,7 @@ from graal_py_hotspot_hsail.python.conversions import (
     check_array,
     describe,
     from_primitive,
+    in_java,
     is_sequence,
     to_primitive,
 )
@@ -109,7 +110,7 @@ class JavaValues:
                 check_array(value, element, descriptor.count("["), name)
             descriptor = "[" * value.ndim + KINDS[value.dtype].letter
             if value.ndim == 1:
-                return jpype.JClass(descriptor)(np.ascontiguousarray(value))
+                return jpype.JClass(descriptor)(np.ascontiguousarray(in_java(value)))
         if is_sequence(value) and (descriptor[0] != "[" or descriptor[1] in "L["):
             component = descriptor[1:] if descriptor[0] == "[" else OBJECT_TYPE
             array = jpype.JClass("java.lang.reflect.Array").newInstance(
@@ -167,7 +168,7 @@ class JavaValues:
         flat = [(c, o) for c, o in pairs if not isinstance(c, jpype.JObject[:])]
         for copy, original in flat:
             now = np.asarray(copy).view(original.dtype)
-            if original.flags.writeable or now.tobytes() != original.tobytes():
+            if original.flags.writeable or now.tobytes() != in_java(original).tobytes():
                 original[...] = now
         for copy, original in pairs:
             for index, now in enumerate(copy if isinstance(copy, jpype.JObject[:]) else ()):

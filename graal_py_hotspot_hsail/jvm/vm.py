@@ -40,6 +40,11 @@ class LiveVirtualMachine(VirtualMachine):
         self.may_intern = True  # In a table of the device's own.
         self.interpreter.natives["graalpy/vm/Host.hashInJvm"] = self._hash_in_jvm
 
+    @property
+    def is_pristine(self) -> bool:
+        """It never is, since its code depends on the values in a running JVM."""
+        return False
+
     def _hash_in_jvm(self, handle: int) -> int:
         """For an initialiser that fills a hash table, before the Atlas has paired its keys."""
         heap, twin = self.heap, None

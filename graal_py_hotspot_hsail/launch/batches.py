@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from graal_py.meta.heap import NULL
-from graal_py_hotspot_hsail.compiler.signature import Hidden, Signature
+from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORDS, STARTED, Signature, Slot
 from graal_py_hotspot_hsail.compiler.sites import Event
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.launch.device_heap import DeviceHeap
@@ -20,7 +20,6 @@ from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
 from graal_py_hsail.devices.interface import Buffer, Device
 
-_MAX_RECORD_BYTES = 256 << 20
 # A whole batch may start at once, before any of it has allocated. So batches start small, and
 # grow only as far as the heap could bear several times what work-items have needed so far.
 _FIRST_BATCH, _GROWTH, _MARGIN = 1, 16, 4
@@ -41,10 +40,10 @@ class Batches:
         self._heap = heap if signature.allocates else None
         self._lowest: Failure | None = None
 
-    def run(self, count: int, arguments: dict[int, int], dispatch: Run) -> Failure | None:
-        """It adds the hidden arguments of each batch to the others."""
+    def run(self, count: int, arguments: dict[Slot, int], dispatch: Run) -> Failure | None:
+        """Run all the work-items, adding to the arguments those of each batch."""
         heap, record_size = self._heap, self._signature.record_size
-        largest = min(count, _MAX_RECORD_BYTES // record_size)
+        largest = min(count, self._device.capabilities.batch_memory // record_size)
         only_to_throw = self._signature.allocates_only_to_throw
         if heap:
             need = _NEED_TO_THROW if only_to_throw else _LEAST_ASSUMED_NEED
@@ -53,11 +52,11 @@ class Batches:
             "the work-items' records", np.empty(largest * record_size, np.uint8)
         )
         started = self._device.map("the started flags", np.empty(largest, np.uint8))
-        arguments[Hidden.RECORDS], arguments[Hidden.STARTED] = records.address, started.address
+        arguments[RECORDS], arguments[STARTED] = records.address, started.address
         first, size = 0, _FIRST_BATCH if heap and not only_to_throw else largest
         while first < count:
             size = min(size, largest, count - first)
-            arguments[Hidden.FIRST_ID] = first
+            arguments[FIRST_ID] = first
             if heap:
                 started.clear(0, size)
             allocated, waiting = 0, True

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from graal_py.meta.kinds import LONG, OBJECT
 from graal_py.meta.types import JavaField
+from graal_py_hotspot_hsail.compiler.signature import Role, Slot
 from graal_py_hotspot_hsail.launch.device_heap import DeviceHeap
+from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import HeapHeader
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
 from graal_py_hsail.devices.interface import Buffer
@@ -17,7 +19,7 @@ from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
 
 if TYPE_CHECKING:
-    from graal_py_hotspot_hsail.launch.dispatcher import Launch, Version
+    from graal_py_hotspot_hsail.launch.dispatcher import Version
 
 # The JDK computes these on demand without a lock, and any thread's value will do.
 _CACHES = {
@@ -73,14 +75,18 @@ class Inspector:
 
     def _name(self, address: int, fallback: str) -> str | None:
         if self._heap and address in _addresses(self._heap.buffer):
-            arguments = {handle: self._names[i] for i, handle in self._launch.handles.items()}
+            arguments = {handle: self._name_of(s) for s, handle in self._launch.handles.items()}
             offset = address - self._heap.buffer.address
             return _name_in_heap(self._heap.host, offset, self._launch.names | arguments)
         for buffer in self._launch.buffers:
-            for index, kind in self._signature.flat_arrays.items():
-                if self._launch.bits[index] == buffer.address and address in _addresses(buffer):
-                    return f"{self._names[index]}[{(address - buffer.address) // kind.size}]"
+            for slot in (slot for slot in self._signature.slots if slot.role is Role.ELEMENTS):
+                if self._launch.bits[slot] == buffer.address and address in _addresses(buffer):
+                    return f"{self._name_of(slot)}[{(address - buffer.address) // slot.kind.size}]"
         return fallback
+
+    def _name_of(self, slot: Slot) -> str:
+        assert slot.parameter is not None
+        return self._names[slot.parameter]
 
 
 def _addresses(buffer: Buffer) -> range:

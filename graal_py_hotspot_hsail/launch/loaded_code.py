@@ -8,23 +8,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graal_py_hotspot_hsail.compiler.signature import Hidden
-from graal_py_hotspot_hsail.compiler.vm import CompiledCode
+from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
+from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORD, Slot
 from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
+from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch
 
 if TYPE_CHECKING:
-    from graal_py_hotspot_hsail.launch.dispatcher import Launch
     from graal_py_hotspot_hsail.launch.inspector import Inspector
 
-_RECORD = Hidden.RECORD.value
 _NO_FAILURE = bytes(WorkItemRecord.SHARED_SIZE)
 
 
 class LoadedCode:
-    """Several threads may dispatch it at once."""
+    """Holds a kernel as a device has finalized it. Several threads may dispatch it at once."""
 
     def __init__(self, code: CompiledCode, device: Device) -> None:
         ((self._name, self._signature),) = code.kernels.items()
@@ -35,34 +34,34 @@ class LoadedCode:
     def dispatch(
         self, launch: Launch, inspector: Inspector | None, size: int, own: Sequence[Buffer] = ()
     ) -> Failure | None:
-        """`own` are buffers of the runtime's, beyond those of the launch."""
+        """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's."""
         try:
             record = self._spare_records.pop()
         except IndexError:
             record = self._new_record()
         dispatch = self._dispatch(size, launch.bits, [*launch.buffers, *own], record)
         if inspector:
-            first_id = launch.bits.get(Hidden.FIRST_ID, 0)
+            first_id = launch.bits.get(FIRST_ID, 0)
             dispatch.inspection = inspector.prepare(first_id, [*own, record])
         start = perf_counter()
         self._executable.launch(dispatch)
         launch.report.kernel_seconds += perf_counter() - start
-        if _RECORD in self._signature.parameters:
+        if RECORD in self._signature.slots:
             record.pull()
         failure = _take_failure(record)
         self._spare_records.append(record)
         return failure
 
-    def repeater(self, count: int, bits: dict[int, int]) -> Callable[[], Failure | None] | None:
-        """See `Executable.repeater`. Each call runs with what `bits` holds by then."""
-        parameters, record, get = self._signature.parameters, self._new_record(), bits.__getitem__
+    def repeater(self, count: int, bits: dict[Slot, int]) -> Callable[[], Failure | None] | None:
+        """Return a quick way to launch again with what `bits` then holds, if the device has one."""
+        slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
         if self._signature.record_size or self._signature.locked_at:
             return None
         if (run := self._executable.repeater(self._dispatch(count, bits, [], record))) is None:
             return None
 
         def repeat() -> Failure | None:
-            run(map(get, parameters))
+            run(map(get, slots))
             return _take_failure(record)
 
         return repeat
@@ -73,10 +72,10 @@ class LoadedCode:
         return record
 
     def _dispatch(
-        self, size: int, bits: dict[int, int], buffers: list[Buffer], record: Buffer
+        self, size: int, bits: dict[Slot, int], buffers: list[Buffer], record: Buffer
     ) -> Dispatch:
-        signature, bits[_RECORD] = self._signature, record.address
-        arguments = [bits[index] for index in signature.parameters]
+        signature, bits[RECORD] = self._signature, record.address
+        arguments = [bits[slot] for slot in signature.slots]
         serial = signature.locked_at is not None
         buffers.append(record)
         return Dispatch(self._name, size, arguments, buffers, None, signature.call_depth, serial)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
-from graal_py.phases.tiling import TileLimits
-from graal_py_hotspot_hsail.compiler.signature import LENGTH, Signature
+from graal_py.tiles import TileLimits
+from graal_py_hotspot_hsail.compiler.signature import Signature, Slot, length_slot
 from graal_py_hotspot_hsail.launch.report import LaunchReport
 
 V = TypeVar("V")
@@ -57,8 +57,10 @@ class Specializer(Generic[V]):
         self._versions: list[tuple[_Facts, V | None]] = []
         self._changeable: set[_Fact] = set()
         self._lock = threading.Lock()
-        arrays = signature.flat_arrays
-        self._inputs = [*signature.integers, *arrays, *(index + LENGTH for index in arrays)]
+        self._slots = {
+            i: signature.slot_of(i) for i in (*signature.integers, *signature.flat_arrays)
+        }
+        self._inputs = [*self._slots.values(), *map(length_slot, signature.flat_arrays)]
         self._last: tuple[object, V | None] = None, None  # A launch mostly repeats the one before.
         self._fewest = 1 if policy == "always" else float("inf")  # Work-items.
         self._long, self._busy = float("inf"), 0.0  # The latter adds up long launches in a row.
@@ -72,7 +74,7 @@ class Specializer(Generic[V]):
         if self._busy >= _WORTH_COMPILING * self._long:
             self._fewest = min(self._fewest, count)
 
-    def version(self, count: int, bits: dict[int, int], report: LaunchReport) -> V | None:
+    def version(self, count: int, bits: dict[Slot, int], report: LaunchReport) -> V | None:
         """None stands for the general code."""
         if count < self._fewest:
             return None
@@ -95,13 +97,13 @@ class Specializer(Generic[V]):
             self._versions.append((assumed, version))
             return version
 
-    def _facts(self, count: int, bits: dict[int, int]) -> _Facts:
+    def _facts(self, count: int, bits: dict[Slot, int]) -> _Facts:
         facts, addresses = {_COUNT: count}, []
         for index in self._signature.integers:
-            facts[_VALUE, index] = bits[index]
+            facts[_VALUE, index] = bits[self._slots[index]]
         for index in self._signature.flat_arrays:
-            if address := bits[index]:
-                facts[_NOT_NULL, index], facts[_LENGTH, index] = True, bits[index + LENGTH]
+            if address := bits[self._slots[index]]:
+                facts[_NOT_NULL, index], facts[_LENGTH, index] = True, bits[length_slot(index)]
                 addresses.append(address)
         if len(set(addresses)) == len(addresses):
             facts[_DISTINCT] = True

@@ -62,9 +62,9 @@ def collect(
 
 
 def reachable(heap: HotSpotHeap, roots: Iterable[int]) -> Iterator[int]:
-    """What some objects and the statics of the user's classes lead to, short of the JDK's."""
+    """Yield what some objects lead to. A class's statics count only if its mirror is a root."""
     mirrors = heap.mirrors
-    pending = [*filter(None, roots), *(hub for hub, type in mirrors.items() if not type.is_system)]
+    pending = [*filter(None, roots)]
     seen = set(pending)
     for handle in pending:
         yield handle

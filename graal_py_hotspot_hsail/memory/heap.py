@@ -43,6 +43,7 @@ class HotSpotHeap:
         self.limit = DEFAULT_HEAP_SIZE
         self.memory = mmap.mmap(-1, _INITIAL_SIZE, flags=mmap.MAP_PRIVATE)
         self.instantiated: dict[JavaType, None] = {}
+        self.dormant: set[JavaType] = set()  # They have instances, which no launch has needed yet.
         self.pinned = 0  # No object below this may move: code or the tables here name some.
         self.starts = array("q")  # Of all objects but those that a running launch has made.
         self.dirty_cards: set[int] = set()  # Where references were stored since the last launch.

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
+from graal_py_hotspot_hsail.launch.overlaps import Footprint, is_writable
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
-from graal_py_hotspot_hsail.python.conversions import DTYPES, array_identity, is_writable
-from graal_py_hotspot_hsail.python.overlaps import Footprint
+from graal_py_hotspot_hsail.python.conversions import DTYPES, array_identity, in_java
 
 
 def elements(heap: HotSpotHeap, handle: int) -> NDArray[Any]:
@@ -30,7 +30,7 @@ def copy_changes(
 ) -> int:
     """Update the original if Java has changed its copy, and return how many bytes that took."""
     bits = f"u{original.itemsize}"
-    if np.array_equal(original.view(bits), copy.view(bits)):
+    if np.array_equal(in_java(original).view(bits), copy.view(bits)):
         return 0
     if not writable:
         problems.append(f"{name} is read-only, and was written to")
@@ -64,7 +64,7 @@ class ArrayCopies:
         """Before Java code runs. Returns the number of bytes."""
         copied = 0
         for handle in handles:
-            elements(self._heap, handle)[...] = array = self.arrays[handle]
+            elements(self._heap, handle)[...] = array = in_java(self.arrays[handle])
             copied += array.nbytes
         return copied
 

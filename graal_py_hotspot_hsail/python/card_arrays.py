@@ -6,23 +6,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from graal_py_hotspot_hsail.python.overlaps import Footprint
+from graal_py_hotspot_hsail.launch.overlaps import Footprint
 from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import Buffer, Device
-
-
-def borrow_from_card(value: object, device: Device, name: str) -> ResidentArray | None:
-    return device.adopt(value, name)
 
 
 def card_identity(foreign: ResidentArray, value: object) -> object:
     """Return a key that is equal for views of the same elements, which are one Java array."""
     return (foreign.address, foreign.shape, foreign.dtype) if all(foreign.shape) else id(value)
-
-
-def card_footprint(foreign: ResidentArray, written: bool, name: str) -> Footprint:
-    start = foreign.address if foreign.nbytes else 0
-    return Footprint(start, start + foreign.nbytes, 1, 1, written, name)
 
 
 class StagedArrays:
@@ -41,7 +32,7 @@ class StagedArrays:
         if (identity := card_identity(foreign, value)) not in self._staged:
             array, buffer = foreign.stage()
             self._staged[identity] = array, buffer, array.tobytes()
-            self.footprints.append(card_footprint(foreign, not foreign.read_only, name))
+            self.footprints.append(Footprint.of(foreign, not foreign.read_only, name))
             self.bytes_copied += array.nbytes
         return self._staged[identity][0]
 

@@ -77,9 +77,11 @@ def is_sequence(value: object) -> TypeGuard[Sequence[object]]:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def is_writable(array: NDArray[Any]) -> bool:
-    """Of one dimension. If it is broadcast, its elements are one."""
-    return array.flags.writeable and (len(array) < 2 or abs(array.strides[0]) >= array.itemsize)
+def in_java(array: NDArray[Any]) -> NDArray[Any]:
+    """Return an array's elements as Java holds them. NumPy's True may be any byte but 0."""
+    if array.dtype == DTYPES[BOOLEAN]:
+        return np.not_equal(array.view(np.uint8), 0)
+    return array
 
 
 def array_identity(array: NDArray[Any]) -> object:

@@ -5,19 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 
-from graal_py_hotspot_hsail.launch.dispatcher import Launch
 from graal_py_hotspot_hsail.launch.exceptions import out_of_memory
+from graal_py_hotspot_hsail.launch.flat_arrays import FlatArrays
+from graal_py_hotspot_hsail.launch.launch import Launch
+from graal_py_hotspot_hsail.launch.overlaps import find_overlap
 from graal_py_hotspot_hsail.memory.heap import DEFAULT_HEAP_SIZE
 from graal_py_hotspot_hsail.python.array_copies import ArrayCopies
-from graal_py_hotspot_hsail.python.arrays import FlatArrays
 from graal_py_hotspot_hsail.python.card_arrays import StagedArrays
 from graal_py_hotspot_hsail.python.marshalling import Marshaller
 from graal_py_hotspot_hsail.python.object_space import ObjectSpace
-from graal_py_hotspot_hsail.python.overlaps import find_overlap
 
 
 class HeapArguments:
-    """Add each argument and `seal` them; after the launch, `write_back`; in any case, `close`."""
+    """Looks after the copies that `marshaller` makes for one launch.
+
+    Bind the arguments and `seal` them; after the launch, `write_back`; in any case, `close`.
+    """
 
     def __init__(self, space: ObjectSpace, launch: Launch, whole_matrices: bool) -> None:
         self._space = space
@@ -26,21 +29,19 @@ class HeapArguments:
         self._start = heap.top
         self._copies = ArrayCopies(heap)
         self._staged = StagedArrays(launch.device)
-        self._marshaller = Marshaller(space, self._copies, self._staged, whole_matrices)
+        self.marshaller = Marshaller(space, self._copies, self._staged, whole_matrices)
         self._shared: Collection[int] = ()  # The shared arrays that take part.
         heap.limit = heap.config.oops.max_heap_size  # Until `seal` sets the real one.
-        launch.handles, launch.buffers, launch.names = {}, [], self._copies.names
-
-    def add(self, position: int, name: str, value: object, descriptor: str) -> None:
-        self._launch.handles[position] = self._marshaller.to_java(value, descriptor, name)
+        launch.names = self._copies.names
 
     def seal(self, flat: FlatArrays, heap_size: int | None) -> bool:
-        """False if the arguments must be added again, with their matrices row by row.
+        """Check the arrays for overlaps, and set the heap's limit.
 
+        The answer is False if the arguments must be bound again, with their matrices row by row.
         By default, the heap's size does not count what is in it already.
         """
         heap, shared, copies = self._heap, self._space.shared, self._copies
-        matrices = self._marshaller.matrices
+        matrices = self.marshaller.matrices
         passed = flat.footprints + self._staged.footprints + copies.footprints(copies.arrays)
         passed += [matrix.footprint for matrix in matrices]
         self._shared = list(shared.arrays)
@@ -63,12 +64,12 @@ class HeapArguments:
         return True
 
     def write_back(self) -> None:
-        """All that can be written is, before any ValueError is raised."""
+        """Update all the originals that allow it, and then raise ValueError if one does not."""
         problems: list[str] = []
         copied = self._space.shared.copy_out(self._shared, problems)
         copied += self._copies.copy_out(self._copies.arrays, problems)
-        copied += sum(matrix.copy_out(problems) for matrix in self._marshaller.matrices)
-        self._marshaller.update_containers(problems)
+        copied += sum(matrix.copy_out(problems) for matrix in self.marshaller.matrices)
+        self.marshaller.update_containers(problems)
         self._staged.write_back()
         self._launch.report.bytes_copied += copied + self._staged.bytes_copied
         if problems:

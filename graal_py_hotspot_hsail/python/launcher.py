@@ -8,16 +8,20 @@ from contextlib import closing
 from time import perf_counter
 from typing import NamedTuple
 
-from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.compiler.vm import CompiledCode
-from graal_py_hotspot_hsail.launch.dispatcher import Dispatcher, Launch, Version
+from graal_py.errors import CompileError
+from graal_py.meta.types import JavaMethod, JavaType
+from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
+from graal_py_hotspot_hsail.compiler.signature import Slot
+from graal_py_hotspot_hsail.launch.binder import Binder
+from graal_py_hotspot_hsail.launch.dispatcher import Dispatcher, Version
 from graal_py_hotspot_hsail.launch.exceptions import Failure, failure_error
+from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.launch.report import LaunchReport
-from graal_py_hotspot_hsail.python.arrays import FlatArrays, pass_as_they_lie
+from graal_py_hotspot_hsail.python.arguments import PythonArguments, bind_as_they_lie
 from graal_py_hotspot_hsail.python.conversions import is_sequence
+from graal_py_hotspot_hsail.python.dormant_classes import put_to_sleep, wake
 from graal_py_hotspot_hsail.python.heap_arguments import HeapArguments
 from graal_py_hotspot_hsail.python.object_space import ObjectSpace
-from graal_py_hotspot_hsail.python.parameters import Parameters
 from graal_py_hotspot_hsail.python.request import (
     check_arity,
     check_trace,
@@ -29,16 +33,17 @@ from graal_py_hsail.devices.interface import Device
 
 
 class _Repeater(NamedTuple):
-    """A launch of a few microseconds would be dwarfed by all that `Dispatcher.run` decides."""
+    """A launch that is ready to run again. What `Dispatcher.run` decides would dwarf a tiny one."""
 
     device: Device
     work_items: int
-    bits: dict[int, int]
+    binder: Binder
+    bits: dict[Slot, int]
     run: Callable[[], Failure | None]
 
 
 class Launcher:
-    """Launches that do not use the heap may overlap. The others take turns."""
+    """Launches one kernel. Launches that do not use the heap may overlap; the others take turns."""
 
     def __init__(self, space: ObjectSpace, method: JavaMethod, code: CompiledCode) -> None:
         self.space = space
@@ -47,23 +52,20 @@ class Launcher:
         self._arity = len(method.parameters) - 1
         self._takes_objects = method.parameters[-1] != "I"
         self.dispatcher = Dispatcher(space.vm, method, code)
-        self._parameters = Parameters(method, v) if (v := self.dispatcher.latest) else None
         self._counts = 0, 0  # Of the last two launches.
         self._repeaters: deque[_Repeater] = deque(maxlen=1)  # A thread takes it out to use it.
 
     def repeat(self, n: object, values: Sequence[object], device: Device) -> LaunchReport | None:
-        """As `launch`, if this one is like the last and that was tiny. Otherwise None."""
-        start, parameters = perf_counter(), self._parameters
+        """Launch the quick way if this is like the last launch and that was tiny, else None."""
+        start = perf_counter()
         try:
-            known_device, count, bits, run = repeater = self._repeaters.pop()
+            known_device, count, binder, bits, run = repeater = self._repeaters.pop()
         except IndexError:
             return None
         try:
             if (type(n), device, len(values)) != (int, known_device, self._arity) or n != count:
                 return None
-            assert parameters is not None
-            parameters.bind_scalars(values, bits)
-            if not pass_as_they_lie(parameters.flat, values, bits, device):
+            if not bind_as_they_lie(binder, values, bits, device):
                 return None
             bound, failure = perf_counter(), run()
         finally:
@@ -73,12 +75,12 @@ class Launcher:
         return LaunchReport(0.0, bound - start, perf_counter() - bound)
 
     def _prepare_to_repeat(self, version: Version, launch: Launch) -> None:
-        """At the second launch in a row of one size."""
+        """Make a repeater at the second launch in a row of one size."""
         device, count, bits = launch.device, launch.count, launch.bits
         (older, last), self._counts = self._counts, (self._counts[1], count)
         loaded = version.loaded.get(device) if older != last == count else None
         if loaded and (run := loaded.repeater(count, bits)):
-            self._repeaters.append(_Repeater(device, count, bits, run))
+            self._repeaters.append(_Repeater(device, count, version.binder, bits, run))
 
     def launch(
         self,
@@ -102,18 +104,17 @@ class Launcher:
         if trace is not None:
             check_trace(trace, count)
         launch = Launch(device, count, check_races=check_races, trace=trace)
-        report, parameters = launch.report, self._parameters
-        if parameters is None or parameters.use_heap:
+        report, version = launch.report, self.dispatcher.latest
+        if version is None or version.uses_heap:
             with self.space.turn():
                 self._launch_with_heap(launch, values, heap_size)
         else:
-            parameters.bind_scalars(values, launch.bits)
-            if pass_as_they_lie(parameters.flat, values, launch.bits, device):
-                failure = self.dispatcher.run(parameters.version, launch)
-                self._prepare_to_repeat(parameters.version, launch)
+            if bind_as_they_lie(version.binder, values, launch.bits, device):
+                failure = self.dispatcher.run(version, launch)
+                self._prepare_to_repeat(version, launch)
             else:
-                arrays = FlatArrays(parameters.flat, values, launch)
-                failure = self.dispatcher.run(parameters.version, launch)
+                arrays = version.binder.bind(PythonArguments(values, device), launch)
+                failure = self.dispatcher.run(version, launch)
                 arrays.write_back()
             if failure:
                 raise failure_error(self._vm, failure)
@@ -131,17 +132,15 @@ class Launcher:
             )
         self.space.collect_if_due(heap_size)
         whole_matrices = not launch.check_races  # A race report needs the names of rows.
+        needed: set[JavaType] = set()
         while True:
-            version, parameters = self.dispatcher.version(launch.report), self._parameters
-            if parameters is None or parameters.version is not version:
-                parameters = self._parameters = Parameters(self._method, version)
-            parameters.bind_scalars(values, launch.bits)
+            version = self._version(launch.report, needed)
             with closing(HeapArguments(self.space, launch, whole_matrices)) as arguments:
-                for position, name, descriptor in parameters.in_heap:
-                    arguments.add(position, name, values[position], descriptor)
+                source = PythonArguments(values, launch.device, arguments.marshaller)
+                arrays = version.binder.bind(source, launch)
+                needed |= wake(self._vm.heap, version, launch.handles.values())
                 if not self.dispatcher.is_current(version):
                     continue  # Compiling again would pin these copies for good, so they go first.
-                arrays = FlatArrays(parameters.flat, values, launch)
                 if not arguments.seal(arrays, heap_size):
                     whole_matrices = False
                     continue
@@ -151,3 +150,13 @@ class Launcher:
                 if failure:
                     raise failure_error(self._vm, failure)
                 return
+
+    def _version(self, report: LaunchReport, needed: set[JavaType]) -> Version:
+        """Return code for all the heap's classes, or else at least for those that are needed."""
+        try:
+            return self.dispatcher.version(report)
+        except CompileError:
+            good = self.dispatcher.latest
+            if good is None or not put_to_sleep(self._vm.heap, good, needed):
+                raise
+        return self.dispatcher.version(report)

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from graal_py.meta.types import JavaType
 from graal_py.rounding import align
+from graal_py_hotspot_hsail.launch.overlaps import Footprint
 from graal_py_hotspot_hsail.memory.heap import ALIGNED_FROM, DATA_ALIGNMENT, HotSpotHeap
 from graal_py_hotspot_hsail.python.array_copies import copy_changes, elements
-from graal_py_hotspot_hsail.python.overlaps import Footprint
+from graal_py_hotspot_hsail.python.conversions import in_java
 from graal_py_hsail.devices.interface import address_of
 
 
@@ -39,7 +40,7 @@ class MatrixCopy:
         heap.starts.extend(self.rows[1:])
         headers = self._view(0, config.array_base_offset, np.dtype(np.uint8))
         headers[1:] = headers[0]
-        self._data()[...] = matrix
+        self._data()[...] = in_java(matrix)
         handles = np.arange(first, self.rows.stop, step)
         elements(heap, self.handle)[...] = handles + config.oops.origin >> config.oops.shift
 

@@ -126,7 +126,8 @@ class ObjectSpace:
         After looking at `effort` objects it gives up, and answers with all of them.
         """
         found = []
-        for count, handle in enumerate(reachable(self._heap, roots)):
+        statics = (hub for hub, type in self._heap.mirrors.items() if not type.is_system)
+        for count, handle in enumerate(reachable(self._heap, [*roots, *statics])):
             if count >= effort:
                 return list(self.shared.arrays)
             if handle in self.shared.arrays:

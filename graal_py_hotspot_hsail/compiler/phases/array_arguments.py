@@ -11,12 +11,12 @@ from graal_py.graph.graph import Graph, Parameter
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.java.world import World
-from graal_py.meta.kinds import INT, LONG, OBJECT
+from graal_py.meta.kinds import BOOLEAN, BYTE, INT, LONG, OBJECT
 from graal_py.meta.types import JavaType
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ReinterpretNode
 from graal_py.nodes.integer import AndNode
-from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode
+from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode, equals
 from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
 from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, ParameterNode, constant
@@ -24,7 +24,7 @@ from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
 from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.compiler.nodes import LengthParameterNode
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_element_access
-from graal_py_hotspot_hsail.compiler.signature import LENGTH, Signature
+from graal_py_hotspot_hsail.compiler.signature import Signature, length_slot
 
 Choice = PhiNode | ConditionalNode
 
@@ -69,13 +69,17 @@ def _flatten_all(
         web = _aliases(parameters)
         if all(_is_plain(value, web) for value in web):
             signature.flat_arrays |= dict.fromkeys(indices, type.component.kind)
+            for index in indices:
+                length = Parameter(f"{graph.parameters[index].name}.length", INT)
+                graph.add_parameter(length_slot(index), length)
             signature.written_arrays |= {p.index for p in parameters if _is_written(p)}
+            if type.component.kind is BOOLEAN:
+                _normalize_booleans(graph, web)
             _flatten(graph, web, _locations(parameters, web, signature, facts), facts)
-    declared, graph.parameters = graph.parameters, {}
-    for index, parameter in declared.items():
-        graph.parameters[index] = parameter
-        if index in signature.flat_arrays:
-            graph.parameters[index + LENGTH] = Parameter(f"{parameter.name}.length", INT)
+    parameters_now, graph.parameters = graph.parameters, {}
+    for index in range(len(types)):  # Each length goes right after its array.
+        for each in (index, graph.added.get(length_slot(index), index)):
+            graph.parameters[each] = parameters_now[each]
 
 
 def _may_hold(world: World, parameter: JavaType, array: JavaType) -> bool:
@@ -137,6 +141,15 @@ def _locations(
     return locations
 
 
+def _normalize_booleans(graph: Graph, web: dict[Node, None]) -> None:
+    """Make each load give 0 or 1. To NumPy and its kin, any byte but 0 is true."""
+    for load in [user for array in web for user in array.usages]:
+        if isinstance(load, LoadIndexedNode):
+            byte = LoadIndexedNode(BYTE, load.array, load.index)
+            truth = ConditionalNode(equals(byte, 0), constant(INT, 0), constant(INT, 1))
+            graph.replace(load, Builder.at(graph, load).add(truth))
+
+
 def _flatten(
     graph: Graph, web: dict[Node, None], locations: dict[Node, int], facts: LaunchFacts | None
 ) -> None:
@@ -147,7 +160,7 @@ def _flatten(
             match value:
                 case ObjectParameterNode(index=index):
                     lengths[value] = Builder.at(graph, value).add(
-                        LengthParameterNode(INT, index + LENGTH)
+                        LengthParameterNode(INT, graph.added[length_slot(index)])
                     )
                 case ConditionalNode(condition, x, y):
                     choice = ConditionalNode(condition, lengths.get(x, zero), lengths.get(y, zero))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from graal_py.graph.graph import Block, Graph, Parameter
 from graal_py.graph.node import Node
-from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, JavaKind
+from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import IfNode, RaiseNode, ReturnNode
@@ -24,7 +24,16 @@ from graal_py.nodes.values import (
 from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.heap_effects import returning_blocks
 from graal_py_hotspot_hsail.compiler.phases.lowering import object_at
-from graal_py_hotspot_hsail.compiler.signature import Hidden, Signature
+from graal_py_hotspot_hsail.compiler.signature import (
+    DEPTH,
+    FIRST_ID,
+    HEAP,
+    RECORD,
+    RECORDS,
+    STARTED,
+    Signature,
+    Slot,
+)
 from graal_py_hotspot_hsail.memory.config import HeapHeader, WorkItemRecord
 
 
@@ -40,17 +49,17 @@ class Convention:
         self._b = b = Builder(graph, graph.entry, first)
         self.has_own_record = not graph.is_kernel or signature.record_size > 0
         if graph.is_kernel:
-            self.record = self.launch_record = self._parameter(Hidden.RECORD, "failure", OBJECT)
+            self.record = self.launch_record = self._parameter(RECORD, "failure")
             self.depth = b.constant(INT, 0)
             if self.has_own_record:
                 self._begin_batched(first, signature, uses_record)
         else:
-            self.record = self._parameter(Hidden.RECORD, "item", OBJECT)
-            self.depth = self._parameter(Hidden.DEPTH, "depth", INT)
+            self.record = self._parameter(RECORD, "item")
+            self.depth = self._parameter(DEPTH, "depth")
 
-    def _parameter(self, index: Hidden, name: str, kind: JavaKind) -> Node:
-        self._graph.parameters[index] = Parameter(name, kind)
-        return self._b.add(ParameterNode(kind, index))
+    def _parameter(self, slot: Slot, name: str) -> Node:
+        index = self._graph.add_parameter(slot, Parameter(name, slot.kind))
+        return self._b.add(ParameterNode(slot.kind, index))
 
     def _begin_batched(
         self, first: Node, signature: Signature, uses_record: Callable[[Node], bool]
@@ -58,8 +67,8 @@ class Convention:
         b, graph = self._b, self._graph
         ids = list(graph.nodes(WorkItemIdNode))
         index = b.add(WorkItemIdNode())
-        work_item = b.add(IntegerAddNode(self._parameter(Hidden.FIRST_ID, "first", INT), index))
-        records = self._parameter(Hidden.RECORDS, "records", OBJECT)
+        work_item = b.add(IntegerAddNode(self._parameter(FIRST_ID, "first"), index))
+        records = self._parameter(RECORDS, "records")
         self.record = b.add(object_at(records, ZeroExtendNode(index), signature.record_size))
         if signature.allocates:
             self._admit(first, index)
@@ -88,7 +97,7 @@ class Convention:
     def _admit(self, first: Node, index: Node) -> None:
         """Make a work-item that finds little room return, and wait for garbage to be collected."""
         b = self._b
-        started = self._parameter(Hidden.STARTED, "started", OBJECT)
+        started = self._parameter(STARTED, "started")
         flag = b.add(AddressNode(started, ZeroExtendNode(index), 1))
         top = ReadNode(LONG, HeapBaseNode(), HeapHeader.TOP, volatile=True)
         crowded = IntegerLessThanNode(
@@ -108,7 +117,7 @@ def pass_heap_base(program: Program) -> None:
     with_heap = program.callers_of(lambda unit: _touches_heap(unit.graph))
     callees = {unit.method for unit in with_heap if not unit.is_kernel}
     for graph in (unit.graph for unit in with_heap):
-        graph.parameters[Hidden.HEAP] = Parameter("heap", OBJECT)
+        graph.add_parameter(HEAP, Parameter("heap", HEAP.kind))
         for invoke in graph.nodes(InvokeNode):
             if invoke.method in callees:
                 invoke.arguments.append(base := Builder.at(graph, invoke).add(HeapBaseNode()))

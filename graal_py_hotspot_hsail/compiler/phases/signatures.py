@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from graal_py.graph.cfg import ControlFlowGraph
-from graal_py.meta.kinds import INT
+from graal_py.meta.kinds import INT, OBJECT, kind_of
 from graal_py.nodes.objects import Allocating, MonitorEnterNode
 from graal_py.program import Program, Unit
 from graal_py.rounding import align
 from graal_py_hotspot_hsail.compiler.heap_effects import allocates_only_to_throw, writes_heap
 from graal_py_hotspot_hsail.compiler.phases.failures import NeedsOwnRecord
 from graal_py_hotspot_hsail.compiler.phases.stack_checks import max_call_depth
-from graal_py_hotspot_hsail.compiler.signature import Signature
+from graal_py_hotspot_hsail.compiler.signature import Role, Signature, Slot
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
 
 
@@ -35,7 +35,19 @@ def record_effects(program: Program, failing: set[Unit], signatures: dict[Unit, 
 
 
 def record_parameters(signatures: dict[Unit, Signature]) -> None:
-    """Note each kernel's parameters, hidden ones included, and the size of its grid."""
+    """Note the slot of each of a kernel's parameters, and the size of its grid."""
     for kernel, signature in signatures.items():
-        signature.parameters = list(kernel.graph.parameters)
-        signature.grid_size = kernel.graph.grid_size
+        graph = kernel.graph
+        added = {index: slot for slot, index in graph.added.items() if isinstance(slot, Slot)}
+        signature.slots = [
+            added.get(index) or _declared_slot(kernel, signature, index)
+            for index in graph.parameters
+        ]
+        signature.grid_size = graph.grid_size
+
+
+def _declared_slot(kernel: Unit, signature: Signature, index: int) -> Slot:
+    if index in signature.flat_arrays:
+        return Slot(Role.ELEMENTS, signature.flat_arrays[index], index)
+    kind = kind_of(kernel.method.parameters[index])
+    return Slot(Role.REFERENCE if kind is OBJECT else Role.SCALAR, kind, index)

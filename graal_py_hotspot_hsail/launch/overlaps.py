@@ -1,4 +1,4 @@
-"""Java's arrays are the same or disjoint, and NumPy's views may be neither."""
+"""Finds arrays that overlap. Java's are the same or disjoint, but NumPy's may be neither."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import address_of
 
 
@@ -22,16 +23,24 @@ class Footprint(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, array: NDArray[Any], written: bool, name: str) -> Footprint:
-        """Of a one-dimensional array."""
+    def of(cls, array: NDArray[Any] | ResidentArray, written: bool, name: str) -> Footprint:
+        """Return the footprint of a NumPy vector, or of any array that lies on a device."""
+        if isinstance(array, ResidentArray):
+            start = array.address if array.nbytes else 0
+            return cls(start, start + array.nbytes, 1, 1, written, name)
         first, (stride,), width = address_of(array), array.strides, array.itemsize
         last = first + (len(array) - 1) * stride
         start, stop = (min(first, last), max(first, last) + width) if len(array) else (0, 0)
         return cls(start, stop, abs(stride) or width, width, written, name)
 
 
+def is_writable(array: NDArray[Any]) -> bool:
+    """Tell whether a vector's elements can each be set. Those of a broadcast one are all one."""
+    return array.flags.writeable and (len(array) < 2 or abs(array.strides[0]) >= array.itemsize)
+
+
 def find_overlap(footprints: Iterable[Footprint]) -> ValueError | None:
-    """The error for two arrays that share a byte, if one of them is written."""
+    """Return the error for two arrays that share a byte, if one of them is written."""
     for cluster in _clusters(footprints):
         if len(cluster) > 1 and any(f.written for f in cluster) and (pair := _collide(cluster)):
             first, second = sorted(footprint.name for footprint in pair)
@@ -43,7 +52,7 @@ def find_overlap(footprints: Iterable[Footprint]) -> ValueError | None:
 
 
 def _clusters(footprints: Iterable[Footprint]) -> Iterator[list[Footprint]]:
-    """Those whose bounds overlap, in a chain."""
+    """Yield each group of footprints whose bounds overlap in a chain."""
     cluster: list[Footprint] = []
     stop = 0
     for footprint in sorted(footprints):
@@ -56,7 +65,7 @@ def _clusters(footprints: Iterable[Footprint]) -> Iterator[list[Footprint]]:
 
 
 def _collide(cluster: list[Footprint]) -> tuple[Footprint, Footprint] | None:
-    """Paints a map of the bytes: the rows of a transposed matrix are too many to compare pairs."""
+    """Find two that share a byte, on a map: a matrix has too many rows to compare in pairs."""
     origin = cluster[0].start
     painted = np.zeros(max(footprint.stop for footprint in cluster) - origin, np.uint8)
 

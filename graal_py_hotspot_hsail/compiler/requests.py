@@ -1,0 +1,107 @@
+"""Answers a request for code from the disk cache, or else compiles it and keeps the artifact."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import pickle
+from dataclasses import replace
+
+from graal_py.cache import CacheEntry
+from graal_py.meta.access import MetaAccess
+from graal_py_hotspot_hsail.compiler.artifact import Artifact, CompiledCode, Inputs, Request
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
+from graal_py_hsail.backend import EntryPoint
+
+_MAX_IMAGE_SIZE = 32 << 20  # A larger heap would push much else out of the cache.
+
+
+def request_code(vm: VirtualMachine, request: Request) -> CompiledCode:
+    """Return the code, with the virtual machine in the state that compiling it leads to."""
+    if (entry := _entry(vm, request)) is None:
+        return _compile(vm, request)
+    if isinstance(cached := entry.load(), Artifact) and _install(vm, cached):
+        return cached.code
+    top = vm.heap.top
+    code = _compile(vm, request)
+    if general := request.variant_of:
+        # It must refer to no object but those that the general code's image has.
+        if vm.heap.top == top and code.pinned == general.pinned:
+            entry.store(Artifact(code, tuple(vm.sites), _inputs(vm.meta), image=None))
+    elif _can_be_saved(vm):
+        inputs = _inputs(vm.meta)
+        code = replace(code, identity=_hash(ascii((entry.digest, inputs)).encode()).hex())
+        entry.store(Artifact(code, tuple(vm.sites), inputs, _save_image(vm)))
+    return code
+
+
+def _entry(vm: VirtualMachine, request: Request) -> CacheEntry | None:
+    """Return the artifact's place, or None if the code depends on the heap's past."""
+    if general := request.variant_of:
+        variant = general.identity, request.facts, request.based
+        return CacheEntry("compiled", variant) if general.identity else None
+    if not vm.is_pristine:
+        return None
+    main = vm.main_class.name
+    # The JDK and the class's bytes are checked again as inputs. Here they keep namesakes apart.
+    key = vm.jdk, main, _hash(vm.meta.contents(main)), request.method, request.is_kernel
+    return CacheEntry("compiled", key, vm.options)
+
+
+def _compile(vm: VirtualMachine, request: Request) -> CompiledCode:
+    entry_point = EntryPoint(vm.meta.method(request.method), request.is_kernel)
+    world = request.variant_of.world if request.variant_of else ()
+    code = vm.compile([entry_point], request.based, facts=request.facts, world=world)
+    return replace(code, lir=())
+
+
+def _can_be_saved(vm: VirtualMachine) -> bool:
+    """Tell whether the initialisers would do the same in the next process, and in silence."""
+    is_repeatable = not vm.natives.has_drawn and not vm.initializer.hazards.reported
+    return is_repeatable and vm.heap.top <= _MAX_IMAGE_SIZE
+
+
+def _install(vm: VirtualMachine, artifact: Artifact) -> bool:
+    """Make the virtual machine ready for an artifact's code, unless its inputs have changed."""
+    meta, inputs = vm.meta, artifact.inputs
+    if any(_hash(meta.contents(name)) != known for name, known in inputs.classes.items()):
+        return False
+    if any(meta.names_in(package) != known for package, known in inputs.packages.items()):
+        return False
+    meta.asked |= dict.fromkeys(inputs.classes)
+    if artifact.image is not None:
+        _load_image(vm, artifact.image)
+    return vm.sites.adopt(artifact.sites)
+
+
+def _inputs(meta: MetaAccess) -> Inputs:
+    return Inputs({name: _hash(meta.contents(name)) for name in meta.asked}, dict(meta.listed))
+
+
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def _save_image(vm: VirtualMachine) -> bytes:
+    """Pickle the machine's state. Its classes go by name, but for those that the compiler wrote."""
+
+    class Saver(pickle.Pickler):
+        def persistent_id(self, value: object) -> str | None:
+            return "meta" if value is vm.meta else None
+
+    saver = Saver(stream := io.BytesIO())
+    saver.dump(vm.meta.hidden)
+    saver.dump(vm.state)
+    return stream.getvalue()
+
+
+def _load_image(vm: VirtualMachine, image: bytes) -> None:
+    class Loader(pickle.Unpickler):
+        def persistent_load(self, name: object) -> MetaAccess:
+            return vm.meta
+
+    loader = Loader(io.BytesIO(image))
+    for file, provenance in loader.load():
+        vm.meta.define_hidden(file, provenance)
+    vm.resume(loader.load())
+    vm.natives.reseed()

@@ -1,0 +1,134 @@
+"""Whole compilations in the disk cache."""
+
+import pickle
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+
+import graal_py
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
+from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE
+from tests.support.java import JDKS, compile_java, java_classes
+
+KERNEL = """
+class K {
+    static final java.util.List<String> NAMES = java.util.List.of("a", "bc");
+    static int launches;
+    static void run(int[] out, int i) {
+        java.util.function.IntSupplier length = () -> NAMES.get(i).length();
+        out[i] = Helper.scale() * length.getAsInt() + launches;
+        if (i == 1) launches++;
+    }
+}
+class Helper { static int scale() { return SCALE; } }
+"""
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    """Has the facts of each compilation that really takes place."""
+    seen, original = [], VirtualMachine.compile
+
+    def compile(self, *arguments, **keywords):
+        seen.append(keywords.get("facts"))
+        return original(self, *arguments, **keywords)
+
+    monkeypatch.setattr(VirtualMachine, "compile", compile)
+    return seen
+
+
+def source(scale):
+    return KERNEL.replace("SCALE", str(scale))
+
+
+def results(kernel, count=2, dtype=np.int32):
+    kernel.launch(count, out := np.zeros(count, dtype))
+    return out.tolist()
+
+
+def test_a_cached_kernel_has_its_own_heap_with_the_first_statics(compilations):
+    first = compile_java(source(10))
+    assert [results(first), results(first)] == [[10, 20], [11, 21]]
+    second = compile_java(source(10))
+    assert (results(second), second.hsail, len(compilations)) == ([10, 20], first.hsail, 1)
+    assert results(pickle.loads(pickle.dumps(second))) == [11, 21]
+
+
+def test_a_cached_kernel_knows_its_lines():
+    errors = []
+    for _ in range(2):
+        with pytest.raises(graal_py.JavaException) as caught:
+            results(compile_java(source(1)), 3)
+        errors.append(str(caught.value))
+    assert errors[0] == errors[1]
+    assert "K.java:6" in errors[1]
+
+
+@pytest.mark.parametrize("place", ["folder", "jar"])
+def test_a_changed_class_is_noticed(place, tmp_path):
+    (tmp_path / "main").mkdir()
+    main = shutil.copy(java_classes(source(1)) / "K.class", tmp_path / "main")
+    for scale in 1, 2, 1:
+        helper = java_classes(source(scale)) / "Helper.class"
+        shutil.copy(helper, tmp_path)
+        with zipfile.ZipFile(tmp_path / "lib.jar", "w") as jar:
+            jar.write(helper, helper.name)
+        kernel = graal_py.compile(main, classpath=tmp_path / ("lib.jar" if place == "jar" else ""))
+        assert results(kernel) == [scale, 2 * scale]
+
+
+def test_a_class_that_now_hides_another_is_noticed(tmp_path):
+    main, path = shutil.copy(java_classes(source(1)) / "K.class", tmp_path), java_classes(source(1))
+    assert results(graal_py.compile(main, classpath=path)) == [1, 2]
+    shutil.copy(java_classes(source(3)) / "Helper.class", tmp_path)
+    assert results(graal_py.compile(main, classpath=path)) == [3, 6]
+
+
+def test_a_new_subclass_of_a_parameter_is_noticed(tmp_path, compilations):
+    classes = java_classes("""
+        class K { int f() { return 1; } static void run(K k, int[] a, int i) { a[i] = k.f(); } }
+        class Heir extends K { int f() { return 12345; } }""")
+    main = shutil.copy(classes / "K.class", tmp_path)
+    assert "12345" not in graal_py.compile(main).hsail
+    shutil.copy(classes / "Heir.class", tmp_path)
+    assert "12345" in graal_py.compile(main).hsail
+
+
+def test_each_option_and_each_jdk_has_its_own_entry(compilations):
+    main = java_classes(source(1)) / "K.class"
+    choices = [{"jdk": jdk} for jdk in JDKS] + [{"math": "fast"}, {"disable": ["scheduling"]}]
+    for keywords in choices * 2:
+        graal_py.compile(main, **keywords)
+    assert len(compilations) == len(choices)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "is_cached"),
+    [("static final double DRAWN = Math.random();", "DRAWN", False), ("", "Math.random()", True)],
+)
+def test_random_numbers_are_not_frozen(field, value, is_cached, compilations):
+    text = f"class K {{ {field} static void run(double[] out, int i) {{ out[i] = {value}; }} }}"
+    drawn = {results(compile_java(text), 1, np.float64)[0] for _ in range(3)}
+    assert (len(drawn), len(compilations)) == (3, 1 if is_cached else 3)
+
+
+def test_a_warning_comes_each_time():
+    text = """class K { static int x; static void run(int[] a, int i) { a[i] = Late.y + x; } }
+        class Late { static int y; static { K.x = 5; } }"""
+    for _ in range(2):
+        with pytest.warns(RuntimeWarning, match="the initialiser of Late sets"):
+            compile_java(text)
+
+
+def test_specialised_code_is_cached_for_its_facts(compilations, monkeypatch):
+    monkeypatch.setenv(POLICY_VARIABLE, "always")
+    for count in 2, 1, 2, 1:
+        assert results(compile_java(source(5)), count) == [5, 10][:count]
+    assert [facts and facts.work_items for facts in compilations] == [None, 2, 1]
+
+
+def test_specialised_code_does_not_outlive_its_classes(monkeypatch):
+    monkeypatch.setenv(POLICY_VARIABLE, "always")
+    assert [results(compile_java(source(scale))) for scale in (1, 2)] == [[1, 2], [2, 4]]
