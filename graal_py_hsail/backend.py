@@ -58,7 +58,7 @@ class HSAILBackend:
     def compile(self, name: str, entry_points: Iterable[EntryPoint]) -> Module:
         units, namespace = self._run(entry_points, whole=True).units(), Namespace()
         self.names = {unit: namespace.claim(self.name_of(unit)) for unit in units}
-        module = Module(Namespace().claim(name))
+        module = Module(namespace.claim(name))
         for unit in reversed(units):  # Callees mostly come first, and then need no declaration.
             self.lir.append(lir := self.generator(unit.graph).generate())
             function = emit_function(self.names[unit], lir, allocate_registers(lir, self.target))

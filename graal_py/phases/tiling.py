@@ -33,7 +33,7 @@ from graal_py.nodes.locations import place_of
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode
 from graal_py.nodes.values import IntegerConstantNode, ParameterNode, WorkItemIdNode, constant
 from graal_py.phases.rows import row_length
-from graal_py.tiles import TileLimits as TileLimits
+from graal_py.tiles import TileLimits
 
 _MAX_COPIES = 5000  # Nodes, before sharing.
 _MAX_STREAMING = 40  # Nodes in a kernel that does little but move memory.

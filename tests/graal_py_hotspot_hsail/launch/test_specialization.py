@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
-from graal_py.phases.tiling import TileLimits
+from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler.signature import Signature
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE, Specializer
