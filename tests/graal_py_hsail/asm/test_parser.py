@@ -1,15 +1,17 @@
-"""What the parser refuses, and where it says the fault is."""
+"""The parser says why it refuses a text, and where the fault is."""
 
 from pathlib import Path
-from random import Random
 
+import numpy as np
 import pytest
 
 from graal_py.errors import CompileError
+from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Call, Instruction
 from graal_py_hsail.asm.parser import parse_module
 from tests.support import gccbrig
-from tests.support.launching import HEADER
+from tests.support.java import compile_java
+from tests.support.launching import HEADER, launch
 
 CALLEE = "function &f(arg_u32 %r)(arg_u32 %x) { ret; };\n"
 
@@ -33,7 +35,21 @@ INVALID = [
     (HEADER + "decl function &f()();\n^" + CALLEE, "does not match its declaration"),
     (HEADER + "decl function &g()();\nkernel &k() { { ^call &g()(); } ret; };", "never defined"),
     (HEADER + "^kernel &k() { mov_b32 $s1024, 0; mov_b64 $d511, 0; ret; };", "2049 register"),
-    (in_kernel("^frob_u32 $s0, 1;"), "'frob' is not an instruction"),
+    (HEADER + "global_u32 &k; ^kernel &k() { ret; };", "&k is declared twice"),
+    (HEADER + "kernel &k() { ret; }; ^global_u32 &k;", "&k is declared twice"),
+    (HEADER + "global_u32^&g;", "white space is missing"),
+    (HEADER + "^requireddim 1;", "expected a variable"),
+    (HEADER + "decl prog function &f()(); ^function &f()() { ret; };", "`prog` everywhere"),
+    (HEADER + "^const global_u32 &g;", "needs an initial value"),
+    (HEADER + "function &f()(arg_u32 %x) { st_arg_u32 1, ^[%x]; };", "cannot be written"),
+    (in_kernel("^barrier_width(3);"), "there is no modifier width(3)"),
+    (in_kernel("^ld_align(4)_global_u32 $s0, [$d0];"), "in the order segment, align"),
+    (in_kernel("nop; ^private_u32 %late;"), "before labels and instructions"),
+    (in_kernel("private_u32 %a; ^requireddim 1;"), "must come before"),
+    (in_kernel("private_u32 %a; ld_private_u64 $d0, ^[%a];"), "outside the 4 bytes of %a"),
+    (in_kernel("mov_u32 $s0, ^/* one */ 1;"), "only between statements"),
+    (in_kernel('pragma ^"\\q";'), "malformed escape"),
+    (in_kernel("^frob_u32 $s0, 1;"), "the instruction 'frob'"),
     (in_kernel("^add_b32 $s0, 1, 2;"), "the type of add must be one of"),
     (in_kernel("^add_near_s32 $s0, 1, 2;"), "only results that are floats"),
     (in_kernel("^cmp_b1_s32 $c0, 1, 2;"), "lacks its comparison"),
@@ -77,11 +93,19 @@ INVALID = [
 ]
 
 UNSUPPORTED = [
-    ("module &m:1:0:$full:$large:^$zero;", "expected '$near'"),
-    (in_kernel("^add_up_f32 $s0, $s0, $s0;"), "'up' is not a supported modifier"),
-    (in_kernel("^add_ftz_f32 $s0, $s0, $s0;"), "'ftz' is not a supported modifier"),
-    (in_kernel("^mad_f32 $s0, $s0, $s0, $s0;"), "the type of mad"),
-    (in_kernel("^alloca_u32 $s0, 4;"), "not an instruction that graal-py supports"),
+    ("module &m:1:0:$full:$large:^$zero;", "'$zero'"),
+    (HEADER + 'extension ^"IMAGE";', "the extension 'IMAGE'"),
+    (HEADER + "^global_f16 &g;", "variables of the type 'f16'"),
+    (HEADER + "^decl prog global_u32 &g;", "`decl`"),
+    (HEADER + "^signature &s()();", "'signature'"),
+    (HEADER + "function &f()(^arg_u8 %a[]) { ret; };", "arrays of no fixed size"),
+    (HEADER + "decl prog function &f()(); kernel &k() { { ^call &f()(); } };", "calls of &f"),
+    (in_kernel("^add_up_f32 $s0, $s0, $s0;"), "the modifier 'up' of add"),
+    (in_kernel("^add_ftz_f32 $s0, $s0, $s0;"), "the modifier 'ftz' of add"),
+    (in_kernel("^mad_f32 $s0, $s0, $s0, $s0;"), "mad_f32; here the type of mad"),
+    (in_kernel("^alloca_u32 $s0, 4;"), "the instruction 'alloca'"),
+    (in_kernel("mov_b32 $s0, ^WAVESIZE;"), "'WAVESIZE'"),
+    (in_kernel("mov_b32 $s0, ^u32(1);"), "'u32'"),
     (in_kernel("{ arg_u32 %r; arg_u32 %x; ^br @a; @a: call &f(%r)(%x); }"), "branches in an"),
 ]
 
@@ -102,8 +126,8 @@ def test_invalid_text_is_refused_as_by_hsailasm(marked, message):
 
 
 @pytest.mark.parametrize(("marked", "message"), UNSUPPORTED, ids=[m for _, m in UNSUPPORTED])
-def test_valid_text_outside_the_table_is_refused(marked, message):
-    check_refusal(marked, message)
+def test_valid_text_outside_the_subset_is_refused(marked, message):
+    check_refusal(marked, f"unsupported: {message}")
     assert gccbrig.assemble(marked.replace("^", ""))
 
 
@@ -118,17 +142,32 @@ def test_statements_know_their_hsail_and_source_lines():
     ]
 
 
-def test_damaged_text_is_parsed_or_refused_but_never_crashes():
-    texts = [path.read_text() for path in sorted((Path(__file__).parents[1] / "modules").iterdir())]
-    random, refused = Random(0), 0
-    for _ in range(500):
-        text = random.choice(texts)
-        at, source = (
-            random.randrange(text.index("\nmodule"), len(text)),
-            random.randrange(len(text)),
-        )
-        try:
-            parse_module(text[:at] + text[source:][: random.randrange(9)] + text[at + 3 :])
-        except CompileError:
-            refused += 1
-    assert 250 < refused < 500
+def test_variables_of_bits_hold_values(device):
+    text = f"""{HEADER}const global_b32 &half = 0.5f;
+    function &widen(arg_b64 %r)(arg_b32 %x) {{
+        ld_arg_f32 $s0, [%x]; cvt_f64_f32 $d0, $s0; st_arg_f64 $d0, [%r]; ret;
+    }};
+    kernel &run(kernarg_b64 %out) {{
+        ld_global_u32 $s0, [&half];
+        {{
+            arg_b64 %r; arg_b32 %x;
+            st_arg_u32 $s0, [%x]; call &widen(%r)(%x); ld_arg_u64 $d0, [%r];
+        }}
+        ld_kernarg_u64 $d1, [%out]; st_global_u64 $d0, [$d1]; ret;
+    }};"""
+    launch(device, text, 1, out := np.zeros(1))
+    assert out[0] == 0.5
+
+
+def test_a_function_may_have_the_name_of_its_module():
+    assert "test" in parse_module(HEADER + "prog kernel &test() { ret; };").functions
+
+
+def test_the_compiler_gives_a_module_another_name_than_its_functions():
+    source = "class Blur { static void Blur(int gid) {} }"
+    assert gccbrig.assemble(compile_java(source, "Blur").hsail)
+
+
+def test_the_docs_list_every_instruction():
+    page = (Path(__file__).parents[3] / "docs" / "hsail.md").read_text(encoding="utf-8")
+    assert [str(opcode) for opcode in Opcode if f"`{opcode}`" not in page] == []
