@@ -79,7 +79,7 @@ def one_form(opcode):
     [
         *(one_form(opcode) for opcode in OPERATIONS if opcode not in (Opcode.CMOV, Opcode.CVT)),
         *["div_s32", "div_u64", "rem_s64", "mulhi_s64", "shr_s32", "firstbit_u32_s64", "abs_s32"],
-        *["cvt_sat_s32_f32", "cvt_neari_sat_u64_f64", "cvt_sat_s8_f64", "cvt_f32_u64"],
+        *["cvt_zeroi_sat_s32_f32", "cvt_neari_sat_u64_f64", "cvt_zeroi_sat_s8_f64", "cvt_f32_u64"],
         *["cvt_s64_s8", "cvt_f32_f64", "cmp_ge_s32_u64", "cmp_nan_u32_f32"],
     ],
 )
