@@ -38,7 +38,7 @@ def median_seconds(driver: Driver, copy: Callable[[], object]) -> float:
     for _ in range(WARMUPS + RUNS):
         start = time.perf_counter()
         copy()
-        driver.wait()  # The driver may return while its last piece is under way.
+        driver.call("cuCtxSynchronize")  # The driver may return before its last piece arrives.
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds[WARMUPS:])
 

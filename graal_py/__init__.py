@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from graal_py_hotspot_hsail.launch.report import LaunchReport
     from graal_py_hotspot_hsail.python.objects import JavaObject
     from graal_py_hotspot_hsail.tooling.survey import Method, MethodGraph, methods
-    from graal_py_hsail.devices.cuda.arrays import DeviceArray, to_device
+    from graal_py_hsail.devices import release_memory
+    from graal_py_hsail.devices.gpu.arrays import DeviceArray, to_device
 
 __all__ = [
     "CompileError",
@@ -31,6 +32,7 @@ __all__ = [
     "__version__",
     "compile",
     "methods",
+    "release_memory",
     "to_device",
 ]
 
@@ -41,7 +43,8 @@ _HOMES = {
     "graal_py_hotspot_hsail.python.objects": ("JavaObject",),
     "graal_py_hotspot_hsail.launch.report": ("LaunchReport",),
     "graal_py_hotspot_hsail.tooling.survey": ("Method", "MethodGraph", "methods"),
-    "graal_py_hsail.devices.cuda.arrays": ("DeviceArray", "to_device"),
+    "graal_py_hsail.devices": ("release_memory",),
+    "graal_py_hsail.devices.gpu.arrays": ("DeviceArray", "to_device"),
 }
 
 

@@ -1,8 +1,7 @@
-"""The devices that run HSAIL. They know no Java."""
+"""The devices run HSAIL, and know no Java."""
 
 from __future__ import annotations
 
-from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,11 +12,23 @@ if TYPE_CHECKING:
 _PACKAGES = {"sim": "simulator", "cpu": "cpu", "cuda": "cuda"}
 DEVICE_NAMES = tuple(_PACKAGES)
 
+_opened: dict[str, Device] = {}
 
-@cache
+
 def open_device(name: str) -> Device:
-    """The process's one device of that name. Raises DeviceError if it cannot run here."""
+    """Return the process's one device of that name, or raise DeviceError if it cannot run here."""
+    if name in _opened:
+        return _opened[name]
     if name not in _PACKAGES:
         raise ValueError(f"unknown device {name!r}; the devices are {', '.join(DEVICE_NAMES)}")
-    device: Device = import_module(f"{__name__}.{_PACKAGES[name]}.device").open_device()
-    return device
+    device = import_module(f"{__name__}.{_PACKAGES[name]}.device").open_device()
+    return _opened.setdefault(name, device)
+
+
+def release_memory() -> None:
+    """Give the GPU's idle memory back, so that other libraries can have it.
+
+    Arrays that are still in use keep theirs. If no GPU has been used, nothing happens.
+    """
+    for device in list(_opened.values()):
+        device.release_memory()

@@ -144,6 +144,9 @@ class Device(ABC):
         """Make contiguous host memory, which may be empty or read-only, visible to launches."""
         return Buffer(name, host, address_of(host))
 
+    def release_memory(self) -> None:  # noqa: B027
+        """Give back the memory that the device keeps for later launches."""
+
     def map_at(self, name: str, host: Bytes, address: int) -> Buffer | None:
         """Map memory at a page-aligned address, or return None if it cannot be put there."""
         return None

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from graal_py_hsail.devices.cuda.finalizer import Batch
+from graal_py_hsail.devices.gpu.batches import BatchParameters
 
 Status = IntEnum(
     "Status",
@@ -14,6 +14,7 @@ Status = IntEnum(
         "CUDA_SUCCESS": 0,
         "CUDA_ERROR_INVALID_VALUE": 1,
         "CUDA_ERROR_OUT_OF_MEMORY": 2,
+        "CUDA_ERROR_NOT_INITIALIZED": 3,
         "CUDA_ERROR_NO_DEVICE": 100,
         "CUDA_ERROR_NOT_READY": 600,
         "CUDA_ERROR_ILLEGAL_ADDRESS": 700,
@@ -44,8 +45,11 @@ class FakeDriver:
         self.pinned = {}  # Host memory, by its address.
         self.copies = []  # The host's address and the size of each.
         self.modules = []
-        self.launches = []  # The blocks, their size and the Batch of a kernel with no arguments.
-        self.synchronized = []
+        self.launches = []  # The blocks, their size and the batch of a kernel with no arguments.
+        self.streams = 100  # The last one made.
+        self.busy = set()  # The streams that never become idle, since more is always queued.
+        self.awaited = []  # The stream of each event that has been waited for.
+        self.spare_needed = {}  # How many bytes of the card must be free, by function.
         self.ordinal = 0
         self.failing = {}  # A status for each function that is to fail.
 
@@ -55,16 +59,21 @@ class FakeDriver:
         def call(*arguments):
             if not name.startswith(("cuInit", "cuDevice", "cuCtx", "cuPointer")):
                 assert threading.get_ident() in self.contexts, f"{name} needs a current context"
+            if self.spare_needed.get(name, 0) > self.free_size():
+                return Status.CUDA_ERROR_OUT_OF_MEMORY, None
             result = self.failing.get(name) or function(self, *arguments)
             return (result, None) if isinstance(result, Status) else (Status.CUDA_SUCCESS, result)
 
         return call
 
+    def free_size(self):
+        return self.memory_size - sum(map(len, self.blocks.copy().values()))
+
     def _succeed(self, *arguments):
         return "a handle"
 
     _cuInit = _cuDeviceGet = _cuDevicePrimaryCtxRetain = _succeed
-    _cuModuleGetFunction = _cuFuncSetAttribute = _cuLinkDestroy = _succeed
+    _cuModuleGetFunction = _cuFuncSetAttribute = _cuLinkDestroy = _cuEventDestroy = _succeed
 
     def _cuDeviceGetName(self, length, card):
         return b"Fake GPU\0".ljust(length)
@@ -82,7 +91,7 @@ class FakeDriver:
         self.contexts.remove(threading.get_ident())
 
     def _cuMemAlloc(self, size):
-        if size + sum(map(len, self.blocks.values())) > self.memory_size:
+        if size > self.free_size():
             return Status.CUDA_ERROR_OUT_OF_MEMORY
         block = np.full(size, 0xAA, np.uint8)
         self.blocks[block.ctypes.data] = block
@@ -113,13 +122,13 @@ class FakeDriver:
         self.copies.append((host, size))
         return ctypes.memmove(destination, source, size)
 
-    def _cuMemcpyHtoD(self, card, host, size):
+    def _cuMemcpyHtoDAsync(self, card, host, size, stream):
         return self._copy(host, card, host, size)
 
-    def _cuMemcpyDtoH(self, host, card, size):
+    def _cuMemcpyDtoHAsync(self, host, card, size, stream):
         return self._copy(host, host, card, size)
 
-    def _cuMemsetD8(self, address, value, size):
+    def _cuMemsetD8Async(self, address, value, size, stream):
         ctypes.memset(address, value, size)
 
     def _cuPointerGetAttribute(self, name, address):
@@ -146,11 +155,28 @@ class FakeDriver:
         return 512
 
     def _cuLaunchKernel(self, function, blocks, _y, _z, size, *rest):
-        pointers = (ctypes.c_uint64 * len(Batch._fields)).from_address(rest[-2])
-        batch = Batch(*(ctypes.c_uint64.from_address(pointer).value for pointer in pointers))
+        pointers = (ctypes.c_uint64 * len(BatchParameters._fields)).from_address(rest[-2])
+        batch = BatchParameters(
+            *(ctypes.c_uint64.from_address(pointer).value for pointer in pointers)
+        )
         self.launches.append((blocks, size, batch))
 
-    def _cuStreamSynchronize(self, stream):
-        self.synchronized.append(stream)
+    def _cuStreamCreate(self, flags):
+        assert flags == 1, "the stream would wait for the default one"
+        self.streams += 1
+        return self.streams
 
-    _cuStreamQuery = _cuStreamSynchronize
+    def _cuStreamQuery(self, stream):
+        return Status.CUDA_ERROR_NOT_READY if stream in self.busy else None
+
+    def _cuStreamSynchronize(self, stream):
+        assert stream not in self.busy
+
+    def _cuEventCreate(self, flags):
+        return []
+
+    def _cuEventRecord(self, event, stream):
+        event.append(stream)
+
+    def _cuEventQuery(self, event):
+        self.awaited += event

@@ -7,9 +7,9 @@ import pytest
 from graal_py_hotspot_hsail import kernel
 from graal_py_hotspot_hsail.python import heap_arguments
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.cuda import arrays
 from graal_py_hsail.devices.cuda.device import CudaDevice
 from graal_py_hsail.devices.cuda.driver import Driver
+from graal_py_hsail.devices.gpu import arrays
 from tests.support.cuda_driver import FakeDriver
 
 _ON_GPU = pytest.param("cuda", marks=pytest.mark.gpu)
@@ -23,7 +23,7 @@ class _FakeCard(CudaDevice):
 
 
 _API = FakeDriver(memory_size=1 << 30)
-_API.copies = _API.synchronized = deque(maxlen=0)  # Its logs would look like leaks.
+_API.copies = _API.awaited = deque(maxlen=0)  # Its logs would look like leaks.
 _FAKE_CARD = _FakeCard(Driver(_API))
 
 

@@ -1,25 +1,33 @@
-"""The NVIDIA driver, through cuda-bindings.
+"""The NVIDIA driver is called through cuda-bindings.
 
-All work goes to the first visible card's primary context and its legacy default stream. CuPy and
-PyTorch use both by default, so their memory is valid here and their work is ordered with ours.
+All work goes to the first visible card's primary context. CuPy and PyTorch use that too, so their
+memory is valid here. Each operation has a stream to itself while it lasts, which is not ordered
+with the default stream, so it waits for no other thread or library.
 """
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from time import perf_counter, sleep
 from typing import Any
 
 from graal_py.errors import DeviceError
 
-STREAM = 1  # The legacy default stream, to the driver and to `__cuda_array_interface__` alike.
-ORDINAL = 0
-_NOT_READY = 600  # CUDA_ERROR_NOT_READY
+_DEFAULT_STREAM = 1  # The legacy one, to the driver and to `__cuda_array_interface__` alike.
+_NON_BLOCKING, _WITHOUT_TIMING = 1, 2  # Flags for a stream and for an event.
+_OUT_OF_MEMORY, _NOT_READY = 2, 600  # CUresults.
 _SPINNING, _NAP = 0.1, 0.0005  # Seconds. A wait that is not over soon goes on in naps.
+_AFTER_FORK = (
+    "the GPU cannot be used in a process that was forked after its parent had used it; "
+    'start the process with multiprocessing.get_context("spawn")'
+)
 
 
 class DriverError(DeviceError):
-    """A call that failed. `status` is the name of its CUresult."""
+    """A call of the driver has failed. `status` is the name of its CUresult."""
 
     def __init__(self, function: str, status: str) -> None:
         super().__init__(function, status)
@@ -30,57 +38,166 @@ class DriverError(DeviceError):
         return f"the NVIDIA driver's {self.function} failed with {self.status}"
 
 
+class KernelFault(DriverError):
+    """The work that was waited for has failed."""
+
+
 class Driver:
-    """`with driver:` makes the context current, and restores the thread's own afterwards."""
+    """This is NVIDIA's `CardDriver`. `with driver:` makes its context current for a while."""
+
+    ordinal = 0
 
     def __init__(self, api: Any) -> None:
         self.api = api
+        self.reclaim: Callable[[], None] = lambda: None
+        self._process = os.getpid()
+        self._spare_streams: list[int] = []
+        self._abandoned: dict[int, object] = {}  # What the streams of interrupted launches use.
         self.call("cuInit", 0)
-        self.card = self.call("cuDeviceGet", ORDINAL)
+        self.card = self.call("cuDeviceGet", self.ordinal)
         self._context = self.call("cuDevicePrimaryCtxRetain", self.card)
-        self.abandoned: list[object] = []  # What interrupted launches may still be using.
 
-    def __enter__(self) -> Driver:
+    def __enter__(self) -> None:
+        self._refuse_fork()
         self.call("cuCtxPushCurrent", self._context)
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.api.cuCtxPopCurrent()
 
+    def _refuse_fork(self) -> None:
+        if os.getpid() != self._process:
+            raise DeviceError(_AFTER_FORK)
+
     def call(self, function: str, *arguments: object) -> Any:
-        """The function's first result, if it has one."""
+        """Return a function's first result, if any. Idle memory is given up before it fails."""
         status, *results = getattr(self.api, function)(*arguments)
+        if status == _OUT_OF_MEMORY:
+            self.reclaim()
+            status, *results = getattr(self.api, function)(*arguments)
         if status:
             raise DriverError(function, status.name)
         return results[0] if results else None
 
-    def wait(self, *in_use: object) -> None:
-        """Until the stream is idle. It polls, since the driver's own wait would hold up Ctrl-C.
-
-        Only the end of the process stops a kernel. So after Ctrl-C, `in_use` is kept until the next
-        wait: freeing it would block.
-        """
-        start = perf_counter()
-        try:
-            while (status := self.api.cuStreamQuery(STREAM)[0]) == _NOT_READY:
-                if perf_counter() - start > _SPINNING:
-                    sleep(_NAP)
-        except BaseException:
-            self.abandoned += in_use
-            raise
-        self.abandoned.clear()
-        if status:
-            raise DriverError("cuStreamQuery", status.name)
-
-    def card_of(self, address: int) -> int | None:
-        """The ordinal of the GPU that has this memory, if any."""
-        attribute = self.api.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
-        status, ordinal = self.api.cuPointerGetAttribute(attribute, address)
-        return None if status else int(ordinal)
-
     def attribute(self, name: str) -> int:
         key = getattr(self.api.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
         return int(self.call("cuDeviceGetAttribute", key, self.card))
+
+    # Memory.
+
+    def allocate(self, size: int) -> int:
+        with self:
+            try:
+                return int(self.call("cuMemAlloc", size))
+            except DriverError as error:
+                if error.status != "CUDA_ERROR_OUT_OF_MEMORY":
+                    raise
+                raise DeviceError(f"the GPU has no room for {size} more bytes") from error
+
+    def free(self, address: int) -> None:
+        with suppress(DeviceError), self:  # After a fault or a fork, every call fails.
+            self.api.cuMemFree(address)
+
+    def allocate_pinned(self, size: int) -> int | None:
+        with self, suppress(DriverError):
+            return int(self.call("cuMemHostAlloc", size, 0))
+        return None
+
+    def is_pinned(self, host: int) -> bool:
+        return self._pointer_attribute("MEMORY_TYPE", host) is not None
+
+    def card_of(self, address: int) -> int | None:
+        return self._pointer_attribute("DEVICE_ORDINAL", address)
+
+    def _pointer_attribute(self, name: str, address: int) -> int | None:
+        self._refuse_fork()
+        key = getattr(self.api.CUpointer_attribute, f"CU_POINTER_ATTRIBUTE_{name}")
+        status, value = self.api.cuPointerGetAttribute(key, address)
+        return None if status else int(value)
+
+    def push(self, host: int, card: int, size: int) -> bool:
+        return self._copy("cuMemcpyHtoDAsync", card, host, size)
+
+    def pull(self, host: int, card: int, size: int) -> bool:
+        return self._copy("cuMemcpyDtoHAsync", host, card, size)
+
+    def clear(self, card: int, size: int) -> None:
+        self._complete("cuMemsetD8Async", card, 0, size)
+
+    def _copy(self, function: str, destination: int, source: int, size: int) -> bool:
+        try:
+            self._complete(function, destination, source, size)
+        except DriverError as error:
+            if error.status != "CUDA_ERROR_INVALID_VALUE":
+                raise
+            return False
+        return True
+
+    # Streams.
+
+    def _complete(self, function: str, *arguments: int) -> None:
+        """Queue one short operation and wait for it, even through Ctrl-C: it uses host memory."""
+        with self:
+            stream = self._take_stream()
+            try:
+                self.call(function, *arguments, stream)
+            finally:
+                self.call("cuStreamSynchronize", stream)
+                self._spare_streams.append(stream)
+
+    def run(self, enqueue: Callable[[int], None], in_use: object) -> None:
+        """Have kernels queued on a stream, and wait for them.
+
+        Only the end of the process stops a kernel. So after Ctrl-C the next operation waits for it,
+        and `in_use` is kept until then, since freeing it would block.
+        """
+        with self:
+            stream = self._take_stream()
+            try:
+                enqueue(stream)
+                self._poll("cuStreamQuery", stream)
+            except BaseException:
+                self._abandoned[stream] = in_use
+                raise
+            self._spare_streams.append(stream)
+
+    def follow(self, stream: int | None = None) -> None:
+        with self:
+            self._catch_up(_DEFAULT_STREAM)
+            if stream and stream != _DEFAULT_STREAM:
+                self._catch_up(stream)
+
+    def _catch_up(self, stream: int) -> None:
+        """Wait for a stream's work so far. A stream that is being fed may never become idle."""
+        if self.api.cuStreamQuery(stream)[0]:
+            event = self.call("cuEventCreate", _WITHOUT_TIMING)
+            try:
+                self.call("cuEventRecord", event, stream)
+                self._poll("cuEventQuery", event)
+            finally:
+                self.api.cuEventDestroy(event)
+
+    def await_interrupted(self) -> None:
+        for stream in list(self._abandoned):
+            with self:
+                self._poll("cuStreamQuery", stream)
+            if self._abandoned.pop(stream, None):
+                self._spare_streams.append(stream)
+
+    def _take_stream(self) -> int:
+        self.await_interrupted()
+        try:
+            return self._spare_streams.pop()
+        except IndexError:
+            return int(self.call("cuStreamCreate", _NON_BLOCKING))
+
+    def _poll(self, query: str, subject: object) -> None:
+        """Wait for a stream or an event by polling, since the driver's waits hold up Ctrl-C."""
+        start, ask = perf_counter(), getattr(self.api, query)
+        while (status := ask(subject)[0]) == _NOT_READY:
+            if perf_counter() - start > _SPINNING:
+                sleep(_NAP)
+        if status:
+            raise KernelFault(query, status.name)
 
 
 def open_driver() -> Driver:
@@ -93,6 +210,8 @@ def open_driver() -> Driver:
     try:
         return Driver(api)
     except DriverError as error:
+        if error.status == "CUDA_ERROR_NOT_INITIALIZED":  # Another library used it before a fork.
+            raise DeviceError(_AFTER_FORK) from error
         raise DeviceError(f"the cuda device needs an NVIDIA GPU, but {error}") from error
     except (RuntimeError, OSError) as error:  # How cuda-bindings reports a missing library.
         raise DeviceError(

@@ -1,13 +1,12 @@
-"""HSAIL to PTX. This needs neither a GPU nor the driver."""
+"""The finalizer turns HSAIL into PTX, for which it needs neither a GPU nor the driver."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from types import MappingProxyType
-from typing import Generic, NamedTuple, TypeVar
 
 from llvmlite import binding, ir
 
@@ -15,6 +14,7 @@ from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
+from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
@@ -36,42 +36,26 @@ from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem, within_grid
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
 
-T = TypeVar("T")
-
 # PTX for one of these runs on every later card too. The first with a memory model was sm_70.
 ARCHITECTURES = (70, 75, 80, 86, 89, 90, 100, 120)
 _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
 VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal root is known exact.
 
 _GLOBAL, _SHARED = 1, 3
-_MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
 # NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that
 # has so many takes minutes.
 _MAX_LINKED_CHAINS = 10**10
 
 
-class Batch(NamedTuple, Generic[T]):
-    """The parameters that follow a kernel's own. One CUDA launch runs part of the grid."""
-
-    first: T  # The first work-item, and how many follow.
-    length: T
-    grid_size: T
-    call_depth: T
-    globals: T
-    overflowed: T
-    private: T  # If `needs_private_memory`, `private_size` bytes for each work-item of the batch.
-    private_size: T
-
-
 @dataclass(frozen=True)
-class Program:
+class PtxProgram:
     ptx: str
     entries: dict[str, str]  # The name in PTX of each kernel.
     suits_linker: bool
 
 
 def emit_ptx(module: Module, with_lines: bool = False) -> str:
-    """The PTX of a module's kernels, for any card since Turing.
+    """Return the PTX of a module's kernels, for any card since Turing.
 
     `with_lines` adds `.loc` directives, which give the lines of the module's text.
     """
@@ -79,27 +63,33 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
 
 
 @fewer_collections()
-def finalize(layout: ModuleLayout, architecture: int, with_lines: bool = False) -> Program:
+def finalize(layout: ModuleLayout, architecture: int, with_lines: bool = False) -> PtxProgram:
     translation = Translation(layout, _Ptx(architecture), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
-    _unroll_loops_with_several_exits()
-    with optimize(translation.finish(), machine) as optimized:
+    llvm = translation.finish()
+    with _unrolling_loops_with_several_exits():
+        optimized = optimize(llvm, machine)
+    with optimized:
         ptx = spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized)))
     suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
-    return Program(ptx, entries, suits_linker)
+    return PtxProgram(ptx, entries, suits_linker)
 
 
-@cache
-def _unroll_loops_with_several_exits() -> None:
-    """Any loop with a check or a `break` has several. LLVM has only a switch for the process."""
-    binding.set_option("graal-py", "-unroll-runtime-multi-exit")
+@contextmanager
+def _unrolling_loops_with_several_exits() -> Iterator[None]:
+    """Let LLVM unroll loops that have a check or a `break`, for this thread's compilation alone.
 
-
-def needs_private_memory(layout: ModuleLayout, kernel: str) -> bool:
-    """Whether a launch must provide it. Little, and without a stack, fits in local memory."""
-    return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE
+    LLVM has only a switch for the whole process. While it is on, llvmlite's own lock keeps every
+    other user out, such as the cpu device or Numba.
+    """
+    with binding.ffi.lib._lock:
+        binding.set_option("graal-py", "-unroll-runtime-multi-exit=true")
+        try:
+            yield
+        finally:
+            binding.set_option("graal-py", "-unroll-runtime-multi-exit=false")
 
 
 def _approximate(name: str, mode: str = "") -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
@@ -117,7 +107,7 @@ _APPROXIMATIONS = {
 
 
 def _square_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
-    """LLVM takes its own for cheap and hoists it out of branches. On a negative x it is slow."""
+    """Emit a root that LLVM cannot hoist out of a branch, since it is slow on a negative x."""
     bits, register = (32, "f") if x.type == ir.FloatType() else (64, "d")
     signature, text = ir.FunctionType(x.type, [x.type]), f"sqrt.rn.f{bits} $0, $1;"
     root = b.asm(signature, text, f"={register},{register}", [x], side_effect=False)
@@ -159,14 +149,14 @@ def _define_entry(translation: Translation, kernel: Function) -> str:
     refuse_array_kernargs(kernel)
     own = [variable_type(parameter) for parameter in kernel.parameters]
     pointer = ir.PointerType(addrspace=_GLOBAL)
-    hidden = Batch(I32, I32, I32, I32, pointer, pointer, pointer, I64)
+    hidden = BatchParameters(I32, I32, I32, I32, pointer, pointer, pointer, I64)
     signature = ir.FunctionType(VOID, [*own, *hidden])
     name: str = "kernel_" + re.sub(r"\W", "$", kernel.name, flags=re.ASCII)
     entry = ir.Function(llvm, signature, name)
     entry.calling_convention = "ptx_kernel"
     if kernel.required_workgroup_size:
         add_attribute(entry, f'"nvvm.maxntid"="{kernel.required_workgroup_size}"')
-    batch = Batch(*entry.args[len(own) :])
+    batch = BatchParameters(*entry.args[len(own) :])
 
     b = ir.IRBuilder(entry.append_basic_block())
     block, block_size, thread = (
@@ -198,7 +188,7 @@ def _define_entry(translation: Translation, kernel: Function) -> str:
 
 
 def _group_memory(translation: Translation) -> ir.Value:
-    """Dynamic shared memory, since that may exceed 48 KiB."""
+    """Declare group memory as dynamic shared memory, since only that may exceed 48 KiB."""
     llvm = translation.llvm
     if "group_memory" not in llvm.globals:
         memory = ir.GlobalVariable(llvm, ir.ArrayType(I8, 0), "group_memory", _SHARED)

@@ -1,4 +1,4 @@
-"""Has the driver compile PTX."""
+"""The driver compiles and loads PTX here."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from typing import Any
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
-from graal_py_hsail.devices.cuda.finalizer import Program
+from graal_py_hsail.devices.cuda.finalizer import PtxProgram
 
 _LOG_SIZE = 4096
 
 
-def load(driver: Driver, program: Program) -> Any:
-    """The handle of a new CUDA module. The context must be current."""
+def load(driver: Driver, program: PtxProgram) -> Any:
+    """Return the handle of a new CUDA module. The context must be current."""
     names, log = driver.api.CUjit_option, bytearray(_LOG_SIZE)
     keys = [names.CU_JIT_ERROR_LOG_BUFFER, names.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES]
     options = (len(keys), keys, [log, len(log)])
@@ -37,5 +37,5 @@ def load(driver: Driver, program: Program) -> Any:
 
 
 def unload(driver: Driver, module: Any) -> None:
-    with suppress(DriverError), driver:  # After a fault, every call fails.
-        driver.call("cuModuleUnload", module)
+    with suppress(DeviceError), driver:  # After a fault or a fork, every call fails.
+        driver.api.cuModuleUnload(module)

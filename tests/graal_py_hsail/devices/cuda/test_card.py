@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.cuda.arrays import to_device
+from graal_py_hsail.devices.gpu.arrays import to_device
 from tests.support.launching import HEADER, load
 
 pytestmark = pytest.mark.gpu
@@ -69,6 +69,38 @@ def test_a_launch_follows_the_work_on_pytorchs_stream(increment):
             tensor *= 0
         increment(tensor)
         assert (tensor == 1).all()
+
+
+@pytest.mark.parametrize("own", [False, True], ids=["CuPy's array", "ours"])
+@pytest.mark.parametrize("blocking", [False, True], ids=["default stream", "blocking stream"])
+def test_a_launch_follows_work_that_the_default_stream_would_follow(increment, own, blocking):
+    cupy = pytest.importorskip("cupy")
+    array = to_device(np.ones(4, np.int32)) if own else cupy.ones(4, cupy.int32)
+    view = cupy.asarray(array)
+    view *= 0
+    increment(array)
+    with cupy.cuda.Stream() if blocking else cupy.cuda.Stream.null as stream:
+        keep_busy(cupy, 2e8)
+        view *= 0
+    increment(array)
+    stream.synchronize()
+    assert view.tolist() == [1] * 4
+
+
+def keep_busy(cupy, cycles):
+    """Queue one thread that takes so many clock cycles."""
+    body = f"for (long long start = clock64(); clock64() - start < {int(cycles)};);"
+    cupy.RawKernel(f'extern "C" __global__ void spin() {{ {body} }}', "spin")((1,), (1,), ())
+
+
+def test_a_launch_and_its_copies_end_while_the_default_stream_is_busy(increment):
+    cupy = pytest.importorskip("cupy")
+    increment(to_device(np.zeros(4, np.int32)))  # Loading code and allocating may wait.
+    keep_busy(cupy, 4e9)
+    increment(array := to_device(np.zeros(4, np.int32)))
+    assert array.numpy().tolist() == [1] * 4
+    assert not cupy.cuda.Stream.null.done
+    cupy.cuda.Stream.null.synchronize()
 
 
 def test_a_fault_is_a_device_error():

@@ -2,8 +2,10 @@
 
 import re
 import subprocess
+from contextlib import nullcontext
 from itertools import product
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -11,6 +13,7 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.mnemonics import read_mnemonic
 from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cuda import finalizer
 from graal_py_hsail.devices.cuda.finalizer import emit_ptx, finalize
 from graal_py_hsail.devices.llvm import translation
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
@@ -115,3 +118,18 @@ def test_a_large_module_goes_to_the_linker_unless_its_chains_of_calls_are_countl
         text += f"function &a{level + 1}()() {body} function &b{level + 1}()() {body}"
     module = parse_module(f"{HEADER} {text} kernel &run() {{ {{ call &a{depth}()(); }} ret; }};")
     assert finalize(ModuleLayout(module), 90).suits_linker is linked
+
+
+def test_only_ptx_has_its_loops_with_several_exits_unrolled():
+    """The switch for that belongs to the whole process, and so to the cpu device and Numba too."""
+    loop = """
+        ld_global_align(4)_u32 $s0, [$d9]; mov_b32 $s1, 0;
+        @again: add_u64 $d9, $d9, 4; ld_global_align(4)_u32 $s2, [$d9];
+        cmp_eq_b1_u32 $c0, $s2, 7; cbr_b1 $c0, @found;
+        add_u32 $s1, $s1, 1; cmp_lt_b1_u32 $c0, $s1, $s0; cbr_b1 $c0, @again;
+        st_global_align(8)_u64 1, [$d9 + 64]; ret;
+        @found: st_global_align(4)_u32 $s1, [$d9];"""
+    module = parse_module(kernel(loop))
+    unrolled = emit_ptx(module).count("ld.global")
+    with mock.patch.object(finalizer, "_unrolling_loops_with_several_exits", nullcontext):
+        assert emit_ptx(module).count("ld.global") == 2 < unrolled

@@ -1,18 +1,24 @@
 """The host's side of the cuda device, against a stand-in for the driver."""
 
+import copy
 import gc
+import os
+import pickle
+import subprocess
 import sys
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+import graal_py
 from graal_py.errors import DeviceError
+from graal_py_hsail import devices
 from graal_py_hsail.asm.parser import parse_module
-from graal_py_hsail.devices.cuda import arrays
-from graal_py_hsail.devices.cuda.arrays import to_device
 from graal_py_hsail.devices.cuda.device import CudaDevice, open_device
 from graal_py_hsail.devices.cuda.driver import Driver
+from graal_py_hsail.devices.gpu import arrays
+from graal_py_hsail.devices.gpu.arrays import to_device
 from graal_py_hsail.devices.interface import Dispatch
 from tests.support.cuda_driver import FakeDriver, Status
 from tests.support.launching import HEADER
@@ -213,11 +219,93 @@ def test_capabilities_come_from_the_card(card):
     assert not capabilities.shares_host_memory
 
 
-def test_adopting_waits_for_other_streams_only(api, card):
+@pytest.mark.parametrize(("stream", "awaited"), [(None, [1]), (1, [1]), (77, [1, 77]), (78, [1])])
+def test_adopting_waits_for_what_is_queued_so_far_on_the_arrays_streams(api, card, stream, awaited):
     array = to_device([1])
-    for stream in (None, 1, 77):
-        card.adopt(foreign(array, stream=stream), "x")
-    assert api.synchronized == [77]
+    api.busy = {1, 77, 79}
+    assert card.locate(foreign(array, stream=stream), array.dtype)[1] == 1
+    assert api.awaited == awaited
+
+
+def test_a_launch_and_its_copies_ignore_a_busy_default_stream(api, card):
+    api.busy = {1}
+    array = to_device([5])
+    assert card.locate(array, array.dtype)[1] == 1
+    load(card).launch(Dispatch("run", 1, []))
+    assert (array.numpy().tolist(), len(api.launches), api.awaited) == ([5], 1, [])
+
+
+def test_memory_that_another_library_has_seen_waits_for_it_until_it_is_reused(api, card):
+    api.busy = {1}
+    array = to_device([5])
+    foreign(array)
+    array.numpy()
+    card.adopt(array, "x")
+    assert api.awaited == [1, 1]
+    del array
+    to_device([6]).numpy()
+    assert api.awaited == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda array: pickle.loads(pickle.dumps(array))]
+)
+def test_a_copy_of_an_array_owns_its_memory(card, clone):
+    original = to_device(np.ones((2, 2), np.int16))
+    twin = clone(original)
+    assert card.adopt(twin, "x").address != card.adopt(original, "x").address
+    del original
+    to_device(np.zeros((2, 2), np.int16))
+    np.testing.assert_array_equal(twin.numpy(), np.ones((2, 2), np.int16), strict=True)
+
+
+@pytest.mark.parametrize("function", ["cuModuleLoadDataEx", "cuLaunchKernel", "cuStreamCreate"])
+def test_any_call_that_runs_out_of_memory_empties_the_pool_and_tries_again(api, card, function):
+    card.pool.allocate(card.pool.capacity)
+    api.spare_needed[function] = api.free_size() + 1
+    load(card).launch(Dispatch("run", 1, []))
+    assert len(api.launches) == 1
+
+
+def test_a_call_fails_if_the_pool_had_too_little(api, card):
+    api.spare_needed["cuLaunchKernel"] = api.memory_size + 1
+    with pytest.raises(DeviceError, match="cuLaunchKernel failed with CUDA_ERROR_OUT_OF_MEMORY"):
+        load(card).launch(Dispatch("run", 1, []))
+
+
+def test_release_memory_frees_all_but_what_is_in_use(api, card, monkeypatch):
+    monkeypatch.setitem(devices._opened, "stand-in", card)
+    kept = to_device([7])
+    to_device(np.zeros(1000))
+    assert len(api.blocks) == 2
+    graal_py.release_memory()
+    assert (len(api.blocks), kept.numpy().tolist()) == (1, [7])
+
+
+def test_release_memory_starts_no_gpu():
+    script = "import sys, graal_py; graal_py.release_memory(); print(*sys.modules)"
+    assert "cuda" not in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def test_use_after_a_fork_says_to_spawn(api, card, monkeypatch):
+    array, executable = to_device([1]), load(card)
+    view, child = foreign(array), os.getpid() + 1
+    monkeypatch.setattr(os, "getpid", lambda: child)
+    for use in (
+        array.numpy,
+        lambda: to_device([1]),
+        lambda: card.adopt(view, "x"),
+        lambda: executable.launch(Dispatch("run", 1, [])),
+    ):
+        with pytest.raises(DeviceError, match=r'forked.*"spawn"'):
+            use()
+
+
+def test_a_fork_after_another_librarys_use_says_to_spawn(api, monkeypatch):
+    api.failing["cuInit"] = Status.CUDA_ERROR_NOT_INITIALIZED
+    monkeypatch.setitem(sys.modules, "cuda.bindings.driver", api)
+    with pytest.raises(DeviceError, match='"spawn"'):
+        open_device()
 
 
 def test_adopting_refuses_what_kernels_cannot_use(api, card):
@@ -228,4 +316,4 @@ def test_adopting_refuses_what_kernels_cannot_use(api, card):
         card.adopt(foreign(array, mask=array), "x")
     api.ordinal = 1
     with pytest.raises(ValueError, match="on GPU 1"):
-        card.adopt(array, "x")
+        card.adopt(foreign(array), "x")

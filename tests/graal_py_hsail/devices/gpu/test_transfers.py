@@ -14,9 +14,9 @@ import pytest
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.cuda import transfers
 from graal_py_hsail.devices.cuda.device import CudaDevice
 from graal_py_hsail.devices.cuda.driver import Driver
+from graal_py_hsail.devices.gpu import transfers
 from tests.support.cuda_driver import FakeDriver, Status
 
 CHUNK, THRESHOLD = transfers._CHUNK_SIZE, transfers._WORTH_SHARING
@@ -51,8 +51,7 @@ def noise(size, seed=0):
 def on_card(card, buffer):
     """Read by the driver alone, so that a fault in a push cannot be undone by one in a pull."""
     copy = np.empty_like(buffer.host)
-    with card.driver:
-        card.driver.call("cuMemcpyDtoH", copy.ctypes.data, buffer.address, copy.nbytes)
+    assert card.driver.pull(copy.ctypes.data, buffer.address, copy.nbytes)
     return copy
 
 
@@ -165,7 +164,7 @@ def test_a_failed_chunk_is_raised_once_the_others_have_stopped(fake, monkeypatch
     buffer, running = fake.map("host", noise(LARGE)), []
     started = threading.Event()
 
-    def copy(api, card, host, size):
+    def copy(api, card, host, size, stream):
         if card == buffer.address:
             assert started.wait(10)
             return Status.CUDA_ERROR_ILLEGAL_ADDRESS
@@ -174,7 +173,7 @@ def test_a_failed_chunk_is_raised_once_the_others_have_stopped(fake, monkeypatch
         time.sleep(0.05)
         return running.remove(card)
 
-    monkeypatch.setattr(FakeDriver, "_cuMemcpyHtoD", copy)
+    monkeypatch.setattr(FakeDriver, "_cuMemcpyHtoDAsync", copy)
     with pytest.raises(DeviceError, match="ILLEGAL_ADDRESS"):
         buffer.push()
     assert not running

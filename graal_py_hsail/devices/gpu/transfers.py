@@ -1,4 +1,4 @@
-"""Copies between the host and the card.
+"""Memory is copied between the host and the card here.
 
 The card reads and writes only pinned host memory. The driver takes other memory through a pinned
 block of its own, at the speed of one core's `memcpy`, which is a fraction of the bus's. So a large
@@ -15,8 +15,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from graal_py.errors import DeviceError
 from graal_py_hsail.devices.cores import usable_cores
-from graal_py_hsail.devices.cuda.driver import Driver, DriverError
+from graal_py_hsail.devices.gpu.driver import CardDriver
 
 _CHUNK_SIZE = 4 << 20  # The bus takes some ten times longer over this than a call does.
 _WORTH_SHARING = 4 * _CHUNK_SIZE
@@ -26,48 +27,30 @@ _Move = Callable[[int, int, int], None]  # The host's address, the card's, and t
 
 
 class Transfers:
-    """A copy follows the stream's earlier work, and is done with the host's memory on return."""
+    """It copies memory of any size, and each copy is complete on return."""
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: CardDriver) -> None:
         self._driver = driver
         self._threads = ThreadPoolExecutor(min(usable_cores(), _MAX_THREADS), "graal-py-transfer")
         self._own = threading.local()
 
     def push(self, host: int, card: int, size: int) -> None:
-        if size and not self._directly(host, size, "cuMemcpyHtoD", card, host):
+        if size and not (self._suits_driver(host, size) and self._driver.push(host, card, size)):
             self._in_chunks(self._push_chunk, host, card, size)
 
     def pull(self, host: int, card: int, size: int) -> None:
-        if size and not self._directly(host, size, "cuMemcpyDtoH", host, card):
+        if size and not (self._suits_driver(host, size) and self._driver.pull(host, card, size)):
             self._in_chunks(self._pull_chunk, host, card, size)
 
     def clear(self, card: int, size: int) -> None:
         if size:
-            with self._driver:
-                self._await_abandoned()
-                self._driver.call("cuMemsetD8", card, 0, size)
+            self._driver.clear(card, size)
 
-    def _await_abandoned(self) -> None:
-        """A copy would wait for an interrupted launch too, but deaf to Ctrl-C."""
-        if self._driver.abandoned:
-            self._driver.wait()
-
-    def _directly(self, host: int, size: int, function: str, destination: int, source: int) -> bool:
-        """Leave small copies and pinned memory to the driver, and tell whether it took them."""
-        with self._driver:
-            self._await_abandoned()
-            try:
-                if size >= _WORTH_SHARING:  # This query fails for memory that is not pinned.
-                    kind = self._driver.api.CUpointer_attribute.CU_POINTER_ATTRIBUTE_MEMORY_TYPE
-                    self._driver.call("cuPointerGetAttribute", kind, host)
-                self._driver.call(function, destination, source, size)
-            except DriverError as error:  # So does a copy that runs out of a pinned range.
-                if error.status != "CUDA_ERROR_INVALID_VALUE":
-                    raise
-                return False
-        return True
+    def _suits_driver(self, host: int, size: int) -> bool:
+        return size < _WORTH_SHARING or self._driver.is_pinned(host)
 
     def _in_chunks(self, move: _Move, host: int, card: int, size: int) -> None:
+        self._driver.await_interrupted()  # A thread of ours would wait too, but deaf to Ctrl-C.
         shared: list[Future[None]] = []
         try:
             for start in range(0, size, _CHUNK_SIZE):
@@ -84,24 +67,23 @@ class Transfers:
             wait([future for future in shared if not future.cancel()])
 
     def _push_chunk(self, host: int, card: int, size: int) -> None:
-        with self._driver:
-            block = self._pinned_block()
-            ctypes.memmove(block, host, size)
-            self._driver.call("cuMemcpyHtoD", card, block, size)
+        block = self._own_block()
+        ctypes.memmove(block, host, size)
+        if not self._driver.push(block, card, size):
+            raise DeviceError(f"the driver refused to copy {size} bytes to the GPU at {card:#x}")
 
     def _pull_chunk(self, host: int, card: int, size: int) -> None:
-        with self._driver:
-            block = self._pinned_block()
-            self._driver.call("cuMemcpyDtoH", block, card, size)
-            ctypes.memmove(host, block, size)
+        block = self._own_block()
+        if not self._driver.pull(block, card, size):
+            raise DeviceError(f"the driver refused to copy {size} bytes from the GPU at {card:#x}")
+        ctypes.memmove(host, block, size)
 
-    def _pinned_block(self) -> int:
-        """This thread's, which it keeps: pinning takes far longer than copying."""
+    def _own_block(self) -> int:
+        """Return this thread's pinned block. It is kept, since pinning takes long."""
         own = self._own
         if not hasattr(own, "block"):
-            try:
-                own.block = self._driver.call("cuMemHostAlloc", _CHUNK_SIZE, 0)
-            except DriverError:  # No more can be pinned, and ordinary memory is only slower.
-                own.memory = ctypes.create_string_buffer(_CHUNK_SIZE)
-                own.block = ctypes.addressof(own.memory)
+            if (block := self._driver.allocate_pinned(_CHUNK_SIZE)) is None:
+                own.memory = ctypes.create_string_buffer(_CHUNK_SIZE)  # It is only slower.
+                block = ctypes.addressof(own.memory)
+            own.block = block
         return int(own.block)

@@ -1,0 +1,29 @@
+"""A kernel on a card runs one batch of its grid at a time, which these parameters describe."""
+
+from __future__ import annotations
+
+from typing import Generic, NamedTuple, TypeVar
+
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+
+T = TypeVar("T")
+
+_MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread the card can hold.
+
+
+class BatchParameters(NamedTuple, Generic[T]):
+    """These follow a kernel's own parameters."""
+
+    first: T  # The first work-item, and how many follow.
+    length: T
+    grid_size: T
+    call_depth: T
+    globals: T
+    overflowed: T
+    private: T  # If `needs_private_memory`, `private_size` bytes for each work-item of the batch.
+    private_size: T
+
+
+def needs_private_memory(layout: ModuleLayout, kernel: str) -> bool:
+    """Tell whether a launch must provide it. Little, and without a stack, fits in local memory."""
+    return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE

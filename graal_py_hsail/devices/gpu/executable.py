@@ -1,0 +1,100 @@
+"""A dispatch on a card is cut into work-groups and batches here."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.module import Function
+from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
+from graal_py_hsail.devices.gpu.device import GpuDevice
+from graal_py_hsail.devices.interface import Dispatch, Executable
+from graal_py_hsail.devices.llvm.layout import ModuleLayout
+
+_MAX_GROUPS = (1 << 31) - 1
+
+
+class GpuExecutable(Executable):
+    """It plans a module's launches. A vendor's subclass loads the code and runs the batches."""
+
+    wavefront_size: int
+
+    def __init__(self, device: GpuDevice, layout: ModuleLayout) -> None:
+        self._device = device
+        self.layout = layout
+        most = device.capabilities.max_group_memory
+        if most is not None and (size := layout.group.size) > most:
+            raise DeviceError(f"the module has {size} bytes of group memory; the GPU, {most}")
+        self._globals = device.map("the module's variables", layout.initial_globals())
+        self._globals.push()
+
+    @abstractmethod
+    def max_workgroup_size(self, kernel: str) -> int:
+        """Return a kernel's limit, which is lower than the card's if it needs many registers."""
+
+    @abstractmethod
+    def run(
+        self, dispatch: Dispatch, size: int, batches: Iterable[BatchParameters[int]], *held: object
+    ) -> None:
+        """Run the batches one after another in groups of `size`, keeping `held` until they end."""
+
+    def launch(self, dispatch: Dispatch) -> None:
+        size = self._workgroup_size(dispatch.find_kernel(self.layout.module), dispatch)
+        if dispatch.serial:
+            self._check_serial(dispatch.kernel, size)
+        if needs_private_memory(self.layout, dispatch.kernel):
+            self._run_with_stacks(dispatch, size)
+        else:
+            length = 1 if dispatch.serial else size * _MAX_GROUPS
+            self.run(dispatch, size, self._batches(dispatch, length, 0, 0, 0))
+
+    def _workgroup_size(self, kernel: Function, dispatch: Dispatch) -> int:
+        required, most = kernel.required_workgroup_size, self.max_workgroup_size(kernel.name)
+        size = required if dispatch.workgroup_size is None else dispatch.workgroup_size
+        if size is None:
+            return 1 if dispatch.serial else min(most, self._preferred_size(dispatch))
+        if not 1 <= size <= most:
+            raise DeviceError(f"&{dispatch.kernel} runs in work-groups of 1 to {most}, not {size}")
+        return size
+
+    def _preferred_size(self, dispatch: Dispatch) -> int:
+        """Choose small groups to spread a small grid evenly, or large ones, which start faster."""
+        if dispatch.kernel in self.layout.calls.reaches_cycle:
+            return self.wavefront_size  # Memory for stacks keeps each batch small.
+        share = dispatch.grid_size // self._device.multiprocessors
+        return 256 if share >= 4096 else 128 if share >= 256 else self.wavefront_size
+
+    def _run_with_stacks(self, dispatch: Dispatch, size: int) -> None:
+        """Let batches take turns with one block of private memory, since a grid's can be vast."""
+        pool, layout = self._device.pool, self.layout
+        recurses = dispatch.kernel in layout.calls.reaches_cycle
+        each = max(layout.private_size(dispatch.call_depth if recurses else 0), layout.alignment)
+        length = 1 if dispatch.serial else size * max(1, pool.capacity // 2 // (each * size))
+        private = pool.allocate(min(length, dispatch.grid_size) * each)
+        flag = self._device.map("the overflow flag", np.zeros(4, np.uint8))
+        flag.clear(0, 4)
+        batches = self._batches(dispatch, length, flag.address, private.address, each)
+        self.run(dispatch, size, batches, private, flag)
+        flag.pull()
+        if flag.host.any():
+            raise DeviceError(f"stack overflow: more than {dispatch.call_depth} nested calls")
+
+    def _batches(
+        self, dispatch: Dispatch, length: int, *stacks: int
+    ) -> Iterator[BatchParameters[int]]:
+        size = dispatch.grid_size
+        shared = size, dispatch.call_depth, self._globals.address, *stacks
+        for first in range(0, size, length):
+            yield BatchParameters(first, min(length, size - first), *shared)
+
+    def _check_serial(self, kernel: str, size: int) -> None:
+        """Refuse a kernel that works as a group, since serial work-items are batches of one."""
+        if size == 1:
+            return
+        layout = self.layout
+        functions = (layout.module.functions[name] for name in layout.calls.reachable(kernel))
+        if layout.group.size or any(function.has_barrier for function in functions):
+            raise DeviceError("work-items that run one at a time cannot work as a group on the GPU")

@@ -1,0 +1,49 @@
+"""The arrays of CuPy, PyTorch and their like are checked here before a kernel uses them."""
+
+from __future__ import annotations
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+
+from graal_py_hsail.devices.gpu.driver import CardDriver
+
+
+def borrow(driver: CardDriver, array: object, interface: dict[str, Any], name: str) -> int:
+    """Return the address in an array's `__cuda_array_interface__`, once its pending work is done.
+
+    Raises ValueError if a kernel cannot use the array where it lies.
+    """
+    if interface.get("mask") is not None:
+        raise ValueError(f"{name}: a masked GPU array cannot be used")
+    shape, size = interface["shape"], np.dtype(interface["typestr"]).itemsize
+    address: int = interface["data"][0]
+    if not math.prod(shape):
+        return address
+    if (ordinal := driver.card_of(address)) is None:
+        raise ValueError(f"{name}: the array's memory is not on a GPU")
+    if ordinal != driver.ordinal:
+        raise ValueError(f"{name} is on GPU {ordinal}, but kernels run on GPU {driver.ordinal}")
+    if not _is_contiguous(shape, interface.get("strides"), size):
+        raise ValueError(f"{name} is a strided GPU array; pass a contiguous copy")
+    if address % size:
+        raise ValueError(f"{name} is not aligned to its elements")
+    driver.follow(_stream(array, interface))
+    return address
+
+
+def _stream(array: Any, interface: dict[str, Any]) -> int | None:
+    """Return where work on an array may be pending. PyTorch does not say: it is its current one."""
+    stream: int | None = interface.get("stream")
+    if not stream and (torch := sys.modules.get("torch")) and isinstance(array, torch.Tensor):
+        stream = torch.cuda.current_stream(array.device).cuda_stream
+    return stream
+
+
+def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...] | None, size: int) -> bool:
+    return strides is None or all(
+        shape[axis] == 1 or stride == size * math.prod(shape[axis + 1 :])
+        for axis, stride in enumerate(strides)
+    )
