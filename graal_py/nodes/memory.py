@@ -1,4 +1,4 @@
-"""Memory by address: what field and array accesses are lowered to, and what `Unsafe` does."""
+"""These nodes access memory by address, as `Unsafe` does and as lowered field accesses do."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
 
 @node
 class HeapBaseNode(PureNode):
-    """Where the heap starts. The words there look like an object of no class."""
+    """This is the start of the heap, where the words look like an object of no class."""
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[OBJECT]
@@ -25,7 +25,7 @@ class HeapBaseNode(PureNode):
 
 @node
 class AddressNode(PureNode):
-    """`base + index * scale`, where the base is an object or a long, and the index a long."""
+    """This computes `base + index * scale` from an object or a long, and a long index."""
 
     base: Node
     index: Node
@@ -37,7 +37,7 @@ class AddressNode(PureNode):
 
 @node
 class PrivateAddressNode(PureNode):
-    """Of an element in the work-item's own array number `array`. Only reads and writes take it."""
+    """This is an element's address in the work-item's own array, for reads and writes alone."""
 
     array: int
     element: JavaKind
@@ -53,7 +53,7 @@ class PrivateAddressNode(PureNode):
 
 
 class AccessNode(Node):
-    """Touches the value of kind `element` at `address + offset`, which is naturally aligned."""
+    """An access touches the `element` at `address + offset`, which is naturally aligned."""
 
     __slots__ = ()
     element: JavaKind
@@ -107,7 +107,7 @@ class Update(Enum):
 
 @node
 class AtomicNode(AccessNode):
-    """A sequentially consistent update, which yields the old value."""
+    """This makes a sequentially consistent update, and yields the old value."""
 
     update: Update
     element: JavaKind
@@ -121,4 +121,24 @@ class AtomicNode(AccessNode):
 
 @node
 class MembarNode(Node):
-    """No access moves across it."""
+    """A full fence lets no access move across it."""
+
+
+@node
+class ReleaseNode(Node):
+    """Whoever acquires what a later write stores also sees all the writes before this fence."""
+
+
+@node
+class AcquiredNode(PureNode):
+    """A reference that was read plainly, through which the writes before its release are seen.
+
+    An object below the address `first_new` is older than the dispatch, and needs no fence. The node
+    yields the reference so that no use of the object can be moved before it.
+    """
+
+    reference: Node
+    first_new: Node
+
+    def infer_stamp(self) -> Stamp:
+        return self.reference.stamp

@@ -30,6 +30,7 @@ from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.phases.failures import find_failing_units, lower_failures
 from graal_py_hotspot_hsail.compiler.phases.linking import link_runtime
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_objects
+from graal_py_hotspot_hsail.compiler.phases.publication import order_publication
 from graal_py_hotspot_hsail.compiler.phases.signatures import record_effects, record_parameters
 from graal_py_hotspot_hsail.compiler.phases.stack_checks import check_stack_depth
 from graal_py_hotspot_hsail.compiler.phases.type_checks import lower_type_checks
@@ -85,11 +86,11 @@ PIPELINE: list[Tier | ProgramTier] = [
     # The world is closed: every class that can have instances is known.
     ProgramTier("closing", refuse_certain_traps),
     ProgramTier("analysis", check_stack_depth, find_failing_units, record_effects),
+    Tier("mid", eliminate_reads, _PREDICATE),
+    ProgramTier("ordering", order_publication),
     # Lowering calls for stubs and other routines of ours, which then catch up on the Tiers above.
     Tier(
-        "mid",
-        eliminate_reads,
-        _PREDICATE,
+        "lowering",
         lower_type_checks,
         lower_objects,
         lower_division,

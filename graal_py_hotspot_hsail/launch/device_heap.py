@@ -106,6 +106,7 @@ class DeviceHeap:
         """Make the host's objects the old ones, and let the device see them."""
         heap, buffer = self.host, self.buffer
         top = self._old_top = heap.top
+        heap.write(LONG, HeapHeader.OLD_TOP, top)
         heap.write(LONG, HeapHeader.ADMISSION_LIMIT, top + min(self.free // 4, _MAX_NURSERY))
         self.cards.host[: self._cards_in_use] = heap.config.clean_card
         self.cards.push(0, self._cards_in_use)

@@ -78,6 +78,7 @@ class HeapHeader:
     LIMIT = 16  # Where the heap ends.
     ADMISSION_LIMIT = 24  # Once the top is past this, work-items wait for a collection.
     CARD_TABLE = 32  # The card of an address is the byte at this plus `address >> card_shift`.
+    OLD_TOP = 40  # The objects below this were made before the dispatch. It may be too low.
     HASH_COUNTER = 64
     TOP = 128  # Everything from here to the limit is free, and zero.
     SIZE = 256

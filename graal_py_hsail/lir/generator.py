@@ -1,4 +1,4 @@
-"""HSAILLIRGenerator: selects HSAIL instructions, and knows nothing about any VM."""
+"""The LIR generator selects HSAIL instructions, and knows nothing about any VM."""
 
 from __future__ import annotations
 
@@ -9,18 +9,29 @@ from typing import Any
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
-from graal_py.lir.lir import CallOp, Constant, LIRBlock, Operand, TableSwitchOp, Value, Variable
+from graal_py.lir.lir import (
+    CallOp,
+    Constant,
+    JumpOp,
+    LIRBlock,
+    Operand,
+    TableSwitchOp,
+    Value,
+    Variable,
+)
 from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.memory import (
     READ_ONLY_LOCATION,
     AccessNode,
+    AcquiredNode,
     AddressNode,
     AtomicNode,
     MembarNode,
     PrivateAddressNode,
     ReadNode,
+    ReleaseNode,
     Update,
     WriteNode,
 )
@@ -53,7 +64,7 @@ _MIN_TABLE_DENSITY = 0.3
 
 
 class HSAILLIRGenerator(HSAILArithmeticGenerator):
-    """References are plain 64-bit addresses. A VM overrides the hooks that say otherwise."""
+    """It turns a lowered graph into LIR. References are addresses unless a VM overrides that."""
 
     def __init__(self, graph: Graph, function_name: Callable[[JavaMethod], str]) -> None:
         super().__init__(graph)
@@ -97,6 +108,10 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 self._emit_store(element, self._address_of(node), [*map(self.operand, values)])
             case MembarNode():
                 self.emit_membar()
+            case ReleaseNode():
+                self.emit_membar(MemoryOrder.SCREL)
+            case AcquiredNode(reference, first_new):
+                return self._emit_acquire(self.operand(reference), self.operand(first_new))
             case _:
                 reason = (
                     f"{node.name} needs a virtual machine's runtime, and this back end has none"
@@ -121,7 +136,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
     def _address_of(
         self, access: AccessNode | VectorReadNode | VectorWriteNode
     ) -> HSAILAddressValue:
-        """With what is known about the memory there."""
+        """Return an access's address, with what is known about the memory there."""
         address = self.address(access.address, access.offset)
         if isinstance(access, VectorReadNode | VectorWriteNode):
             address = replace(address, alignment=alignment_of(access.address, access.offset))
@@ -153,7 +168,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
 
     @property
     def reference_kind(self) -> JavaKind:
-        """What a reference is in memory."""
+        """This is the kind that a reference has in memory."""
         return OBJECT
 
     def emit_encode_reference(self, reference: Value) -> Value:
@@ -163,20 +178,31 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         return stored
 
     def emit_write_barrier(self, address: HSAILAddressValue) -> None:
-        """Follows each store of a reference that may not be null."""
+        """Emit what must follow each store of a reference that may not be null."""
 
     def emit_load(
         self, kind: JavaKind, address: HSAILAddressValue, volatile: bool = False
     ) -> Value:
-        if volatile and not kind.is_subword:
-            operation, order = AtomicOperation.LD, MemoryOrder.SCACQ
-            loaded = self._emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
-            assert loaded is not None
-            return loaded
-        (result,) = self._emit_load(kind, address, 1)
-        if volatile:  # There are no atomics narrower than 32 bits.
-            self.emit_membar()
-        return result
+        if not volatile:
+            return self._emit_load(kind, address, 1)[0]
+        if kind.is_subword:
+            return self._emit_narrow_volatile_load(kind, address)
+        operation, order = AtomicOperation.LD, MemoryOrder.SCACQ
+        loaded = self._emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
+        assert loaded is not None
+        return loaded
+
+    def _emit_narrow_volatile_load(self, kind: JavaKind, address: HSAILAddressValue) -> Value:
+        """Load the word around a value and cut it out, since no atomic is narrower than a word."""
+        exact = self.emit(Opcode.LDA, Type.U64, LONG, address, segment=Segment.GLOBAL)
+        start = self.emit(Opcode.AND, Type.B64, LONG, exact, -INT.size)
+        word = self.emit_load(INT, HSAILAddressValue(start), volatile=True)
+        low = self.emit(Opcode.CVT, Type.U32, INT, exact, source_type=Type.U64)
+        bit = self.emit(Opcode.SHL, Type.U32, INT, low, 3)  # The next shift takes it modulo 32.
+        shifted = self.emit(Opcode.SHR, Type.U32, INT, word, bit)
+        narrow = MEMORY_TYPES[kind]
+        wide = Type.S32 if narrow.is_signed else Type.U32
+        return self.emit(Opcode.CVT, wide, INT, shifted, source_type=narrow)
 
     def emit_store(
         self, kind: JavaKind, address: HSAILAddressValue, value: Value, volatile: bool = False
@@ -184,7 +210,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         if volatile and not kind.is_subword:
             operation, order = AtomicOperation.ST, MemoryOrder.SCREL
             self._emit_atomic(operation, order, BIT_TYPES[kind], None, address, [value])
-        elif volatile:
+        elif volatile:  # To store into part of a word atomically would take a loop.
             self.emit_membar()
             self._emit_store(kind, address, [value])
             self.emit_membar()
@@ -222,14 +248,24 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         self.append(HSAILOp([result] if result else [], [address, *values], form))
         return result
 
-    def emit_membar(self) -> None:
-        form = Instruction(Opcode.MEMFENCE, order=MemoryOrder.SCAR, scope=MemoryScope.AGENT)
+    def emit_membar(self, order: MemoryOrder = MemoryOrder.SCAR) -> None:
+        form = Instruction(Opcode.MEMFENCE, order=order, scope=MemoryScope.AGENT)
         self.append(HSAILOp([], [], form))
+
+    def _emit_acquire(self, reference: Value, first_new: Value) -> Value:
+        fence, rest = (LIRBlock(loop_depth=self.block.loop_depth) for _ in range(2))
+        is_old = self.emit_comparison(Comparison.LT, reference, first_new, Type.U64)
+        self.emit_branch(is_old, rest, fence)
+        self.begin(fence)
+        self.emit_membar(MemoryOrder.SCACQ)
+        self.append(JumpOp([], [], [rest]))
+        self.begin(rest)
+        return self.emit_move(reference)
 
     def emit_switch(
         self, value: Value, cases: list[tuple[int, LIRBlock]], default: LIRBlock
     ) -> None:
-        """A binary search, down to runs of keys that are dense enough for `sbr`, or few."""
+        """Emit a binary search, down to runs of keys that are few, or dense enough for `sbr`."""
         low, span = cases[0][0], cases[-1][0] - cases[0][0] + 1
         rest = LIRBlock(loop_depth=self.block.loop_depth)
         if len(cases) <= _FEW_CASES:

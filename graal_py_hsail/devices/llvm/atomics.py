@@ -1,4 +1,8 @@
-"""Atomics and fences. HSAIL's acquiring and releasing orders are all sequentially consistent."""
+"""HSAIL's atomics and fences become LLVM's.
+
+An atomic that acquires or releases is sequentially consistent. A fence that only acquires or only
+releases does not order a store before a later load, so it costs x86 no instruction.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +12,25 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import AtomicOperation, MemoryOrder, MemoryScope, Role
 from graal_py_hsail.asm.module import Instruction
-from graal_py_hsail.devices.llvm.building import memory_type, reinterpret
+from graal_py_hsail.devices.llvm.building import VOID, memory_type, reinterpret
 from graal_py_hsail.devices.llvm.target import LLVMTarget
+
+_FENCES = {MemoryOrder.SCACQ: "acquire", MemoryOrder.SCREL: "release", MemoryOrder.SCAR: "seq_cst"}
 
 
 def _ordering(target: LLVMTarget, scope: MemoryScope | None, ordering: str) -> str:
-    """llvmlite has no argument for a scope, but prints an ordering where the scope belongs."""
+    """Put a scope before an ordering, since llvmlite has no argument for one."""
     assert scope is not None
     name = target.sync_scopes.get(scope)
     return f'syncscope("{name}") {ordering}' if name else ordering
 
 
 def fence(b: ir.IRBuilder, target: LLVMTarget, instruction: Instruction) -> None:
-    assert instruction.scope is not None
-    b.fence("seq_cst", target.sync_scopes.get(instruction.scope))
+    """Emit a `memfence`."""
+    assert instruction.order is not None and instruction.scope is not None
+    b.fence(_FENCES[instruction.order], target.sync_scopes.get(instruction.scope))
+    # LLVM's back ends sink a plain load past a fence, but not past what may write memory.
+    b.asm(ir.FunctionType(VOID, []), "", "~{memory}", [], side_effect=True)
 
 
 def atomic(
@@ -31,15 +40,17 @@ def atomic(
     pointer: ir.Value,
     sources: Sequence[ir.Value],
 ) -> ir.Value:
-    """One work-item's `atomic` or `atomicnoret`. Gives the old value, unless it is a store."""
+    """Emit one work-item's `atomic` or `atomicnoret`, and return the old value if it reads."""
     type, operation = instruction.type_of(Role.SOURCE), instruction.atomic
     values = [reinterpret(b, source, type) for source in sources]
     ordered = instruction.order is not MemoryOrder.RLX
     fenced = ordered and not target.orders_atomics
     strength = "seq_cst" if ordered and not fenced else "monotonic"
     ordering = _ordering(target, instruction.scope, strength)
+    assert instruction.scope is not None
+    scope = target.sync_scopes.get(instruction.scope)
     if fenced:
-        fence(b, target, instruction)
+        b.fence("seq_cst", scope)
     match operation:
         case AtomicOperation.LD:
             old = b.load_atomic(pointer, ordering, type.size, typ=memory_type(type))
@@ -56,5 +67,5 @@ def atomic(
         case _:
             old = b.atomic_rmw(str(operation), pointer, values[0], ordering)
     if fenced and instruction.order is not MemoryOrder.SCREL:
-        fence(b, target, instruction)
+        b.fence("seq_cst", scope)
     return old

@@ -75,6 +75,8 @@ def _checked(
         outcome = step(lanes)
         if opcode is Opcode.BARRIER:
             races.barrier(ids)
+        elif opcode is Opcode.MEMFENCE:
+            races.fence(instruction.order, ids)
         elif not is_plain:
             races.order(instruction.order, ids, at)
         for start in starts:

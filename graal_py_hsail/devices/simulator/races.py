@@ -27,7 +27,7 @@ Namer = Callable[[int, str], str | None]
 Marks = NDArray[np.int64]
 _WORK_ITEM = 0xFFFFFFFF
 _WRITER, _READER, _OTHER_READER = range(3)
-_RELEASED, _ACQUIRED, _AT_BARRIER = range(3)
+_RELEASED, _ACQUIRED, _AT_BARRIER, _AT_RELEASE_FENCE, _AT_ATOMIC = range(5)
 _HINT = "let each work-item write to places of its own, or use atomics"
 
 
@@ -81,7 +81,7 @@ class RaceDetector:
         self._ignored: set[range] = set()
         self._shadows: dict[tuple[Segment, int], _Shadow] = {}  # By where their regions start.
         self._events: list[_Event] = []  # The time is their number.
-        self._times: Marks = np.zeros((3, 0), np.int64)  # Of each work-item's last synchronising.
+        self._times: Marks = np.zeros((5, 0), np.int64)  # Of each work-item's last synchronising.
 
     def ignore(self, addresses: range) -> None:
         """Accesses there neither race nor order anything."""
@@ -95,9 +95,23 @@ class RaceDetector:
     def barrier(self, ids: Indices) -> None:
         self._synchronize(_AT_BARRIER, ids)
 
+    def fence(self, order: MemoryOrder | None, ids: Indices) -> None:
+        """Note a fence. One that only releases or only acquires needs an atomic to order anything.
+
+        The compiler puts those around the publication of an object, which is a race all the same.
+        """
+        if order is MemoryOrder.SCREL:
+            self._synchronize(_AT_RELEASE_FENCE, ids)
+        elif order is MemoryOrder.SCACQ:
+            self._backdate(_ACQUIRED, _AT_ATOMIC, ids)
+        else:
+            self.order(order, ids)
+
     def order(self, order: MemoryOrder | None, ids: Indices, address: Value = 0) -> None:
-        """Note a fence, or an atomic access."""
+        """Note an atomic access, or a full fence."""
         if not self._ignores(address):
+            self._synchronize(_AT_ATOMIC, ids)
+            self._backdate(_RELEASED, _AT_RELEASE_FENCE, ids)
             if order in (MemoryOrder.SCREL, MemoryOrder.SCAR):
                 self._synchronize(_RELEASED, ids)
             if order in (MemoryOrder.SCACQ, MemoryOrder.SCAR):
@@ -106,6 +120,11 @@ class RaceDetector:
     def _synchronize(self, row: int, ids: Indices) -> None:
         self._times = _grown(self._times, int(ids[-1]) + 1)
         self._times[row, ids] = len(self._events)
+
+    def _backdate(self, row: int, event: int, ids: Indices) -> None:
+        """Let the work-items count as having synchronised when they last met another event."""
+        self._times = _grown(self._times, int(ids[-1]) + 1)
+        self._times[row, ids] = np.maximum(self._times[row, ids], self._times[event, ids])
 
     def _ignores(self, address: Value) -> bool:
         first = int(address[0] if np.ndim(address) else address)
