@@ -4,52 +4,73 @@ import argparse
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 
-from tests.fuzzer.generator import NAME, generate
+from tests.fuzzer.generator import generate
 from tests.fuzzer.judge import Judge
 from tests.fuzzer.reducer import reduce
+from tests.fuzzer.scope import NAME
 from tests.fuzzer.tree import render
 
 
 class Campaign:
+    """Hands out batches of seeds to the threads that call `work`, and counts what they finish."""
+
     def __init__(self, settings):
         self._settings = settings
         self._devices = settings.device or ["sim", "cpu"]
         self._deadline = monotonic() + settings.seconds
-        end, step = settings.seed + settings.count, settings.batch
+        end = settings.seed + settings.count
+        step = max(min(settings.batch, settings.count // settings.jobs), 1)
         self._batches = iter(
             [range(s, min(s + step, end)) for s in range(settings.seed, end, step)]
         )
         self._lock = threading.Lock()
-        self.done = self.failed = 0
+        self._done = self.failed = 0
+
+    def __str__(self):
+        return f"{self._done} kernels, {self.failed} faults on {', '.join(self._devices)}"
 
     def work(self):
-        with Judge() as judge:
-            while monotonic() < self._deadline and (seeds := next(self._batches, None)):
-                samples = [generate(seed) for seed in seeds]
-                trials = [(render(sample.tree)[0], sample.options) for sample in samples]
-                faults = list(judge.faults(trials, self._devices))
-                for sample, trial, fault in zip(samples, trials, faults, strict=True):
-                    if fault:
-                        self._report(judge, sample, trial, fault)
-                with self._lock:
-                    self.done += len(samples)
-                    self.failed += sum(fault is not None for fault in faults)
-                    print(f"to seed {seeds[-1]}: {self.done} kernels, {self.failed} faults")
+        with Judge(self._settings.timeout) as judge:
+            while self._has_time() and (seeds := next(self._batches, None)):
+                self._run(judge, seeds)
 
-    def _report(self, judge, sample, trial, fault):
+    def _has_time(self):
+        return monotonic() < self._deadline
+
+    def _run(self, judge, seeds):
+        samples, failures = [generate(seed) for seed in seeds], []
+        trials = [(render(sample.tree)[0], sample.options) for sample in samples]
+        faults = judge.faults(trials, self._devices)
+        for sample, trial, fault in zip(samples, trials, faults, strict=True):
+            with self._lock:
+                self._done += 1
+                self.failed += fault is not None
+            if fault:
+                self._save(sample.seed, *trial, fault)
+                failures.append((sample, fault))
+            if not self._has_time():
+                break
+        print(f"seeds {seeds[0]} to {sample.seed} are done; so far {self}")
+        for sample, fault in failures:
+            if self._settings.reduce and self._has_time():
+                self._reduce(judge, sample, fault)
+
+    def _reduce(self, judge, sample, fault):
         devices = [fault.device] if fault.device else self._devices
 
         def fails(trials):
-            return [bool(f) and f.kind == fault.kind for f in judge.faults(trials, devices)]
+            verdicts = takewhile(lambda _: self._has_time(), judge.faults(trials, devices))
+            found = [bool(each) and each.kind == fault.kind for each in verdicts]
+            return found + [False] * (len(trials) - len(found))
 
-        self._save(sample.seed, *trial, fault)
-        if self._settings.reduce:
-            trial = reduce(sample, fails)
-            (reduced,) = judge.faults([trial], devices)
-            self._save(sample.seed, *trial, reduced or fault)
+        trial = reduce(sample, fails, self._has_time)
+        (reduced,) = judge.faults([trial], devices)
+        if reduced:  # If not, the fault comes and goes, and the whole kernel is the better record.
+            self._save(sample.seed, *trial, reduced)
 
     def _save(self, seed, source, options, fault):
         self._settings.out.mkdir(parents=True, exist_ok=True)
@@ -65,10 +86,11 @@ def main(arguments=None):
     add = parser.add_argument
     add("--seed", type=int, default=0, help="that of the first kernel; the others follow it")
     add("--count", type=int, default=1000, help="how many kernels")
-    add("--seconds", type=float, default=float("inf"), help="start no batch after this long")
+    add("--seconds", type=float, default=float("inf"), help="start no kernel after this long")
+    add("--timeout", type=float, default=300, help="the seconds after which a kernel has hung")
     add("--device", action="append", help="sim, cpu, cuda or interpreter; by default sim and cpu")
     add("--jobs", type=int, default=1, help="processes that run kernels")
-    add("--batch", type=int, default=50, help="kernels for each run of javac and the JVM")
+    add("--batch", type=int, default=25, help="kernels for each run of javac and the JVM")
     add("--reduce", action=argparse.BooleanOptionalAction, default=True)
     add("--out", type=Path, default=Path("build/fuzzer"), help="the folder for failing cases")
     settings = parser.parse_args(arguments)
@@ -76,6 +98,7 @@ def main(arguments=None):
     with ThreadPoolExecutor(settings.jobs) as threads:
         for job in [threads.submit(campaign.work) for _ in range(settings.jobs)]:
             job.result()
+    print(f"In all: {campaign}")
     return 1 if campaign.failed else 0
 
 

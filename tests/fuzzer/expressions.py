@@ -3,7 +3,7 @@
 from functools import partial
 
 from tests.fuzzer.places import displaced, element
-from tests.fuzzer.scope import FLOATS, INTEGERS, PRIMITIVES, Access, Array
+from tests.fuzzer.scope import BOXES, FLOATS, INTEGERS, PRIMITIVES, UNBOXED, Access, Array
 from tests.fuzzer.tree import commas, node
 
 CLASSES = ("Base", "Middle", "Leaf", "Other")
@@ -17,7 +17,11 @@ _EDGES = {
     "Double.MAX_VALUE Double.POSITIVE_INFINITY Double.NEGATIVE_INFINITY",
     "boolean": "true false",
 }
-_BOXES = {type: type.title() for type in PRIMITIVES} | {"int": "Integer", "char": "Character"}
+_DIGESTS = {
+    "String": ("hashCode()", "int"),
+    "AtomicInteger": ("get()", "int"),
+    "AtomicLong": ("get()", "long"),
+}
 
 
 def _library():
@@ -25,19 +29,19 @@ def _library():
     for t in ("int", "long", *FLOATS):
         yield from ((t, f"Math.{name}(#, #)", (t, t)) for name in ("min", "max"))
         yield t, "Math.abs(#)", (t,)
-        yield "int", f"{_BOXES[t]}.compare(#, #)", (t, t)
+        yield "int", f"{BOXES[t]}.compare(#, #)", (t, t)
     for t in ("int", "long"):
         for name in ("bitCount", "numberOfLeadingZeros", "numberOfTrailingZeros", "signum"):
-            yield "int", f"{_BOXES[t]}.{name}(#)", (t,)
+            yield "int", f"{BOXES[t]}.{name}(#)", (t,)
         for name in ("reverse", "reverseBytes", "highestOneBit"):
-            yield t, f"{_BOXES[t]}.{name}(#)", (t,)
-        for name in ("Math.floorDiv", "Math.floorMod", f"{_BOXES[t]}.remainderUnsigned"):
+            yield t, f"{BOXES[t]}.{name}(#)", (t,)
+        for name in ("Math.floorDiv", "Math.floorMod", f"{BOXES[t]}.remainderUnsigned"):
             yield t, f"{name}(#, # | 1)", (t, t)
-        yield t, f"{_BOXES[t]}.rotateLeft(#, #)", (t, "int")
-        yield "int", f"{_BOXES[t]}.compareUnsigned(#, #)", (t, t)
+        yield t, f"{BOXES[t]}.rotateLeft(#, #)", (t, "int")
+        yield "int", f"{BOXES[t]}.compareUnsigned(#, #)", (t, t)
     yield "long", "Math.multiplyHigh(#, #)", ("long", "long")
     for real, whole in zip(FLOATS, ("int", "long"), strict=True):
-        box = _BOXES[real]
+        box = BOXES[real]
         yield real, "Math.fma(#, #, #)", (real,) * 3
         yield real, "Math.signum(#)", (real,)
         yield real, f"({real}) Math.sqrt(#)", (real,)
@@ -54,10 +58,12 @@ _LIBRARY = list(_library())
 def expression(scope, type, depth=2):
     if type == "Base":
         makers = {_variable: 6, _new: 3, _next: 1, _choice: 1 if depth > 0 else 1e-9}
+    elif type not in PRIMITIVES:
+        makers = {_variable: 6, _choice: 1} | scope.program.forms.references
     elif depth <= 0:
         makers = {_variable: 6, literal: 2, _load: 2, field: 1}
     else:
-        makers = _MAKERS
+        makers = _MAKERS | scope.program.forms.primitives
     made = scope.first_of(makers, type, depth - 1)
     made.type = type
     return made
@@ -70,8 +76,37 @@ def leaf(scope, type):
     return made
 
 
-def _values(depth):
-    return leaf if depth < 0 else partial(expression, depth=depth)
+def operand(scope, type, depth):
+    """Make an expression, which below depth 0 is as simple as its type allows."""
+    return leaf(scope, type) if depth < 0 and type in PRIMITIVES else expression(scope, type, depth)
+
+
+def cast(value, type):
+    """Convert a primitive value to any primitive type."""
+    if type == "boolean":
+        return node("#" if value.type == type else "(# > 0)", value)
+    return node(f"(({type}) #)", node("(# ? 1 : 0)", value) if value.type == "boolean" else value)
+
+
+def as_primitive(scope, value):
+    """Make a primitive value that depends on a value of any type, or None for a function."""
+    if value.type in PRIMITIVES:
+        return value
+    if primitive := UNBOXED.get(value.type):
+        return node(f"(({primitive}) #)", value, type=primitive)
+    if value.type.startswith("Cell<"):
+        return as_primitive(scope, node("#.get()", value, type=value.type[len("Cell<") : -1]))
+    if value.type == "Base":
+        _, member, type = scope.program.fields[0]
+    else:
+        member, type = _DIGESTS.get(value.type, (None, None))
+    return member and node(f"#.{member}", value, type=type)
+
+
+def as_long(scope, value):
+    """Make a whole number that keeps all the bits of `as_primitive`, or None for a function."""
+    forms = dict.fromkeys(FLOATS, "Double.doubleToLongBits(#)") | {"boolean": "# ? 1 : 2"}
+    return (value := as_primitive(scope, value)) and node(forms.get(value.type, "#"), value)
 
 
 def literal(scope, type, depth=0):
@@ -97,7 +132,7 @@ def _variable(scope, type, depth):
 
 def _load(scope, type, depth):
     arrays = [array for array in scope.arrays if array.element == type]
-    return arrays and element(scope, scope.pick(*arrays), _values(depth))
+    return arrays and element(scope, scope.pick(*arrays), partial(operand, depth=depth))
 
 
 def _length(scope, type, depth):
@@ -134,10 +169,7 @@ def _unary(scope, type, depth):
 
 
 def _cast(scope, type, depth):
-    if type == "boolean":
-        return None
-    value = expression(scope, scope.any_type(), depth)
-    return node(f"(({type}) #)", node("(# ? 1 : 0)", value) if value.type == "boolean" else value)
+    return type != "boolean" and cast(expression(scope, scope.any_type(), depth), type)
 
 
 def _comparison(scope, type, depth):
@@ -154,11 +186,11 @@ def condition(scope, depth=1):
         name, size = scope.pick(("row", "n / w"), ("col", "w"), ("col", "w"), ("gid", "n"))
         border = scope.pick("> 0", ">= 0", "== 0", f"< {size}", f"!= {size} - 1", f">= {size} - 1")
         return node(f"({displaced(scope, name)} {border})", type="boolean")
-    operand = scope.any_type()
-    x, y = expression(scope, operand, depth), expression(scope, operand, depth - 1)
-    if operand == "boolean":
+    type = scope.any_type()
+    x, y = expression(scope, type, depth), expression(scope, type, depth - 1)
+    if type == "boolean":
         return x
-    if operand in INTEGERS and scope.chance(0.3):
+    if type in INTEGERS and scope.chance(0.3):
         return node(f"((# & #) {scope.pick('==', '!=')} 0)", x, y, type="boolean")
     return node(f"(# {scope.pick('<', '<=', '>', '>=', '==', '!=')} #)", x, y, type="boolean")
 
@@ -197,13 +229,6 @@ def _library_call(scope, type, depth):
         _, template, parameters = scope.pick(*found)
         return node(template, *(expression(scope, p, depth) for p in parameters))
     return None
-
-
-def _boxed(scope, type, depth):
-    box = _BOXES[type]
-    return scope.has("boxes") and node(
-        f"(({type}) ({box}) (Object) #)", expression(scope, type, depth)
-    )
 
 
 def call(scope, type, depth):
@@ -248,21 +273,8 @@ def fits(array, wanted):
     )
 
 
-def _lambda(scope, type, depth):
-    captured = [s.name for s in scope.scalars if s.type == "int" and not s.assignable]
-    captured = [name for name in captured if not name.startswith("i")]  # Counters are not final.
-    if type != "int" or not scope.has("lambdas") or not captured:
-        return None
-    x, y = scope.name("x"), scope.name("x")
-    one, other = f"{x} -> {x} * 3 + {scope.pick(*captured)}", f"{y} -> {y} / {captured[0]}"
-    other = other if scope.risky() else scope.pick("Integer::bitCount", "Math::abs")
-    choice = f"(# ? (IntUnaryOperator) {one} : (IntUnaryOperator) {other})"
-    return node(f"{choice}.applyAsInt(#)", condition(scope, 0), expression(scope, type, depth))
-
-
 def _new(scope, type, depth):
-    values = _values(depth)
-    return node(f"((Base) new {scope.pick(*CLASSES)}(#))", values(scope, "int"))
+    return node(f"((Base) new {scope.pick(*CLASSES)}(#))", operand(scope, "int", depth))
 
 
 def _next(scope, type, depth):
@@ -300,5 +312,5 @@ def _same_array(scope, type, depth):
 
 _MAKERS = {_variable: 3, literal: 0.5, _load: 4, _length: 0.2, _arithmetic: 9, _shift: 2, _unary: 1}
 _MAKERS |= {_cast: 3, _comparison: 12, _choice: 2, _switch: 0.3, _side_effect: 0.5, call: 4}
-_MAKERS |= {_library_call: 1, _boxed: 0.7, _virtual_call: 3, _lambda: 0.5, field: 3}
+_MAKERS |= {_library_call: 1, _virtual_call: 3, field: 3}
 _MAKERS |= {_object_test: 3, _same_array: 0.3}

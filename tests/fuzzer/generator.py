@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
-from tests.fuzzer.expressions import CLASSES, expression
+from tests.fuzzer.boxes import boxes, generics
+from tests.fuzzer.expressions import CLASSES, as_long, expression
+from tests.fuzzer.functions import functions
 from tests.fuzzer.scope import (
     FEATURES,
-    FLOATS,
+    NAME,
     SLOTS,
     Access,
     Array,
@@ -17,12 +19,15 @@ from tests.fuzzer.scope import (
     Scalar,
     Scope,
 )
+from tests.fuzzer.sharing import atomics, statics, with_publication
 from tests.fuzzer.statements import declare, statements
+from tests.fuzzer.strings import strings
 from tests.fuzzer.tree import Node, commas, node, statement
 
-NAME = "$Name$"  # Stands for the class's name.
-
 _SUPERCLASSES = dict(zip(CLASSES, (None, "Base", "Middle", "Base"), strict=True))
+# In order: a cell can hold a box or a string, and a function can take any of these.
+_EXTENSIONS = {"boxes": boxes, "strings": strings, "generics": generics, "lambdas": functions}
+_EXTENSIONS |= {"atomics": atomics, "statics": statics}
 _SUPPORT = {
     "noise": """
 static long noise(long x) {
@@ -61,6 +66,9 @@ def generate(seed):
     rng = random.Random(seed)
     share = rng.choice((0.1, 0.1, 0.3, 0.6))
     features = {f for f in FEATURES if rng.random() < (0.65 if f in FEATURES[:3] else share)}
+    share = rng.choice((0, 0.3, 0.5, 0.8))
+    features |= {feature for feature in _EXTENSIONS if rng.random() < share}
+    features |= {"boxes"} if features & {"lambdas", "generics"} else set()
     risk, width = rng.choice((0, 0.01, 0.04, 0.1, 0.2)), rng.choice((1, 3, 5, 8, 16))
     size = rng.choice((1, 7, 32, 37, 64, 70))
     if rng.random() < 0.25:  # A matrix, whose rows can fill gangs of lanes and be cut into tiles.
@@ -84,7 +92,11 @@ def _options(rng):
 
 
 def _case(scope):
+    program = scope.program
     members = _classes(scope) if scope.has("objects") else []
+    for feature, extend in _EXTENSIONS.items():
+        if scope.has(feature):
+            program.forms |= extend(scope)
     arrays, setup = _arguments(scope)
     table = Array("TABLE", "int", Access.READ, 5, 5)
     members.append(node("static final int[] TABLE = {3, -1, 0, 1 << 31, 7};\n", needed_by="TABLE"))
@@ -97,8 +109,14 @@ def _case(scope):
     scalars += [Scalar(name, "int", False, high) for name, high in small.items()]
     types = {s.name: s.type for s in scalars} | {a.name: f"{a.element}[]" for a in arrays}
     types |= {"rows": "int[][]", "grid": "double[][]"}
+    types |= {"hits": f"{program.hit_type}[]", "totals": "long[]"}
+    values["hits"] = f"new {program.hit_type}[] {{1, 0, 127, 0, 0, 64, 93, 5}}"
+    values["totals"] = f"new long[{len(program.publications)}]"
     parameters = [node(f"{type} {name}, ", needed_by=name) for name, type in types.items()]
     arguments = [node(f"{values.get(name, name)}, ", needed_by=name) for name in types]
+    kernel = with_publication(scope, _kernel(scope.plus(*scalars, *arrays)))
+    program.support(**_SUPPORT)
+    imports = sorted(set(program.imports))
     return node(
         f"""#public class {NAME} {{
 public static final int RANGE = {scope.program.range};
@@ -111,13 +129,13 @@ public static Object[] args() {{
 }}
 #}}
 """,
-        node("import java.util.function.IntUnaryOperator;\n\n", needed_by="IntUnaryOperator"),
+        [node(f"import {name};\n", needed_by=name.rpartition(".")[2]) for name in imports],
         members,
         parameters,
-        _kernel(scope.plus(*scalars, *arrays)),
+        kernel,
         setup,
         arguments,
-        [node(text, needed_by=name) for name, text in _SUPPORT.items()],
+        program.members,
     )
 
 
@@ -134,18 +152,11 @@ def _kernel(scope):
         body.append(declaration)
         scope = scope.plus(variable)
     made, scope = statements(scope, scope.pick(3, 5, 8, 12, 20))
-    outcomes = [s for s in scope.scalars if s.assignable and s.name.startswith("v")]
-    return [*body, *made, *(_outcome(scope, k, scalar) for k, scalar in enumerate(outcomes))]
-
-
-def _outcome(scope, number, scalar):
-    """Adds a variable to the array `out`, so that it is not dead."""
-    if scalar.type == "Base":
-        _, name, type = scope.program.fields[0]
-        scalar = Scalar(f"{scalar.name}.{name}", type)
-    forms = dict.fromkeys(FLOATS, "Double.doubleToLongBits(#)") | {"boolean": "# ? 1 : 2"}
-    value = node(forms.get(scalar.type, "#"), node(scalar.name, type=scalar.type))
-    return statement(f"out[{number % SLOTS} * n + gid] += #;", value)
+    outcomes = [s for s in scope.scalars if s.name.startswith("v")]
+    values = [as_long(scope, node(scalar.name, type=scalar.type)) for scalar in outcomes]
+    for number, value in enumerate(filter(None, values)):  # So that no variable is dead.
+        made.append(statement(f"out[{number % SLOTS} * n + gid] += #;", value))
+    return [*body, *made]
 
 
 def _datum(type, index):
@@ -179,11 +190,14 @@ def _arguments(scope):
         elif scope.risky() and scope.chance(0.3):
             value, fill = "null", ""
         arrays.append(array)
+        if value == f"new {type}[{array.longest}]":
+            scope.program.intact.append(array)
         setup.append(node(f"{array.element}[] {name} = {value};\n{fill}", needed_by=name))
     rows = "for (int k = 0; k < RANGE; k++) rows[k] = new int[3 + k % 4];"
     grid = "{{1, 2, 0.5}, {-0.0, 4, 1e30, 7}, {real(1), real(2), real(3), 8, 9, 10}}"
     setup.append(node(f"int[][] rows = new int[RANGE][];\n{rows}\n", needed_by="rows"))
     setup.append(node(f"double[][] grid = {grid};\n", needed_by="grid"))
+    scope.program.intact.append(out)
     return [*arrays, out], setup
 
 
@@ -205,7 +219,7 @@ def _declarations(parameters):
 
 def _helper(scope, arrays):
     program, name = scope.program, scope.name("f")
-    types = program.types + ["Base"] * 3 * scope.has("objects")
+    types = program.types + ["Base"] * 3 * scope.has("objects") + program.references
     result = scope.pick(*program.types, "void", "void")
     parameters = [Scalar(scope.name("p"), scope.pick(*types)) for _ in range(scope.pick(1, 2, 5))]
     if result == "void" or scope.chance(0.5):

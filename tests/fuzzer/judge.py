@@ -4,6 +4,7 @@ import faulthandler
 import json
 import multiprocessing
 import os
+import subprocess
 import tempfile
 import traceback
 from concurrent.futures import ProcessPoolExecutor
@@ -15,7 +16,7 @@ from unittest import mock
 import graal_py
 from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE
-from tests.fuzzer.generator import NAME
+from tests.fuzzer.scope import NAME
 from tests.support.comparison import differences
 from tests.support.graphs import verifying
 from tests.support.oracle import Recording, record
@@ -29,7 +30,7 @@ class Fault:
 
 
 def examine(folder, name, options, devices):
-    """The first fault of one recorded case, or None."""
+    """Return the first fault of one recorded case, or None."""
     recording = Recording(json.loads((folder / f"{name}.json").read_text()))
     device, options = None, dict(options)
     variables = {POLICY_VARIABLE: options.pop("specialize", "auto"), "GRAAL_PY_NO_CACHE": "1"}
@@ -55,7 +56,7 @@ def _with_deadline(seconds, function, *arguments):
 
 
 class Judge:
-    """Kernels run in a process of their own, so that a crash or a hang is one more fault."""
+    """Runs kernels in a process of their own, so that a crash or a hang is one more fault."""
 
     def __init__(self, seconds=300, examine=examine):
         self._seconds = seconds
@@ -70,15 +71,27 @@ class Judge:
             self._process.shutdown()
 
     def faults(self, trials, devices):
-        """A Fault or None for each (source, options). One javac and one JVM serve them all."""
+        """Yield a Fault or None for each (source, options). One javac and one JVM serve all."""
         with tempfile.TemporaryDirectory() as directory:
             folder = Path(directory)
             files = [folder / f"Trial{number}.java" for number in range(len(trials))]
             for file, (source, _) in zip(files, trials, strict=True):
                 file.write_text(source.replace(NAME, file.stem))
-            record(find_jdk(), files, folder, "-nowarn", "-Xlint:none")
+            try:
+                record(find_jdk(), files, folder, "-nowarn", "-Xlint:none")
+            except (graal_py.CompileError, subprocess.CalledProcessError) as error:
+                yield from self._without_invalid(trials, devices, error)
+                return
             for file, (_, options) in zip(files, trials, strict=True):
                 yield self._fault(folder, file.stem, options, devices)
+
+    def _without_invalid(self, trials, devices, error):
+        """Halve the trials until one that javac or the JVM rejects is alone, and costs no other."""
+        if len(trials) == 1:
+            yield Fault(None, "invalid case", f"The fuzzer itself is at fault: {error}")
+        else:
+            yield from self.faults(trials[: len(trials) // 2], devices)
+            yield from self.faults(trials[len(trials) // 2 :], devices)
 
     def _fault(self, *arguments):
         if self._process is None:
@@ -87,7 +100,11 @@ class Judge:
             self._process = ProcessPoolExecutor(1, context, max_tasks_per_child=500)
         try:
             job = self._process.submit(_with_deadline, self._seconds, self._examine, *arguments)
-            return job.result()
+            fault = job.result()
         except BrokenProcessPool:
             self._process = None
             return Fault(None, "crash or hang", "the Python stack is on standard error")
+        if fault and fault.kind.startswith(graal_py.DeviceError.__name__):
+            self._process.shutdown()  # After a bad address, a GPU fails every later launch.
+            self._process = None
+        return fault

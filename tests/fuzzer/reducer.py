@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from tests.fuzzer.scope import BOXES
 from tests.fuzzer.tree import STATEMENT, Node, render
 
 _BATCH = 24  # Starting javac costs as much as trying a dozen small kernels.
@@ -14,11 +15,13 @@ _SIMPLEST = {
     "double": ["1.0"],
     "Base": ["new Base(1)"],
     **{type: [f"(({type}) 1)"] for type in ("byte", "short", "char")},
+    "String": ['"a"'],
 }
+_SIMPLEST |= {box: [f"(({box}) {text})" for text in _SIMPLEST[type]] for type, box in BOXES.items()}
 
 
-def reduce(sample, fails):
-    """The smallest source and options found. `fails` maps a list of such pairs to booleans."""
+def reduce(sample, fails, has_time=lambda: True):
+    """Return the smallest source and options found. `fails` maps a list of such to booleans."""
     options = _fewer_options(render(sample.tree)[0], sample.options, fails)
     edits, tried = {}, set()
 
@@ -27,7 +30,7 @@ def reduce(sample, fails):
         verdicts = fails([(source, options) for _, source in sources])
         return [each for (each, _), verdict in zip(sources, verdicts, strict=True) if verdict]
 
-    while batch := list(islice(_steps(sample.tree, edits, tried), _BATCH)):
+    while has_time() and (batch := list(islice(_steps(sample.tree, edits, tried), _BATCH))):
         good = [candidate.popitem() for candidate in failing(edits | dict([s]) for s in batch)]
         if len(good) > 1:  # Steps that work alone mostly work together.
             merged = [edits | dict(reversed(good[:n])) for n in range(len(good), 1, -1)]
@@ -52,13 +55,13 @@ def _text(node):
 
 
 def _steps(tree, edits, tried):
-    """New (node, replacement) pairs that give valid, shorter sources; the largest nodes first."""
+    """Yield new (node, replacement) pairs that give valid, shorter sources, large nodes first."""
     source, nodes = render(tree, edits)
     nodes = [node for node in nodes if node.type]
     nodes.sort(key=lambda node: (node.type != STATEMENT, -len(_text(node))))
     for node in nodes:
         inner = [each for each in node.descendants(edits) if each.type == node.type]
-        for replacement in [*(Node([text]) for text in _SIMPLEST[node.type]), *inner[:4]]:
+        for replacement in [*(Node([text]) for text in _SIMPLEST.get(node.type, ())), *inner[:4]]:
             if (key := (node, _text(replacement))) not in tried:
                 found = render(tree, edits | {node: replacement})
                 if found and len(found[0]) < len(source):

@@ -5,13 +5,18 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import count
 
+from tests.fuzzer.tree import node
+
 INTEGERS = ("int", "long", "byte", "short", "char")
 FLOATS = ("float", "double")
 PRIMITIVES = (*INTEGERS, *FLOATS, "boolean")
+BOXES = {type: type.title() for type in PRIMITIVES} | {"int": "Integer", "char": "Character"}
+UNBOXED = {box: type for type, box in BOXES.items()}
+NAME = "$Name$"  # Stands for the class's name.
 # A program may also be "uniform", which keeps all its work-items on the same path.
 FEATURES = (
     *("narrow", "floats", "branches", "switches", "calls", "recursion", "new arrays", "matrices"),
-    *("objects", "lambdas", "throw", "catch", "boxes"),
+    *("objects", "throw", "catch"),
 )
 MAX_TRIPS = 120  # How often one work-item may run a statement.
 SLOTS = 8  # The elements that a work-item owns in an output array.
@@ -55,6 +60,18 @@ class Method:
     trips: int
 
 
+@dataclass(frozen=True)
+class Forms:
+    """The makers that a feature adds, with their weights. A maker gives None if it cannot serve."""
+
+    primitives: dict = field(default_factory=dict)  # Of expressions that have a primitive type.
+    references: dict = field(default_factory=dict)
+    statements: dict = field(default_factory=dict)
+
+    def __or__(self, other):
+        return Forms(*(vars(self)[name] | makers for name, makers in vars(other).items()))
+
+
 @dataclass
 class Program:
     """Each program has its own mix of features, so that rare combinations get their turn."""
@@ -67,8 +84,22 @@ class Program:
     methods: list = field(default_factory=list)
     virtuals: list = field(default_factory=list)
     fields: list = field(default_factory=list)
+    forms: Forms = field(default_factory=Forms)
+    references: list = field(default_factory=list)  # The types that variables may have.
+    interfaces: dict = field(default_factory=dict)  # The functional ones, by their types.
+    imports: list = field(default_factory=list)
+    members: list = field(default_factory=list)  # Those of the class that follow the kernel.
+    shared: list = field(default_factory=list)  # The fields of the class `Shared`.
+    publications: list = field(default_factory=list)  # What the last work-item does with them.
+    intact: list = field(default_factory=list)  # The arguments that are neither null nor short.
+    hit_type: str = "int"  # That of the elements of `hits`, which all work-items update.
     serials: count = field(default_factory=count)
     most_trips: int = 1  # In the method being generated.
+
+    def support(self, **members):
+        """Add members to the class, each of which appears only if something mentions its name."""
+        known = {member.needed_by for member in self.members}
+        self.members += [node(text, needed_by=n) for n, text in members.items() if n not in known]
 
     @property
     def types(self):
@@ -82,7 +113,7 @@ class Scope:
     program: Program
     scalars: tuple = ()
     arrays: tuple = ()
-    result: str = "void"
+    result: str | None = "void"  # None in a lambda, whose statements the reducer may move out.
     loops: tuple = ()  # Their labels.
     trips: int = 1
     catching: bool = False

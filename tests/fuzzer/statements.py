@@ -13,7 +13,7 @@ from tests.fuzzer.expressions import (
     literal,
 )
 from tests.fuzzer.places import element
-from tests.fuzzer.scope import INTEGERS, SLOTS, Access, Array, Scalar
+from tests.fuzzer.scope import INTEGERS, PRIMITIVES, SLOTS, Access, Array, Scalar
 from tests.fuzzer.tree import STATEMENT, commas, node, statement
 
 _CAUGHT = (
@@ -35,7 +35,7 @@ def statements(scope, size):
             made.append(declaration)
             scope = scope.plus(variable)
         else:
-            made.append(scope.first_of(_SIMPLE))
+            made.append(scope.first_of(_SIMPLE | scope.program.forms.statements))
     return made, scope
 
 
@@ -44,7 +44,7 @@ def _block(scope, size):
 
 
 def declare(scope):
-    makers = {_scalar: 5, _object: 3, _new_array: 2, _row: 1, _alias: 0.5}
+    makers = {_scalar: 5, _object: 3, _reference: 5, _new_array: 2, _row: 1, _alias: 0.5}
     name = scope.name("v")
     type, value, variable = scope.first_of(makers, name)
     return statement(f"{type} {name} = #;", value, declares=(name,)), variable
@@ -52,11 +52,24 @@ def declare(scope):
 
 def _scalar(scope, name):
     type = scope.any_type()
-    return type, expression(scope, type), Scalar(name, type)
+    return type, expression(scope, type), Scalar(name, type, _is_assignable(scope))
+
+
+def _reference(scope, name):
+    if not scope.program.references:
+        return None
+    type = scope.pick(*scope.program.references)
+    return type, expression(scope, type), Scalar(name, type, _is_assignable(scope))
+
+
+def _is_assignable(scope):
+    """Leave some variables final in effect, so that lambdas can capture them."""
+    return not scope.has("lambdas") or scope.chance(0.6)
 
 
 def _object(scope, name):
-    return scope.has("objects") and ("Base", expression(scope, "Base"), Scalar(name, "Base"))
+    variable = Scalar(name, "Base", _is_assignable(scope))
+    return scope.has("objects") and ("Base", expression(scope, "Base"), variable)
 
 
 def _new_array(scope, name):
@@ -98,7 +111,7 @@ def _alias(scope, name):
 
 def _assign(scope, place, type):
     value = expression(scope, type, scope.pick(1, 2, 2, 3))
-    if type == "Base" or scope.chance(0.35):
+    if type not in PRIMITIVES or scope.chance(0.35):
         return statement("# = #;", place, value)
     if type == "boolean":
         return statement(f"# {scope.pick('^', '|', '&')}= #;", place, value)
@@ -180,7 +193,7 @@ def _jump(scope):
     jumps = [f"{word} {label};" for label in scope.loops for word in ("break", "continue")]
     if scope.has("throw") and scope.risky():
         jumps = [node("throw new Problem(#);", leaf(scope, "int"))]
-    elif scope.chance(0.2):
+    elif scope.result and scope.chance(0.2):
         value = "" if scope.result == "void" else node(" #", expression(scope, scope.result, 1))
         jumps.append(node("return#;", value))
     return jumps and statement("if (#) #", condition(scope), scope.pick(*jumps))

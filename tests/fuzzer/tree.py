@@ -16,9 +16,10 @@ class Node:
     type: str | None = None  # Of an expression, or STATEMENT. Nodes of one type are exchangeable.
     declares: tuple = ()
     needed_by: str | None = None  # A name. The node is left out if nothing else mentions that.
+    is_sealed: bool = False  # What is inside is free of races only there, and is never moved out.
 
     def descendants(self, edits):
-        for part in self.parts:
+        for part in () if self.is_sealed else self.parts:
             if isinstance(part, Node):
                 yield (part := _resolve(part, edits))
                 yield from part.descendants(edits)
