@@ -50,6 +50,8 @@ def _counter(scope):
     )
 
     def update(scope):
+        if not scope.affords(6):  # A contended update may retry once for each work-item.
+            return None
         call = scope.pick(*calls).replace("@", "# & 1, " * is_array)
         index = [leaf(scope, "int")] * is_array
         return statement(f"Shared.{name}.{call};", *index, expression(scope, type))
