@@ -39,7 +39,7 @@ class JDK:
 
 
 def find_jdk(home: str | os.PathLike[str] | None = None) -> JDK:
-    """The JDK at `home`, else at JAVA_HOME, else that of the `java` on PATH."""
+    """Return the JDK at `home`, else at JAVA_HOME, else that of the `java` on PATH."""
     if home := home or os.environ.get("JAVA_HOME"):
         path = Path(home).absolute()
     elif java := shutil.which("java"):

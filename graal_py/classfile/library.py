@@ -20,7 +20,10 @@ def build_library(home: Path, output: Path, jdk: JDK, needs: Sequence[Path]) -> 
 
 
 def library_classes(home: Path, jdk: JDK, needs: Sequence[Path] = ()) -> Path:
-    """A wheel has the classes and no sources. A checkout builds them when the sources change."""
+    """Return the folder of a library's classes.
+
+    A wheel has the classes and no sources. A checkout builds them when the sources change.
+    """
     if not (home / "src").is_dir():
         return home / "classes"
     import hashlib  # These two load slowly, and a wheel needs neither.

@@ -64,5 +64,8 @@ def apply_patch(file: ClassFile, patch: ClassFile) -> None:
 
 
 def _without_lines(read_code: Callable[[], Code]) -> Code:
-    """In a stack trace, a patch looks like the native method that it usually replaces."""
+    """Read a patch's code without its line numbers.
+
+    In a stack trace it then looks like the native method that it usually replaces.
+    """
     return replace(read_code(), lines=[])

@@ -1,4 +1,4 @@
-"""`graal-py compile`."""
+"""The `graal-py compile` command prints a method's HSAIL, or another stage."""
 
 from __future__ import annotations
 

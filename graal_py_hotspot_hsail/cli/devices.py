@@ -1,4 +1,4 @@
-"""`graal-py devices`."""
+"""The `graal-py devices` command lists the devices."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ class HSAILLaunch:
         self._record: Array | None = None
 
     def parse(self, words: Sequence[str], arrays: ArrayReader) -> list[tuple[str, object]]:
-        """What graal-py adds to a kernel's parameters may be left out."""
+        """Read the kernel's arguments. Those that graal-py adds to Java's may be left out."""
         parameters = self._kernel.parameters
         names = {parameter.name for parameter in parameters}
         if len(words) != len(parameters):
@@ -116,7 +116,7 @@ class HSAILLaunch:
 
 
 def _element_type(kernel: Function, pointer: str) -> Type | None:
-    """The type of the last access through a kernarg, following its value down the text."""
+    """Return the type of the last access through a kernarg, following its value down the text."""
     holders: set[Register] = set()
     found = None
     for instruction in (s for s in kernel.body if isinstance(s, Instruction)):

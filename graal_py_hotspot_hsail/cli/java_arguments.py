@@ -1,4 +1,4 @@
-"""From a command line's words to the arguments of a Java kernel."""
+"""Turns a command line's words into the arguments of a Java kernel."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class JavaArguments:
     def parse(
         self, method: JavaMethod, work_items: str, words: Sequence[str]
     ) -> tuple[object, list[tuple[str, object]]]:
-        """The first argument of `launch`, and the others with their names."""
+        """Return the first argument of `launch`, and the others with their names."""
         *declared, (item, _) = zip(method.parameters, method.parameter_names, strict=True)
         if len(words) != len(declared):
             wanted = ", ".join(f"{source_name(type)} {name}" for type, name in declared)
@@ -96,7 +96,7 @@ def work_item_count(text: str) -> int:
 
 
 def _parse_string(text: str) -> str:
-    """Quotes are needed only around what would otherwise mean something else."""
+    """Read a String, which needs quotes only if it would otherwise mean something else."""
     try:
         return str(json.loads(text)) if text.startswith('"') else text
     except ValueError:
@@ -104,7 +104,7 @@ def _parse_string(text: str) -> str:
 
 
 def _parse_untyped(text: str) -> object:
-    """For a parameter such as Object, where the literal's own form decides."""
+    """Read the argument for a parameter such as Object, whose type the literal's form decides."""
     try:
         value = json.loads(text)
     except ValueError:

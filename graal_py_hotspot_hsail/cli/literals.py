@@ -1,4 +1,4 @@
-"""A kernel's arguments as a command line spells them. The parameter's type says what to expect."""
+"""Reads numbers and arrays from a command line. The parameter's type says what to expect."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def _parse_float(text: str, dtype: np.dtype[Any], name: str) -> np.generic:
 
 
 def split_items(text: str) -> list[str]:
-    """At the commas that are in no brackets and no quotes."""
+    """Split a text at the commas that are in no brackets and no quotes."""
     items, depth = [""], 0
     for piece in _PIECE.findall(text):
         depth += (piece in "([") - (piece in ")]")
@@ -72,7 +72,7 @@ def split_items(text: str) -> list[str]:
 
 
 def list_items(text: str, name: str) -> list[str]:
-    """Two or more need no brackets, which some shells would expand."""
+    """Return a list's items. Two or more need no brackets, which some shells would expand."""
     if len(items := split_items(text)) > 1:
         return items
     if not (text.startswith("[") and text.endswith("]")):
@@ -98,7 +98,7 @@ class ArrayReader:
         return array.astype(array.dtype.newbyteorder("="), order="C", copy=False)
 
     def read(self, text: str, dtype: np.dtype[Any], dimensions: int, name: str) -> Any:
-        """An array, None, or for rows of different lengths a list of those."""
+        """Read an array or a null. Rows of different lengths give a list of those."""
         if text == "null":
             return None
         if text.lower().endswith(".npy"):

@@ -29,13 +29,13 @@ _SIZE_SHIFTS = {"k": 10, "m": 20, "g": 30}
 
 @dataclass(frozen=True)
 class ClassOptions:
-    """Where classes come from."""
+    """The flags that say where classes come from."""
 
     classpath: list[str]
     jdk: str | None
 
     def loader(self, target: str, options: Options) -> Callable[[], VirtualMachine]:
-        """Makes any number of virtual machines, and runs javac at most once."""
+        """Return a function that makes virtual machines, having run javac at most once."""
         found = find_target(target, self.classpath, find_jdk(self.jdk))
         return partial(VirtualMachine, found, None, self.jdk, options)
 
@@ -43,12 +43,12 @@ class ClassOptions:
         return VirtualMachine(target, self.classpath, self.jdk, options)
 
     def files(self, target: str) -> list[Path]:
-        """What a command reads, and so must not write."""
+        """Return the files that a command reads, and so must not write."""
         return [Path(target), *map(Path, self.classpath)]
 
 
 def byte_size(text: str) -> int:
-    """As for the JVM's -Xmx: `512m`, `2g`."""
+    """Read a size in the form of the JVM's -Xmx, such as `512m` or `2g`."""
     shift = _SIZE_SHIFTS.get(text[-1:].lower(), 0)
     digits = text[:-1] if shift else text
     if not digits.isdecimal() or not int(digits):

@@ -1,4 +1,4 @@
-"""Where results go. A file is replaced in one step, or not at all."""
+"""Writes a command's results. A file is replaced in one step, or not at all."""
 
 from __future__ import annotations
 
@@ -22,7 +22,10 @@ def is_standard_output(path: Path | None) -> bool:
 
 
 def refuse_to_overwrite(path: Path | None, inputs: Iterable[Path]) -> None:
-    """Any Java file may be an input, since classes are found as the compiler comes to them."""
+    """Raise a usage error if the output file is one of the inputs.
+
+    Any Java file may be an input, since classes are found as the compiler comes to them.
+    """
     if path is None or not path.is_file():
         return
     # os.path.exists answers False for an argument that is too long to be a file's name.

@@ -1,4 +1,4 @@
-"""What `run` shows and saves of a launch's arguments."""
+"""Summarises and saves the arguments of a launch, for `graal-py run`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _MAX_DEPTH = 3  # Of objects within objects, which may form cycles.
 
 
 def collect_arrays(arguments: Iterable[tuple[str, object]]) -> dict[str, Array]:
-    """The arrays, the rows of ragged ones and the fields of objects, by their paths."""
+    """Return the arrays, the rows of ragged ones and the fields of objects, by their paths."""
     found: dict[str, Array] = {}
     for name, value in arguments:
         if not isinstance(value, np.generic | str):
@@ -62,7 +62,7 @@ def summarize(name: str, array: Array) -> str:
 
 
 def save(arrays: dict[str, Array], stream: BinaryIO) -> None:
-    """As `np.savez`, which would take a parameter named `file` for its own."""
+    """Write an .npz file. `np.savez` would take an array named `file` for its own parameter."""
     with zipfile.ZipFile(stream, "w") as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:

@@ -1,4 +1,4 @@
-"""`graal-py run`."""
+"""The `graal-py run` command compiles a kernel and launches it."""
 
 from __future__ import annotations
 

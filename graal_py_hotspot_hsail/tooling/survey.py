@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,7 +20,7 @@ from graal_py.classfile.target import (
     find_target,
     is_jar,
 )
-from graal_py.errors import CompileError
+from graal_py.errors import CompileError, warn_caller
 from graal_py.float_mode import in_default_float_mode
 from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
@@ -127,7 +126,7 @@ def methods(
     if is_collection(target):
         listed, errors = methods_in_collection(Path(target), classpath, jdk, settings)
         for error in errors:
-            warnings.warn(f"skipped a class: {error}", stacklevel=2)
+            warn_caller(f"skipped a class: {error}")
         return listed
     found = find_target(target, classpath, found_jdk)
     return methods_in_class(partial(VirtualMachine, found, None, jdk, settings))

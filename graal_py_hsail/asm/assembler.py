@@ -1,4 +1,4 @@
-"""HSAILAssembler: prints a module as HSAIL 1.0 text."""
+"""Prints a module as HSAIL 1.0 text."""
 
 from __future__ import annotations
 
@@ -116,7 +116,10 @@ def _statement(statement: Statement) -> Iterator[str]:
 
 
 def _annotated(instruction: Instruction) -> str:
-    """Float constants are printed as bits, which is exact; a comment gives their values."""
+    """Format an instruction, with a comment that gives the values of its float constants.
+
+    The constants themselves are printed as bits, which is exact.
+    """
     text = format_instruction(instruction)
     if "0F" not in text and "0D" not in text:
         return text

@@ -58,7 +58,10 @@ class Segment(StrEnum):
 
 
 class Comparison(StrEnum):
-    """The first six are false when an operand is NaN; those ending in U are then true."""
+    """The relation that `cmp` tests.
+
+    The first six are false when an operand is NaN; those ending in U are then true.
+    """
 
     EQ = auto()
     NE = auto()
@@ -160,7 +163,7 @@ _ACCESS = ("segment", "align", "vector")
 
 
 class Opcode(Enum):
-    """`call` is not here: with its argument block it is a statement of its own."""
+    """The supported instructions, but for `call`, which is a statement of its own."""
 
     ADD = OpcodeSpec("add", BINARY, INTEGERS + FLOATS)
     SUB = OpcodeSpec("sub", BINARY, INTEGERS + FLOATS)

@@ -38,7 +38,7 @@ class Immediate:
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`[variable][register + offset]`. The variable's name keeps its `&` or `%`."""
+    """An address, `[variable][register + offset]`. The variable's name keeps its `&` or `%`."""
 
     variable: str | None = None
     register: Register | None = None
@@ -54,7 +54,7 @@ class Vector:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """As a statement it marks a place, and as an operand it names one."""
+    """A label marks a place as a statement, and names one as an operand."""
 
     name: str
 
@@ -111,7 +111,7 @@ class Instruction:
         return roles + (Role.SOURCE,) * self.atomic.source_count if self.atomic else roles
 
     def type_of(self, role: Role) -> Type:
-        """The type of an operand's register or constant."""
+        """Return the type of an operand's register or constant."""
         match role:
             case Role.SOURCE_U32 | Role.DIMENSION:
                 return Type.U32
@@ -226,7 +226,7 @@ class Function:
 
 @dataclass
 class Module:
-    """Always of the full profile and the large machine model, and rounding to nearest."""
+    """An HSAIL module, which has the full profile and the large model, and rounds to nearest."""
 
     name: str
     variables: list[Variable] = field(default_factory=list)

@@ -181,7 +181,7 @@ class _InSlot:
         lanes.slots[self._cell.slot] = whole.simplified()
 
     def _bytes(self, lanes: Lanes) -> tuple[Patchwork, tuple[Value, Value]]:
-        """A copy of the cell, and the index in it of the bytes that each lane accesses."""
+        """Return a copy of the cell, and the index in it of the bytes that each lane accesses."""
         (variable, extent, slot), access = self._cell, self._access
         count, width, offset = len(lanes.work_items), access.dtype.itemsize, self._offset(lanes)
         if np.any(wild := np.int64(offset) + width > variable.size):

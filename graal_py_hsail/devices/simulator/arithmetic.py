@@ -63,7 +63,7 @@ def _multiply_high(x: Value, y: Value) -> Value:
 
 
 def _minimum(x: Value, y: Value) -> Value:
-    """A NaN loses to any number, and -0 is below +0."""
+    """Return the lesser operand. A NaN loses to any number, and -0 is below +0."""
     if x.dtype.kind != "f":
         return np.minimum(x, y)
     return _select((x < y) | (y != y) | (x == y) & np.signbit(x), x, y)
@@ -80,7 +80,7 @@ def _shift_count(x: Value, count: Value) -> Value:
 
 
 def _first_bit(x: Value) -> Value:
-    """How many bits precede the first that is set, or that differs from the sign; else -1."""
+    """Count the bits before the first that is set, or that differs from the sign; else -1."""
     width = 8 * x.itemsize
     smeared = _unsigned(x ^ x >> width - 1) if x.dtype.kind == "i" else x
     for shift in (1, 2, 4, 8, 16, 32):
@@ -172,7 +172,10 @@ _ROUND: dict[Rounding, Operation] = {
 
 
 def operation_of(instruction: Instruction) -> Operation:
-    """Takes operands of the instruction's types, and gives its result as a register holds it."""
+    """Return the function that an instruction computes.
+
+    It takes operands of the instruction's types, and gives its result as a register holds it.
+    """
     type = instruction.type_of(instruction.roles[0])
     if instruction.comparison:
         return _comparison(_COMPARE[instruction.comparison], type)

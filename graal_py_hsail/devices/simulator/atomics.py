@@ -61,7 +61,7 @@ def _update_many(combine: np.ufunc | None, memory: Value, index: Value, source: 
 
 
 def _compare_and_swap(memory: Value, index: Value, expected: Value, new: Value) -> Value:
-    """The lanes that would leave their word as it is go first.
+    """Compare and swap for all lanes. Those that would leave their word as it is go first.
 
     Of the others, the first at each address succeeds, and the rest fail on what it wrote.
     """

@@ -64,11 +64,14 @@ class Batch:
         self.frame_base, self._stack_top = outer, frame.base
 
     def current_group_size(self, ids: Value) -> Value:
-        """The last work-group of the grid may be partial."""
+        """Return the size of each work-item's group. The last of the grid may be partial."""
         return np.minimum(self.dispatch.grid_size - (ids - ids % self.group_size), self.group_size)
 
     def barrier(self, work_items: Indices) -> None:
-        """Lanes that can meet have met before any of them goes on, so there is no need to wait."""
+        """Check that whole work-groups have reached a barrier.
+
+        Lanes that can meet have met before any of them goes on, so there is no need to wait.
+        """
         groups = work_items // self.group_size
         groups -= groups[0]
         present, expected = np.bincount(groups)[groups], self.current_group_size(work_items)

@@ -1,4 +1,4 @@
-"""The simulator as a device: cuts a launch into batches."""
+"""Implements the `sim` device, which cuts a launch into batches."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Simulator(Device):
         os.register_at_fork(after_in_child=self._end_turn)
 
     def _end_turn(self) -> None:
-        """That of a thread which a fork has left behind."""
+        """Release the lock if a fork has left behind the thread that held it."""
         if self._lock.locked():
             self._lock.release()
 

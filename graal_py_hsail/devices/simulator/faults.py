@@ -1,4 +1,4 @@
-"""What a work-item did wrong, on its way from the check that saw it to the scheduler's report."""
+"""Describes what a work-item did wrong, for the scheduler to report."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from graal_py_hsail.asm.module import Call, Instruction
 
 
 class Fault(Exception):
-    """`lane` is the culprit's place among the lanes that ran the instruction."""
+    """A failed check. `lane` is the culprit's place among the lanes that ran the instruction."""
 
     def __init__(self, message: str, lane: int = 0) -> None:
         super().__init__(message)

@@ -38,14 +38,14 @@ def fma(a: Value, b: Value, c: Value) -> Value:
 
 
 def _two_sum(a: Value, b: Value) -> tuple[Value, Value]:
-    """The rounded sum and its exact error, by Knuth's method."""
+    """Return the rounded sum and its exact error, by Knuth's method."""
     total = a + b
     share = total - a
     return total, (a - (total - share)) + (b - share)
 
 
 def _product_error(a: Value, b: Value, product: Value) -> Value:
-    """By Dekker's method: halves of 26 bits multiply exactly."""
+    """Return a product's exact error, by Dekker's method: halves of 26 bits multiply exactly."""
     (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
     return a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
 

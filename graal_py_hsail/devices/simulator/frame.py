@@ -28,7 +28,7 @@ SLOT_SEGMENTS = (Segment.SPILL, Segment.ARG)
 
 
 class Element(NamedTuple):
-    """What an `ld` or `st` moves, or one element of its vector, and the bytes' constant offsets."""
+    """A value that an `ld` or `st` moves, with the constant offsets of its bytes."""
 
     operand: Operand
     extent: range
@@ -75,17 +75,20 @@ class SlotFrame:
         return self._slot(register, 8 if register.kind is RegisterKind.D else 4)
 
     def _whole(self, variable: Variable, call: Call | None) -> Cell:
-        """Argument blocks share slots, apart from those of the parameters that they may shadow."""
+        """Return the cell that holds all of a variable.
+
+        Argument blocks share slots, apart from those of the parameters that they may shadow.
+        """
         slot = self._slot((variable.name, variable.size, call is None), variable.size)
         return Cell(variable, range(variable.size), slot)
 
     def passed(self, call: Call) -> tuple[list[int], list[int]]:
-        """The slots of a call's arguments, and of its result."""
+        """Return the slots of a call's arguments, and of its result."""
         results = [self._whole(call.result, call).slot] if call.result else []
         return [self._whole(argument, call).slot for argument in call.arguments], results
 
     def cell(self, address: Address, element: Element, call: Call | None) -> Cell:
-        """Where an access falls. `call` is the argument block that it stands in."""
+        """Return the cell that an access falls in. `call` is its argument block, if any."""
         assert address.variable
         for variable in (call.result, *call.arguments) if call else ():
             if variable and variable.name == address.variable:
@@ -134,7 +137,7 @@ def covers(address: Address, element: Element, cell: Cell) -> bool:
 
 
 def statements(block: HSAILBlock) -> Iterator[tuple[Instruction | Call, Call | None]]:
-    """A block's code in the order it runs, each piece with the argument block that it is in."""
+    """Yield a block's code in the order it runs, each piece with its argument block."""
     for statement in block.code:
         if isinstance(statement, Call):
             for inner in (*statement.before, statement, *statement.after):

@@ -29,7 +29,7 @@ _DEEPEST_INDENT = 16
 
 @dataclass
 class Inspection:
-    """For `Dispatch.inspection`. One may serve several dispatches in turn."""
+    """The checks and the trace that a dispatch asks for. One may serve several in turn."""
 
     races: RaceDetector | None = None
     traced: int | None = None  # The work-item whose steps go to standard output.
@@ -89,7 +89,7 @@ def _checked(
 def _traced(
     step: Callable[[Lanes], T], statement: Instruction | Call, operands: Operands
 ) -> Callable[[Lanes], T]:
-    """A step is shown with the registers that it wrote, or else with those that it read."""
+    """Wrap a step so that it prints the registers that it wrote, or else those that it read."""
     registers = (statement.written or statement.read) if isinstance(statement, Instruction) else []
     slots = {register: operands.slot(register) for register in registers}
 
@@ -107,6 +107,6 @@ def _traced(
 
 
 def _show(value: Value, lane: np.intp) -> str:
-    """Unsigned longs are mostly addresses."""
+    """Format a lane's value. Unsigned longs are mostly addresses, and so are in hexadecimal."""
     own = value[lane] if value.ndim else value
     return f"{own:#x}" if own.dtype == np.uint64 else str(int(own) if own.dtype == bool else own)

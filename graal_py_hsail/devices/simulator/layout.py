@@ -1,4 +1,4 @@
-"""Where variables and buffers lie. Addresses are the simulator's own, never the host's."""
+"""Gives variables and buffers their addresses, which are never the host's."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ class Placed(NamedTuple):
 
 
 def place(variables: Iterable[Variable], start: int, gap: int = _LOCAL_GAP) -> list[Placed]:
-    """Each variable is aligned no better than it asks, which exposes accesses that assume more."""
+    """Give variables their addresses.
+
+    Each is aligned no better than it asks, which exposes accesses that assume more.
+    """
     placed = []
     for variable in variables:
         placed.append(Placed(variable, start + gap + variable.alignment))
@@ -39,7 +42,7 @@ def place(variables: Iterable[Variable], start: int, gap: int = _LOCAL_GAP) -> l
 
 
 def end(placed: Sequence[Placed], gap: int = _LOCAL_GAP) -> int:
-    """Where further variables may start."""
+    """Return the address at which further variables may start."""
     stop = placed[-1].address + placed[-1].variable.size if placed else 0
     return align(stop, gap)
 
@@ -81,7 +84,7 @@ def _initialized(variable: Variable, address: int) -> MemoryRegion:
 
 
 def buffer_regions(buffers: Sequence[Buffer]) -> list[MemoryRegion]:
-    """Buffers may share addresses only where they share host memory."""
+    """Make a region of each buffer. Two may share addresses only if they share host memory."""
     furthest: Buffer | None = None
     for buffer in sorted((b for b in buffers if len(b.host)), key=lambda b: b.address):
         if furthest and buffer.address < _stop(furthest) and _bias(buffer) != _bias(furthest):

@@ -23,7 +23,7 @@ Update = Callable[[Value, Value, Selection], Value]
 
 
 class Access(NamedTuple):
-    """What is known of an access before it runs."""
+    """The facts of a memory access that are known before it runs."""
 
     verb: str
     dtype: DType
@@ -58,7 +58,7 @@ class MemoryRegion:
         self._views = _Views(data)
 
     def resolve(self, access: Access, offset: Value, work_items: Indices) -> tuple[Value, Value]:
-        """An array and an index into it, for an aligned access that lies within the region."""
+        """Return an array and an index into it, for an aligned access within the region."""
         width = access.dtype.itemsize
         if isinstance(offset, int) or access.align < width or self.start % width:
             return self._views[access.dtype], offset
@@ -133,7 +133,7 @@ class AddressSpace:
     def _locate(
         self, access: Access, address: Value, work_items: Indices
     ) -> list[tuple[Value, Value, Selection]]:
-        """For each region that the lanes touch: its memory, their indices, and which they are."""
+        """Return the memory, the indices and the lanes for each region that the lanes touch."""
         first = int(address[0] if address.ndim else address)
         region = self._find(access, first, 0)
         if access.align > 1:
@@ -159,7 +159,7 @@ class AddressSpace:
     def split(
         self, access: Access, address: Value
     ) -> Iterator[tuple[MemoryRegion, Indices, Indices]]:
-        """Each region that an array of addresses falls in, with their offsets and their lanes."""
+        """Yield each region that the addresses fall in, with their offsets and their lanes."""
         remaining = np.arange(len(address))
         while len(remaining):
             region = self._find(access, int(address[remaining[0]]), int(remaining[0]))

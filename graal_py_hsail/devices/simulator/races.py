@@ -51,7 +51,7 @@ class _Shadow:
         self.marks: Marks = np.zeros((3, 0), np.int64)
 
     def cells(self, offsets: Indices, width: int) -> list[Indices]:
-        """The grains that accesses cover: the first of each, the second of each, and so on."""
+        """Return the grains that accesses cover: the first of each, the second, and so on."""
         bits = int(np.bitwise_or.reduce(offsets)) | width
         if (grain := bits & -bits) < self.grain:
             self.marks, self.grain = self.marks.repeat(self.grain // grain, axis=1), grain
@@ -69,7 +69,7 @@ def _grown(table: Marks, columns: int) -> Marks:
 
 
 class RaceDetector:
-    """It lasts for one launch, which may take several dispatches."""
+    """Finds the data races of one launch, which may take several dispatches."""
 
     def __init__(
         self,
@@ -84,11 +84,11 @@ class RaceDetector:
         self._times: Marks = np.zeros((5, 0), np.int64)  # Of each work-item's last synchronising.
 
     def ignore(self, addresses: range) -> None:
-        """Accesses there neither race nor order anything."""
+        """Leave out a range of addresses, so that accesses there neither race nor order."""
         self._ignored.add(addresses)
 
     def forget(self, start: int, offset: int) -> None:
-        """The buffer at `start` holds other data from `offset` on."""
+        """Forget the accesses to the buffer at `start` from `offset` on, as its data is new."""
         if shadow := self._shadows.get((Segment.GLOBAL, start)):
             shadow.marks[:, offset // shadow.grain :] = 0
 
@@ -178,14 +178,17 @@ class RaceDetector:
 
 
 def _write(shadow: Marks, cells: Indices, marks: Marks) -> list[Marks]:
-    """Like `_read`, update the shadow, and return the accesses that each lane's may race with."""
+    """Note writes in the shadow, and return the accesses that each lane's may race with."""
     earlier = list(shadow[:, cells])
     shadow[_WRITER, cells[::-1]] = marks[::-1]  # Of lanes that write together, the first stays.
     return [*earlier, shadow[_WRITER, cells]]
 
 
 def _read(shadow: Marks, cells: Indices, marks: Marks) -> list[Marks]:
-    """The two readers differ, so that one of them is not whoever writes next."""
+    """Note reads in the shadow, and return the accesses that each lane's may race with.
+
+    The two readers that it keeps differ, so that one of them is not whoever writes next.
+    """
     previous = shadow[_READER, cells]
     shadow[_READER, cells[::-1]] = marks[::-1]
     latest = shadow[_READER, cells]

@@ -98,7 +98,7 @@ class Routine:
 
 
 def _stations(cfg: ControlFlowGraph[HSAILBlock]) -> list[HSAILBlock | Loop[HSAILBlock]]:
-    """The blocks in loop order, and each loop after its last block."""
+    """List the blocks in loop order, and each loop after its last block."""
     stations: list[HSAILBlock | Loop[HSAILBlock]] = []
     unseen = {loop: len(loop.blocks) for loop in cfg.loops}
     for block in cfg.loop_order:

@@ -35,7 +35,7 @@ def constant(bits: int, type: Type) -> Value:
 
 
 def widen(value: Value) -> Value:
-    """An 8- or 16-bit integer as a register holds it: extended according to its sign."""
+    """Extend an 8- or 16-bit integer according to its sign, as a register holds it."""
     return np.int32(value)
 
 
@@ -59,7 +59,7 @@ class Patchwork:
 
     @staticmethod
     def of(value: Value, count: int, size: int) -> Patchwork:
-        """A copy of any value, for the caller to change."""
+        """Return a copy of any value, for the caller to change."""
         if value is UNSET:
             return Patchwork(np.zeros((count, size), np.uint8), np.zeros((count, size), bool))
         if isinstance(value, Patchwork):
@@ -97,7 +97,7 @@ def reinterpret(value: Value, dtype: DType, name: str) -> Value:
 
 
 def interleave(values: Sequence[Value], places: Sequence[Indices], count: int) -> Value:
-    """One value for `count` lanes, from those of disjoint sets and each set's places among them."""
+    """Join the values of disjoint sets of lanes into one, given each set's places."""
     first, dtype = values[0], values[0].dtype
     if (first is UNSET or not first.ndim) and all(_same(first, value) for value in values):
         return first
@@ -110,7 +110,7 @@ def interleave(values: Sequence[Value], places: Sequence[Indices], count: int) -
 
 
 def _same(first: Value, other: Value) -> bool:
-    """Scalars are compared by their bits: as numbers, 0.0 equals -0.0."""
+    """Tell whether two values are one. Scalars go by their bits, since 0.0 equals -0.0."""
     return other is first or (
         first.ndim == other.ndim == 0 and bytes(other.data) == bytes(first.data)
     )

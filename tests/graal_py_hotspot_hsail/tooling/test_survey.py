@@ -91,7 +91,7 @@ def test_a_corrupt_class_is_left_out_with_a_warning(name, tmp_path):
     (folder / "demo" / "Cut.class").write_bytes(b"\xca\xfe\xba\xbe")
     if name != "classes":
         shutil.move(shutil.make_archive(tmp_path / "lib", "zip", folder), tmp_path / name)
-    with pytest.warns(UserWarning, match="demo/Cut.class in .* is not a valid class file"):
+    with pytest.warns(RuntimeWarning, match="demo/Cut.class in .* is not a valid class file"):
         found = graal_py.methods(tmp_path / name)
     assert [method.name for method in found] == ["one", "age", "area", "fill", "compareTo"]
 
