@@ -1,4 +1,4 @@
-"""`graal-py explore`."""
+"""Defines `graal-py explore`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`graal-py test`."""
+"""Defines `graal-py test`."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _PLUGIN = "graal_py_hotspot_hsail.testing.plugin"
 
 
 class _InterruptWatch:
-    """A plugin, since pytest's status for Ctrl-C is also that for an error in collection."""
+    """Notes a Ctrl-C, for which pytest's status is the same as for an error in collection."""
 
     has_seen_one = False
 
@@ -62,7 +62,7 @@ def command(
     classes: ClassOptions,
     options: Options,
 ) -> None:
-    """Run junit-style kernel tests: each *Test.java that extends KernelTester.
+    """Run junit-style kernel tests: each Java class that extends KernelTester.
 
     Other options, such as -k, -x and --junitxml, go to pytest.
     """

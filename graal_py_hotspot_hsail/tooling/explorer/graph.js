@@ -110,6 +110,12 @@ function blockCard(block, isLoopHeader) {
   return card;
 }
 
+function showHunkOf(row) {
+  const follows = (hunk) => row.compareDocumentPosition(hunk) & Node.DOCUMENT_POSITION_FOLLOWING;
+  showHunk(hunks.findLastIndex((hunk) => !follows(hunk)));
+  reveal("graph", row);
+}
+
 function showHunk(index) {
   hunks[currentHunk]?.classList.remove("current");
   currentHunk = index;

@@ -66,11 +66,14 @@ function selectFunction(number) {
   writeAddress();
 }
 
+// Shows the graph after a phase, at its first change to the selected line if it has one.
 function selectPhase(phase) {
   if (phase === null) return;
   showGraph(shownFunction, phase);
   const first = highlight("graph");
-  if (first && !hunks.length) reveal("graph", first);
+  const changed = paneOf("graph").querySelector(".selected[data-sign]");
+  if (changed) showHunkOf(changed);
+  else if (first && !hunks.length) reveal("graph", first);
   writeAddress();
 }
 
@@ -80,7 +83,7 @@ function stepChange(direction) {
   if (phaseTowards(direction) === null) return;
   byId("diff").checked = true;
   selectPhase(phaseTowards(direction));
-  if (direction < 0) showHunk(hunks.length - 1);
+  showHunk(direction < 0 || !hunks.length ? hunks.length - 1 : 0);
 }
 
 // An address is like #Foo.java%3A7&function=2&phase=12, and any part may be missing.

@@ -12,6 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from graal_py_hotspot_hsail.tooling.explorer import recording
 from tests.support.command_line import graal_py
 from tests.support.java import java_classes
 from tests.support.tools import require
@@ -285,6 +286,10 @@ def test_the_next_change_is_brought_into_view(page):
     assert "lower guards" not in chosen(page, "phase")
     find(page, "#previous-change").click()
     assert find(page, "#change").text == f"change {count} of {count}"
+    click_line(page, 19)
+    press(page, "[")
+    choose_phase(page, "lower guards")
+    assert is_in_view(page, find(page, "#graph .selected[data-sign]"))
 
 
 def test_findings_lead_with_what_the_jdk_allocates_in_a_loop(library_page):
@@ -401,6 +406,18 @@ def test_columns_hide_and_folded_code_unfolds(page):
     assert texts(page, "#hsail .row") == hsail.splitlines()
     toggle(page, "HSAIL")
     assert not find(page, "#hsail").is_displayed()
+
+
+def test_a_function_whose_graph_is_not_kept_says_so(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(recording, "_LIBRARY_NODES", 0)
+    graal_py("explore", java_classes(SOURCE) / "Walk.class", "-o", tmp_path / "Walk.html")
+    browser.get((tmp_path / "Walk.html").as_uri())
+    find(browser, "#function optgroup:last-child option").click()
+    press(browser, Keys.TAB, "n", "]")
+    assert "too deep in the JDK" in find(browser, "#graph .pane").text
+    click_line(browser, 15)
+    assert "Intrinsic sqrt" in "".join(texts(browser, "#graph .selected"))
+    assert browser.get_log("browser") == []
 
 
 def test_the_source_is_looked_for_where_the_user_says(tmp_path, monkeypatch):
