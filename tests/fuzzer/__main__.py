@@ -4,12 +4,13 @@ import argparse
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 
 from tests.fuzzer.generator import generate
-from tests.fuzzer.judge import Judge
+from tests.fuzzer.judge import Judge, examine
 from tests.fuzzer.reducer import reduce
 from tests.fuzzer.scope import NAME
 from tests.fuzzer.tree import render
@@ -34,7 +35,8 @@ class Campaign:
         return f"{self._done} kernels, {self.failed} faults on {', '.join(self._devices)}"
 
     def work(self):
-        with Judge(self._settings.timeout) as judge:
+        examiner = partial(examine, verifies=self._settings.verify)
+        with Judge(self._settings.timeout, examiner) as judge:
             while self._has_time() and (seeds := next(self._batches, None)):
                 self._run(judge, seeds)
 
@@ -92,6 +94,7 @@ def main(arguments=None):
     add("--jobs", type=int, default=1, help="processes that run kernels")
     add("--batch", type=int, default=25, help="kernels for each run of javac and the JVM")
     add("--reduce", action=argparse.BooleanOptionalAction, default=True)
+    add("--verify", action=argparse.BooleanOptionalAction, default=True, help="check each graph")
     add("--out", type=Path, default=Path("build/fuzzer"), help="the folder for failing cases")
     settings = parser.parse_args(arguments)
     campaign = Campaign(settings)

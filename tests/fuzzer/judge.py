@@ -9,6 +9,7 @@ import tempfile
 import traceback
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -29,13 +30,13 @@ class Fault:
     details: str
 
 
-def examine(folder, name, options, devices):
+def examine(folder, name, options, devices, verifies=True):
     """Return the first fault of one recorded case, or None."""
     recording = Recording(json.loads((folder / f"{name}.json").read_text()))
     device, options = None, dict(options)
     variables = {POLICY_VARIABLE: options.pop("specialize", "auto"), "GRAAL_PY_NO_CACHE": "1"}
     try:
-        with verifying(), mock.patch.dict(os.environ, variables):
+        with verifying() if verifies else nullcontext(), mock.patch.dict(os.environ, variables):
             kernel = graal_py.compile(folder / f"{name}.class", **options)
             for device in devices:
                 if found := differences(kernel, recording, device):

@@ -10,6 +10,7 @@ import pytest
 from graal_py.classfile.jdk import find_jdk
 from graal_py.java import bytecodes
 from graal_py.nodes.integer import OrNode
+from graal_py.phases import pipeline
 from tests.fuzzer import __main__ as campaign
 from tests.fuzzer.__main__ import main
 from tests.fuzzer.generator import generate
@@ -99,6 +100,14 @@ def test_an_invalid_case_costs_no_other():
     with Judge() as judge:
         good, bad = judge.faults([(XOR, {}), (racy, {})], ["sim"])
     assert (good, bad.kind) == (None, "invalid case")
+
+
+def test_graphs_are_verified_unless_that_is_turned_off(tmp_path, monkeypatch):
+    (file := tmp_path / "Xor.java").write_text(XOR.replace(NAME, file.stem))
+    record(find_jdk(), [file], tmp_path)
+    monkeypatch.setattr(pipeline, "verify", lambda graph: ["a broken invariant"])
+    assert "a broken invariant" in examine(tmp_path, "Xor", {}, ["sim"]).details
+    assert examine(tmp_path, "Xor", {}, ["sim"], verifies=False) is None
 
 
 def test_a_time_limit_stops_a_batch_and_keeps_its_faults(tmp_path, monkeypatch, capsys):
