@@ -7,6 +7,7 @@ from typing import Protocol
 
 from graal_py.errors import CompileError
 from graal_py.java.blocks import BytecodeBlock, map_blocks
+from graal_py.java.concatenation import with_light_concatenation
 from graal_py.java.linker import Linker
 from graal_py.java.verifier import verify_bytecode
 from graal_py.java.world import World
@@ -55,8 +56,9 @@ class Context:
     def entry_block(self, method: JavaMethod) -> BytecodeBlock:
         if method not in self._blocks:
             assert method.code is not None
+            code = with_light_concatenation(method) if method.holder.is_system else method.code
             try:
-                entry = map_blocks(method.code)
+                entry = map_blocks(code)
             except CompileError as error:
                 raise SourcePosition(method, 0).error(error.reason, error.hint) from error
             if not method.holder.is_system:

@@ -7,16 +7,20 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
+from graal_py_hotspot_hsail.compiler.methods import select_method
+from graal_py_hsail.backend import EntryPoint
+from tests.support.graphs import virtual_machine
 from tests.support.java import JDKS, compile_java
 
 KERNELS = Path(__file__).parents[3] / "benchmarks" / "library_kernels"
 
 # The most functions that each may have, and a part of the library that it must do without.
 BUDGETS = {
-    "WordCounts": (120, "regex"),
-    "SplitFields": (120, "regex"),
+    "WordCounts": (90, "regex|StringBuilder"),
+    "BuiltText": (95, "Formats"),
     "HashedCounts": (55, "AbstractMap.equals"),
-    "MatchedGroups": (140, "Pattern.sequence"),
+    "SortedList": (85, "StringBuilder"),
+    "MatchedGroups": (115, "Pattern.sequence"),
 }
 
 CALLS = """import java.util.*;
@@ -39,6 +43,9 @@ class Calls {
     static void add(Map<Object, Integer> counts, Object key) {
         counts.merge(key.toString(), 7, Integer::sum);
     }
+    static void message(int[] out, int gid) {
+        new ArrayList<>(List.of(1, 2, 3)).subList(2 + gid, 1);
+    }
     static void malformed(int[] out, int gid) {
         out[gid] = gid == 0 ? 1 : new java.math.BigInteger("12x").signum();
     }
@@ -46,17 +53,15 @@ class Calls {
 """
 
 
-def functions(kernel):
-    return re.findall(r"^function &([\w.]+)", kernel.hsail, re.MULTILINE)
-
-
 @pytest.mark.parametrize("jdk", JDKS, ids=lambda home: home.name)
 @pytest.mark.parametrize("name", BUDGETS)
 def test_kernel_reaches_little_of_the_library(name, jdk):
     most, absent = BUDGETS[name]
-    names = functions(compile_java((KERNELS / f"{name}.java").read_text(), jdk=jdk))
+    vm = virtual_machine((KERNELS / f"{name}.java").read_text(), jdk=jdk)
+    graphs = vm.graphs([EntryPoint(select_method(vm.main_class, "run"), True)])
+    names = [graph.name for graph in graphs]
     assert 20 < len(names) <= most
-    assert [function for function in names if absent in function] == []
+    assert [function for function in names if re.search(absent, function)] == []
 
 
 def test_each_constant_pattern_has_its_own_split_even_without_inlining():
@@ -77,3 +82,10 @@ def test_constant_call_that_throws_does_so_only_when_it_is_reached():
     with pytest.raises(JavaException, match=r'NumberFormatException.*"12x"'):
         kernel.launch(2, out)
     assert out[0] == 1
+
+
+def test_message_of_a_library_check_is_built_without_string_builder():
+    kernel = compile_java(CALLS, "message")
+    assert "StringBuilder" not in kernel.hsail
+    with pytest.raises(JavaException, match=r"IllegalArgument.*: fromIndex\(2\) > toIndex\(1\)"):
+        kernel.launch(1, np.zeros(1, np.int32))
