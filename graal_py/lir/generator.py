@@ -43,7 +43,9 @@ class LIRGenerator(ABC):
 
     def generate(self) -> LIR:
         cfg = self.graph.cfg()
-        self._blocks = {block: LIRBlock(loop_depth=cfg.loop_depth(block)) for block in cfg.blocks}
+        self.lir.row_lengths = self.graph.row_lengths
+        for block in cfg.blocks:
+            self._blocks[block] = LIRBlock(loop_depth=cfg.loop_depth(block), is_cold=block.is_cold)
         self._values = {phi: self.new_variable(phi.kind) for b in cfg.blocks for phi in b.phis()}
         for block in sorted(cfg.loop_order, key=lambda block: block.is_cold):
             self.begin(self._blocks[block])

@@ -137,6 +137,7 @@ class LIRBlock:
     ops: list[LIROp] = field(default_factory=list)
     loop_depth: int = 0
     number: int = 0
+    is_cold: bool = False
 
     @property
     def successors(self) -> list[LIRBlock]:
@@ -154,6 +155,7 @@ class LIR:
     result: JavaKind
     blocks: list[LIRBlock] = field(default_factory=list)  # In the order of the code.
     variables: list[Variable] = field(default_factory=list)
+    row_lengths: tuple[int, ...] = ()  # As in the graph.
 
     def new_variable(self, kind: JavaKind) -> Variable:
         self.variables.append(Variable(len(self.variables), kind))

@@ -10,6 +10,7 @@ from graal_py.lir import lir as ops
 from graal_py.lir.allocator import Allocation
 from graal_py.lir.lir import LIR, Constant, LIRBlock, LIROp, StackSlot
 from graal_py.meta.kinds import VOID, JavaKind
+from graal_py_hsail.asm import hints
 from graal_py_hsail.asm import module as asm
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Instruction, Label, Statement
@@ -49,14 +50,22 @@ class _Emitter:
             )
             function.variables.append(area)
         blocks = [b for b in self._lir.blocks if b.number == 0 or self._destination(b) is b]
-        body: list[Statement] = []
+        rows = self._lir.row_lengths
+        body: list[Statement] = [asm.Pragma(hints.ROWS, rows)] if rows else []
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
             body.append(Label(str(block)))
+            if block.is_cold and not self._leads_only_to_cold(block):
+                body.append(hints.COLD)
             for op in block.ops:
                 if code := list(self._code(op, following)):
                     body += [*self._source_notes(op), *code]
         function.body = [s for s in body if not isinstance(s, Label) or s in self._labelled]
         return function
+
+    def _leads_only_to_cold(self, block: LIRBlock) -> bool:
+        """Tell whether a block needs no hint to be known as cold. Most failures share one exit."""
+        ends = [self._destination(successor) for successor in block.successors]
+        return bool(ends) and all(end.is_cold and end.number > block.number for end in ends)
 
     def _is_idle(self, op: LIROp) -> bool:
         """A move from a register to itself."""

@@ -35,6 +35,7 @@ prog kernel &run(kernarg_u64 %table, kernarg_u32 %length, kernarg_u64 %out, kern
 
 _FAILURE = f"""
 @fail:
+    pragma "graal-py.cold";
     ld_kernarg_u64 $d2, [%failures]; cvt_u64_u32 $d3, {_ID}; mad_u64 $d2, $d3, 8, $d2;
     mad_u32 {_SITE}, {_INDEX}, 64, {_SITE}; cvt_u64_u32 $d3, {_SITE};
     atomicnoret_add_global_rlx_agent_u64 [$d2], $d3;

@@ -9,15 +9,14 @@ from functools import cache
 from llvmlite import binding, ir
 
 from graal_py.garbage import fewer_collections
-from graal_py_hsail.asm.module import Function, Instruction, Module
+from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
 from graal_py_hsail.devices.cpu.plan import Plan, plan_function
-from graal_py_hsail.devices.llvm.building import VOID, call_external, intrinsic
+from graal_py_hsail.devices.llvm.building import VOID, call_external
 from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
-from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -65,22 +64,9 @@ def _linker() -> binding.LLJIT:
     return binding.create_lljit_compiler(use_jit_link=True)
 
 
-def _estimate_root(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
-    """The instructions that estimate differ between processors. These round alike on all."""
-    return b.fdiv(x.type(1.0), intrinsic(b, "sqrt", x))
-
-
 class _CpuTarget(LLVMTarget):
     def __init__(self, processor: Processor) -> None:
-        self._refines_roots = processor.has_fma
-
-    def compute(
-        self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
-    ) -> ir.Value:
-        root = self._refines_roots and reciprocal_root(
-            builder, instruction, sources, _estimate_root
-        )
-        return root or super().compute(builder, instruction, sources)
+        self.refines_roots = processor.has_fma
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         call_external(builder, _BARRIER_SYMBOL, VOID)

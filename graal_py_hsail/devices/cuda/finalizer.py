@@ -31,7 +31,6 @@ from graal_py_hsail.devices.llvm.building import (
 )
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.reciprocal_root import reciprocal_root
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem, within_grid
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -96,13 +95,12 @@ def _approximate(name: str, mode: str = "") -> Callable[[ir.IRBuilder, ir.Value]
     return lambda b, x: call_external(b, f"llvm.nvvm.{name}.approx{mode}.f", x.type, x)
 
 
-_ESTIMATE_ROOT = _approximate("rsqrt", ".ftz")
 _APPROXIMATIONS = {
     Opcode.NSIN: _approximate("sin"),
     Opcode.NCOS: _approximate("cos"),
     Opcode.NEXP2: _approximate("ex2"),
     Opcode.NLOG2: _approximate("lg2"),
-    Opcode.NRSQRT: _ESTIMATE_ROOT,
+    Opcode.NRSQRT: _approximate("rsqrt", ".ftz"),
 }
 
 
@@ -124,20 +122,15 @@ class _Ptx(LLVMTarget):
     orders_atomics = False
 
     def __init__(self, architecture: int) -> None:
-        self._refines_roots = architecture in VERIFIED_ARCHITECTURES
+        self.refines_roots = architecture in VERIFIED_ARCHITECTURES
 
     def compute(
         self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]
     ) -> ir.Value:
-        widened = getattr(sources[0], "opname", None) == "fpext"  # As `reciprocal_root` wants it.
-        if instruction.opcode is Opcode.SQRT and not widened:
-            return _square_root(
-                builder, reinterpret(builder, sources[0], instruction.type_of(Role.DEST))
-            )
-        root = self._refines_roots and reciprocal_root(
-            builder, instruction, sources, _ESTIMATE_ROOT
-        )
-        return root or compute(builder, instruction, sources, _APPROXIMATIONS)
+        if instruction.opcode is Opcode.SQRT:
+            x = reinterpret(builder, sources[0], instruction.type_of(Role.DEST))
+            return _square_root(builder, x)
+        return compute(builder, instruction, sources, _APPROXIMATIONS)
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         # Not the aligned form: in a partial work-group, part of a warp has already left.

@@ -1,4 +1,7 @@
-"""HSAIL's types and constants in LLVM. A value is a scalar, or a vector with a lane a work-item."""
+"""Helps to build LLVM IR: HSAIL's types and constants, casts, addresses and intrinsics.
+
+A value here is a scalar, or a vector with a lane for each work-item.
+"""
 
 from __future__ import annotations
 
@@ -11,15 +14,18 @@ I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
 VOID = ir.VoidType()
 POINTER = ir.PointerType()
 INTEGER_TYPES = {RegisterKind.C: I1, RegisterKind.S: I32, RegisterKind.D: I64}
-_FLOATS = {32: ir.FloatType(), 64: ir.DoubleType()}
+FLOAT_TYPES = {RegisterKind.S: ir.FloatType(), RegisterKind.D: ir.DoubleType()}
+_MEMORY_TYPES = {
+    t: FLOAT_TYPES[t.register_kind] if t.is_float else ir.IntType(t.bits) for t in Type
+}
 
 
 def memory_type(type: Type) -> ir.Type:
-    return _FLOATS[type.bits] if type.is_float else ir.IntType(type.bits)
+    return _MEMORY_TYPES[type]
 
 
 def register_type(type: Type) -> ir.Type:
-    """Integers of 8 and 16 bits live in 32."""
+    """Give the type of a value in a register, where integers of 8 and 16 bits live in 32."""
     return I32 if type.bits in (8, 16) else memory_type(type)
 
 
@@ -33,7 +39,7 @@ def element_of(type: ir.Type) -> ir.Type:
 
 
 def width_of(type: ir.Type) -> int:
-    """The bits in one lane."""
+    """Give the number of bits in one lane."""
     element = element_of(type)
     if isinstance(element, ir.IntType):
         return int(element.width)
@@ -41,20 +47,28 @@ def width_of(type: ir.Type) -> int:
 
 
 def shaped_like(value: ir.Value, element: ir.Type) -> ir.Type:
-    """The type with as many lanes of `element` as `value` has."""
+    """Give the type with as many lanes of `element` as `value` has."""
     is_vector = isinstance(value.type, ir.VectorType)
     return ir.VectorType(element, value.type.count) if is_vector else element
 
 
 def constant(type: Type, bits: int) -> ir.Value:
-    """A scalar from its bits, which never pass through a Python float: that would quiet a NaN."""
+    """Make a scalar from its bits. Passing them through a Python float would quiet a NaN."""
     integer = ir.Constant(ir.IntType(type.bits), bits)
     return integer.bitcast(memory_type(type)) if type.is_float else integer
 
 
 def reinterpret(builder: ir.IRBuilder, value: ir.Value, type: Type) -> ir.Value:
-    """A register's contents as `type`. Registers are untyped, so it may hold either kind."""
-    return builder.bitcast(value, shaped_like(value, register_type(type)))
+    """Give a value as `type`. Values are untyped, so it may be an integer or a float so far."""
+    return cast_bits(builder, value, shaped_like(value, register_type(type)))
+
+
+def cast_bits(builder: ir.IRBuilder, value: ir.Value, type: ir.Type) -> ir.Value:
+    """Give a value's bits as another type, without an instruction where none is needed."""
+    if value.type is type:
+        return value
+    is_literal = isinstance(value, ir.Constant) and not isinstance(type, ir.VectorType)
+    return value.bitcast(type) if is_literal else builder.bitcast(value, type)
 
 
 def resize(builder: ir.IRBuilder, value: ir.Value, bits: int, signed: bool = False) -> ir.Value:
@@ -68,14 +82,14 @@ def resize(builder: ir.IRBuilder, value: ir.Value, bits: int, signed: bool = Fal
 def displace(
     builder: ir.IRBuilder, pointer: ir.Value, offset: ir.Value | int, signed: bool = False
 ) -> ir.Value:
-    """An opaque pointer plus so many bytes."""
+    """Add so many bytes to an opaque pointer."""
     if isinstance(offset, int):
         return builder.gep(pointer, [I64(offset)], source_etype=I8) if offset else pointer
     return builder.gep(pointer, [resize(builder, offset, 64, signed)], source_etype=I8)
 
 
 def allocate(builder: ir.IRBuilder, size: int, alignment: int) -> ir.Value:
-    """Bytes on the machine's stack, claimed in the entry block so that LLVM can promote them."""
+    """Claim bytes of the machine's stack, in the entry block so that LLVM can promote them."""
     with builder.goto_entry_block():
         slot = builder.alloca(ir.ArrayType(I8, size))
     slot.align, slot.type = alignment, POINTER

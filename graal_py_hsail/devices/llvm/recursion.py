@@ -1,9 +1,9 @@
-"""Recursion without the machine's stack.
+"""Translates recursion so that it does not use the machine's stack.
 
 Only LLVM's back end, or on a GPU the driver, knows how large a native frame is, and running out of
 native stack kills the process or its GPU context. A GPU also reserves that stack for every thread
 it could hold, and caps it. So the functions of a cycle in the call graph do not call one another.
-Each saves its live registers in a frame of known size in private memory, and tells a trampoline at
+Each saves its live values in a frame of known size in private memory, and tells a trampoline at
 which site to go on: the start of the callee, or the place after a call. `Dispatch.call_depth`
 frames then fit for certain, and one more sets the launch's overflow flag and ends the work-item.
 
@@ -17,12 +17,13 @@ from typing import TYPE_CHECKING
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.module import Call, Function, Register, Variable
-from graal_py_hsail.devices.flow import HSAILBlock
+from graal_py_hsail.asm.module import Function, Variable
 from graal_py_hsail.devices.llvm.building import I32, VOID, displace, variable_type
-from graal_py_hsail.devices.llvm.layout import LINK_OFFSETS, REGISTER_SIZES, Key
-from graal_py_hsail.devices.llvm.scalar import Body, abandon_if
+from graal_py_hsail.devices.llvm.layout import LINK_OFFSETS, VALUE_SIZES, Key
+from graal_py_hsail.devices.llvm.scalar import ScalarFunction
+from graal_py_hsail.devices.llvm.steps import abandon_if
 from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.ssa.form import Step, Value
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.translation import Translation
@@ -36,7 +37,7 @@ _Link = tuple[ir.Value, ir.Value]  # The site to return to, and the caller's `st
 
 
 class Cycle:
-    """Functions that call one another, and their trampoline."""
+    """A cycle is a set of functions that call one another, with their trampoline."""
 
     def __init__(self, translation: Translation, names: list[str]) -> None:
         self._trampoline = translation.declare(f"cycle.{names[0]}", VOID, [I32])
@@ -88,8 +89,8 @@ class Cycle:
             b.ret_void()
 
 
-class _Member(Body):
-    """Runs from a site to the next recursive call or return.
+class _Member(ScalarFunction):
+    """Emits a function of a cycle, which runs from a site to the next recursive call or return.
 
     At each site `stack_top` is the start of this function's frame, which `frames_left` includes.
     """
@@ -101,8 +102,8 @@ class _Member(Body):
         super().__init__(translation, function, llvm)
         self._cycle = cycle
         self._frame = translation.layout.frames[function.name]
-        self._base = displace(b, self._work_item.private, self._work_item.stack_top)
-        self._resume = b.switch(llvm.args[-1], self.start)
+        self._base = displace(b, self.work_item.private, self.work_item.stack_top)
+        self._resume = b.switch(llvm.args[-1], self.b.block)
         self.sites = [cycle.new_site()]
 
     def fill_frame(
@@ -119,39 +120,43 @@ class _Member(Body):
         slot = self._slot(b, frame, result)
         return b.load(slot, align=result.alignment, typ=variable_type(result))
 
-    def enter(self) -> None:
-        """The caller has filled the frame."""
+    def enter(self) -> Sequence[ir.Value]:
+        """Load the parameters from the frame, which the caller has filled."""
+        in_memory = self.code.has_arguments_in_memory
+        return [] if in_memory else [*map(self.load_variable, self.function.parameters)]
 
-    def leave(self) -> None:
-        b, item = self.b, self._work_item
+    def leave(self, value: ir.Value | None) -> None:
+        b, item = self.b, self.work_item
+        if value and self.function.result:
+            self.store_variable(self.function.result, value)
         site, top = (b.load(displace(b, self._base, offset), typ=I32) for offset in LINK_OFFSETS)
         self._jump(site, top, b.add(item.frames_left, I32(1)))
 
-    def call(
-        self, call: Call, arguments: list[ir.Value], place: tuple[HSAILBlock, int]
-    ) -> ir.Value:
+    def call(self, step: Step, callee: str, arguments: list[ir.Value]) -> ir.Value:
+        if (member := self._cycle.members.get(callee)) is None:
+            return super().call(step, callee, arguments)
+        return self._suspend(step, member, arguments)
+
+    def _suspend(self, step: Step, callee: _Member, arguments: list[ir.Value]) -> ir.Value:
+        """Jump to a callee in the cycle, and add the site at which it returns."""
         b = self.b
-        if (callee := self._cycle.members.get(call.callee)) is None:
-            return super().call(call, arguments, place)
         item = self.work_item_of_callee()
         abandon_if(b, b.icmp_unsigned("==", item.frames_left, I32(0)), item)
-        for register, slot, size in self._save_slots(place):
-            b.store(self.values[register], slot, size)
+        for old, _, slot, size in self._kept_slots(step):
+            b.store(self.values[old], slot, size)
         self.sites.append(self._cycle.new_site())
-        link = self.sites[-1], self._work_item.stack_top
+        link = self.sites[-1], self.work_item.stack_top
         callee.fill_frame(b, displace(b, self._base, self._frame.size), link, arguments)
         self._jump(callee.sites[0], item.stack_top, item.frames_left)
 
         b.position_at_end(self.llvm.append_basic_block("resume"))
         self._resume.add_case(self.sites[-1], b.block)
-        self.values = {
-            register: b.load(slot, align=size, typ=self.values[register].type)
-            for register, slot, size in self._save_slots(place)
-        }
+        for old, new, slot, size in self._kept_slots(step):
+            self.values[new] = b.load(slot, align=size, typ=self.values[old].type)
         return callee.load_result(b, displace(b, self._base, self._frame.size))
 
     def work_item_of_callee(self) -> WorkItem:
-        b, item = self.b, self._work_item
+        b, item = self.b, self.work_item
         return item._replace(
             stack_top=b.add(item.stack_top, I32(self._frame.size)),
             frames_left=b.sub(item.frames_left, I32(1)),
@@ -160,7 +165,7 @@ class _Member(Body):
     def private_offset(self, key: Key) -> ir.Value | None:
         if (offset := self._frame.variables.offsets.get(key)) is None:
             return super().private_offset(key)
-        return self.b.add(self._work_item.stack_top, I32(offset))
+        return self.b.add(self.work_item.stack_top, I32(offset))
 
     def _jump(self, *state: ir.Value) -> None:
         jump = _JUMP(None)
@@ -171,11 +176,10 @@ class _Member(Body):
     def _slot(self, b: ir.IRBuilder, frame: ir.Value, variable: Variable) -> ir.Value:
         return displace(b, frame, self._frame.variables.offsets[self.function.name, variable.name])
 
-    def _save_slots(
-        self, place: tuple[HSAILBlock, int]
-    ) -> Iterator[tuple[Register, ir.Value, int]]:
-        offset = self._frame.saved_start
-        for register in self._frame.saved[place]:
-            size = REGISTER_SIZES[register.kind]
-            yield register, displace(self.b, self._base, offset), size
+    def _kept_slots(self, step: Step) -> Iterator[tuple[Value, Value, ir.Value, int]]:
+        """Yield each kept value and its successor, with their slot and its size, widest first."""
+        offset = self._frame.kept_start
+        for old, new in sorted(step.kept, key=lambda pair: -VALUE_SIZES[pair[0].kind]):
+            size = VALUE_SIZES[old.kind]
+            yield old, new, displace(self.b, self._base, offset), size
             offset += size

@@ -46,6 +46,7 @@ class LLVMTarget(ABC):
     group_space = 0
     sync_scopes: Mapping[MemoryScope, str] = MappingProxyType({})  # LLVM's default is the system.
     orders_atomics = True  # Whether the back end obeys an atomic's ordering, or needs fences.
+    refines_roots = False  # Whether its `nrsqrt` is known to suit `refine_roots`.
 
     @abstractmethod
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:

@@ -1,4 +1,4 @@
-"""An HSAIL module as scalar LLVM functions, each of which runs for one work-item.
+"""Translates an HSAIL module to scalar LLVM functions, each of which runs for one work-item.
 
 A device adds its own entry points to `Translation.llvm`, and has them `call` kernels or functions.
 """
@@ -14,8 +14,10 @@ from graal_py_hsail.devices.llvm.building import I8, VOID, add_attribute, variab
 from graal_py_hsail.devices.llvm.layout import Key, ModuleLayout, initial_bytes
 from graal_py_hsail.devices.llvm.line_table import LineTable
 from graal_py_hsail.devices.llvm.recursion import Cycle
-from graal_py_hsail.devices.llvm.scalar import Body
+from graal_py_hsail.devices.llvm.scalar import ScalarFunction
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
+from graal_py_hsail.devices.ssa.form import SSAFunction
+from graal_py_hsail.devices.ssa.reciprocal_root import refine_roots
 
 _PREFIX = "hsail."  # Keeps the module's names apart from those of LLVM and of the C library.
 # Without it, LLVM deletes a path that accesses address zero, where the access should fault.
@@ -28,6 +30,8 @@ _TINY_FUNCTION = 25
 
 
 class Translation:
+    """An LLVM module in the making, with the HSAIL functions that it has called so far."""
+
     def __init__(self, layout: ModuleLayout, target: LLVMTarget, with_lines: bool = False) -> None:
         self.module = layout.module
         self.layout = layout
@@ -59,6 +63,11 @@ class Translation:
         add_attribute(b.function, _NULL_IS_AN_ADDRESS)  # LLVM inlines only between like functions.
         return b.call(self._functions[name], [*work_item, *arguments])
 
+    def code(self, name: str) -> SSAFunction:
+        """Give a function's SSA form, with the rewrites that the target asks for."""
+        code = self.layout.code(name)
+        return refine_roots(code) if self.target.refines_roots else code
+
     def finish(self) -> ir.Module:
         """Translate whatever has been called, and all that it calls."""
         while self._undefined:
@@ -69,13 +78,13 @@ class Translation:
                     self._cycles[names[0]] = Cycle(self, names)
                 self._cycles[names[0]].define_entry(function, llvm)
             else:
-                Body(self, function, llvm).translate()
+                ScalarFunction(self, function, llvm).translate()
         if self.lines:
             self.lines.complete()
         return self.llvm
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
-        """An internal function that takes a WorkItem before its parameters."""
+        """Declare an internal function that takes a WorkItem before its parameters."""
         signature = ir.FunctionType(result, [*self.target.work_item_types, *parameters])
         function = ir.Function(self.llvm, signature, _PREFIX + name)
         function.linkage = "internal"
@@ -89,7 +98,7 @@ class Translation:
             llvm.attributes.add("noinline")
 
     def readonly(self, key: Key) -> ir.Value:
-        """A pointer to a variable of the readonly segment."""
+        """Give a pointer to a variable of the readonly segment."""
         if key not in self._readonly:
             owner, name = key
             declared = self.module.functions[owner].variables if owner else self.module.variables

@@ -1,4 +1,4 @@
-"""A module's call graph, and which of its functions recurse."""
+"""Builds a module's call graph, and finds which of its functions recurse."""
 
 from __future__ import annotations
 
@@ -34,11 +34,11 @@ class CallGraph:
                 pending += graph.predecessors[node]
 
     def reachable(self, name: str) -> list[str]:
-        """The function and all that it may call."""
+        """List a function and all that it may call, callers first."""
         return [node.name for node in reverse_postorder(self._nodes[name])]
 
     def count_chains(self) -> int:
-        """How many chains of calls start at the function with the most. A cycle is one link."""
+        """Count the chains of calls from the function that has the most. A cycle is one link."""
         chains: dict[str, int] = {}
         for name in self._callees_first:
             group = self.cycles.get(name, [name])
@@ -47,6 +47,3 @@ class CallGraph:
                 count = 1 + sum(chains.get(callee.name, 0) for callee in callees)
                 chains |= dict.fromkeys(group, count)
         return max(chains.values(), default=0)
-
-    def is_recursive_call(self, caller: str, callee: str) -> bool:
-        return caller in self.cycles and self.cycles[caller] is self.cycles.get(callee)

@@ -1,4 +1,4 @@
-"""Which values the lanes of a gang share, and where lanes wait for one another.
+"""Finds which values the lanes of a gang share, and where lanes wait for one another.
 
 A gang always runs the earliest region at which it has lanes, and the others wait at later ones.
 So a phi differs between lanes if some can arrive while others wait there, and lanes come to wait
@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Instruction
-from graal_py_hsail.devices.ssa.regions import Region, Step, Value
-from graal_py_hsail.devices.ssa.rows import divisor_of_id
+from graal_py_hsail.devices.ssa.addressing import divisor_of_id
+from graal_py_hsail.devices.ssa.form import Step, Value
+from graal_py_hsail.devices.ssa.regions import Region
 
 
 class Shape(NamedTuple):
-    """From each lane to the next, a value grows by `stride`, wrapping at its width.
+    """A shape says that a value grows by `stride` from lane to lane, wrapping at its width.
 
     If that is exact, one scalar holds the value, as lane 0 would have it. If not, it is a guess
     that is worth a test before a gather. None is no guess at all.
@@ -51,15 +52,16 @@ _SOURCES_OF_VARIATION = {
 
 
 class Divergence:
-    """`inputs` has a shape for each phi of the first region. Sets of regions are bit sets.
+    """The shape of each value, and the regions at which lanes may wait while each one runs.
 
+    `inputs` has a shape for each phi of the first region. Sets of regions are bit sets.
     No gang straddles a multiple of `row`. What the `trusted` steps are guessed to give is exact.
     """
 
     def __init__(
         self,
         regions: Sequence[Region],
-        inputs: Sequence[Shape],
+        inputs: Sequence[Shape] = (),
         row: int | None = None,
         trusted: Collection[Step] = (),
     ) -> None:
@@ -79,8 +81,8 @@ class Divergence:
         return self.shape(value) == UNIFORM
 
     def relies_on_guess(self, step: Step) -> bool:
-        """Whether the step's result is taken as exact, though only a test can tell."""
-        exact = step in self._trusted and all(self.shape(v).exact for v in step.writes.values())
+        """Tell whether the step's result is taken as exact, though only a test can tell."""
+        exact = step in self._trusted and all(self.shape(v).exact for v in step.results)
         return exact and not self._result(step).exact
 
     def branches_together(self, region: Region) -> bool:
@@ -91,7 +93,7 @@ class Divergence:
 
     def _visit(self, region: Region) -> None:
         for step in region.steps():
-            for value in step.writes.values():
+            for value in step.results:
                 shape = self._result(step)
                 if step in self._trusted and shape.stride is not None:
                     shape = Shape(shape.stride, all(self.shape(s).exact for s in step.sources))
@@ -129,7 +131,7 @@ class Divergence:
             # The grid has one dimension, so the ids in the others are the same everywhere.
             other_dimension = instruction.opcode is not Opcode.ATOMIC and step.sources[0].bits
             return UNIFORM if other_dimension else _SOURCES_OF_VARIATION[instruction.opcode]
-        shapes = [self.shape(value) for value in step.reads.values()]
+        shapes = [self.shape(value) for value in step.inputs]
         if all(shape.stride == 0 for shape in shapes):
             return Shape(0, all(shape.exact for shape in shapes))
         if any(type and type.is_float for type in (instruction.type, instruction.source_type)):
@@ -188,5 +190,5 @@ def _sum(shapes: Iterable[Shape], bits: int) -> Shape:
 
 
 def earliest(regions: int) -> int:
-    """The index of the first region in a set."""
+    """Give the index of the first region in a set."""
     return (regions & -regions).bit_length() - 1

@@ -10,28 +10,38 @@ from collections.abc import Iterator, Sequence
 
 from graal_py.graph.cfg import Loop
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.flow import HSAILBlock
-from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.target import QUERIES
-from graal_py_hsail.devices.ssa.regions import Region, Step, Value, encloses
-
-WITHOUT_EFFECT = {*OPERATIONS, *QUERIES, Opcode.LD, Opcode.LDA, Opcode.NOP}
+from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.devices.ssa.form import SSABlock, Step, Value, encloses
+from graal_py_hsail.devices.ssa.regions import Region
 
 
-def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[HSAILBlock]]:
-    """Each with the outermost loop in which neither its address nor memory changes."""
-    loads: dict[Step, Loop[HSAILBlock]] = {}
-    for loop in sorted({r.loop for r in regions if r.loop}, key=lambda loop: -loop.depth):
+def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[SSABlock]]:
+    """Map each such load to the outermost loop in which neither its address nor its memory changes.
+
+    This is a proof, which no hint could replace. What only the compiler knows about the memory
+    comes as the `const` of a load.
+    """
+    loads: dict[Step, Loop[SSABlock]] = {}
+    loops = dict.fromkeys(region.loop for region in regions if region.loop)
+    for loop in sorted(loops, key=lambda loop: -loop.depth):
         # The steps of guards do not count: the lanes that run them never come back.
         steps = [s for r in regions if r.is_in(loop) for s in r.body if isinstance(s, Step)]
-        if all(step.opcode in WITHOUT_EFFECT for step in steps):
-            loads |= {step: loop for step in _invariant(steps, loop) if step.opcode is Opcode.LD}
+        if any(step.has_effect for step in steps):
+            steps = list(filter(_ignores_stores, steps))
+        loads |= {step: loop for step in _invariant(steps, loop) if step.opcode is Opcode.LD}
     return loads
 
 
-def _invariant(steps: list[Step], loop: Loop[HSAILBlock]) -> Iterator[Step]:
+def _ignores_stores(step: Step) -> bool:
+    match step.statement:
+        case Instruction(Opcode.LD, constant=constant):
+            return constant
+    return not step.has_effect
+
+
+def _invariant(steps: list[Step], loop: Loop[SSABlock]) -> Iterator[Step]:
     known: set[Value] = set()
     for step in steps:
-        if all(value in known or not encloses(loop, value.loop) for value in step.reads.values()):
-            known.update(step.writes.values())
+        if all(value in known or not encloses(loop, value.loop) for value in step.inputs):
+            known.update(step.results)
             yield step

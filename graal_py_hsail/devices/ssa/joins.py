@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graal_py.graph.cfg import ControlFlowGraph
-from graal_py_hsail.devices.ssa.regions import Edge, Region, Value
+from graal_py_hsail.devices.ssa.form import Value
+from graal_py_hsail.devices.ssa.regions import Edge, Region
 
 
 def deciding_conditions(regions: Sequence[Region]) -> dict[Edge, tuple[Value, list[int]]]:
-    """For an edge into a join: a selector, and cases that only the edge's lanes have there."""
+    """Map edges into joins to a selector, and the cases that only that edge's lanes have."""
     cfg = ControlFlowGraph(regions[0])
     found = {}
     for join, sources in cfg.predecessors.items():
@@ -30,7 +31,7 @@ def deciding_conditions(regions: Sequence[Region]) -> dict[Edge, tuple[Value, li
 
 
 def _arm(cfg: ControlFlowGraph[Region], fork: Region, source: Region, join: Region) -> Edge | None:
-    """The edge by which every lane that goes from `source` to the join has left the fork."""
+    """Find the edge by which every lane that goes from `source` to the join has left the fork."""
     if source is fork:
         return fork.edges[fork.successors.index(join)]
     for edge in fork.edges:

@@ -1,55 +1,21 @@
-"""A kernel in the form that lanes run: SSA values, in regions that only failing lanes leave early.
+"""Arranges a kernel's SSA form as lanes run it: in regions, which lanes leave early only to return.
 
 The regions are ordered so that each edge leads forwards, but for one in each loop: from the latch
-that ends the loop to its header. A value that outlives a loop does so through a phi, because lanes
-that have left must keep theirs while the others go round again.
+that ends the loop to its header. They share their steps and values with the blocks.
 """
 
 from __future__ import annotations
 
-from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
-from graal_py_hsail.asm.instructions import Opcode, RegisterKind, Role, Segment
-from graal_py_hsail.asm.module import (
-    Address,
-    Call,
-    Immediate,
-    Instruction,
-    Operand,
-    Register,
-    Vector,
-)
-from graal_py_hsail.devices.flow import HSAILBlock
+from graal_py_hsail.asm.instructions import Opcode, RegisterKind
+from graal_py_hsail.devices.ssa.exits import Renewal, inputs_of_exit
+from graal_py_hsail.devices.ssa.form import SSABlock, Step, Value, encloses
 
-_LONGEST_FAILURE_PATH = 32  # In statements.
-
-
-@dataclass(eq=False, repr=False, slots=True)
-class Value:
-    """A constant if it has `bits`, a statement's result if it has a `step`, and else a phi."""
-
-    kind: RegisterKind
-    bits: int | None = None
-    step: Step | None = None
-    loop: Loop[HSAILBlock] | None = None  # The innermost one around its definition.
-
-
-@dataclass(eq=False, repr=False, slots=True)
-class Step:
-    """A statement, with the values in the registers that it reads and writes."""
-
-    statement: Instruction | Call
-    reads: dict[Register, Value] = field(default_factory=dict)
-    writes: dict[Register, Value] = field(default_factory=dict)
-    sources: Sequence[Value] = ()  # Of an instruction: its plain operands, less the destination.
-
-    @property
-    def opcode(self) -> Opcode | None:
-        return None if isinstance(self.statement, Call) else self.statement.opcode
+_ALWAYS = Value(RegisterKind.C, 1)
 
 
 @dataclass(eq=False, repr=False)
@@ -59,25 +25,25 @@ class Guard:
     selector: Value
     cases: list[int]
     steps: list[Step]
-    tail: HSAILBlock | None
-    arguments: list[Value]  # For the registers that are live at the tail.
+    tail: SSABlock | None
+    arguments: list[Value]  # For the tail's `inputs_of_exit`.
 
 
 @dataclass(eq=False, repr=False)
 class Edge:
-    """Taken by the lanes whose selector is among `cases`, with a value for each phi."""
+    """Lanes whose selector is among `cases` take an edge, with a value for each phi at its end."""
 
     target: Region
     cases: list[int]
-    arguments: list[Value] = field(default_factory=list)
+    arguments: list[Value]
 
 
 @dataclass(eq=False, repr=False)
 class Region:
-    """Straight-line code. Without edges it returns, and with several the selector chooses."""
+    """A region is straight-line code. Its selector chooses an edge, and with none it returns."""
 
     index: int
-    loop: Loop[HSAILBlock] | None
+    loop: Loop[SSABlock] | None
     is_latch: bool = False
     phis: list[Value] = field(default_factory=list)
     body: list[Step | Guard] = field(default_factory=list)
@@ -89,217 +55,113 @@ class Region:
         return [edge.target for edge in self.edges]
 
     def steps(self) -> Iterator[Step]:
-        """Those of the guards included."""
+        """Yield the region's own steps and those of its guards."""
         for item in self.body:
             yield from item.steps if isinstance(item, Guard) else (item,)
 
-    def is_in(self, loop: Loop[HSAILBlock] | None) -> bool:
+    def is_in(self, loop: Loop[SSABlock] | None) -> bool:
         return encloses(loop, self.loop)
 
 
-def encloses(outer: Loop[HSAILBlock] | None, inner: Loop[HSAILBlock] | None) -> bool:
-    """None stands for the whole function."""
-    return outer is None or (inner is not None and inner.header in outer.blocks)
-
-
 def hottest(regions: Sequence[Region]) -> list[Region]:
-    """Those of the innermost loops, or all if there are no loops."""
+    """Pick the regions of the innermost loops, or all of them if there are no loops."""
     return [r for r in regions if r.loop and not r.loop.children] or list(regions)
 
 
-def addresses(regions: Sequence[Region]) -> Iterator[tuple[Step, Value]]:
-    """Each load and store outside the failure paths, with the register of its address."""
-    for region in regions:
-        for step in region.body:
-            match step:
-                case Step(Instruction(operands=(_, Address(register=register)))) if register:
-                    yield step, step.reads[register]
-
-
-def failure_paths(cfg: ControlFlowGraph[HSAILBlock]) -> set[HSAILBlock]:
-    """The blocks that soon return, and on the way have no effect but by calls and atomics.
-
-    Those go lane by lane anyway, so a lane that gets there has no reason to wait for company.
-    """
-    length: dict[HSAILBlock, int] = {}
-    for block in reversed(cfg.blocks[1:]):
-        ends = all(successor in length for successor in block.successors)
-        if ends and not any(map(_is_ordinary_work, block.instructions())):
-            longest = len(block.code) + 1 + max((length[s] for s in block.successors), default=0)
-            if longest <= _LONGEST_FAILURE_PATH:
-                length[block] = longest
-    return set(length)
-
-
-def _is_ordinary_work(instruction: Instruction) -> bool:
-    stores = instruction.opcode is Opcode.ST and instruction.segment is not Segment.ARG
-    return stores or instruction.segment is Segment.PRIVATE
-
-
 def build_regions(
-    cfg: ControlFlowGraph[HSAILBlock],
-    live: Mapping[HSAILBlock, list[Register]],
-    failing: Collection[HSAILBlock] = (),
+    cfg: ControlFlowGraph[SSABlock], exits: Collection[SSABlock] = ()
 ) -> list[Region]:
-    """The first region's phis stand for the registers that are live at the entry."""
-    return _Builder(cfg, live, failing).build()
+    """Join blocks into regions. A branch into one of the `early_exits` becomes a guard."""
+    return _RegionBuilder(cfg, exits).build()
 
 
-_Registers = MutableMapping[Register, Value]
-
-
-class _Builder:
-    def __init__(
-        self,
-        cfg: ControlFlowGraph[HSAILBlock],
-        live: Mapping[HSAILBlock, list[Register]],
-        failing: Collection[HSAILBlock],
-    ) -> None:
+class _RegionBuilder:
+    def __init__(self, cfg: ControlFlowGraph[SSABlock], exits: Collection[SSABlock]) -> None:
         self._cfg = cfg
-        self._live = live
-        self._failing = failing
-        self._constant = cache(Value)
+        self._exits = exits
+        self._inputs_of_exit = cache(inputs_of_exit)
         self._regions: list[Region] = []
-        self._starting_at: dict[HSAILBlock, Region] = {}
-        self._latches: dict[Loop[HSAILBlock], Region] = {}
-        self._arrivals: dict[Region, list[tuple[Edge, _Registers]]] = {}
-        self._merged: dict[Region, list[Register]] = {}
+        self._starting_at: dict[SSABlock, Region] = {}
+        self._latches: dict[Loop[SSABlock], Region] = {}
 
     def build(self) -> list[Region]:
-        for region, block in list(self._lay_out()):
-            registers = self._merge(region, block)
-            if region.is_latch:
-                self._connect(region, self._starting_at[block], [], registers)
-            else:
-                self._fill(region, block, registers)
-        for region, arrivals in self._arrivals.items():
-            for edge, registers in arrivals:
-                edge.arguments = [registers[register] for register in self._merged[region]]
+        self._lay_out()
+        for block, region in self._starting_at.items():
+            self._fill(region, block)
+        for loop, latch in self._latches.items():
+            self._close(latch, self._starting_at[loop.header])
         return self._regions
 
-    def _lay_out(self) -> Iterator[tuple[Region, HSAILBlock]]:
-        """Each region with its first block, which for a latch is the loop's header."""
-        blocks = [block for block in self._cfg.loop_order if block not in self._failing]
+    def _lay_out(self) -> None:
+        """Make the regions, still empty, in their order."""
+        blocks = [block for block in self._cfg.loop_order if block not in self._exits]
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
             loop = self._cfg.innermost_loop.get(block)
             if not self._continues(block):
-                self._starting_at[block] = self._add(Region(len(self._regions), loop))
-                yield self._starting_at[block], block
+                self._regions.append(Region(len(self._regions), loop, phis=block.phis))
+                self._starting_at[block] = self._regions[-1]
             while loop and following not in loop.blocks:
-                self._latches[loop] = self._add(Region(len(self._regions), loop, is_latch=True))
-                yield self._latches[loop], loop.header
+                self._regions.append(Region(len(self._regions), loop, is_latch=True))
+                self._latches[loop] = self._regions[-1]
                 loop = loop.parent
 
-    def _add(self, region: Region) -> Region:
-        self._regions.append(region)
-        self._arrivals[region] = []
-        return region
-
-    def _continues(self, block: HSAILBlock) -> bool:
-        """Whether the block belongs to its predecessor's region."""
+    def _continues(self, block: SSABlock) -> bool:
+        """Tell whether a block belongs to its predecessor's region."""
         match self._cfg.predecessors[block]:
-            case [only]:
-                return all(s is block or s in self._failing for s in only.successors)
+            case [only] if not block.phis:
+                return all(after is block or after in self._exits for after in only.successors)
         return False
 
-    def _merge(self, region: Region, block: HSAILBlock) -> _Registers:
-        """Make the region's phis. Only a header has an edge that is still to come."""
-        loop = region.loop
-        changing: Collection[Register] = ()
-        if loop and loop.header is block and not region.is_latch:
-            written = (r for b in loop.blocks for i in b.instructions() for r in i.written)
-            changing = set(self._live[block] if loop.irreducible else written)
-        registers: _Registers = {}
-        self._merged[region] = []
-        for register in self._live[block]:
-            values = [arriving[register] for _, arriving in self._arrivals[region]]
-            if len(set(values)) == 1 and register not in changing and region.is_in(values[0].loop):
-                registers[register] = values[0]
-            else:
-                registers[register] = Value(register.kind, loop=loop)
-                region.phis.append(registers[register])
-                self._merged[region].append(register)
-        return registers
-
-    def _fill(self, region: Region, block: HSAILBlock, registers: _Registers) -> None:
+    def _fill(self, region: Region, block: SSABlock) -> None:
         while True:
-            region.body += self._steps(block, registers, region.loop)
-            selector, choices = self._choices(block, registers)
-            for successor in [s for s in choices if s in self._failing]:
-                guard = self._guard(selector, choices.pop(successor), successor, registers)
-                region.body.append(guard)
+            region.body += block.steps
+            selector, choices = _choices(block)
+            for exit in [after for after in choices if after in self._exits]:
+                region.body.append(self._guard(selector, choices.pop(exit), block, exit))
             if len(choices) != 1 or not self._continues(following := next(iter(choices))):
                 break
             block = following
         region.selector = selector if len(choices) > 1 else None
-        for successor, cases in choices.items():
-            target = self._starting_at[successor]
+        for after, cases in choices.items():
+            target = self._starting_at[after]
             if target.loop and target.index <= region.index:
                 target = self._latches[target.loop]
-            self._connect(region, target, cases, registers)
+            region.edges.append(Edge(target, cases, block.arguments[after]))
 
-    def _choices(
-        self, block: HSAILBlock, registers: _Registers
-    ) -> tuple[Value, dict[HSAILBlock, list[int]]]:
-        """The value that the block branches on, and its cases for each successor."""
-        branch = block.terminator
-        if branch is None or branch.opcode not in (Opcode.CBR, Opcode.SBR):
-            return self._constant(RegisterKind.C, 1), {s: [1] for s in block.successors}
-        choices: dict[HSAILBlock, list[int]] = {}
-        for position, successor in enumerate(block.successors):
-            case = 1 - position if branch.opcode is Opcode.CBR else position
-            choices.setdefault(successor, []).append(case)
-        return self._sources(branch, registers)[0], choices
+    def _close(self, latch: Region, header: Region) -> None:
+        """Lead a latch to its header. It needs a phi where the back edges' arguments differ."""
+        members = self._regions[header.index : latch.index]
+        arrivals = [edge for region in members for edge in region.edges if edge.target is latch]
+        arguments, merged = list(arrivals[0].arguments), []
+        for index, value in enumerate(arguments):
+            differs = any(edge.arguments[index] is not value for edge in arrivals)
+            if differs or not latch.is_in(value.loop):
+                arguments[index] = Value(value.kind, loop=latch.loop)
+                merged.append(index)
+        latch.phis = [arguments[index] for index in merged]
+        latch.edges = [Edge(header, [], arguments)]
+        for edge in arrivals:
+            edge.arguments = [edge.arguments[index] for index in merged]
 
-    def _connect(self, source: Region, target: Region, cases: list[int], at: _Registers) -> None:
-        source.edges.append(Edge(target, cases))
-        self._arrivals[target].append((source.edges[-1], at))
+    def _guard(self, selector: Value, cases: list[int], source: SSABlock, exit: SSABlock) -> Guard:
+        """Make a guard with the part of an exit that is its alone. The rest is its tail."""
+        renewal, steps = Renewal(), list[Step]()
+        while True:
+            renewal.update(zip(exit.phis, renewal.of(source.arguments[exit]), strict=True))
+            if len(exit.successors) > 1 or (exit.steps and len(self._cfg.predecessors[exit]) > 1):
+                return Guard(selector, cases, steps, exit, renewal.of(self._inputs_of_exit(exit)))
+            steps += map(renewal.copy_step, exit.steps)
+            if not exit.successors:
+                return Guard(selector, cases, steps, None, [])
+            source, exit = exit, exit.successors[0]
 
-    def _guard(self, selector: Value, cases: list[int], block: HSAILBlock, at: _Registers) -> Guard:
-        """Takes in the part of the path that is the guard's alone. The rest is its tail."""
-        registers = ChainMap({}, at)
-        steps: list[Step] = []
-        tail: HSAILBlock | None = block
-        while tail and len(tail.successors) < 2:
-            if tail.code and len(self._cfg.predecessors[tail]) > 1:
-                break
-            steps += self._steps(tail, registers, None)
-            tail = next(iter(tail.successors), None)
-        arguments = [registers[register] for register in self._live[tail]] if tail else []
-        return Guard(selector, cases, steps, tail, arguments)
 
-    def _steps(
-        self, block: HSAILBlock, registers: _Registers, loop: Loop[HSAILBlock] | None
-    ) -> Iterator[Step]:
-        for statement in block.code:
-            step = Step(statement)
-            instructions: Sequence[Instruction]
-            if isinstance(statement, Call):
-                instructions = (*statement.before, *statement.after)
-            else:
-                instructions = (statement,)
-                step.sources = self._sources(statement, registers)
-                if statement.opcode is Opcode.MOV:
-                    registers[statement.written[0]] = step.sources[0]
-                    continue
-            for instruction in instructions:
-                step.reads |= {r: registers[r] for r in instruction.read if r not in step.writes}
-                step.writes |= {r: Value(r.kind, None, step, loop) for r in instruction.written}
-            registers.update(step.writes)
-            yield step
-
-    def _sources(self, instruction: Instruction, registers: _Registers) -> list[Value]:
-        def values(role: Role, operand: Operand) -> Iterator[Value]:
-            match operand:
-                case Register():
-                    yield registers[operand]
-                case Immediate(bits):
-                    yield self._constant(instruction.type_of(role).register_kind, bits)
-                case Vector(elements):
-                    for element in elements:
-                        yield from values(role, element)
-
-        operands = zip(instruction.roles, instruction.operands, strict=True)
-        return [
-            v for role, operand in operands if role is not Role.DEST for v in values(role, operand)
-        ]
+def _choices(block: SSABlock) -> tuple[Value, dict[SSABlock, list[int]]]:
+    """Give the value that a block branches on, and its cases for each successor."""
+    if block.end.opcode not in (Opcode.CBR, Opcode.SBR):
+        return _ALWAYS, {after: [1] for after in block.successors}
+    choices: dict[SSABlock, list[int]] = {}
+    for position, after in enumerate(block.successors):
+        case = 1 - position if block.end.opcode is Opcode.CBR else position
+        choices.setdefault(after, []).append(case)
+    return block.end.sources[0], choices

@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graal_py_hsail.asm.instructions import Opcode, Segment
-from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.devices.ssa.addressing import addresses
 from graal_py_hsail.devices.ssa.divergence import Divergence
-from graal_py_hsail.devices.ssa.invariants import WITHOUT_EFFECT
-from graal_py_hsail.devices.ssa.regions import Guard, Region, Step, addresses
+from graal_py_hsail.devices.ssa.form import Step
+from graal_py_hsail.devices.ssa.regions import Guard, Region
 
 _GUESSING = (
     *(Opcode.DIV, Opcode.REM, Opcode.SHR, Opcode.AND),
@@ -23,12 +23,18 @@ _GUESSING = (
 
 
 def restartable(regions: Sequence[Region]) -> list[Step | Guard]:
-    """What runs before the first effect and before the end of the first loop."""
+    """List what runs before the first effect and before the end of the first loop.
+
+    An outer loop comes back to that code. So the later guards in it must restart the gang too, or
+    what they did would be done twice.
+    """
     found: list[Step | Guard] = []
     for region in regions:
         loop = [r for r in regions if r.is_in(region.loop)] if region.loop else []
-        if region.is_latch or any(_has_effect(item) for r in loop for item in r.body):
+        if any(_has_effect(item) for r in loop for item in r.body):
             break
+        if region.is_latch:
+            return [*found, *_later_guards(regions, region)]
         for item in region.body:
             if _has_effect(item):
                 return found
@@ -36,16 +42,24 @@ def restartable(regions: Sequence[Region]) -> list[Step | Guard]:
     return found
 
 
+def _later_guards(regions: Sequence[Region], latch: Region) -> list[Guard]:
+    """List the guards that do something, from a latch to the end of its outermost loop."""
+    loop = latch.loop
+    while loop and loop.parent:
+        loop = loop.parent
+    items = (
+        item for region in regions[latch.index :] if region.is_in(loop) for item in region.body
+    )
+    return [item for item in items if isinstance(item, Guard) and (item.steps or item.tail)]
+
+
 def _has_effect(item: Step | Guard) -> bool:
-    """A guard that fails can restart the gang instead."""
-    if isinstance(item, Guard) or item.opcode in WITHOUT_EFFECT:
-        return False
-    statement = item.statement
-    return not (isinstance(statement, Instruction) and statement.segment is Segment.PRIVATE)
+    """Tell whether a restart would repeat an effect. A guard that fails can restart instead."""
+    return isinstance(item, Step) and item.has_effect and item.segment is not Segment.PRIVATE
 
 
 def choose_guesses(regions: Sequence[Region], general: Divergence) -> set[Step]:
-    """Those that an address or a branch depends on, and that are cheap to be wrong about."""
+    """Choose the guesses that an address or a branch depends on, and that fail early if at all."""
     wanted: set[Step] = set()
     pending = [address for _, address in addresses(regions)]
     pending += filter(None, (region.selector for region in regions))
@@ -53,12 +67,12 @@ def choose_guesses(regions: Sequence[Region], general: Divergence) -> set[Step]:
         value = pending.pop()
         if value.step and value.step not in wanted and general.shape(value).stride is not None:
             wanted.add(value.step)
-            pending += value.step.sources or value.step.reads.values()
+            pending += value.step.inputs
 
     def fails_early(step: Step) -> bool:
-        """In a loop a guess could hold until the last trip, unless both sides move as one."""
+        # In a loop a guess could hold until the last trip, unless both sides move as one.
         strides = {general.shape(source).stride for source in step.sources}
-        in_loop = any(value.loop for value in step.writes.values())
+        in_loop = any(value.loop for value in step.results)
         return not in_loop or (step.opcode is Opcode.CMP and len(strides) == 1)
 
     steps = (item for item in restartable(regions) if isinstance(item, Step) and item in wanted)
@@ -66,5 +80,5 @@ def choose_guesses(regions: Sequence[Region], general: Divergence) -> set[Step]:
 
 
 def streams_in_loop(regions: Sequence[Region], facts: Divergence) -> bool:
-    """Whether a loop has evenly spaced accesses, which are quicker if the gang is known full."""
+    """Tell whether a loop has evenly spaced accesses, which a full gang makes more quickly."""
     return any(facts.shape(a).stride for _, a in addresses([r for r in regions if r.loop]))

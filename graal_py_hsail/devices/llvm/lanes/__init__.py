@@ -1,9 +1,9 @@
 """Widens a kernel, so that one thread runs a gang of consecutive work-items, one in each lane.
 
-kernel      defines the functions, with what `rows` and `speculation` find
-regions     puts the kernel in SSA form and sets its failure paths aside
-divergence  finds which values the lanes share, and where lanes wait for one another
-width       chooses the number of lanes
-widening    emits the control flow, with hints from `invariants`, `joins` and `ranges`
-statements  emits what lies between, by way of `values`, `memory`, `spaced`, `private` and `gang`
+The analyses are in `ssa`, and this package emits LLVM IR from what they find.
+
+width       chooses the number of lanes, and the rows that no gang straddles
+kernel      defines the functions: a general version, an optimistic one, and the tails of exits
+widening    emits the control flow, and with `ranges` the guards
+statements  emits what lies between, by way of `storage`, `memory`, `spaced`, `private` and `gang`
 """

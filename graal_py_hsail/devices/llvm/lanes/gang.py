@@ -1,4 +1,4 @@
-"""Vectors with a lane for each work-item of a gang, and masks that say which lanes are on.
+"""Builds vectors with a lane for each work-item of a gang, and masks of the lanes that are on.
 
 A mask is an integer with a bit for each lane. Testing and combining masks is then scalar work, and
 they take up no vector registers. Before AVX-512 a vector of i1 has no register to live in, and
@@ -17,6 +17,8 @@ from graal_py_hsail.devices.llvm.processor import Processor
 
 
 class Gang:
+    """A gang is the work-items that one thread runs at once, in so many lanes."""
+
     def __init__(self, lanes: int, processor: Processor) -> None:
         self.lanes = lanes
         self.mask_type = ir.IntType(lanes)
@@ -34,24 +36,24 @@ class Gang:
         return b.shuffle_vector(first, first, self.vector_of(I32)(None))
 
     def progression(self, b: ir.IRBuilder, first: ir.Value, stride: int) -> ir.Value:
-        """The vector that starts at `first` and grows by `stride` from lane to lane."""
+        """Make the vector that starts at `first` and grows by `stride` from lane to lane."""
         if not stride:
             return self.splat(b, first)
         steps = [lane * stride % (1 << first.type.width) for lane in range(self.lanes)]
         return b.add(self.splat(b, first), self.vector_of(first.type)(steps))
 
     def stays_positive(self, b: ir.IRBuilder, first: ir.Value, stride: int) -> ir.Value:
-        """Whether a progression of 32 bits stays below 2^31, and so wraps with neither sign."""
+        """Test that a progression of 32 bits stays below 2^31, and so wraps with neither sign."""
         room = (1 << 31) - (self.lanes - 1) * stride
         return b.icmp_unsigned("<", first, I32(max(room, 0)))
 
     def first_lanes(self, b: ir.IRBuilder, count: ir.Value) -> ir.Value:
-        """The mask of so many lanes, which is at least one and may be more than there are."""
+        """Make the mask of `count` lanes, which is at least one and may be more than there are."""
         idle = intrinsic(b, "usub.sat", count.type(self.lanes), count)
         return b.lshr(self.everybody, resize(b, idle, self.lanes))
 
     def where(self, b: ir.IRBuilder, condition: ir.Value, mask: ir.Value) -> ir.Value:
-        """The lanes of `mask` in which a vector of i1 is true."""
+        """Give the lanes of `mask` in which a vector of i1 is true."""
         return b.and_(b.bitcast(condition, self.mask_type), mask)
 
     def any(self, b: ir.IRBuilder, mask: ir.Value) -> ir.Value:
@@ -61,11 +63,11 @@ class Gang:
         return b.icmp_unsigned("==", mask, self.everybody)
 
     def lowest(self, b: ir.IRBuilder, mask: ir.Value) -> ir.Value:
-        """The number of the first lane that is on, of which there must be one."""
+        """Give the number of the first lane that is on, of which there must be one."""
         return resize(b, intrinsic(b, "cttz", mask, I1(1)), 32)
 
     def condition(self, b: ir.IRBuilder, mask: ir.Value, bits: int) -> ir.Value:
-        """A mask as a vector of i1, in the way that is quickest for elements of that width."""
+        """Turn a mask into a vector of i1, in the quickest way for elements of that width."""
         if self.processor.has_mask_registers or bits < self.lanes:
             return b.bitcast(mask, self.vector_of(I1))
         copies = self.splat(b, resize(b, mask, bits))
@@ -77,7 +79,7 @@ class Gang:
 
     @contextmanager
     def each_lane(self, b: ir.IRBuilder, mask: ir.Value) -> Iterator[ir.Value]:
-        """A loop that gives the numbers of the lanes that are on, of which there must be one."""
+        """Emit a loop over the numbers of the lanes that are on, of which there must be one."""
         before, head, after = b.block, b.append_basic_block("lane"), b.append_basic_block()
         b.branch(head)
         b.position_at_end(head)

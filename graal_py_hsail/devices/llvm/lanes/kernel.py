@@ -1,4 +1,4 @@
-"""The functions of a widened kernel: its general and optimistic versions, and its failure paths."""
+"""Defines a widened kernel's functions: its general and optimistic versions, and its exits."""
 
 from __future__ import annotations
 
@@ -6,55 +6,49 @@ from collections.abc import Sequence
 
 from llvmlite import ir
 
-from graal_py.graph.cfg import ControlFlowGraph
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.llvm.building import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.widening import Sweep
-from graal_py_hsail.devices.llvm.lanes.width import affords_two_versions
+from graal_py_hsail.devices.llvm.lanes.width import affords_two_versions, choose_row
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.ssa.divergence import UNIFORM, Divergence, Shape
-from graal_py_hsail.devices.ssa.regions import Region, build_regions, failure_paths
-from graal_py_hsail.devices.ssa.rows import row_length
+from graal_py_hsail.devices.ssa.divergence import Divergence, Shape
+from graal_py_hsail.devices.ssa.exits import early_exits, extract_exit
+from graal_py_hsail.devices.ssa.form import SSABlock
+from graal_py_hsail.devices.ssa.regions import Region, build_regions
 from graal_py_hsail.devices.ssa.speculation import choose_guesses, streams_in_loop
 
 
 class WidenedKernel:
-    """Each function takes lane 0's WorkItem, the kernargs, a mask and the live registers."""
+    """A kernel in lanes. Each function takes lane 0's WorkItem, the kernargs, a mask and inputs."""
 
     def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
         self.translation = translation
         self.kernel = kernel
         self.gang = gang
         self.memory = LaneMemory(gang, translation.llvm)
-        self._flow = translation.layout.flow(kernel.name)
-        self._tails: dict[tuple[HSAILBlock, tuple[Shape, ...]], ir.Function] = {}
+        self._cfg = translation.code(kernel.name).cfg
+        self._tails: dict[tuple[SSABlock, tuple[Shape, ...]], ir.Function] = {}
 
     def call(
         self, b: ir.IRBuilder, first: WorkItem, kernargs: ir.Value, left: ir.Value
     ) -> ir.Value:
         """Run one gang of the work-items that are `left`, and give how many it took."""
-        gang, cfg = self.gang, self._flow.cfg
-        regions = build_regions(cfg, self._flow.live_in, failure_paths(cfg))
-        count, row = I64(gang.lanes), row_length(regions, gang.lanes)
-        if row:
-            count = intrinsic(
-                b, "umin", count, b.zext(b.sub(I32(row), b.urem(first.id, I32(row))), I64)
-            )
+        gang, cfg = self.gang, self._cfg
+        regions = build_regions(cfg, early_exits(cfg))
+        row = choose_row(self.kernel, gang.lanes)
+        count = self._count_in_row(b, first.id, row) if row else I64(gang.lanes)
         mask = gang.first_lanes(b, intrinsic(b, "umin", count, left))
-        unwritten = [INTEGER_TYPES[phi.kind](0) for phi in regions[0].phis]
-        shapes = [UNIFORM] * len(unwritten)
 
         def run(function: ir.Function, mask: ir.Value) -> ir.Value:
-            return b.call(function, [*first, kernargs, mask, *unwritten])
+            return b.call(function, [*first, kernargs, mask])
 
-        facts = Divergence(regions, shapes, row)
+        facts = Divergence(regions, row=row)
         general = self._define("lanes", regions, facts)
         guesses = choose_guesses(regions, facts)
-        hopes = Divergence(regions, shapes, row, guesses)
+        hopes = Divergence(regions, row=row, trusted=guesses)
         gains = any(map(hopes.relies_on_guess, guesses)) or streams_in_loop(regions, facts)
         if gains and affords_two_versions(regions, facts):
             general.attributes.add("noinline")
@@ -65,11 +59,19 @@ class WidenedKernel:
             run(general, mask)
         return count
 
-    def tail(self, block: HSAILBlock, shapes: tuple[Shape, ...]) -> ir.Function:
-        """The rest of a failure path."""
+    def _count_in_row(self, b: ir.IRBuilder, id: ir.Value, row: int) -> ir.Value:
+        """Give how many work-items a gang may take from `id` on, without leaving its row."""
+        count = intrinsic(b, "umin", I32(self.gang.lanes), b.sub(I32(row), b.urem(id, I32(row))))
+        if (self.kernel.max_grid_size or 1 << 32) > 1 << 31:
+            # To a signed division, the rows of negative ids begin elsewhere.
+            count = b.select(self.gang.stays_positive(b, id, 1), count, I32(1))
+        return b.zext(count, I64)
+
+    def tail(self, block: SSABlock, shapes: tuple[Shape, ...]) -> ir.Function:
+        """Give the function that runs the rest of an early exit, on inputs of these shapes."""
         if (block, shapes) not in self._tails:
-            regions = build_regions(ControlFlowGraph(block), self._flow.live_in)
-            name = f"failure_{len(self._tails)}"
+            regions = build_regions(extract_exit(block))
+            name = f"exit_{len(self._tails)}"
             function = self._define(name, regions, Divergence(regions, shapes))
             function.attributes.add("noinline")
             function.attributes.add("cold")

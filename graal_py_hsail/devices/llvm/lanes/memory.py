@@ -1,4 +1,4 @@
-"""Loads and stores whose address differs between lanes. Lanes that are off touch no memory.
+"""Emits loads and stores whose address differs between lanes. Lanes that are off touch no memory.
 
 The case that an index's shape predicts is tested for and done in line. The others call a function
 that all like accesses share, since a gather is long. Only the hottest code has its own copies.
@@ -7,13 +7,11 @@ that all like accesses share, since a gather is long. Only the hottest code has 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Type
-from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.asm.instructions import Type
 from graal_py_hsail.devices.llvm.building import (
     I1,
     I8,
@@ -29,52 +27,13 @@ from graal_py_hsail.devices.llvm.building import (
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.spaced import access_spaced
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
-from graal_py_hsail.devices.ssa.regions import Value
+from graal_py_hsail.devices.ssa.addressing import Indexing
 
 _WIDEST_SPACING = 1 << 24  # Bytes.
 
 
-@dataclass(frozen=True)
-class Indexing:
-    """An address as `base + index * scale`, where only the index differs between lanes."""
-
-    base: ir.Value
-    index: Value
-    scale: int = 1
-    signed: bool = False  # How an index of 32 bits is extended.
-
-
-def split_address(b: ir.IRBuilder, values: LaneStorage, address: Value) -> Indexing:
-    """Undo the address arithmetic, as far back as the extension of a 32-bit index."""
-    base, scale = I64(0), 1
-    while (step := address.step) and isinstance(instruction := step.statement, Instruction):
-        if instruction.type not in (Type.U64, Type.S64):
-            break
-        sources = list(step.sources)
-        if instruction.opcode in (Opcode.ADD, Opcode.MUL, Opcode.MAD):
-            sources[:2] = sorted(sources[:2], key=values.is_uniform)
-        addend: Value | None = None
-        match instruction.opcode, sources:
-            case Opcode.CVT, [index] if instruction.source_type in (Type.U32, Type.S32):
-                return Indexing(base, index, scale, instruction.source_type is Type.S32)
-            case Opcode.ADD, [x, y] if values.is_uniform(y):
-                address, factor, addend = x, 1, y
-            case Opcode.MAD, [x, Value(bits=int(factor)), y] if values.is_uniform(y):
-                address, addend = x, y
-            case Opcode.MUL, [x, Value(bits=int(factor))]:
-                address = x
-            case Opcode.SHL, [x, Value(bits=int(count))]:
-                address, factor = x, 1 << count % 64
-            case _:
-                break
-        if addend:
-            base = b.add(base, b.mul(values.integer(addend), I64(scale)))
-        scale = scale * factor % (1 << 64)
-    return Indexing(base, address, scale)
-
-
 class _Pattern(NamedTuple):
-    """What like accesses have in common. `stride` is that of the index, if worth testing for."""
+    """A pattern is what like accesses have in common. `stride` is the index's, if worth a test."""
 
     type: Type
     index_type: ir.IntType
@@ -88,7 +47,7 @@ class _Pattern(NamedTuple):
 
 
 class LaneMemory:
-    """The accesses of one LLVM module."""
+    """Emits the accesses of one LLVM module, and keeps the functions that they share."""
 
     def __init__(self, gang: Gang, module: ir.Module) -> None:
         self._gang = gang
@@ -100,12 +59,13 @@ class LaneMemory:
         b: ir.IRBuilder,
         values: LaneStorage,
         type: Type,
+        base: ir.Value,
         at: Indexing,
         mask: ir.Value,
         data: ir.Value | None,
         is_hot: bool,
     ) -> ir.Value:
-        """Store `data`, or without it load. Some lane must be on."""
+        """Store `data`, or without it load. `base` stands for the terms. Some lane must be on."""
         gang, (stride, exact) = self._gang, values.shape(at.index)
         adjacent = stride is not None and stride * at.scale == type.size
         spaced = is_hot and exact and stride and stride * at.scale < _WIDEST_SPACING
@@ -114,10 +74,10 @@ class LaneMemory:
         pattern = _Pattern(type, INTEGER_TYPES[at.index.kind], at.scale, at.signed, stride)
         index = values.integer_vector(at.index)
         if stride is None:
-            return self._call(b, pattern, at.base, index, mask, data, inline=is_hot and not data)
+            return self._call(b, pattern, base, index, mask, data, inline=is_hot and not data)
 
         def in_line() -> ir.Value:
-            pointer = pattern.pointer(b, at.base, first)
+            pointer = pattern.pointer(b, base, first)
             if stride and not adjacent:
                 return access_spaced(b, gang, type, pointer, stride * at.scale, data)
             return b.store(data, pointer, 1) if data else self._load(b, pattern, pointer)
@@ -127,9 +87,7 @@ class LaneMemory:
         if stride:
             predicted = b.and_(predicted, gang.all(b, mask))
         other = pattern._replace(stride=None) if stride and not adjacent else pattern
-        return either(
-            b, predicted, in_line, lambda: self._call(b, other, at.base, index, mask, data)
-        )
+        return either(b, predicted, in_line, lambda: self._call(b, other, base, index, mask, data))
 
     def scattered(
         self,
@@ -140,7 +98,7 @@ class LaneMemory:
         mask: ir.Value,
         data: ir.Value | None,
     ) -> ir.Value:
-        """As `access`, at byte offsets that follow no rule."""
+        """Store or load as `access` does, at byte offsets that follow no rule."""
         return self._call(b, _Pattern(type, I32, 1, True, None), base, offsets, mask, data)
 
     def _call(
@@ -160,7 +118,7 @@ class LaneMemory:
     def _follows(
         self, b: ir.IRBuilder, stride: int, first: ir.Value, index: ir.Value | None, mask: ir.Value
     ) -> ir.Value:
-        """Whether the lanes that are on have the index that the stride predicts, with no wrap."""
+        """Test that the lanes that are on have the index that the stride predicts, with no wrap."""
         gang, holds = self._gang, I1(1)
         if stride and first.type == I32:
             holds = gang.stays_positive(b, first, stride)
@@ -197,7 +155,7 @@ class LaneMemory:
         mask: ir.Value,
         data: ir.Value | None = None,
     ) -> None:
-        """Lane 0 may be off and hold anything, so this judges by the first lane that is on."""
+        """Define a shared access. Lane 0 may be off, so it judges by the first lane that is on."""
         gang, stride = self._gang, pattern.stride
         index_at, data_at = _indexable(b, index), data and _indexable(b, data)
         lane = gang.lowest(b, mask)
@@ -269,7 +227,7 @@ class LaneMemory:
 
 
 def _indexable(b: ir.IRBuilder, vector: ir.Value) -> Callable[[ir.Value], ir.Value]:
-    """Copies a vector to memory, and gives a way to read a lane whose number is not a constant."""
+    """Copy a vector to memory, and give a way to read a lane whose number is not a constant."""
     copy, element = b.alloca(vector.type), vector.type.element
     copy.type = POINTER
     b.store(vector, copy)

@@ -1,4 +1,4 @@
-"""A kernel's private arrays, interleaved: element i of every lane, then element i + 1.
+"""Interleaves a kernel's private arrays: element i of every lane, then element i + 1.
 
 Lanes that use the same index, as they do in a counted loop, then touch one vector.
 """
@@ -7,39 +7,33 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role, Segment
-from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Vector
+from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
+from graal_py_hsail.asm.module import Address, Function, Instruction, Vector
 from graal_py_hsail.devices.llvm.building import I32, I64, allocate, displace, memory_type
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
-from graal_py_hsail.devices.ssa.regions import Value
+from graal_py_hsail.devices.ssa.form import SSAFunction, Step, Value
 
 _MAX_BYTES = 1 << 12  # For each lane. They are on the machine's stack.
 _CACHE_LINE = 64
 
 
-def can_interleave(kernel: Function) -> bool:
-    """Whether each private access takes one whole element of an array that it names."""
-    arrays = {v.name: v for v in kernel.variables if v.segment is Segment.PRIVATE}
+def can_interleave(kernel: SSAFunction) -> bool:
+    """Tell whether each private access takes one whole element of an array that it names."""
+    arrays = {v.name: v for v in kernel.function.variables if v.segment is Segment.PRIVATE}
 
-    calls = [statement for statement in kernel.body if isinstance(statement, Call)]
-    if any(i.segment is Segment.PRIVATE for call in calls for i in (*call.before, *call.after)):
-        return False
-
-    def takes_element(access: Instruction) -> bool:
-        match access.opcode, access.operands:
-            case Opcode.LD | Opcode.ST, (value, Address(str(name))) if name in arrays:
-                size = access.type_of(Role.DEST).size
-                return (
-                    not isinstance(value, Vector) and size == arrays[name].type.size == access.align
+    def takes_element(step: Step) -> bool:
+        match step.statement:
+            case Instruction(Opcode.LD | Opcode.ST, Type() as type, (value, Address(str(name)))):
+                fits = (
+                    name in arrays and type.size == arrays[name].type.size == step.statement.align
                 )
+                return fits and not isinstance(value, Vector)
         return False
 
     return sum(array.size for array in arrays.values()) <= _MAX_BYTES and all(
-        takes_element(statement)
-        for statement in kernel.body
-        if isinstance(statement, Instruction) and statement.segment is Segment.PRIVATE
+        takes_element(step) for step in kernel.steps() if step.segment is Segment.PRIVATE
     )
 
 

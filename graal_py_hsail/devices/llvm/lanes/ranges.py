@@ -1,4 +1,4 @@
-"""Checks of evenly spaced indices against one limit, which the first and last lanes can settle."""
+"""Settles a check of evenly spaced indices against one limit by its first and last lanes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _ORDERS = (Comparison.LT, Comparison.LE, Comparison.GT, Comparison.GE)
 
 
 def all_pass(b: ir.IRBuilder, gang: Gang, values: LaneStorage, guard: Guard) -> ir.Value | None:
-    """A scalar test that implies that no lane fails the guard, if there is one."""
+    """Emit a scalar test that implies that no lane fails the guard, if there is one."""
     step = guard.selector.step
     if not step or not isinstance(check := step.statement, Instruction) or len(guard.cases) > 1:
         return None

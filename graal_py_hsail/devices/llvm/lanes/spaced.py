@@ -1,4 +1,4 @@
-"""Accesses of a full gang whose elements are evenly spaced, as in an array of records."""
+"""Emits the accesses of a full gang whose elements are evenly spaced, as in an array of records."""
 
 from __future__ import annotations
 

@@ -1,14 +1,13 @@
-"""A gang's statements: once for all lanes, on vectors, or for one lane after another."""
+"""Emits a gang's steps: once for all lanes, on vectors, or for one lane after another."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
-from graal_py_hsail.asm.module import Address, Call, Function, Instruction, Register
-from graal_py_hsail.devices.flow import HSAILBlock
+from graal_py_hsail.asm.module import Call, Function, Instruction
 from graal_py_hsail.devices.llvm.building import (
     I64,
     INTEGER_TYPES,
@@ -19,51 +18,45 @@ from graal_py_hsail.devices.llvm.building import (
     resize,
 )
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
-from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory, split_address
+from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.layout import Area
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.scalar import Body
+from graal_py_hsail.devices.llvm.steps import StepEmitter
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.ssa.regions import Step, Value
+from graal_py_hsail.devices.ssa.addressing import split_address
+from graal_py_hsail.devices.ssa.form import Step, Value
 
 _DIVISIONS = (Opcode.DIV, Opcode.REM)
 
 
-class ScalarCode(Body):
-    """The scalar translation, one statement at a time, in a function that is given its kernargs."""
+class SingleLane(StepEmitter):
+    """Emits steps for one lane, in a function that takes lane 0's WorkItem and the kernargs."""
 
     def __init__(self, translation: Translation, kernel: Function, llvm: ir.Function) -> None:
         super().__init__(translation, kernel, llvm)
-        self.first = self._work_item  # That of lane 0.
+        self.first = self.work_item
         self.kernargs = llvm.args[len(WorkItem._fields)]
         offsets = Area().add(kernel.name, kernel.parameters).offsets
-        self._native = {key[1]: displace(self.b, self.kernargs, at) for key, at in offsets.items()}
+        self.on_stack = {key[1]: displace(self.b, self.kernargs, at) for key, at in offsets.items()}
 
     def run(
-        self, step: Step, registers: dict[Register, ir.Value], lane: ir.Value | None = None
-    ) -> list[ir.Value]:
-        """Gives the values that the step writes."""
-        self.values = registers
-        self._work_item = self.first
-        if lane:
-            self._work_item = self.first._replace(id=self.b.add(self.first.id, lane))
-        if isinstance(step.statement, Call):
-            self._argument_block(step.statement, (HSAILBlock(""), 0))
-        else:
-            self._instruction(step.statement)
-        return [self.values[register] for register in step.writes]
-
-    def address(self, instruction: Instruction, registers: dict[Register, ir.Value]) -> ir.Value:
-        self.values = registers
-        return self.b.ptrtoint(self._pointer(instruction), I64)
+        self, step: Step, read: Callable[[Value], ir.Value], lane: ir.Value | None = None
+    ) -> Sequence[ir.Value]:
+        """Emit a step for a lane, by default lane 0, and give its results."""
+        sources, address = [*map(read, step.sources)], step.address and read(step.address)
+        first = self.first
+        self.work_item = first._replace(id=self.b.add(first.id, lane)) if lane else first
+        return self.emit(step, sources, address)
 
 
 class LaneStatements:
+    """Emits the steps of one widened function, each in the way that its shapes allow."""
+
     def __init__(
-        self, scalar: ScalarCode, gang: Gang, memory: LaneMemory, values: LaneStorage
+        self, scalar: SingleLane, gang: Gang, memory: LaneMemory, values: LaneStorage
     ) -> None:
         self._b = scalar.b
         self._scalar = scalar
@@ -75,29 +68,30 @@ class LaneStatements:
         self.is_hot = False  # Whether the statements to come are worth long code.
 
     def emit(self, step: Step, mask: ir.Value) -> None:
-        """Only an operation, which cannot fault, may be given a mask with no lane on."""
+        """Emit a step. Only an operation, which cannot fault, may have a mask with no lane on."""
         values = self._values
+        results: Sequence[ir.Value]
         match step.statement:
             case Call() | Instruction(Opcode.ATOMICNORET):
                 results = self._lane_by_lane(step, mask)
             case Instruction(Opcode.ST, segment=segment) if segment is Segment.PRIVATE or not all(
-                map(values.is_uniform, step.reads.values())
+                map(values.is_uniform, step.inputs)
             ):
                 results = self._store(step, step.statement, mask)
-            case _ if all(values.shape(value).exact for value in step.writes.values()):
-                results = self._scalar.run(step, {r: values[v] for r, v in step.reads.items()})
+            case _ if all(values.shape(value).exact for value in step.results):
+                results = self._scalar.run(step, values.__getitem__)
             case Instruction(Opcode.LD):
                 results = self._load(step, step.statement, mask)
             case Instruction(opcode) if opcode in OPERATIONS:
                 results = [self._compute(step, step.statement)]
             case _:
                 results = self._lane_by_lane(step, mask)
-        for value, result in zip(step.writes.values(), results, strict=True):
+        for value, result in zip(step.results, results, strict=True):
             values.define(value, result)
 
     def emit_guessed(self, step: Step, mask: ir.Value) -> ir.Value:
-        """An operation that is done for lane 0 alone. Gives whether some lane needed otherwise."""
-        b, (value,) = self._b, step.writes.values()
+        """Emit an operation for lane 0 alone, and give whether some lane needed otherwise."""
+        b, (value,) = self._b, step.results
         assert isinstance(step.statement, Instruction)
         self.emit(step, mask)
         guessed = self._values.integer_vector(value)
@@ -105,7 +99,7 @@ class LaneStatements:
         return self._gang.any(b, self._gang.where(b, b.icmp_unsigned("!=", actual, guessed), mask))
 
     def emit_remembered(self, step: Step, mask: ir.Value, done: ir.Value) -> None:
-        """A load that is needed only if some lane is not in the mask at `done`."""
+        """Emit a load that is made only if some lane is not in the mask at `done`."""
         b, values = self._b, self._values
         assert isinstance(step.statement, Instruction)
         with b.if_then(self._gang.any(b, b.and_(mask, b.not_(b.load(done)))), likely=False):
@@ -113,7 +107,7 @@ class LaneStatements:
             slots = [values.allocate(result.type) for result in results]
             for result, slot in zip([mask, *results], [done, *slots], strict=True):
                 b.store(result, slot)
-        for value, slot in zip(step.writes.values(), slots, strict=True):
+        for value, slot in zip(step.results, slots, strict=True):
             values.define(value, b.load(slot))
 
     def _compute(self, step: Step, instruction: Instruction) -> ir.Value:
@@ -124,7 +118,7 @@ class LaneStatements:
         return self._scalar.translation.target.compute(self._b, instruction, sources)
 
     def _divide(self, instruction: Instruction, x: ir.Value, y: ir.Value) -> ir.Value:
-        """No processor divides vectors of integers. For 32 bits, doubles give the same."""
+        """Divide 32-bit integers exactly, as doubles. No processor divides vectors of integers."""
         b, signed = self._b, instruction.type is Type.S32
         real = self._gang.vector_of(ir.DoubleType())
         to_real, to_integer = (b.sitofp, b.fptosi) if signed else (b.uitofp, b.fptoui)
@@ -136,13 +130,12 @@ class LaneStatements:
 
     def _load(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
         b, type = self._b, instruction.type_of(Role.DEST)
-        loaded = self._access(step, instruction, mask, [None] * len(step.writes))
+        loaded = self._access(step, instruction, mask, [None] * len(step.results))
         return [resize(b, v, 32, type.is_signed) if type.size < 4 else v for v in loaded]
 
     def _store(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
         b, type = self._b, instruction.type_of(Role.SOURCE)
-        address = _address(step, instruction)
-        shared = address is None or self._values.is_uniform(address)
+        shared = step.address is None or self._values.is_uniform(step.address)
         if shared and instruction.segment is not Segment.PRIVATE:
             return self._lane_by_lane(step, mask)
         data = [reinterpret(b, self._values.vector(source), type) for source in step.sources]
@@ -154,23 +147,25 @@ class LaneStatements:
     def _access(
         self, step: Step, instruction: Instruction, mask: ir.Value, data: list[ir.Value | None]
     ) -> list[ir.Value]:
-        b, type, address = self._b, instruction.type_of(Role.DEST), _address(step, instruction)
+        b, values, type = self._b, self._values, instruction.type_of(Role.DEST)
         if instruction.segment is Segment.PRIVATE:
-            return [self._private.access(instruction, address, mask, data[0])]
-        assert address is not None
-        at = split_address(b, self._values, address)
-        base = self._scalar.address(instruction, dict.fromkeys(step.reads, at.base))
-        places = [replace(at, base=b.add(base, I64(i * type.size))) for i in range(len(data))]
+            return [self._private.access(instruction, step.address, mask, data[0])]
+        assert step.address is not None
+        at, shared = split_address(step.address, values.is_uniform), I64(0)
+        for term, factor in at.terms:
+            shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
+        start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
+        bases = [b.add(start, I64(index * type.size)) for index in range(len(data))]
         return [
-            self._memory.access(b, self._values, type, place, mask, element, self.is_hot)
-            for place, element in zip(places, data, strict=True)
+            self._memory.access(b, values, type, base, at, mask, element, self.is_hot)
+            for base, element in zip(bases, data, strict=True)
         ]
 
     def _lane_by_lane(self, step: Step, mask: ir.Value) -> list[ir.Value]:
-        """Vectors go through memory, where a lane's number can index them."""
+        """Emit a step in a loop over the lanes. Vectors go through memory, for it to index."""
         b, values = self._b, self._values
-        varying = [value for value in step.reads.values() if not values.is_uniform(value)]
-        buffers = {v: self._buffer(i) for i, v in enumerate([*varying, *step.writes.values()])}
+        varying = [value for value in dict.fromkeys(step.inputs) if not values.is_uniform(value)]
+        buffers = {v: self._buffer(i) for i, v in enumerate([*varying, *step.results])}
         for value in varying:
             b.store(resize(b, values.integer_vector(value), _bits(value)), buffers[value])
 
@@ -181,17 +176,14 @@ class LaneStatements:
             return resize(b, b.load(pointer, typ=type), INTEGER_TYPES[value.kind].width)
 
         with self._gang.each_lane(b, mask) as lane:
-            registers = {
-                r: read(v, element(v, lane), ir.IntType(_bits(v))) if v in buffers else values[v]
-                for r, v in step.reads.items()
-            }
-            results = self._scalar.run(step, registers, lane)
-            for value, result in zip(step.writes.values(), results, strict=True):
+            own = {v: read(v, element(v, lane), ir.IntType(_bits(v))) for v in varying}
+            results = self._scalar.run(step, lambda value: own.get(value) or values[value], lane)
+            for value, result in zip(step.results, results, strict=True):
                 integer = b.bitcast(result, INTEGER_TYPES[value.kind])
                 b.store(resize(b, integer, _bits(value)), element(value, lane))
         return [
             read(value, buffers[value], self._gang.vector_of(ir.IntType(_bits(value))))
-            for value in step.writes.values()
+            for value in step.results
         ]
 
     def _buffer(self, number: int) -> ir.Value:
@@ -201,12 +193,6 @@ class LaneStatements:
         return self._buffers[number]
 
 
-def _address(step: Step, instruction: Instruction) -> Value | None:
-    operand = instruction.operands[1]
-    assert isinstance(operand, Address)
-    return step.reads[operand.register] if operand.register else None
-
-
 def _bits(value: Value) -> int:
-    """Of an element in memory, where a condition takes a byte."""
+    """Give the width of a value in memory, where a condition takes a byte."""
     return max(int(INTEGER_TYPES[value.kind].width), 8)

@@ -1,4 +1,4 @@
-"""Where a widened function keeps its values: one scalar if the shape is exact, else a vector."""
+"""Keeps a widened function's values: as one scalar if the shape is exact, else as a vector."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from llvmlite import ir
 from graal_py_hsail.devices.llvm.building import INTEGER_TYPES, shaped_like
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
 from graal_py_hsail.devices.ssa.divergence import Divergence
-from graal_py_hsail.devices.ssa.regions import Value
+from graal_py_hsail.devices.ssa.form import Value
 
 
 class LaneStorage:
-    """A gang may skip a definition and yet come to the use, with no lanes on.
+    """Maps the values of the SSA form to those of one LLVM function.
 
-    So a definition need not dominate its uses, and those in other regions go through a stack slot.
-    LLVM promotes the slots to registers.
+    A gang may skip a definition and yet come to the use, with no lanes on. So a definition need not
+    dominate its uses, and those in other regions go through a stack slot, which LLVM promotes.
     """
 
     def __init__(self, b: ir.IRBuilder, gang: Gang, divergence: Divergence) -> None:
-        """The builder must have left the function's first block, which is for the slots."""
+        # The builder must have left the function's first block, which is for the slots.
         self._b = b
         self._gang = gang
         self.shape, self.is_uniform = divergence.shape, divergence.is_uniform
@@ -32,7 +32,7 @@ class LaneStorage:
         self._local.clear()
 
     def allocate(self, type: ir.Type) -> ir.Value:
-        """A slot that holds zero at first."""
+        """Make a slot that holds zero at first."""
         slot = self._prologue.alloca(type)
         self._prologue.store(type(None), slot)
         return slot
@@ -55,7 +55,7 @@ class LaneStorage:
         return self._slots[value]
 
     def __getitem__(self, value: Value) -> ir.Value:
-        """As it is kept, which may be as a float."""
+        """Give a value as it is kept, which may be as a float."""
         if value.bits is not None:
             return INTEGER_TYPES[value.kind](value.bits)
         return self._local[value] if value in self._local else self._b.load(self.slot(value))

@@ -1,4 +1,4 @@
-"""The control flow of a widened kernel.
+"""Emits the control flow of a widened kernel.
 
 Each region has a mask of the lanes that are at it. A gang moves lanes along edges, and then jumps
 to the earliest region that may have any. `Divergence` knows which those are, so the jumps are
@@ -17,7 +17,7 @@ from graal_py.graph.cfg import members
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.devices.llvm.lanes.gang import either
 from graal_py_hsail.devices.llvm.lanes.ranges import all_pass
-from graal_py_hsail.devices.llvm.lanes.statements import LaneStatements, ScalarCode
+from graal_py_hsail.devices.llvm.lanes.statements import LaneStatements, SingleLane
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.lanes.width import worth_long_code
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
@@ -29,15 +29,10 @@ from graal_py_hsail.devices.ssa.divergence import (
     Shape,
     earliest,
 )
+from graal_py_hsail.devices.ssa.form import Step, Value
 from graal_py_hsail.devices.ssa.invariants import invariant_loads
 from graal_py_hsail.devices.ssa.joins import deciding_conditions
-from graal_py_hsail.devices.ssa.regions import (
-    Edge,
-    Guard,
-    Region,
-    Step,
-    Value,
-)
+from graal_py_hsail.devices.ssa.regions import Edge, Guard, Region
 from graal_py_hsail.devices.ssa.speculation import restartable
 
 if TYPE_CHECKING:
@@ -46,11 +41,11 @@ if TYPE_CHECKING:
 _FAILURE_ODDS = [1, 1 << 20]
 _LOOP_EXIT_ODDS = [1, 16]
 _CHEAP_STEPS = 6  # So many cost less to run with no lane on than a test that may be mispredicted.
-_CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT}
+_CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT, Opcode.NRSQRT}
 
 
 class Sweep:
-    """Emits one function. An optimistic one is given the `general` one, in which to start again."""
+    """Emits one widened function. An optimistic one starts again in `general` if it was wrong."""
 
     def __init__(
         self,
@@ -66,7 +61,7 @@ class Sweep:
         self._gang = gang = widened.gang
         self._regions = regions
         self._facts = facts
-        self._scalar = ScalarCode(widened.translation, widened.kernel, llvm)
+        self._scalar = SingleLane(widened.translation, widened.kernel, llvm)
         self._b = b = self._scalar.b
         self._blocks = [llvm.append_basic_block(f"region.{region.index}") for region in regions]
         b.branch(self._blocks[0])
@@ -79,7 +74,7 @@ class Sweep:
         self._remembered = {
             step: (loop, self._values.allocate(gang.mask_type))
             for step, loop in invariant_loads(regions).items()
-            if not all(map(facts.is_uniform, step.reads.values()))
+            if not all(map(facts.is_uniform, step.inputs))
         }
         self._maybe_empty: set[int] = set()  # The regions that a gang may come to with no lanes.
         self._skip: ir.Block = None  # Where the gang goes when the current region has no lanes.
@@ -129,10 +124,10 @@ class Sweep:
         cheap = [item for item in region.body if isinstance(item, Step) and item.opcode in _CHEAP]
         return len(cheap) == len(region.body) <= _CHEAP_STEPS
 
-    # Failure paths.
+    # Early exits.
 
     def _guard(self, guard: Guard, mask: ir.Value) -> ir.Value:
-        """Gives the lanes that go on."""
+        """Emit a guard, and give the lanes that go on."""
         b = self._b
         if not self._facts.is_uniform(guard.selector):
             failing = partial(self._lanes_among, guard.selector, guard.cases, mask)
@@ -173,7 +168,7 @@ class Sweep:
     def _part(
         self, mask: ir.Value, leaving: ir.Value, odds: list[int], leave: Callable[[], object]
     ) -> ir.Value:
-        """See off lanes that seldom leave, so that the rest pay only for a test. Gives the rest."""
+        """See off lanes that seldom leave, and give the rest, who pay only for a test."""
         b, before = self._b, self._b.block
         parting, joined = b.append_basic_block("parting"), b.append_basic_block()
         b.cbranch(self._gang.any(b, leaving), parting, joined).set_weights(odds)
@@ -203,7 +198,7 @@ class Sweep:
     def _take_together(
         self, region: Region, edges: list[Edge], mask: ir.Value, occupied: bool
     ) -> None:
-        """There is one edge, or for a return none."""
+        """Send all lanes along the one edge, or have them return if there is none."""
         arrivals = sum(self._move(region, edge, mask) for edge in edges)
         self._jump(self._facts.waiting[region.index] | arrivals, arrivals if occupied else 0)
 

@@ -1,23 +1,19 @@
-"""How many lanes suit a kernel."""
+"""Decides how many lanes suit a kernel, and how much code they are worth."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from graal_py_hsail.asm.hints import row_lengths
 from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.devices.llvm.layout import Flow
+from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.processor import Processor
-from graal_py_hsail.devices.ssa.divergence import SCATTERED, UNIFORM, Divergence
-from graal_py_hsail.devices.ssa.regions import (
-    Guard,
-    Region,
-    Step,
-    addresses,
-    build_regions,
-    failure_paths,
-    hottest,
-)
+from graal_py_hsail.devices.ssa.addressing import LONGEST_ROW, addresses
+from graal_py_hsail.devices.ssa.divergence import SCATTERED, Divergence
+from graal_py_hsail.devices.ssa.exits import early_exits
+from graal_py_hsail.devices.ssa.form import SSAFunction, Step
+from graal_py_hsail.devices.ssa.regions import Guard, Region, build_regions, hottest
 
 # For each 32-bit value. One leaves the processor waiting on latencies, and with four it spills.
 _REGISTERS = 2
@@ -26,33 +22,42 @@ _REGISTERS = 2
 _BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
 _MOST_EFFORT = 5000
 
+_FEWEST_GANGS = 4  # In a row whose last gang is not full.
 _MOST_IN_LINE = 48  # Accesses.
 _STEPS_PER_GATHER = 7  # About five of them make its index, its check and its address.
 
 
-def choose_lanes(flow: Flow, processor: Processor) -> int:
-    """1 if the kernel would take too long to widen, or would not gain by it."""
-    regions, divergence = _analyse(flow)
+def choose_lanes(kernel: SSAFunction, processor: Processor) -> int:
+    """Choose the number of lanes: 1 if widening would take too long, or would gain nothing."""
+    regions, divergence = _analyse(kernel)
     effort = sum(_effort(region, divergence) for region in regions)
     if effort > _MOST_EFFORT or _only_gathers(hottest(regions), divergence):
         return 1
     return _REGISTERS * processor.vector_bits // 32
 
 
-def may_lose_to_scalar(flow: Flow) -> bool:
-    """Whether it gathers, or has loops that lanes leave at different times. The data decides."""
-    regions, divergence = _analyse(flow)
+def may_lose_to_scalar(kernel: SSAFunction) -> bool:
+    """Tell whether a kernel gathers, or has loops that lanes leave at different times."""
+    regions, divergence = _analyse(kernel)
     hot = hottest(regions)
     return _is_ragged(hot, divergence) or any(_scattered(hot, divergence))
 
 
-def _analyse(flow: Flow) -> tuple[list[Region], Divergence]:
-    regions = build_regions(flow.cfg, flow.live_in, failure_paths(flow.cfg))
-    return regions, Divergence(regions, [UNIFORM] * len(regions[0].phis))
+def choose_row(kernel: Function, lanes: int) -> int | None:
+    """Choose the length of the rows that no gang is to straddle, if a hint has one that pays."""
+    for length in row_lengths(kernel):
+        if 0 < length < LONGEST_ROW and (length % lanes == 0 or length > _FEWEST_GANGS * lanes):
+            return length
+    return None
+
+
+def _analyse(kernel: SSAFunction) -> tuple[list[Region], Divergence]:
+    regions = build_regions(kernel.cfg, early_exits(kernel.cfg))
+    return regions, Divergence(regions)
 
 
 def _only_gathers(loops: Sequence[Region], divergence: Divergence) -> bool:
-    """As in a sparse product: lanes leave the loop at different times, and do little but load."""
+    """Tell whether lanes leave at different times and only load, as in a sparse product."""
     steps = sum(isinstance(step, Step) for region in loops for step in region.body)
     gathers = sum(step.opcode is Opcode.LD for step in _scattered(loops, divergence))
     return _is_ragged(loops, divergence) and gathers > 1 and steps <= _STEPS_PER_GATHER * gathers
@@ -71,7 +76,7 @@ def _scattered(regions: Sequence[Region], divergence: Divergence) -> Iterator[St
 
 
 def worth_long_code(regions: Sequence[Region], divergence: Divergence) -> list[Region]:
-    """Where gathers go in line: in the hottest regions, unless there would be too many."""
+    """Pick the regions whose gathers go in line: the hottest, unless they have too many."""
     hot = hottest(regions)
     varying = sum(not divergence.is_uniform(at) for _, at in addresses(hot))
     return hot if varying <= _MOST_IN_LINE else []
@@ -87,7 +92,7 @@ def _effort(region: Region, divergence: Divergence) -> int:
         if isinstance(item, Guard):
             effort += 4 if divergence.is_uniform(item.selector) else _BRANCHING_EFFORT
         elif item.opcode in OPERATIONS or (
-            item.opcode and all(map(divergence.is_uniform, item.reads.values()))
+            item.opcode and all(map(divergence.is_uniform, item.inputs))
         ):
             effort += 1
         else:

@@ -31,13 +31,14 @@ def neighbours(width):
     """Adds each element's left neighbour, or at the edge itself, to `out`. Counts its visits."""
     return kernel(
         "source out visits",
-        f"""div_s32 $s1, $s0, {width}; rem_s32 $s2, $s0, {width}; add_s32 $s2, $s2, -1;
+        f"""pragma "graal-py.rows", {width};
+        div_s32 $s1, $s0, {width}; rem_s32 $s2, $s0, {width}; add_s32 $s2, $s2, -1;
         max_s32 $s2, $s2, 0; mad_s32 $s1, $s1, {width}, $s2;
         cmp_eq_b1_u32 $c0, $s0, 200; cbr_b1 $c0, @fail;
         {element("$d0", "$s1")} ld_global_s32 $s1, [$d9];
         {element("$d1", "$s0")} ld_global_s32 $s2, [$d9]; add_s32 $s1, $s1, $s2;
         st_global_s32 $s1, [$d9]; ret;
-        @fail: atomicnoret_add_global_rlx_agent_u32 [$d2], 1; ret;""",
+        @fail: pragma "graal-py.cold"; atomicnoret_add_global_rlx_agent_u32 [$d2], 1; ret;""",
     )
 
 

@@ -79,7 +79,7 @@ def test_every_computing_instruction_assembles(assembled):
     ptx = assembled(kernel("".join(code)))
     assert ptx.count("st.global") >= len(code)
     approximate = set(re.findall(r"(\w+)\.(?:approx|full)", ptx))
-    assert approximate == {"sin", "cos", "ex2", "lg2"}
+    assert approximate == {"sin", "cos", "ex2", "lg2", "rsqrt"}
     assert ".ftz" not in ptx
 
 

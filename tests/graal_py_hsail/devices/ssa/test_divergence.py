@@ -4,9 +4,10 @@ import pytest
 
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.parser import parse_module
-from graal_py_hsail.devices.flow import control_flow, live_registers
+from graal_py_hsail.devices.ssa.construction import build_ssa
 from graal_py_hsail.devices.ssa.divergence import SCATTERED, UNIFORM, Divergence, Shape
-from graal_py_hsail.devices.ssa.regions import build_regions, failure_paths
+from graal_py_hsail.devices.ssa.exits import early_exits
+from graal_py_hsail.devices.ssa.regions import build_regions
 from tests.support.launching import HEADER
 
 
@@ -16,10 +17,10 @@ def stored_shapes(body):
         workitemabsid_u32 $s0, 0; ld_kernarg_u32 $s1, [%n];
         and_b32 $s9, $s0, 1; cmp_ne_b1_u32 $c1, $s9, 0;
         {body} ret;
-        @fail: atomicnoret_min_global_rlx_agent_u32 [0], $s2; ret; }};"""
-    cfg = control_flow(parse_module(text).functions["run"])
-    regions = build_regions(cfg, live_registers(cfg), failure_paths(cfg))
-    divergence = Divergence(regions, [])
+        @fail: pragma "graal-py.cold"; atomicnoret_min_global_rlx_agent_u32 [0], $s2; ret; }};"""
+    cfg = build_ssa(parse_module(text).functions["run"]).cfg
+    regions = build_regions(cfg, early_exits(cfg))
+    divergence = Divergence(regions)
     steps = [step for region in regions for step in region.steps()]
     return [divergence.shape(s.sources[0]) for s in steps if s.statement.opcode is Opcode.ST]
 
