@@ -25,19 +25,29 @@ _ENTRY_NAME = re.compile(r"([0-9a-f]{64}|draft-\w+)\.[a-z]+")
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
-def _identify_toolchain() -> str:
-    """Hash this release with its sources, since a checkout changes while its version stays."""
-    digest = hashlib.sha256(f"{version.__version__} {sys.version_info[:2]}".encode())
+def _source_files() -> dict[str, int]:
+    """Return our own Python files, each with the time of its last change."""
+    files = {}
     for package in sorted(Path(version.__file__).parents[1].glob("graal_py*")):
         for folder, inner, names in os.walk(package):
             inner[:] = sorted(name for name in inner if name not in ("__pycache__", "src"))
-            for name in sorted(name for name in names if name.endswith(".py")):
+            for path in sorted(f"{folder}/{name}" for name in names if name.endswith(".py")):
                 with suppress(OSError):  # An editor's lock file, for example.
-                    digest.update(Path(folder, name).read_bytes())
+                    files[path] = os.stat(path).st_mtime_ns  # noqa: PTH116
+    return files
+
+
+def _identify_toolchain() -> str:
+    """Hash this release with its sources, since a checkout changes while its version stays."""
+    digest = hashlib.sha256(f"{version.__version__} {sys.version_info[:2]}".encode())
+    for path in _SOURCES:
+        with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            digest.update(file.read())
     return digest.hexdigest()
 
 
-TOOLCHAIN = _identify_toolchain()  # Now, while the files are still what was imported.
+_SOURCES = _source_files()
+TOOLCHAIN = _identify_toolchain()
 
 
 class CacheEntry:
@@ -58,8 +68,11 @@ class CacheEntry:
         return None
 
     def store(self, value: object) -> None:
-        """Keep a value that can be pickled, if the disk allows it."""
-        if self._path:
+        """Keep a value that can be pickled, if the disk allows it.
+
+        The compiler is imported late, so after an upgrade it may not be the one that was hashed.
+        """
+        if self._path and _source_files() == _SOURCES:
             with suppress(OSError):
                 _write(self._path, pickle.dumps(value))
             with suppress(OSError):

@@ -17,10 +17,11 @@ from graal_py_hotspot_hsail.compiler.methods import (
     select_method,
     why_not_a_kernel,
 )
+from graal_py_hotspot_hsail.compiler.requests import request_code
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.options import CompressedOops, Options
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.replacements.math import MathMode
+from graal_py_hsail.replacements import MathMode
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.jvm.launcher import LiveLauncher
@@ -161,8 +162,6 @@ class Kernel:
 
 
 def _request_code(vm: VirtualMachine, method: JavaMethod) -> CompiledCode:
-    from graal_py_hotspot_hsail.compiler.requests import request_code  # It hashes our sources.
-
     return request_code(vm, Request(method.reference, entry_point(method).is_kernel))
 
 

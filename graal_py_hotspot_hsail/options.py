@@ -6,13 +6,27 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
-from graal_py_hsail.lir.target import HSAILTargetDescription
-from graal_py_hsail.replacements.math import MathMode
+from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS, MIN_REGISTER_SLOTS
+from graal_py_hsail.replacements import MathMode
 
 CompressedOops = Literal["off", "unscaled", "zero-based", "based-unscaled", "based"]
 MATH_MODES: tuple[str, ...] = get_args(MathMode)
+_REGISTER_SLOTS = range(MIN_REGISTER_SLOTS, MAX_REGISTER_SLOTS + 1)
+OPTIONAL_PHASES = (  # The names that `disable` takes. The pipeline maps them to its phases.
+    "value-numbering",
+    "guard-elimination",
+    "escape-analysis",
+    "predication",
+    "scheduling",
+    "private-arrays",
+    "read-elimination",
+    "specialization",
+    "unrolling",
+    "peeling",
+    "tiling",
+    "vector-merging",
+)
 
 
 @dataclass(frozen=True)
@@ -42,11 +56,14 @@ class Options:
             raise TypeError("inline_everything must be True or False")
         if self.max_registers is not None and not isinstance(self.max_registers, int):
             raise TypeError("max_registers must be an integer or None")
-        HSAILTargetDescription(self.max_registers)
+        if self.max_registers is not None and self.max_registers not in _REGISTER_SLOTS:
+            raise ValueError(
+                f"max_registers must be from {MIN_REGISTER_SLOTS} to {MAX_REGISTER_SLOTS}"
+            )
         _check_choice("compressed_oops", self.compressed_oops, OOP_ENCODINGS)
         _check_choice("math", self.math, MATH_MODES)
         for name in self.disable:
-            _check_choice("a phase to disable", name, PHASES_BY_NAME)
+            _check_choice("a phase to disable", name, OPTIONAL_PHASES)
         for name in (name for pair in self.substitutions for name in pair):
             if not isinstance(name, str) or "." not in name.strip("."):
                 raise ValueError(f"a substitution names methods as Class.method, not as {name!r}")

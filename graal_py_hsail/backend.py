@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from graal_py.graph.graph import Graph
 from graal_py.java.context import Context
+from graal_py.launch_facts import LaunchFacts
 from graal_py.lir.allocator import allocate_registers
 from graal_py.lir.lir import LIR
-from graal_py.meta.types import JavaMethod
+from graal_py.meta.types import EntryPoint, JavaMethod
 from graal_py.phases.pipeline import Observer, Phase, Pipeline, ProgramTier, Tier
-from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Program, Unit
 from graal_py_hsail.asm.module import Module, Namespace
 from graal_py_hsail.lir.emitter import emit_function
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
 from graal_py_hsail.lir.target import HSAILTargetDescription
-
-
-@dataclass(frozen=True)
-class EntryPoint:
-    method: JavaMethod
-    is_kernel: bool
 
 
 class HSAILBackend:

@@ -81,7 +81,9 @@ def _judge(vm: VirtualMachine, method: Method) -> tuple[str, str]:
     signal.signal(signal.SIGPROF, _give_up)
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     try:
-        code = vm.compile([entry_point(vm.main_class.methods[method.name, method.descriptor])])
+        code = vm.engine.compile(
+            [entry_point(vm.main_class.methods[method.name, method.descriptor])]
+        )
     except CompileError as error:
         return "refused", error.reason
     except Exception:

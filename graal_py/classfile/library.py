@@ -26,8 +26,7 @@ def library_classes(home: Path, jdk: JDK, needs: Sequence[Path] = ()) -> Path:
     """
     if not (home / "src").is_dir():
         return home / "classes"
-    import hashlib  # These two load slowly, and a wheel needs neither.
-    import tempfile
+    import hashlib  # It loads slowly, and compiling with a wheel may not need it.
 
     digest = hashlib.sha256()
     for folder in (home, *needs):
@@ -36,6 +35,8 @@ def library_classes(home: Path, jdk: JDK, needs: Sequence[Path] = ()) -> Path:
     cache = home / "__pycache__"
     classes = cache / f"classes-{digest.hexdigest()[:16]}"
     if not classes.is_dir():
+        import tempfile
+
         cache.mkdir(exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=cache))
         try:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from graal_py.classfile import model
 from graal_py.errors import CompileError
 from graal_py.interpreter.hazards import OrderHazards
-from graal_py.interpreter.interpreter import Interpreter, TrapError, frames_of
-from graal_py.interpreter.translation import FieldAccess, Thrown
+from graal_py.interpreter.interpreter import Interpreter, TrapError
+from graal_py.interpreter.thrown import Thrown, frames_of
+from graal_py.interpreter.translation import FieldAccess
 from graal_py.java.context import Context
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT

@@ -5,14 +5,15 @@ It runs their graphs, so that bytecode has its meaning in one place.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from functools import cache
 from types import GeneratorType
 from typing import Any, NoReturn
 
-from graal_py.errors import CompileError, StackFrame
+from graal_py.errors import CompileError
 from graal_py.graph.node import Node
-from graal_py.interpreter.translation import Check, FieldAccess, Thrown, translate
+from graal_py.interpreter.thrown import Thrown, frames_of
+from graal_py.interpreter.translation import Check, FieldAccess, translate
 from graal_py.java.context import Context
 from graal_py.java.parser import parse_method
 from graal_py.meta.arithmetic import to_bits, to_float
@@ -32,11 +33,6 @@ _Activation = Generator[Any, Any, Any]  # It yields the activations of its calle
 
 class TrapError(CompileError):
     """The code got to something that needs the host."""
-
-
-def frames_of(sites: Sequence[Node]) -> list[StackFrame]:
-    """Return the Java stack for a list of sites whose innermost is last."""
-    return [frame for site in reversed(sites) if site.position for frame in site.position.frames()]
 
 
 class Interpreter:

@@ -27,6 +27,7 @@ from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.interpreter.expressions import Expressions
+from graal_py.interpreter.thrown import Thrown
 from graal_py.meta.types import JavaField, JavaType, SourcePosition
 from graal_py.nodes import calls, control, objects
 from graal_py.nodes.values import ConstantNode, ParameterNode
@@ -40,17 +41,6 @@ _MayFillHeap = objects.Allocating | objects.HubNode
 Check = control.GuardNode | control.RaiseNode | calls.ImplicitExceptionNode
 FieldAccess = objects.LoadFieldNode | objects.StoreFieldNode
 _Part = Block | Loop[Block]
-
-
-class Thrown(Exception):
-    """Carries a Java exception through Python's frames.
-
-    `sites` are the calls in progress when it was made, and last that place.
-    """
-
-    def __init__(self, exception: int, sites: list[Node]) -> None:
-        self.exception = exception
-        self.sites = sites
 
 
 def translate(graph: Graph, interpreter: Interpreter) -> Callable[..., Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from graal_py.classfile.reader import read_class
 from graal_py.classfile.target import Target
 from graal_py.errors import CompileError
 from graal_py.meta.kinds import OBJECT, JavaKind, class_name, kind_of
-from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance
+from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance, UnreadType
 
 _FINAL_CLASS = model.PUBLIC | model.FINAL | model.ABSTRACT
 _MAX_HIERARCHY_DEPTH = 150
@@ -48,6 +48,7 @@ class MetaAccess:
         self.class_files: dict[str, FoundClass] = {}
         self.asked: dict[str, None] = {}  # The names of all classes sought, found or not.
         self.listed: dict[str, list[str]] = {}  # The user's classes in some packages.
+        self.defined: dict[str, Provenance] = {}  # The classes that have been loaded from files.
         self._loading: list[str] = []
         self._primitives = {
             kind: JavaType(
@@ -98,6 +99,13 @@ class MetaAccess:
         assert file.name not in self._types
         self._types[file.name] = JavaType(self, file, provenance, hidden=True)
         return self._types[file.name]
+
+    def expect(self, classes: Mapping[str, Provenance]) -> None:
+        """Add classes without reading them yet. The same bytes must have been loaded before."""
+        for name, provenance in classes.items():
+            if name not in self._types:
+                self._types[name] = UnreadType(self, name, provenance)
+                self.defined[name] = provenance
 
     def unused_name(self, stem: str) -> str:
         names = (f"{stem}${number}" for number in range(1, len(self._types) + 2))
@@ -152,17 +160,24 @@ class MetaAccess:
         if not re.fullmatch(r"[^.;\[\\/]+(/[^.;\[\\/]+)*", name):
             raise CompileError(f"{name!r} is not a valid class name")
         self.asked[name] = None
+        file, provenance = self.read(name)
+        type = JavaType(self, file, provenance)
+        if not type.is_system:
+            _check_parents(type)
+        self.defined[name] = provenance
+        return type
+
+    def read(self, name: str) -> tuple[ClassFile, Provenance]:
+        """Parse the file of a class, patched if it is the JDK's, and tell whose it is."""
         if name.startswith("graalpy/") and (file := self._runtime_class(name)):
-            return JavaType(self, file, Provenance.RUNTIME)
+            return file, Provenance.RUNTIME
         if data := self._image.read(name):
             file = _parse(data, name, self._image.label)
             if patch := self._runtime_class(patch_name(name)):
                 apply_patch(file, patch)
-            return JavaType(self, file, Provenance.JDK)
+            return file, Provenance.JDK
         if found := self.find_on_class_path(name):
-            type = JavaType(self, _parse(found.data, name, found.label), found.provenance)
-            _check_parents(type)
-            return type
+            return _parse(found.data, name, found.label), found.provenance
         needed_by = self._loading[-2:-1]
         suffix = f", which {needed_by[0]} needs" if needed_by and needed_by[0][0] != "[" else ""
         raise MissingClassError(

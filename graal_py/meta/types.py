@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +19,12 @@ from graal_py.meta.kinds import OBJECT, JavaKind, kind_of, method_name, source_n
 
 if TYPE_CHECKING:
     from graal_py.meta.access import MetaAccess
+
+
+_READING = threading.RLock()  # Held while an UnreadType reads its file.
+os.register_at_fork(
+    before=_READING.acquire, after_in_parent=_READING.release, after_in_child=_READING.release
+)
 
 
 class Provenance(Enum):
@@ -51,9 +59,10 @@ class JavaType:
         self.interfaces = [meta.lookup(name) for name in file.interfaces]
         self.fields = [JavaField(self, field) for field in file.fields]
         self.methods = {(m.name, m.descriptor): JavaMethod(self, m) for m in file.methods}
-        self.supertypes: dict[JavaType, None] = {self: None}  # Superclasses come first.
-        for parent in filter(None, (self.superclass, *self.interfaces)):
-            self.supertypes |= parent.supertypes
+        parents = filter(None, (self.superclass, *self.interfaces))
+        self.supertypes: dict[JavaType, None] = dict.fromkeys(  # Superclasses come first.
+            [self, *(inherited for parent in parents for inherited in parent.supertypes)]
+        )
 
     def __str__(self) -> str:
         return source_name(self.descriptor)
@@ -200,6 +209,24 @@ class JavaType:
         ]
 
 
+class UnreadType(JavaType):
+    """A class whose file is read when something beyond its name is first wanted.
+
+    It then turns into a plain JavaType, whose attributes Python finds faster.
+    """
+
+    def __init__(self, meta: MetaAccess, name: str, provenance: Provenance) -> None:
+        self.meta, self.name, self.provenance = meta, name, provenance
+        self.component, self.kind = None, OBJECT
+
+    def __getattr__(self, name: str) -> Any:
+        with _READING:
+            if type(self) is UnreadType:  # Or another thread has just read it.
+                JavaType.__init__(self, self.meta, *self.meta.read(self.name))
+                self.__class__ = JavaType  # type: ignore[assignment]
+        return getattr(self, name)
+
+
 class JavaField:
     def __init__(self, holder: JavaType, info: FieldInfo) -> None:
         self.holder = holder
@@ -283,6 +310,14 @@ class JavaMethod:
         lines = self.code.lines if self.code else []
         index = bisect_right(lines, bci, key=lambda entry: entry[0])
         return lines[index - 1][1] if index else None
+
+
+@dataclass(frozen=True)
+class EntryPoint:
+    """A method that a compilation starts from, and whether it is to become a kernel."""
+
+    method: JavaMethod
+    is_kernel: bool
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 from graal_py.graph.graph import Graph
+from graal_py.launch_facts import LaunchFacts
 from graal_py.meta.kinds import OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.values import (
@@ -15,24 +13,6 @@ from graal_py.nodes.values import (
     WorkItemIdNode,
     constant,
 )
-from graal_py.tiles import TileLimits
-
-ALIGNMENT = 16  # Of the widest access that a device makes in one piece.
-
-
-@dataclass(frozen=True)
-class LaunchFacts:
-    """What is known about a launch, for a compilation that serves only such launches.
-
-    Parameters go by their indices. The last two facts are about arrays that travel by address.
-    """
-
-    work_items: int | None = None
-    values: Mapping[int, int] = field(default_factory=dict)
-    arrays: Mapping[int, int | None] = field(default_factory=dict)  # Not null; maybe the length.
-    tiles: TileLimits = field(default_factory=TileLimits)
-    distinct: bool = False  # No array is passed twice.
-    aligned: bool = False
 
 
 def specialize(facts: LaunchFacts, graph: Graph) -> None:

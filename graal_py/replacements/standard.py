@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 
 from graal_py.errors import CompileError
 from graal_py.graph.node import Node
@@ -24,7 +23,6 @@ from graal_py.nodes.objects import AllocateNode, LoadHubNode, MirrorNode
 from graal_py.nodes.values import ConstantNode, constant
 from graal_py.replacements.registry import Plugin, Substitutions
 
-LIBRARY = Path(__file__).parent
 _RAW, _UNSAFE = "graalpy/api/Raw", "jdk/internal/misc/Unsafe"
 _OBJECT = "Ljava/lang/Object;"
 

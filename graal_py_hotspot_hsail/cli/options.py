@@ -13,13 +13,11 @@ import click
 
 from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import find_target
-from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
-from graal_py_hotspot_hsail.options import MATH_MODES, Options
-from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS
+from graal_py_hotspot_hsail.options import MATH_MODES, OPTIONAL_PHASES, Options
+from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS, MIN_REGISTER_SLOTS
 from graal_py_hsail.devices import DEVICE_NAMES
-from graal_py_hsail.lir.target import MIN_REGISTER_SLOTS
 
 Callback = Callable[..., None]
 
@@ -124,7 +122,7 @@ _COMPILER_FLAGS = (
         metavar="PHASE",
         multiple=True,
         callback=lambda ctx, flag, values: tuple(n for v in values for n in v.split(",")),
-        help=f"Optional phases to skip, separated by commas: {', '.join(PHASES_BY_NAME)}.",
+        help=f"Optional phases to skip, separated by commas: {', '.join(OPTIONAL_PHASES)}.",
     ),
     click.option(
         "--substitutions",

@@ -11,7 +11,6 @@ import click
 
 from graal_py.classfile.target import extension
 from graal_py.errors import Error
-from graal_py_hotspot_hsail.cli.hsail_launch import HSAILLaunch
 from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, work_item_count
 from graal_py_hotspot_hsail.cli.literals import ArrayReader
 from graal_py_hotspot_hsail.cli.options import (
@@ -111,6 +110,8 @@ def command(
             raise click.UsageError(
                 "an .hsail file takes no --heap-size, --verify or compiler option"
             )
+        from graal_py_hotspot_hsail.cli.hsail_launch import HSAILLaunch
+
         launch = HSAILLaunch(Path(target), method)
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])

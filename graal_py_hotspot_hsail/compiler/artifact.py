@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from graal_py.classfile.model import MemberRef
-from graal_py.lir.lir import LIR
-from graal_py.phases.specialization import LaunchFacts
+from graal_py.classfile.model import ClassFile, MemberRef
+from graal_py.launch_facts import LaunchFacts
+from graal_py.meta.types import Provenance
 from graal_py_hotspot_hsail.compiler.signature import Signature
-from graal_py_hotspot_hsail.compiler.sites import Site
+
+if TYPE_CHECKING:
+    from graal_py.lir.lir import LIR
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,21 @@ class Inputs:
 
 
 @dataclass(frozen=True)
+class Image:
+    """A virtual machine as a compilation and its class initialisers left it."""
+
+    classes: dict[str, Provenance]  # Those that were loaded from files.
+    hidden: list[tuple[ClassFile, Provenance]]  # Those that the compiler wrote.
+    heap: bytes  # This and the engine's state are pickles, which name the classes.
+    engine: bytes | None
+    seed_offset: int  # Of the state of the random generators in the heap, or 0.
+
+
+@dataclass(frozen=True)
 class Artifact:
     """All that another process needs to launch some code without compiling it."""
 
     code: CompiledCode
-    sites: tuple[Site, ...]
+    sites: bytes  # As a SiteTable saves them.
     inputs: Inputs
-    # The heap as the class initialisers left it. A variant has none, and uses its general code's.
-    image: bytes | None
+    image: Image | None  # A variant has none, and uses its general code's.

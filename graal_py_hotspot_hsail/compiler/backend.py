@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from graal_py.graph.graph import Graph
 from graal_py.java.context import Context
+from graal_py.launch_facts import LaunchFacts
+from graal_py.meta.types import EntryPoint
 from graal_py.phases.pipeline import Observer
-from graal_py.phases.specialization import LaunchFacts
 from graal_py.program import Unit
 from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.compiler.phases.failures import STUB_CLASS
@@ -17,7 +18,7 @@ from graal_py_hotspot_hsail.compiler.sites import SiteTable
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
 from graal_py_hsail.asm.module import Module
-from graal_py_hsail.backend import EntryPoint, HSAILBackend
+from graal_py_hsail.backend import HSAILBackend
 from graal_py_hsail.lir.target import HSAILTargetDescription
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +15,13 @@ from graal_py.classfile.target import Target
 from graal_py.errors import CompileError
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.types import JavaType, Provenance
-from graal_py.replacements import standard
+from graal_py.replacements import LIBRARY as STANDARD_LIBRARY
 from graal_py.version import __version__
-from graal_py_hotspot_hsail import replacements
-from graal_py_hsail.replacements import math
+from graal_py_hotspot_hsail.replacements import LIBRARY as HOTSPOT_LIBRARY
+from graal_py_hsail.replacements import LIBRARY as MATH_LIBRARY
 
 # Each library may use those before it.
-LIBRARIES = (standard.LIBRARY, math.LIBRARY, replacements.LIBRARY)
+LIBRARIES = (STANDARD_LIBRARY, MATH_LIBRARY, HOTSPOT_LIBRARY)
 
 HiddenClasses = list[tuple[ClassFile, Provenance]]
 
@@ -39,6 +41,27 @@ class HotSpotMetaAccess(MetaAccess):
     def define_hidden(self, file: ClassFile, provenance: Provenance) -> JavaType:
         self.hidden.append((file, provenance))
         return super().define_hidden(file, provenance)
+
+    def pickle(self, value: object) -> bytes:
+        """Pickle a value whose types and methods go by name, for a MetaAccess that has them."""
+        meta = self
+
+        class Saver(pickle.Pickler):
+            def persistent_id(self, value: object) -> str | None:
+                return "meta" if value is meta else None
+
+        Saver(stream := io.BytesIO()).dump(value)
+        return stream.getvalue()
+
+    def unpickle(self, data: bytes) -> Any:
+        """Restore what `pickle` saved, with this MetaAccess's types and methods."""
+        meta = self
+
+        class Loader(pickle.Unpickler):
+            def persistent_load(self, name: object) -> MetaAccess:
+                return meta
+
+        return Loader(io.BytesIO(data)).load()
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources: list[ClassSource | Path] = []

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from graal_py.errors import CompileError
 from graal_py.meta.kinds import OBJECT, kind_of, split_signature
-from graal_py.meta.types import JavaMethod, JavaType
-from graal_py_hsail.backend import EntryPoint
+from graal_py.meta.types import EntryPoint, JavaMethod, JavaType
 
 
 def has_kernel_shape(name: str, descriptor: str) -> bool:

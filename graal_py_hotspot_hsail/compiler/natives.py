@@ -43,23 +43,26 @@ class HostNatives:
         self._seed = int.from_bytes(os.urandom(LONG.size), signed=True)
         return self._seed
 
-    def _generator(self) -> int:
-        """Return the AtomicLong from which all unseeded generators draw, or null if none can."""
+    @property
+    def seed_offset(self) -> int:
+        """Give the place of the long from which all unseeded generators draw, or 0 if none can."""
         heap = self._heap
         entropy = heap.meta.lookup("graalpy/vm/Entropy")
         if self._initializer.is_initialized(entropy) and (state := entropy.find_field("STATE")):
-            return heap.read(OBJECT, heap.static_offset(state))
-        return NULL
+            generator = heap.read(OBJECT, heap.static_offset(state))
+            if generator and (value := heap.type_of(generator).find_field("value")):
+                return generator + heap.field_offset(value)
+        return 0
 
     @property
     def has_drawn(self) -> bool:
         """Whether interpreted code has drawn a random number, which the heap may now hold."""
-        return self._seed is not None and self._heap.get(self._generator(), "value") != self._seed
+        return self._seed is not None and self._heap.read(LONG, self.seed_offset) != self._seed
 
     def reseed(self) -> None:
         """Give the unseeded generators a new seed, so that a copied heap draws other numbers."""
-        if generator := self._generator():
-            self._heap.set(generator, value=self._new_seed())
+        if offset := self.seed_offset:
+            self._heap.write(LONG, offset, self._new_seed())
 
     def _field(self, hub: int, name: int) -> int:
         heap = self._heap

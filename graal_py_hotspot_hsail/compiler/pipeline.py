@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from graal_py.graph.graph import Graph
+from graal_py.launch_facts import LaunchFacts
 from graal_py.phases.canonicalizer import canonicalize
 from graal_py.phases.dead_code import remove_dead_code
 from graal_py.phases.division import lower_division
@@ -20,7 +21,7 @@ from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.rows import note_rows
 from graal_py.phases.scheduling import schedule
-from graal_py.phases.specialization import LaunchFacts, specialize
+from graal_py.phases.specialization import specialize
 from graal_py.phases.tiling import tile_work_items
 from graal_py.phases.unrolling import unroll_fully
 from graal_py.phases.value_numbering import number_values

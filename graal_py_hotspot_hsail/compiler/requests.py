@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-import io
-import pickle
+import os
 from dataclasses import replace
 
 from graal_py.cache import CacheEntry
 from graal_py.meta.access import MetaAccess
-from graal_py_hotspot_hsail.compiler.artifact import Artifact, CompiledCode, Inputs, Request
-from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
-from graal_py_hsail.backend import EntryPoint
+from graal_py.meta.kinds import LONG
+from graal_py.meta.types import EntryPoint
+from graal_py_hotspot_hsail.compiler.artifact import Artifact, CompiledCode, Image, Inputs, Request
+from graal_py_hotspot_hsail.compiler.vm import VirtualMachine, VMState
 
 _MAX_IMAGE_SIZE = 32 << 20  # A larger heap would push much else out of the cache.
 
@@ -27,11 +27,11 @@ def request_code(vm: VirtualMachine, request: Request) -> CompiledCode:
     if general := request.variant_of:
         # It must refer to no object but those that the general code's image has.
         if vm.heap.top == top and code.pinned == general.pinned:
-            entry.store(Artifact(code, tuple(vm.sites), _inputs(vm.meta), image=None))
+            entry.store(Artifact(code, vm.sites.saved(), _inputs(vm.meta), image=None))
     elif _can_be_saved(vm):
         inputs = _inputs(vm.meta)
         code = replace(code, identity=_hash(ascii((entry.digest, inputs)).encode()).hex())
-        entry.store(Artifact(code, tuple(vm.sites), inputs, _save_image(vm)))
+        entry.store(Artifact(code, vm.sites.saved(), inputs, _save_image(vm)))
     return code
 
 
@@ -51,13 +51,14 @@ def _entry(vm: VirtualMachine, request: Request) -> CacheEntry | None:
 def _compile(vm: VirtualMachine, request: Request) -> CompiledCode:
     entry_point = EntryPoint(vm.meta.method(request.method), request.is_kernel)
     world = request.variant_of.world if request.variant_of else ()
-    code = vm.compile([entry_point], request.based, facts=request.facts, world=world)
+    code = vm.engine.compile([entry_point], request.based, facts=request.facts, world=world)
     return replace(code, lir=())
 
 
 def _can_be_saved(vm: VirtualMachine) -> bool:
     """Tell whether the initialisers would do the same in the next process, and in silence."""
-    is_repeatable = not vm.natives.has_drawn and not vm.initializer.hazards.reported
+    engine = vm.engine
+    is_repeatable = not engine.natives.has_drawn and not engine.initializer.hazards.reported
     return is_repeatable and vm.heap.top <= _MAX_IMAGE_SIZE
 
 
@@ -82,26 +83,16 @@ def _hash(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
-def _save_image(vm: VirtualMachine) -> bytes:
-    """Pickle the machine's state. Its classes go by name, but for those that the compiler wrote."""
-
-    class Saver(pickle.Pickler):
-        def persistent_id(self, value: object) -> str | None:
-            return "meta" if value is vm.meta else None
-
-    saver = Saver(stream := io.BytesIO())
-    saver.dump(vm.meta.hidden)
-    saver.dump(vm.state)
-    return stream.getvalue()
+def _save_image(vm: VirtualMachine) -> Image:
+    meta, state = vm.meta, vm.state
+    seed_offset = vm.engine.natives.seed_offset
+    return Image(meta.defined, meta.hidden, meta.pickle(state.heap), state.engine, seed_offset)
 
 
-def _load_image(vm: VirtualMachine, image: bytes) -> None:
-    class Loader(pickle.Unpickler):
-        def persistent_load(self, name: object) -> MetaAccess:
-            return vm.meta
-
-    loader = Loader(io.BytesIO(image))
-    for file, provenance in loader.load():
+def _load_image(vm: VirtualMachine, image: Image) -> None:
+    vm.meta.expect(image.classes)
+    for file, provenance in image.hidden:
         vm.meta.define_hidden(file, provenance)
-    vm.resume(loader.load())
-    vm.natives.reseed()
+    vm.resume(VMState(vm.meta.unpickle(image.heap), vm.sites, image.engine))
+    if image.seed_offset:  # So that each process draws other random numbers.
+        vm.heap.write(LONG, image.seed_offset, int.from_bytes(os.urandom(LONG.size)))

@@ -14,6 +14,7 @@ from graal_py.java.world import World
 from graal_py.meta.types import JavaType
 from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.backend import HSAILHotSpotBackend
+from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.jvm.classes import LiveTypes, LoadedClasses
 from graal_py_hotspot_hsail.jvm.initializer import LiveInitializer
@@ -25,25 +26,19 @@ Explorer = Callable[[list[Graph]], None]
 
 
 class LiveVirtualMachine(VirtualMachine):
-    initializer_class = LiveInitializer
-    initializer: LiveInitializer
-
     def __init__(self, classes: Java, home: Java, options: Options, shares_statics: bool) -> None:
         """`home` is the class that the module is named after."""
         name = str(classes.meet(home)).partition("$$Lambda")[0].replace(".", "/")
         super().__init__(Target(name, [LoadedClasses(classes)]), None, live_jdk().home, options)
-        self.types = LiveTypes(classes, self.meta, self._linker)
+        self._engine = engine = _LiveEngine(self)
+        self.initializer, self.natives = engine.initializer, engine.natives
+        self.types = LiveTypes(classes, self.meta, engine.linker)
         self.initializer.classes, self.initializer.types = classes, self.types
         self.initializer.shares_statics = shares_statics
         self.shared_arrays: set[JavaType] = set()  # See World.
         self.explorer: Explorer | None = None
         self.may_intern = True  # In a table of the device's own.
-        self.interpreter.natives["graalpy/vm/Host.hashInJvm"] = self._hash_in_jvm
-
-    @property
-    def is_pristine(self) -> bool:
-        """It never is, since its code depends on the values in a running JVM."""
-        return False
+        engine.interpreter.natives["graalpy/vm/Host.hashInJvm"] = self._hash_in_jvm
 
     def _hash_in_jvm(self, handle: int) -> int:
         """For an initialiser that fills a hash table, before the Atlas has paired its keys."""
@@ -54,17 +49,23 @@ class LiveVirtualMachine(VirtualMachine):
             twin = self.types.class_of(enum).getEnumConstants()[heap.get(handle, "ordinal")]
         return int(jpype.JClass("java.lang.System").identityHashCode(twin))
 
+
+class _LiveEngine(ExecutionEngine):
+    initializer_class = LiveInitializer
+    initializer: LiveInitializer
+    vm: LiveVirtualMachine
+
     def _expect_arguments(self, world: World, descriptors: list[str]) -> None:
         """The explorer knows, and a guess could bring in code that no object here would run."""
 
     def _backend(self, *arguments: Any) -> HSAILHotSpotBackend:
         backend = super()._backend(*arguments)
-        backend.program.world.shared_arrays = self.shared_arrays
-        if not self.may_intern:
+        backend.program.world.shared_arrays = self.vm.shared_arrays
+        if not self.vm.may_intern:
             plugins = backend.program.context.substitutions.plugins
             plugins["graalpy/lang/StringTable.intern"] = _refuse_to_intern
-        if self.explorer:
-            backend.program = _ExploringProgram(backend.program, self.explorer)
+        if self.vm.explorer:
+            backend.program = _ExploringProgram(backend.program, self.vm.explorer)
         return backend
 
 

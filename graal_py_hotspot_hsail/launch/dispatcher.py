@@ -11,9 +11,9 @@ from functools import partial
 from time import perf_counter
 
 from graal_py.errors import warn_caller
+from graal_py.launch_facts import LaunchFacts
 from graal_py.meta.heap import NULL
 from graal_py.meta.types import JavaMethod
-from graal_py.phases.specialization import LaunchFacts
 from graal_py_hotspot_hsail.compiler.artifact import CompiledCode, Request
 from graal_py_hotspot_hsail.compiler.requests import request_code
 from graal_py_hotspot_hsail.compiler.signature import HEAP

@@ -15,7 +15,7 @@ from graal_py.errors import (
     StackFrame,
     format_stack,
 )
-from graal_py.interpreter.translation import Thrown
+from graal_py.interpreter.thrown import Thrown
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT
@@ -84,7 +84,7 @@ def thrown_exception(
 ) -> JavaException:
     """`frames` serve if the exception was made on the host, and so has no backtrace."""
     try:
-        message = vm.interpreter.message_of(exception)
+        message = vm.engine.interpreter.message_of(exception)
     except (Thrown, CompileError):  # A getMessage that fails must not hide the exception.
         message = None
     name = vm.heap.type_of(exception).binary_name

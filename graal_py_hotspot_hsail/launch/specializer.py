@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
+from graal_py.launch_facts import ALIGNMENT, LaunchFacts
 from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler.signature import Signature, Slot, length_slot
 from graal_py_hotspot_hsail.launch.report import LaunchReport

@@ -7,8 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from graal_py.interpreter.interpreter import frames_of
-from graal_py.interpreter.translation import Thrown
+from graal_py.interpreter.thrown import Thrown, frames_of
 from graal_py.meta.access import MissingClassError
 from graal_py.meta.kinds import OBJECT, kind_of
 from graal_py.meta.types import JavaMethod, JavaType
@@ -25,8 +24,8 @@ def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> 
     type = find_class(vm, class_name)
     if not type.is_concrete or type.is_enum or type.component:
         raise TypeError(f"{type} is not a class that `new` can instantiate")
-    vm.interpreter.context.substitutions.check_class(type, "<init>", vm.main_class)
-    vm.initializer.use_class(type)
+    vm.engine.interpreter.context.substitutions.check_class(type, "<init>", vm.main_class)
+    vm.engine.initializer.use_class(type)
     vm.heap.hub(type)  # Its first use pins the heap, which should not hold the arguments yet.
     space.collect_if_due()
     constructor, arguments = _select_constructor(space, type, values)
@@ -38,7 +37,7 @@ def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> 
     instance = space.wrap(vm.heap.new_instance(type))
     problems: list[str] = []
     try:
-        vm.interpreter.call(constructor, instance._handle, *arguments)
+        vm.engine.interpreter.call(constructor, instance._handle, *arguments)
     except Thrown as thrown:
         raise thrown_exception(vm, thrown.exception, None, frames_of(thrown.sites)) from None
     finally:

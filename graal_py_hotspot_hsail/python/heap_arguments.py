@@ -42,14 +42,14 @@ class HeapArguments:
         """
         heap, shared, copies = self._heap, self._space.shared, self._copies
         matrices = self.marshaller.matrices
-        passed = flat.footprints + self._staged.footprints + copies.footprints(copies.arrays)
-        passed += [matrix.footprint for matrix in matrices]
+        passed = flat.extents + self._staged.extents + copies.extents(copies.arrays)
+        passed += [matrix.extent for matrix in matrices]
         self._shared = list(shared.arrays)
-        if find_overlap(passed + shared.footprints(self._shared)):
+        if find_overlap(passed + shared.extents(self._shared)):
             # Those that this launch cannot get to do not matter, and may even be garbage.
             roots = self._launch.handles.values()
             self._shared = self._space.shared_within_reach(roots, math.inf)
-            if error := find_overlap(passed + shared.footprints(self._shared)):
+            if error := find_overlap(passed + shared.extents(self._shared)):
                 if matrices:
                     return False
                 raise error

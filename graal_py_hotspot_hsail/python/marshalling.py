@@ -157,7 +157,7 @@ class Marshaller:
         if (identity := (id(value), kind)) not in self._known:
             box = MemberRef(BOXES[kind], "valueOf", f"({kind.letter})L{BOXES[kind]};")
             number = to_primitive(value, kind, name)
-            handle = self._vm.interpreter.call(self._vm.meta.method(box), number)
+            handle = self._vm.engine.interpreter.call(self._vm.meta.method(box), number)
             self._known[identity] = handle, value
         return self._known[identity][0]
 
@@ -165,7 +165,7 @@ class Marshaller:
         field = type.find_field(text, type.descriptor)
         if field is None or not field.is_static:
             raise ValueError(f"{name} is a Java {type}, which has no constant {text!r}")
-        self._vm.initializer.use_statics(type)
+        self._vm.engine.initializer.use_statics(type)
         return self._heap.read(OBJECT, self._heap.static_offset(field))
 
     def to_python(self, handle: int) -> Any:

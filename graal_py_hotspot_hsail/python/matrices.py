@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from graal_py.meta.types import JavaType
 from graal_py.rounding import align
-from graal_py_hotspot_hsail.launch.overlaps import Footprint
+from graal_py_hotspot_hsail.launch.overlaps import Extent
 from graal_py_hotspot_hsail.memory.heap import ALIGNED_FROM, DATA_ALIGNMENT, HotSpotHeap
 from graal_py_hotspot_hsail.python.array_copies import copy_changes, elements
 from graal_py_hotspot_hsail.python.conversions import in_java
@@ -53,9 +53,9 @@ class MatrixCopy:
         return self._view(offset, self.matrix.shape[1], self.matrix.dtype)
 
     @property
-    def footprint(self) -> Footprint:
+    def extent(self) -> Extent:
         start = address_of(self.matrix)
-        return Footprint(start, start + self.matrix.nbytes, 1, 1, True, self._name)
+        return Extent(start, start + self.matrix.nbytes, 1, 1, True, self._name)
 
     def copy_out(self, problems: list[str]) -> int:
         writable = self.matrix.flags.writeable

@@ -116,7 +116,7 @@ class ObjectSpace:
         if (field := type.find_field(name)) is None:
             raise AttributeError(f"{type} has no field {name}")
         if field.is_static:
-            self.vm.initializer.use_statics(field.holder)
+            self.vm.engine.initializer.use_statics(field.holder)
             return field, self._heap.static_offset(field)
         return field, target._handle + self._heap.field_offset(field)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from graal_py.errors import CompileError
 from graal_py.graph.text import format_graph
+from graal_py.meta.types import EntryPoint
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
-from graal_py_hsail.backend import EntryPoint
 
 STAGES = ("graph", "lir", "hsail", "llvm", "ptx", "asm", "brig")
 
@@ -17,8 +17,8 @@ STAGES = ("graph", "lir", "hsail", "llvm", "ptx", "asm", "brig")
 def emit(vm: VirtualMachine, entry_points: Sequence[EntryPoint], stage: str) -> str | bytes:
     """Compile the entry points as far as a stage, and return its text, or the bytes of BRIG."""
     if stage == "graph":
-        return "\n".join(f"# {g.name!a}\n{format_graph(g)}" for g in vm.graphs(entry_points))
-    code = vm.compile(entry_points)
+        return "\n".join(f"# {g.name!a}\n{format_graph(g)}" for g in vm.engine.graphs(entry_points))
+    code = vm.engine.compile(entry_points)
     return "\n".join(map(str, code.lir)) if stage == "lir" else _translate(code.hsail, stage)
 
 

@@ -30,7 +30,7 @@ from graal_py_hotspot_hsail.compiler.methods import entry_point, has_kernel_shap
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
 from graal_py_hotspot_hsail.options import CompressedOops, Options
-from graal_py_hsail.replacements.math import MathMode
+from graal_py_hsail.replacements import MathMode
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -106,7 +106,7 @@ class Method:
         """Build the method's graph, or raise CompileError if it does not compile."""
         vm = self._new_vm()
         entry = entry_point(vm.main_class.methods[self.name, self.descriptor])
-        return MethodGraph(vm.graphs([entry])[0])
+        return MethodGraph(vm.engine.graphs([entry])[0])
 
 
 def methods(

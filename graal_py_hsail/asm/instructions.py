@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 MAX_REGISTER_SLOTS = 2048  # $s registers take one slot and $d registers two.
+MIN_REGISTER_SLOTS = 16  # The widest instruction needs five $s or five $d registers.
 MAX_CONDITION_REGISTERS = 128
 
 

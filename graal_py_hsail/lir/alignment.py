@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from graal_py.graph.node import Node, PhiNode
+from graal_py.launch_facts import ALIGNMENT
 from graal_py.nodes.convert import ZeroExtendNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode, LeftShiftNode
 from graal_py.nodes.memory import AddressNode
 from graal_py.nodes.values import IntegerConstantNode
-from graal_py.phases.specialization import ALIGNMENT
 
 _DEPTH = 8
 

@@ -6,8 +6,6 @@ from graal_py.lir.target import RegisterClass, TargetDescription
 from graal_py.meta.kinds import BOOLEAN, BYTE, CHAR, DOUBLE, FLOAT, INT, LONG, OBJECT, SHORT
 from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS, Type
 
-MIN_REGISTER_SLOTS = 16  # The widest instruction needs five $s or five $d registers.
-
 VALUE_TYPES = {
     BOOLEAN: Type.B1,
     INT: Type.S32,
@@ -26,10 +24,6 @@ class HSAILTargetDescription(TargetDescription):
 
     def __init__(self, max_registers: int | None = None) -> None:
         budget = MAX_REGISTER_SLOTS if max_registers is None else max_registers
-        if not MIN_REGISTER_SLOTS <= budget <= MAX_REGISTER_SLOTS:
-            raise ValueError(
-                f"max_registers must be from {MIN_REGISTER_SLOTS} to {MAX_REGISTER_SLOTS}"
-            )
         classes = {
             kind: RegisterClass(type.register_kind, type.bits // 32)
             for kind, type in VALUE_TYPES.items()

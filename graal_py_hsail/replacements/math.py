@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
-from typing import Literal
 
 from graal_py.classfile.model import MemberRef
 from graal_py.graph.graph import Graph
@@ -19,9 +17,7 @@ from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.replacements.registry import Substitutions
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.lir.nodes import NativeMathNode
-
-LIBRARY = Path(__file__).parent
-MathMode = Literal["portable", "strict", "fast"]
+from graal_py_hsail.replacements import MathMode
 
 _MATH, _STRICT_MATH = "java/lang/Math", "java/lang/StrictMath"
 # These have one right answer, so StrictMath has them too.

@@ -35,6 +35,13 @@ def test_another_release_misses(make, monkeypatch):
     assert make.misses == [1, 1]
 
 
+def test_a_process_whose_sources_have_changed_stores_nothing(make, monkeypatch):
+    monkeypatch.setitem(cache._SOURCES, cache.__file__, 0)
+    make(1)
+    make(1)
+    assert make.misses == [1, 1]
+
+
 @pytest.mark.parametrize(
     "damage",
     [

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
+from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from scripts.sweep_java_base import Method, find_methods, sample, sweep
 from tests.support.tools import require
 
@@ -26,9 +26,9 @@ def test_each_method_is_compiled_or_refused(request):
 @pytest.mark.parametrize("mistake", [lambda code: 1 / 0, lambda code: code.hsail + "nonsense"])
 def test_a_crash_and_invalid_hsail_are_faults(mistake, monkeypatch):
     require("HSAILasm")
-    compile = VirtualMachine.compile
+    compile = ExecutionEngine.compile
     monkeypatch.setattr(
-        VirtualMachine,
+        ExecutionEngine,
         "compile",
         lambda *arguments: replace(code := compile(*arguments), hsail=mistake(code)),
     )

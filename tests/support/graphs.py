@@ -66,4 +66,4 @@ def mnemonics(kernel):
 
 def backend_for(vm, entry_point, facts=None):
     """The back end of one compilation, which has not begun."""
-    return vm._backend([entry_point], False, None, facts)
+    return vm.engine._backend([entry_point], False, None, facts)

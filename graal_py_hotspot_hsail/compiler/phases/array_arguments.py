@@ -11,6 +11,7 @@ from graal_py.graph.graph import Graph, Parameter
 from graal_py.graph.node import Node, PhiNode
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.java.world import World
+from graal_py.launch_facts import ALIGNMENT, LaunchFacts
 from graal_py.meta.kinds import BOOLEAN, BYTE, INT, LONG, OBJECT
 from graal_py.meta.types import JavaType
 from graal_py.nodes.builder import Builder
@@ -20,7 +21,6 @@ from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode, 
 from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
 from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, ParameterNode, constant
-from graal_py.phases.specialization import ALIGNMENT, LaunchFacts
 from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.compiler.nodes import LengthParameterNode
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_element_access

@@ -21,7 +21,7 @@ _SCRIPTS = "rows", "listings", "diff", "edges", "graph", "findings", "selection"
 
 def explore(vm: VirtualMachine, method: JavaMethod, source_roots: Sequence[Path]) -> str:
     recording = Recording(method)
-    code = vm.compile([entry_point(method)], observer=recording)
+    code = vm.engine.compile([entry_point(method)], observer=recording)
     lirs = code.lir[::-1]  # The entry point comes first.
     histories = [recording.history_of(lir) for lir in lirs]
     parsed = dict.fromkeys(each for history in histories for each in history.methods())

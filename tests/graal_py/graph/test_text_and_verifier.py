@@ -57,7 +57,7 @@ def test_every_stage_of_a_compilation_parses_back():
         names.update(re.findall(r"\b[A-Z]\w+", text))
 
     with verifying(round_trip):
-        vm.compile([entry_point(select_method(vm.main_class, "run"))])
+        vm.engine.compile([entry_point(select_method(vm.main_class, "run"))])
     assert names >= {"Phi", "IntegerSwitch", "Invoke", "StoreField", "Guard", "Atomic", "Write"}
 
 

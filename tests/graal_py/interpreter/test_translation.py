@@ -121,7 +121,7 @@ def test_an_interrupted_initialiser_does_not_pass_for_finished():
     def interrupt():
         raise KeyboardInterrupt
 
-    kernel._vm.interpreter.natives["graalpy/vm/Host.randomSeed"] = interrupt
+    kernel._vm.engine.interpreter.natives["graalpy/vm/Host.randomSeed"] = interrupt
     with pytest.raises(KeyboardInterrupt):
         kernel.new("Late")
     with pytest.raises(CompileError, match=r"initialiser of K\$Late was interrupted"):

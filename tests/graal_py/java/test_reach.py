@@ -58,7 +58,7 @@ class Calls {
 def test_kernel_reaches_little_of_the_library(name, jdk):
     most, absent = BUDGETS[name]
     vm = virtual_machine((KERNELS / f"{name}.java").read_text(), jdk=jdk)
-    graphs = vm.graphs([EntryPoint(select_method(vm.main_class, "run"), True)])
+    graphs = vm.engine.graphs([EntryPoint(select_method(vm.main_class, "run"), True)])
     names = [graph.name for graph in graphs]
     assert 20 < len(names) <= most
     assert [function for function in names if re.search(absent, function)] == []

@@ -25,15 +25,15 @@ import pytest
 
 from graal_py import program
 from graal_py.graph.text import format_graph, parse_graph
+from graal_py.launch_facts import LaunchFacts
+from graal_py.meta.types import EntryPoint
 from graal_py.phases.pipeline import ProgramTier, Rounds, Tier
-from graal_py.phases.specialization import LaunchFacts
 from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler import backend as hotspot
 from graal_py_hotspot_hsail.compiler.methods import select_method
 from graal_py_hotspot_hsail.compiler.pipeline import PIPELINE
 from graal_py_hotspot_hsail.compiler.signature import Signature
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
-from graal_py_hsail.backend import EntryPoint
 from tests.support.graphs import assert_valid, backend_for, verifying, virtual_machine
 
 CLASSES = """

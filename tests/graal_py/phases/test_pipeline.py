@@ -7,12 +7,13 @@ from types import SimpleNamespace
 import pytest
 
 from graal_py.graph.text import parse_graph
+from graal_py.launch_facts import LaunchFacts
 from graal_py.phases import pipeline
 from graal_py.phases.pipeline import Pipeline, Rounds, Tier
-from graal_py.phases.specialization import LaunchFacts
 from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler.methods import entry_point, select_method
 from graal_py_hotspot_hsail.compiler.pipeline import PHASES_BY_NAME, PIPELINE
+from graal_py_hotspot_hsail.options import OPTIONAL_PHASES
 from graal_py_hsail.asm.assembler import HSAILAssembler
 from graal_py_hsail.backend import HSAILBackend
 from tests.support.graphs import backend_for, verifying, virtual_machine
@@ -60,7 +61,7 @@ def compiled(method, *disable):
     vm, seen = virtual_machine(SOURCE, disable=disable), set()
     entry = entry_point(select_method(vm.main_class, method))
     with verifying(lambda phase, graph: seen.add(phase)):
-        return vm.compile([entry], facts=FACTS).hsail, seen
+        return vm.engine.compile([entry], facts=FACTS).hsail, seen
 
 
 @pytest.mark.parametrize("name", PHASES_BY_NAME)
@@ -87,7 +88,10 @@ def test_the_hsail_back_end_works_without_the_phases_of_hotspot():
     hotspot = backend_for(vm, entry)
     skipped = [phase for phase in PHASES if phase.__module__.startswith("graal_py_hotspot")]
     alone = HSAILBackend(hotspot.context, hotspot.target, PIPELINE, skipped)
-    assert HSAILAssembler(alone.compile("Everything", [entry])).text() == vm.compile([entry]).hsail
+    assert (
+        HSAILAssembler(alone.compile("Everything", [entry])).text()
+        == vm.engine.compile([entry]).hsail
+    )
 
 
 def run(tier, skipped=(), **attributes):
@@ -147,3 +151,7 @@ def test_the_verifier_names_a_clean_up_that_breaks_the_graph():
 
     with verifying(), pytest.raises(AssertionError, match="broken after ruin"):
         run(Tier("test", Rounds(change, then=[ruin])), rounds=1)
+
+
+def test_the_options_name_exactly_the_optional_phases():
+    assert tuple(PHASES_BY_NAME) == OPTIONAL_PHASES

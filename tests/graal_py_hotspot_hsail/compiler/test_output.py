@@ -94,7 +94,7 @@ def test_a_card_is_found_by_shifting_an_address():
 )
 def test_foreign_calls(method, call):
     vm = virtual_machine(SOURCE)
-    code = vm.compile([entry_point(select_method(vm.main_class, method))])
+    code = vm.engine.compile([entry_point(select_method(vm.main_class, method))])
     assert call in str(code.lir[-1])
     assert f"function &{call.split()[1]}(" in code.hsail
 

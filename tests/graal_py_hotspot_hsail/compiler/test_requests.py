@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import graal_py
-from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
+from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE
 from tests.support.java import JDKS, compile_java, java_classes
 
@@ -29,13 +29,13 @@ class Helper { static int scale() { return SCALE; } }
 @pytest.fixture
 def compilations(monkeypatch):
     """Has the facts of each compilation that really takes place."""
-    seen, original = [], VirtualMachine.compile
+    seen, original = [], ExecutionEngine.compile
 
     def compile(self, *arguments, **keywords):
         seen.append(keywords.get("facts"))
         return original(self, *arguments, **keywords)
 
-    monkeypatch.setattr(VirtualMachine, "compile", compile)
+    monkeypatch.setattr(ExecutionEngine, "compile", compile)
     return seen
 
 

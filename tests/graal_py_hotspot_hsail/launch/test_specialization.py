@@ -7,8 +7,8 @@ import pytest
 
 from graal_py import JavaException
 from graal_py.tiles import TileLimits
+from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from graal_py_hotspot_hsail.compiler.signature import Signature
-from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE, Specializer
 from tests.support.graphs import verifying
 from tests.support.java import compile_java
@@ -72,7 +72,7 @@ MANY = 1 << 16
 @pytest.fixture
 def versions(monkeypatch):
     """The HSAIL of each compilation for a launch."""
-    found, compile = [], VirtualMachine.compile
+    found, compile = [], ExecutionEngine.compile
 
     def record(vm, *arguments, facts=None, **options):
         with verifying():
@@ -81,7 +81,7 @@ def versions(monkeypatch):
             found.append(code.hsail.partition("prog kernel")[2])
         return code
 
-    monkeypatch.setattr(VirtualMachine, "compile", record)
+    monkeypatch.setattr(ExecutionEngine, "compile", record)
     return found
 
 
