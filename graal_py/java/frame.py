@@ -67,6 +67,7 @@ class Frame:
         self.caller = caller
         self.depth: int = caller.depth + 1 if caller else 0
         self.position = SourcePosition(method, 0, self.b.position)
+        self.nodes_before = self.b.added
         self.state = FrameState([], {})
         self.block: BytecodeBlock
         self.returns: list[tuple[Block, Node | None]] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import pairwise
 
 from graal_py.graph.graph import InliningDecision
 from graal_py.java.context import Compilation
@@ -18,6 +19,7 @@ _TRIVIAL = 8
 _INTO_LIBRARY = 24
 _INTO_USER_CODE = 80
 _LIBRARY_NODE_BUDGET = 4_000
+_NODES_PER_LIBRARY_CALL = 400
 
 _TARGETS_IN_USER_CODE = 4
 
@@ -59,9 +61,17 @@ def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple
     if provenance is Provenance.USER or callee.holder.hidden:
         return True, "it is user code"
     limit = _INTO_USER_CODE if frames[-1].is_user_code else _INTO_LIBRARY
-    if frame.b.added >= _LIBRARY_NODE_BUDGET:
+    if frame.b.added >= _LIBRARY_NODE_BUDGET or _library_nodes(frames) >= _NODES_PER_LIBRARY_CALL:
         limit = _TRIVIAL
     return size <= limit, f"it is library code of {size} bytecodes, and the limit here is {limit}"
+
+
+def _library_nodes(frames: list[Frame]) -> int:
+    """Count the nodes that the user's current call into a library has inlined so far."""
+    entered = (callee for callee, caller in pairwise(frames) if caller.is_user_code)
+    if frames[0].is_user_code or (outermost := next(entered, None)) is None:
+        return 0
+    return outermost.b.added - outermost.nodes_before
 
 
 def _has_room(compilation: Compilation, root: Frame) -> bool:

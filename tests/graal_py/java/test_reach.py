@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from graal_py import JavaException
+from graal_py.graph.node import Node
+from graal_py.java.parser import parse_method
 from graal_py_hotspot_hsail.compiler.methods import select_method
 from graal_py_hsail.backend import EntryPoint
-from tests.support.graphs import virtual_machine
+from tests.support.graphs import backend_for, virtual_machine
 from tests.support.java import JDKS, compile_java
 
 KERNELS = Path(__file__).parents[3] / "benchmarks" / "library_kernels"
@@ -89,3 +91,10 @@ def test_message_of_a_library_check_is_built_without_string_builder():
     assert "StringBuilder" not in kernel.hsail
     with pytest.raises(JavaException, match=r"IllegalArgument.*: fromIndex\(2\) > toIndex\(1\)"):
         kernel.launch(1, np.zeros(1, np.int32))
+
+
+def test_one_call_into_the_library_inlines_only_so_much_of_it():
+    vm = virtual_machine((KERNELS / "BigFactorial.java").read_text())
+    method = select_method(vm.main_class, "run")
+    graph, _ = parse_method(backend_for(vm, EntryPoint(method, True)).context, method, True)
+    assert 500 < sum(1 for _ in graph.nodes(Node)) < 2000
