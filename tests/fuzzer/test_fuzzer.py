@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from graal_py import JavaException, StackFrame
 from graal_py.classfile.jdk import find_jdk
 from graal_py.java import bytecodes
 from graal_py.nodes.integer import OrNode
@@ -18,6 +19,7 @@ from tests.fuzzer.judge import Fault, Judge, examine
 from tests.fuzzer.reducer import reduce
 from tests.fuzzer.scope import NAME
 from tests.fuzzer.tree import render
+from tests.support.comparison import exception_differences
 from tests.support.oracle import record
 
 FORMS = {
@@ -100,6 +102,20 @@ def test_an_invalid_case_costs_no_other():
     with Judge() as judge:
         good, bad = judge.faults([(XOR, {}), (racy, {})], ["sim"])
     assert (good, bad.kind) == (None, "invalid case")
+
+
+def test_stack_traces_differ_only_above_a_replaced_method():
+    def differs(*stacks):
+        stacks = ([StackFrame(name, "m", "F.java", line) for name, line in s] for s in stacks)
+        errors = (JavaException("E", "text", 0, stack) for stack in stacks)
+        return bool(list(exception_differences(*errors)))
+
+    on_the_jvm = [("jdk.Callee", 3), ("jdk.Replaced", 2), ("Kernel", 1)]
+    assert not differs([("jdk.Replaced", None), ("Kernel", 1)], on_the_jvm)
+    assert differs([("jdk.Replaced", 2), ("Kernel", 1)], on_the_jvm)
+    assert differs([("jdk.Other", None), ("Kernel", 1)], on_the_jvm)
+    assert differs([("jdk.Replaced", None), ("Kernel", 9)], on_the_jvm)
+    assert differs([("Kernel", None)], on_the_jvm)
 
 
 def test_graphs_are_verified_unless_that_is_turned_off(tmp_path, monkeypatch):

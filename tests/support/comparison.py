@@ -29,10 +29,25 @@ def exception_differences(got, expected):
         if got is not expected:
             yield f"threw {got}, expected {expected}"
         return
-    for name in ("class_name", "work_item", "message", "stack_trace"):
+    for name in ("class_name", "work_item", "message"):
         seen, wanted = getattr(got, name), getattr(expected, name)
         if seen != wanted and not (name == "message" and expected.class_name in _FREE_MESSAGE):
             yield f"the exception's {name} is {seen!r}, expected {wanted!r}"
+    if not _same_trace(got.stack_trace, expected.stack_trace):
+        yield f"the exception's stack_trace is {got.stack_trace}, expected {expected.stack_trace}"
+
+
+def _same_trace(got, expected):
+    """Compare two stacks from the kernel up, as far as a JDK method that graal-py replaces.
+
+    Such a method has no line, and hides its callees.
+    """
+    for seen, wanted in zip(reversed(got), reversed(expected), strict=False):
+        if seen.line is None and seen.class_name.startswith(("java.", "jdk.")):
+            return (seen.class_name, seen.method) == (wanted.class_name, wanted.method)
+        if seen != wanted:
+            return False
+    return len(got) == len(expected)
 
 
 def array_differences(got, expected, ulps, where="args"):
