@@ -110,7 +110,10 @@ class Program:
                 unit for unit in units if unit.assumptions and not unit.assumptions.hold(self.world)
             ]
             if not stale:
-                return
+                known = len(self.world.types)
+                self.world.explore([unit.graph for unit in units])
+                if len(self.world.types) == known:
+                    return
             for unit in stale:  # All first, so that too large a program is refused early.
                 self._parse(unit)
             for unit in stale:

@@ -51,6 +51,9 @@ class ClassInitializer:
             self._is_early = False
         return None
 
+    def is_constant(self, field: JavaField) -> bool:
+        return True
+
     def note_store(self, field: JavaField) -> None:
         self.hazards.kernel_sets(field)
 

@@ -26,6 +26,9 @@ class Initializer(Protocol):
     def prepare(self, type: JavaType, for_statics: bool) -> str | None:
         """Make a class ready for code that may use it. If that must trap, return the message."""
 
+    def is_constant(self, field: JavaField) -> bool:
+        """Tell whether loads of a final field may be folded to what the heap holds now."""
+
     def note_store(self, field: JavaField) -> None:
         """Note that compiled code may set a static field."""
 

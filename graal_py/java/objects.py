@@ -113,7 +113,9 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
         frame.push(constant(INT, 1))
         return
     holder = _holder(frame, field)
-    if field.is_final and frame.context.compilation and isinstance(holder, ObjectConstantNode):
+    compilation = frame.context.compilation
+    is_constant = field.is_final and compilation and compilation.initializer.is_constant(field)
+    if is_constant and isinstance(holder, ObjectConstantNode):
         value = heap.read(field.kind, holder.value + heap.field_offset(field))
         frame.push(heap_value(frame, field.kind, value))
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from graal_py.graph.graph import Graph
 from graal_py.java.arguments import CallSummaries, KnownArguments
 from graal_py.meta.heap import Heap
 from graal_py.meta.types import JavaMethod, JavaType
@@ -32,6 +33,9 @@ class World:
 
     def add(self, type: JavaType) -> None:
         self._types[type] = None
+
+    def explore(self, graphs: list[Graph]) -> None:
+        """Add the classes of the objects outside the heap that some code can reach, if any."""
 
     def subtypes(self, type: JavaType) -> list[JavaType]:
         seen, found = self._subtypes.get(type, (0, []))

@@ -106,10 +106,7 @@ class ExecutionEngine:
         observer: Observer | None,
         facts: LaunchFacts | None = None,
     ) -> HSAILHotSpotBackend:
-        options, world = self.vm.options, World(self.vm.heap)
-        self._expect_arguments(
-            world, [d for entry in entry_points for d in entry.method.parameters]
-        )
+        options, world = self.vm.options, self._world(entry_points)
         compilation = Compilation(self.initializer, world, options.inline_everything)
         compilation.may_evaluate = facts is None  # A variant should add nothing to the heap.
         context = self._context(options.math, compilation)
@@ -120,6 +117,12 @@ class ExecutionEngine:
         return HSAILHotSpotBackend(
             context, self.vm.heap, config, self.vm.sites, target, options.disable, observer, facts
         )
+
+    def _world(self, entry_points: Sequence[EntryPoint]) -> World:
+        """Return the classes that a compilation starts from."""
+        world = World(self.vm.heap)
+        self._expect_arguments(world, [d for e in entry_points for d in e.method.parameters])
+        return world
 
     def _expect_arguments(self, world: World, descriptors: list[str]) -> None:
         """Guess which classes the arguments will have. A launch that brings others recompiles."""
