@@ -13,7 +13,6 @@ from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORD, Slot
 from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
-from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class LoadedCode:
     def __init__(self, code: CompiledCode, device: Device) -> None:
         ((self._name, self._signature),) = code.kernels.items()
         self._device = device
-        self._executable = device.load(parse_module(code.hsail))
+        self._executable = device.load_text(code.hsail)
         self._spare_records: list[Buffer] = []  # They are clear.
 
     def dispatch(

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.errors import DeviceError
-from graal_py.tiles import TileLimits
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.arrays import ResidentArray, card_interface
 from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.source import parse
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.simulator.inspection import Inspection
@@ -114,10 +114,6 @@ class Device(ABC):
     capabilities = Capabilities()
 
     @property
-    def tiles(self) -> TileLimits | None:
-        return self.capabilities.tiles
-
-    @property
     @abstractmethod
     def description(self) -> str:
         """Describe the hardware in one line."""
@@ -125,6 +121,10 @@ class Device(ABC):
     @abstractmethod
     def load(self, module: Module) -> Executable:
         """Finalize a parsed module."""
+
+    def load_text(self, text: str) -> Executable:
+        """Finalize a module's text. A device that finds its code in the cache need not parse it."""
+        return self.load(parse(text))
 
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
         """Return the address and length of a plain, writable vector that needs no `map`, or 0s."""

@@ -21,6 +21,9 @@ class _FakeCard(CudaDevice):
     def load(self, module):
         return open_device("cpu").load(module)
 
+    def load_text(self, text):
+        return open_device("cpu").load_text(text)
+
 
 _API = FakeDriver(memory_size=1 << 30)
 _API.copies = _API.awaited = deque(maxlen=0)  # Its logs would look like leaks.

@@ -1,8 +1,7 @@
-"""The native functions through which the host starts work-items, and the record that it passes."""
+"""Defines the native functions through which the host starts work-items."""
 
 from __future__ import annotations
 
-import ctypes
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
+from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, NativeLaunch
 from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
@@ -30,42 +30,18 @@ from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
 from graal_py_hsail.devices.llvm.translation import Translation
 
-
-class NativeLaunch(ctypes.Structure):
-    """What the threads of a launch share."""
-
-    _fields_ = (
-        ("kernargs", ctypes.c_char_p),
-        ("globals", ctypes.c_void_p),
-        ("grid_size", ctypes.c_uint32),
-        ("workgroup_size", ctypes.c_uint32),
-        ("call_depth", ctypes.c_uint32),
-        ("overflowed", ctypes.c_uint32),
-        ("cancelled", ctypes.c_uint32),
-        ("chunk", ctypes.c_uint32),  # How many work-items a thread claims at a time.
-        ("claimed", ctypes.c_uint64),  # How many they have claimed in all.
-    )
-
-
-# Both take the launch, the thread's private and group memory, and a range of work-items. The first
-# runs them all, and the second claims chunks of them until the threads have left none.
-RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
-Entry = ctypes.CFUNCTYPE(
-    None, ctypes.POINTER(NativeLaunch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
-)
-
 _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
 
 
-def kernarg_format(kernel: Function) -> struct.Struct:
-    """Packs the unsigned bits of each argument into the kernarg segment."""
+def kernarg_format(kernel: Function) -> str:
+    """Return the `struct` format that packs each argument's bits into the kernarg segment."""
     refuse_array_kernargs(kernel)
     offsets = Area().add(kernel.name, kernel.parameters).offsets.values()
     text = "="
     for parameter, offset in zip(kernel.parameters, offsets, strict=True):
         code = {1: "B", 2: "H", 4: "I", 8: "Q"}[parameter.size]
         text += "x" * (offset - struct.calcsize(text)) + code
-    return struct.Struct(text)
+    return text
 
 
 def define_entries(

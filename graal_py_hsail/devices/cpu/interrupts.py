@@ -13,11 +13,12 @@ import os
 import signal
 import threading
 import time
+from functools import cache
 
 from llvmlite import binding
 
-from graal_py_hsail.devices.cpu.entry import NativeLaunch
-from graal_py_hsail.devices.cpu.finalizer import link
+from graal_py_hsail.devices.cpu.native import NativeLaunch, link
+from graal_py_hsail.devices.llvm.disk_cache import cached
 from graal_py_hsail.devices.llvm.processor import Processor
 
 _SIGNAL = signal.SIGURG  # Ignored by default, and unused by Python and the JVM.
@@ -108,12 +109,31 @@ _Call = ctypes.PYFUNCTYPE(
 )
 
 
-class Watchdog:
-    """A process needs one, and keeps it."""
+_INSTALLING = threading.Lock()
 
-    def __init__(self) -> None:
+
+def watchdog() -> Watchdog:
+    """Return the process's one watchdog. The first call installs its signal handler."""
+    with _INSTALLING:
+        return _install()
+
+
+@cache
+def _install() -> Watchdog:
+    host = Processor.host()
+
+    def assemble() -> bytes:
         module = binding.parse_assembly(_SOURCE, binding.create_context())
-        self._library = link(Processor.host().machine().emit_object(module), "install", "call")
+        return bytes(host.machine().emit_object(module))
+
+    return Watchdog(cached("watchdog", assemble, host))
+
+
+class Watchdog:
+    """Runs native code so that a signal can end it. It is made from the object code above."""
+
+    def __init__(self, image: bytes) -> None:
+        self._library = link(image, "install", "call")
         ctypes.CFUNCTYPE(None)(self._library["install"])()
         self._call = _Call(self._library["call"])
         self._forget_threads()

@@ -9,10 +9,10 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
+from graal_py_hsail.devices.cpu.native import Plan
 from graal_py_hsail.devices.flow import polling_functions
 from graal_py_hsail.devices.llvm.lanes.private import can_interleave
 from graal_py_hsail.devices.llvm.lanes.width import choose_lanes, may_lose_to_scalar
@@ -30,16 +30,6 @@ _TRIPS = 8  # What a loop is taken to make.
 _COLD_RATE = 1e-6
 
 _OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL, Segment.GROUP)
-
-
-@dataclass(frozen=True)
-class Plan:
-    lanes: int  # 1 stands for scalar code.
-    is_doubtful: bool  # Whether scalar code might be faster than those lanes.
-    has_barriers: bool
-    cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
-    level: int  # Of LLVM's passes on the IR.
-    unoptimized: frozenset[str]  # The functions that even its back end hurries through.
 
 
 def plan_function(

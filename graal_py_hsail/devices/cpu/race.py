@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import thread_time
 
-from graal_py_hsail.devices.cpu.finalizer import NativeKernel
+from graal_py_hsail.devices.cpu.native import NativeKernel
 
 _SHARE = 16  # The race takes no more than one work-item in so many.
 _HEATS = 5

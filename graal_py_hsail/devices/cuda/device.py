@@ -6,9 +6,10 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
-from graal_py_hsail.devices.cuda.finalizer import ARCHITECTURES
+from graal_py_hsail.devices.cuda.program import ARCHITECTURES
 from graal_py_hsail.devices.gpu.device import GpuDevice
 from graal_py_hsail.devices.interface import Executable
+from graal_py_hsail.devices.llvm.disk_cache import CachedModule
 
 _MAX_NAME_LENGTH = 256
 
@@ -42,7 +43,10 @@ class CudaDevice(GpuDevice):
         )
 
     def load(self, module: Module) -> Executable:
-        return CudaExecutable(self, module)
+        return CudaExecutable(self, CachedModule(module))
+
+    def load_text(self, text: str) -> Executable:
+        return CudaExecutable(self, CachedModule(text))
 
 
 def open_device() -> CudaDevice:

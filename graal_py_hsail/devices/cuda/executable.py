@@ -8,18 +8,17 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cuda.driver import KernelFault
-from graal_py_hsail.devices.cuda.finalizer import finalize
 from graal_py_hsail.devices.cuda.loader import load, unload
+from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters
 from graal_py_hsail.devices.gpu.executable import GpuExecutable
 from graal_py_hsail.devices.interface import Dispatch
-from graal_py_hsail.devices.llvm.disk_cache import cached_on_disk
-from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.disk_cache import CachedModule
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.cuda.device import CudaDevice
+    from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
 
 class _CudaKernel(NamedTuple):
@@ -27,13 +26,20 @@ class _CudaKernel(NamedTuple):
     max_workgroup_size: int
 
 
+def _finalize(layout: ModuleLayout, architecture: int) -> PtxProgram:
+    """Call the finalizer, which is imported only now that the cache has missed."""
+    from graal_py_hsail.devices.cuda.finalizer import finalize
+
+    return finalize(layout, architecture)
+
+
 class CudaExecutable(GpuExecutable):
     wavefront_size = 32
 
-    def __init__(self, device: CudaDevice, module: Module) -> None:
-        super().__init__(device, ModuleLayout(module))
+    def __init__(self, device: CudaDevice, source: CachedModule) -> None:
+        program = source.finalized(_finalize, device.architecture)
+        super().__init__(device, program.outline)
         self._driver = device.driver
-        program = cached_on_disk(finalize)(self.layout, device.architecture)
         with self._driver:
             handle = load(self._driver, program)
             weakref.finalize(self, unload, self._driver, handle).atexit = False
@@ -44,7 +50,7 @@ class CudaExecutable(GpuExecutable):
     def _find_kernel(self, module: Any, entry: str) -> _CudaKernel:
         driver, names = self._driver, self._driver.api.CUfunction_attribute
         handle = driver.call("cuModuleGetFunction", module, entry.encode())
-        if size := self.layout.group.size:
+        if size := self.outline.group_size:
             shared = names.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             driver.call("cuFuncSetAttribute", handle, shared, size)
         threads = names.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
@@ -66,7 +72,7 @@ class CudaExecutable(GpuExecutable):
         def enqueue(stream: int) -> None:
             for batch in batches:
                 values[:] = [*dispatch.arguments, *batch]
-                shape = (-(-batch.length // size), 1, 1, size, 1, 1, self.layout.group.size)
+                shape = (-(-batch.length // size), 1, 1, size, 1, 1, self.outline.group_size)
                 driver.call("cuLaunchKernel", handle, *shape, stream, ctypes.addressof(pointers), 0)
 
         try:

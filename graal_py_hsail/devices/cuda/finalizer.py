@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from types import MappingProxyType
 
 from llvmlite import binding, ir
@@ -14,6 +13,7 @@ from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
+from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
@@ -35,8 +35,6 @@ from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem, within_grid
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
 
-# PTX for one of these runs on every later card too. The first with a memory model was sm_70.
-ARCHITECTURES = (70, 75, 80, 86, 89, 90, 100, 120)
 _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
 VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal root is known exact.
 
@@ -44,13 +42,6 @@ _GLOBAL, _SHARED = 1, 3
 # NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that
 # has so many takes minutes.
 _MAX_LINKED_CHAINS = 10**10
-
-
-@dataclass(frozen=True)
-class PtxProgram:
-    ptx: str
-    entries: dict[str, str]  # The name in PTX of each kernel.
-    suits_linker: bool
 
 
 def emit_ptx(module: Module, with_lines: bool = False) -> str:
@@ -73,7 +64,7 @@ def finalize(layout: ModuleLayout, architecture: int, with_lines: bool = False) 
     with optimized:
         ptx = spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized)))
     suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
-    return PtxProgram(ptx, entries, suits_linker)
+    return PtxProgram(ptx, entries, suits_linker, layout.outline)
 
 
 @contextmanager
@@ -159,7 +150,7 @@ def _define_entry(translation: Translation, kernel: Function) -> str:
     start = b.mul(block, block_size)
     with b.if_then(b.icmp_unsigned("<", thread, b.sub(batch.length, start))):
         index = b.add(start, thread)
-        if needs_private_memory(layout, kernel.name):
+        if needs_private_memory(layout.outline, kernel.name):
             offset = b.mul(b.zext(index, I64), batch.private_size)
             private = b.addrspacecast(displace(b, batch.private, offset), POINTER)
         else:

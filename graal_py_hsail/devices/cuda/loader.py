@@ -7,7 +7,7 @@ from typing import Any
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices.cuda.driver import Driver, DriverError
-from graal_py_hsail.devices.cuda.finalizer import PtxProgram
+from graal_py_hsail.devices.cuda.program import PtxProgram
 
 _LOG_SIZE = 4096
 

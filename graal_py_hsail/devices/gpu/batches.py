@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Generic, NamedTuple, TypeVar
 
-from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.outline import ModuleOutline
 
 T = TypeVar("T")
 
@@ -24,6 +24,6 @@ class BatchParameters(NamedTuple, Generic[T]):
     private_size: T
 
 
-def needs_private_memory(layout: ModuleLayout, kernel: str) -> bool:
+def needs_private_memory(outline: ModuleOutline, kernel: str) -> bool:
     """Tell whether a launch must provide it. Little, and without a stack, fits in local memory."""
-    return kernel in layout.calls.reaches_cycle or layout.stack_start > _MAX_LOCAL_PRIVATE
+    return kernel in outline.recursive or outline.stack_start > _MAX_LOCAL_PRIVATE

@@ -12,7 +12,7 @@ from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.gpu.device import GpuDevice
 from graal_py_hsail.devices.interface import Dispatch, Executable
-from graal_py_hsail.devices.llvm.layout import ModuleLayout
+from graal_py_hsail.devices.llvm.outline import ModuleOutline
 
 _MAX_GROUPS = (1 << 31) - 1
 
@@ -22,13 +22,13 @@ class GpuExecutable(Executable):
 
     wavefront_size: int
 
-    def __init__(self, device: GpuDevice, layout: ModuleLayout) -> None:
+    def __init__(self, device: GpuDevice, outline: ModuleOutline) -> None:
         self._device = device
-        self.layout = layout
+        self.outline = outline
         most = device.capabilities.max_group_memory
-        if most is not None and (size := layout.group.size) > most:
+        if most is not None and (size := outline.group_size) > most:
             raise DeviceError(f"the module has {size} bytes of group memory; the GPU, {most}")
-        self._globals = device.map("the module's variables", layout.initial_globals())
+        self._globals = device.map("the module's variables", outline.initial_globals())
         self._globals.push()
 
     @abstractmethod
@@ -42,10 +42,10 @@ class GpuExecutable(Executable):
         """Run the batches one after another in groups of `size`, keeping `held` until they end."""
 
     def launch(self, dispatch: Dispatch) -> None:
-        size = self._workgroup_size(dispatch.find_kernel(self.layout.module), dispatch)
+        size = self._workgroup_size(dispatch.find_kernel(self.outline.module), dispatch)
         if dispatch.serial:
             self._check_serial(dispatch.kernel, size)
-        if needs_private_memory(self.layout, dispatch.kernel):
+        if needs_private_memory(self.outline, dispatch.kernel):
             self._run_with_stacks(dispatch, size)
         else:
             length = 1 if dispatch.serial else size * _MAX_GROUPS
@@ -62,16 +62,16 @@ class GpuExecutable(Executable):
 
     def _preferred_size(self, dispatch: Dispatch) -> int:
         """Choose small groups to spread a small grid evenly, or large ones, which start faster."""
-        if dispatch.kernel in self.layout.calls.reaches_cycle:
+        if dispatch.kernel in self.outline.recursive:
             return self.wavefront_size  # Memory for stacks keeps each batch small.
         share = dispatch.grid_size // self._device.multiprocessors
         return 256 if share >= 4096 else 128 if share >= 256 else self.wavefront_size
 
     def _run_with_stacks(self, dispatch: Dispatch, size: int) -> None:
         """Let batches take turns with one block of private memory, since a grid's can be vast."""
-        pool, layout = self._device.pool, self.layout
-        recurses = dispatch.kernel in layout.calls.reaches_cycle
-        each = max(layout.private_size(dispatch.call_depth if recurses else 0), layout.alignment)
+        pool, outline = self._device.pool, self.outline
+        recurses = dispatch.kernel in outline.recursive
+        each = max(outline.private_size(dispatch.call_depth if recurses else 0), outline.alignment)
         length = 1 if dispatch.serial else size * max(1, pool.capacity // 2 // (each * size))
         private = pool.allocate(min(length, dispatch.grid_size) * each)
         flag = self._device.map("the overflow flag", np.zeros(4, np.uint8))
@@ -94,7 +94,5 @@ class GpuExecutable(Executable):
         """Refuse a kernel that works as a group, since serial work-items are batches of one."""
         if size == 1:
             return
-        layout = self.layout
-        functions = (layout.module.functions[name] for name in layout.calls.reachable(kernel))
-        if layout.group.size or any(function.has_barrier for function in functions):
+        if self.outline.group_size or kernel in self.outline.with_barriers:
             raise DeviceError("work-items that run one at a time cannot work as a group on the GPU")

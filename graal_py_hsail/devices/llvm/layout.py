@@ -9,16 +9,13 @@ The stack follows, with a frame for each active recursive function.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
-from graal_py.errors import DeviceError
 from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import RegisterKind, Segment
 from graal_py_hsail.asm.module import Function, Module, Variable, in_segments
-from graal_py_hsail.devices.interface import Bytes
+from graal_py_hsail.devices.llvm.outline import ModuleOutline
 from graal_py_hsail.devices.ssa.calls import CallGraph
 from graal_py_hsail.devices.ssa.construction import build_ssa
 from graal_py_hsail.devices.ssa.decoding import formals
@@ -30,7 +27,6 @@ Key = tuple[str, str]
 LINK_OFFSETS, _LINK_SIZE = (0, 4), 8  # A frame starts with two words that lead back to its caller.
 VALUE_SIZES = {RegisterKind.D: 8, RegisterKind.S: 4, RegisterKind.C: 1}
 _MAX_NATIVE_SPILL = 1 << 14  # A function's spill variables go on the machine's stack up to this.
-_MAX_PRIVATE_SIZE = 1 << 31  # Private addresses have 32 bits.
 
 
 def initial_bytes(variable: Variable) -> bytes:
@@ -95,24 +91,32 @@ class ModuleLayout:
             self._code[name] = build_ssa(self.module.functions[name], cycle)
         return self._code[name]
 
-    def private_size(self, call_depth: int) -> int:
-        """Give the bytes that one work-item needs: a multiple of `alignment`, and often zero."""
-        size = self.stack_start + call_depth * self._largest_frame
-        if size > _MAX_PRIVATE_SIZE:
-            raise DeviceError(f"a work-item would need {size} bytes of private memory")
-        return size
-
-    def initial_globals(self) -> Bytes:
-        image = np.zeros(self.globals.size, np.uint8)
-        for owner, variables in self._owned.items():
-            for variable in in_segments(variables, Segment.GLOBAL):
-                start, data = self.globals.offsets[owner, variable.name], initial_bytes(variable)
-                image[start : start + len(data)] = np.frombuffer(data, np.uint8)
-        return image
-
     @cached_property
-    def _largest_frame(self) -> int:
-        return max((frame.size for frame in self.frames.values()), default=0)
+    def outline(self) -> ModuleOutline:
+        """Sum up what a launch must know."""
+        functions = self.module.functions
+        kernels = {
+            name: replace(function, variables=[], body=[], comments=[])
+            for name, function in functions.items()
+            if function.is_kernel
+        }
+        with_barriers = {name for name, function in functions.items() if function.has_barrier}
+        return ModuleOutline(
+            Module(self.module.name, functions=kernels),
+            recursive={name for name in kernels if name in self.calls.reaches_cycle},
+            with_barriers={n for n in kernels if with_barriers & {*self.calls.reachable(n)}},
+            alignment=self.alignment,
+            globals_size=self.globals.size,
+            initializers={
+                self.globals.offsets[owner, variable.name]: initial_bytes(variable)
+                for owner, variables in self._owned.items()
+                for variable in in_segments(variables, Segment.GLOBAL)
+                if variable.initializer
+            },
+            group_size=self.group.size,
+            stack_start=self.stack_start,
+            frame_size=max((frame.size for frame in self.frames.values()), default=0),
+        )
 
     def _frame(self, function: Function) -> RecursiveFrame:
         own = in_segments(function.variables, Segment.PRIVATE, Segment.SPILL)

@@ -12,7 +12,8 @@ from llvmlite import binding, ir
 
 
 @cache
-def _initialize() -> None:
+def initialize() -> None:
+    """Register LLVM's targets, which a machine or a linker needs first."""
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
 
@@ -21,7 +22,7 @@ def target_machine(
     triple: str, cpu: str, features: str = "", *, level: int = 3, jit: bool = False
 ) -> binding.TargetMachine:
     """A new machine, whose back end optimises at `level`, from 0 to 3."""
-    _initialize()
+    initialize()
     target = binding.Target.from_triple(triple)
     # LLVM's own choice for a JIT, the large model, ties up a register for each constant's address.
     reloc, codemodel = ("pic", "small") if jit else ("default", "default")

@@ -4,6 +4,8 @@ import ctypes
 import ctypes.util
 import multiprocessing
 import struct
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -120,3 +122,17 @@ def test_a_required_work_group_size_is_held_to():
     text = f"{HEADER} prog kernel &run() {{ requiredworkgroupsize 4, 1, 1; ret; }};"
     with pytest.raises(DeviceError, match="requires work-groups of 4, not 8"):
         launch("cpu", text, 8, workgroup_size=8)
+
+
+def test_the_signal_handler_comes_with_the_first_module_and_not_with_the_import():
+    script = f"""
+import ctypes, signal
+from graal_py_hsail.devices import open_device
+def handler():
+    ctypes.CDLL(None).sigaction(signal.SIGURG, None, action := (ctypes.c_size_t * 32)())
+    return action[0]
+device = open_device("cpu")
+assert not handler()
+device.load_text({HEADER!r} + "kernel &run() {{ ret; }};")
+assert handler()"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from graal_py import cache
+from graal_py_hsail.asm import parser
+from graal_py_hsail.asm.assembler import HSAILAssembler
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices.cpu.device import CpuDevice
 from graal_py_hsail.devices.cuda.device import CudaDevice
@@ -49,6 +51,15 @@ def test_each_module_runs_its_own_code_from_the_cache(device, monkeypatch):
     assert [stored(device, 1), stored(device, 2)] == [{1}, {2}]
 
 
+@pytest.mark.parametrize("card", [False, True])
+def test_cached_code_is_loaded_from_text_without_parsing_or_printing(card, monkeypatch):
+    device = CudaDevice(Driver(FakeDriver())) if card else CpuDevice(Processor.host())
+    monkeypatch.setattr(HSAILAssembler, "text", lambda *_: pytest.fail("printed"))
+    device.load_text(storing(1))
+    monkeypatch.setattr(parser, "parse_module", lambda *_: pytest.fail("parsed"))
+    device.load_text(storing(1))
+
+
 def test_each_architecture_has_its_own_ptx(monkeypatch):
     def ptx(capability):
         api = FakeDriver(capability)
@@ -65,12 +76,12 @@ def test_each_processor_has_its_own_entry(cache_folder):
     host = Processor.host()
     for processor in host, replace(host, features=""), host:
         CpuDevice(processor).load(parse_module(storing(1)))
-    assert len(list(cache_folder.iterdir())) == 2
+    assert len(list(cache_folder.glob("*.finalized"))) == 2
 
 
 def test_serial_code_has_its_own_entry(cache_folder):
     assert stored("cpu", 1) == stored("cpu", 1, serial=True) == {1}
-    assert len(list(cache_folder.iterdir())) == 2
+    assert len(list(cache_folder.glob("*.finalized"))) == 2
 
 
 def test_processes_share_entries_until_a_source_changes(tmp_path, cache_folder):
@@ -82,14 +93,14 @@ from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
 open_device("cpu").load(parse_module({storing(1)!r}))"""
     assert python(script, tmp_path) == 0
-    (entry,) = cache_folder.iterdir()
+    (entry,) = cache_folder.glob("*.finalized")
     inode = entry.stat().st_ino
     assert python(script, tmp_path) == 0
-    assert [file.stat().st_ino for file in cache_folder.iterdir()] == [inode]
+    assert [file.stat().st_ino for file in cache_folder.glob("*.finalized")] == [inode]
     with (tmp_path / "graal_py_hsail/devices/cpu/plan.py").open("a") as source:
         source.write("# Changed.\n")
     assert python(script, tmp_path) == 0
-    assert len(list(cache_folder.iterdir())) == 2
+    assert len(list(cache_folder.glob("*.finalized"))) == 2
 
 
 @pytest.mark.parametrize(
@@ -100,20 +111,22 @@ def test_another_llvm_misses(change, cache_folder, monkeypatch):
     for _ in range(2):
         CpuDevice(Processor.host()).load(parse_module(storing(1)))
         monkeypatch.setattr(*change)
-    assert len(list(cache_folder.iterdir())) == 2
+    assert len(list(cache_folder.glob("*.finalized"))) == 2
 
 
 def test_a_process_killed_while_storing_leaves_only_a_draft_to_evict(cache_folder, monkeypatch):
     script = f"""
 import os, signal, pathlib
+from graal_py_hsail.devices.cpu.interrupts import watchdog
 from tests.support.launching import load
+watchdog()
 pathlib.Path.replace = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 load("cpu", {storing(7)!r})"""
     assert python(script) == -signal.SIGKILL
-    (draft,) = cache_folder.iterdir()
+    (draft,) = cache_folder.glob("*.finalized")
     monkeypatch.setattr(cache, "_MAX_ENTRIES", 1)
     assert stored("cpu", 7) == {7}
-    (entry,) = cache_folder.iterdir()
+    (entry,) = cache_folder.glob("*.finalized")
     assert entry != draft
 
 

@@ -1,0 +1,90 @@
+"""Machine code is loaded into the process here, whether it is new or comes from the cache."""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+import struct
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from llvmlite import binding
+
+from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
+from graal_py_hsail.devices.llvm.toolchain import initialize
+
+BARRIER_SYMBOL = "wait_at_barrier"
+_LIBRARY_NUMBERS = itertools.count()
+
+
+class NativeLaunch(ctypes.Structure):
+    """Holds what the threads of a launch share."""
+
+    _fields_ = (
+        ("kernargs", ctypes.c_char_p),
+        ("globals", ctypes.c_void_p),
+        ("grid_size", ctypes.c_uint32),
+        ("workgroup_size", ctypes.c_uint32),
+        ("call_depth", ctypes.c_uint32),
+        ("overflowed", ctypes.c_uint32),
+        ("cancelled", ctypes.c_uint32),
+        ("chunk", ctypes.c_uint32),  # How many work-items a thread claims at a time.
+        ("claimed", ctypes.c_uint64),  # How many they have claimed in all.
+    )
+
+
+# Both take the launch, the thread's private and group memory, and a range of work-items. The first
+# runs them all, and the second claims chunks of them until the threads have left none.
+RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
+Entry = ctypes.CFUNCTYPE(
+    None, ctypes.POINTER(NativeLaunch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Says how a kernel runs, as `plan_function` has decided."""
+
+    lanes: int  # 1 stands for scalar code.
+    is_doubtful: bool  # Whether scalar code might be faster than those lanes.
+    has_barriers: bool
+    cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
+    level: int  # Of LLVM's passes on the IR.
+    unoptimized: frozenset[str]  # The functions that even its back end hurries through.
+
+
+class KernelImage(NamedTuple):
+    """One version of a kernel's code, as the finalizer makes it and the cache keeps it."""
+
+    plan: Plan
+    kernarg_format: str  # For `struct`, which packs each argument's unsigned bits.
+    object_file: bytes
+
+
+class NativeKernel:
+    """A kernel's image in memory. It stays loaded as long as this object lives."""
+
+    def __init__(self, image: KernelImage) -> None:
+        self.plan = image.plan
+        self.kernargs = struct.Struct(image.kernarg_format)
+        self._library = link(image.object_file, RUN_RANGE, RUN_CHUNKS)
+        self.run_range: int = self._library[RUN_RANGE]
+        self.run_chunks: int = self._library[RUN_CHUNKS]
+
+
+def link(image: bytes, *exports: str) -> binding.ResourceTracker:
+    """Load an object file until the result goes. Indexed by an export, that gives its address."""
+    library = binding.JITLibraryBuilder().add_object_img(image)
+    library.add_current_process()  # For `fma` and the like, on processors without them.
+    library.import_symbol(BARRIER_SYMBOL, WAIT_AT_BARRIER)
+    for name in exports:
+        library.export_symbol(name)
+    return library.link(_linker(), f"library.{next(_LIBRARY_NUMBERS)}")
+
+
+@cache
+def _linker() -> binding.LLJIT:
+    """Make the linker. JITLink keeps a library's sections together, as the small model needs."""
+    initialize()
+    return binding.create_lljit_compiler(use_jit_link=True)

@@ -1,0 +1,20 @@
+"""A program is a module's PTX, as the finalizer makes it and the cache keeps it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from graal_py_hsail.devices.llvm.outline import ModuleOutline
+
+# PTX for one of these runs on every later card too. The first with a memory model was sm_70.
+ARCHITECTURES = (70, 75, 80, 86, 89, 90, 100, 120)
+
+
+@dataclass(frozen=True)
+class PtxProgram:
+    """Holds all that a card needs to load and launch a module."""
+
+    ptx: str
+    entries: dict[str, str]  # The name in PTX of each kernel.
+    suits_linker: bool
+    outline: ModuleOutline
