@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from graal_py_hsail.asm.instructions import Opcode, Segment, Type
 from graal_py_hsail.asm.module import (
@@ -115,6 +116,7 @@ def _statement(statement: Statement) -> Iterator[str]:
             yield from ("{", *(_INDENT + line for line in lines), "}")
 
 
+@lru_cache(maxsize=1 << 14)  # Four in five instructions of a large module repeat an earlier one.
 def _annotated(instruction: Instruction) -> str:
     """Format an instruction, with a comment that gives the values of its float constants.
 

@@ -23,6 +23,7 @@ from graal_py_hsail.devices.ssa.form import SSAFunction
 
 # In instructions.
 _OPTIMIZED_IN_ALL = 8000
+_ALWAYS_OPTIMIZED = 3000  # In a kernel of up to so many, even the ways of failing are.
 _LONGEST_OPTIMIZED = 4000
 _LONGEST_ALLOCATED = 12000  # Beyond this, even allocating registers well takes too long.
 
@@ -82,7 +83,7 @@ def _needs_own_memory(layout: ModuleLayout, kernel: SSAFunction) -> bool:
 def _coldest(
     layout: ModuleLayout, functions: dict[str, SSAFunction], sizes: dict[str, int]
 ) -> frozenset[str]:
-    """Find the functions that are left when the busiest have used up the budget."""
+    """Find the functions that only failures call, and those left when the budget is used up."""
     root, *callees = functions  # Callers come first.
     calls: dict[str, float] = defaultdict(float, {root: 1})
     for name, code in functions.items():
@@ -90,6 +91,9 @@ def _coldest(
             calls[callee] += calls[name] * frequency
     budget = _OPTIMIZED_IN_ALL - min(sizes[root], _LONGEST_OPTIMIZED)
     left = {*callees, root} if sizes[root] > _LONGEST_ALLOCATED else set(callees)
+    if sum(sizes.values()) > _ALWAYS_OPTIMIZED:
+        usual = _called_without_failing(functions)
+        callees = [name for name in callees if name in usual]
     for name in sorted(callees, key=lambda name: -calls[name]):
         unit = layout.calls.cycles.get(name, [name])  # A cycle becomes one function.
         size = sum(sizes[member] for member in unit)
@@ -97,6 +101,19 @@ def _coldest(
             left.difference_update(unit)
             budget -= size
     return frozenset(left)
+
+
+def _called_without_failing(functions: dict[str, SSAFunction]) -> set[str]:
+    """Find the functions that the first one can reach by calls outside cold blocks."""
+    pending = [next(iter(functions))]
+    found = set(pending)
+    while pending:
+        blocks = (block for block in functions[pending.pop()].cfg.blocks if not block.is_cold)
+        statements = (step.statement for block in blocks for step in block.steps)
+        new = {s.callee for s in statements if isinstance(s, Call)} - found
+        found |= new
+        pending += new
+    return found
 
 
 def _call_frequencies(code: SSAFunction) -> Iterator[tuple[str, float]]:

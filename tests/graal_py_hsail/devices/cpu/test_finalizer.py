@@ -67,3 +67,15 @@ def test_a_large_module_is_optimised_where_it_is_likely_to_be_busy(own_steps):
     out = np.zeros(50, np.int32)
     launch("cpu", text, 50, out)
     assert out.tolist() == [i + 6 * 2500 + own_steps for i in range(50)]
+
+
+@pytest.mark.parametrize(("steps", "unoptimized"), [(10, set()), (2000, {"failure"})])
+def test_only_a_large_kernel_hurries_through_what_its_cold_blocks_call(steps, unoptimized):
+    text = f"""{HEADER} {counting("usual", steps)} {counting("failure", steps)}
+    prog kernel &run() {{
+        workitemabsid_u32 $s0, 0; {call("usual")} cmp_ne_b1_u32 $c0, $s0, 7; cbr_b1 $c0, @done;
+        @failed: pragma "graal-py.cold"; {call("failure")} {call("usual")}
+        @done: ret; }};"""
+    module = parse_module(text)
+    chosen = plan.plan_function(ModuleLayout(module), module.functions["run"], AVX512)
+    assert chosen.unoptimized == unoptimized
