@@ -45,7 +45,8 @@ class HSAILAssembler:
         yield from map(_comment, module.comments)
         yield f"module &{module.name}:1:0:$full:$large:$near;"
         yield from (f"{_variable(variable)};" for variable in module.variables)
-        declared: set[str] = set()
+        yield from (f"decl prog {_signature(function)};" for function in module.imports.values())
+        declared = set(module.imports)
         for function in module.functions.values():
             declared.add(function.name)
             for callee in function.callees:

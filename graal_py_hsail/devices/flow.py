@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.hints import COLD
-from graal_py_hsail.asm.instructions import TERMINATORS, AtomicOperation, Opcode
+from graal_py_hsail.asm.instructions import TERMINATORS, AtomicOperation, MemoryOrder, Opcode
 from graal_py_hsail.asm.module import (
     Call,
     Function,
@@ -80,10 +80,13 @@ def basic_blocks(function: Function) -> list[HSAILBlock]:
     return [*blocks, end]
 
 
-def polling_functions(module: Module) -> set[str]:
-    """Find the functions that read what another work-item may be setting, or call one that does."""
+def polling_functions(module: Module, polls_host: bool = False) -> set[str]:
+    """Find the functions that read what another work-item may be setting, or call one that does.
+
+    With `polls_host`, relaxed loads do not count: they watch the host, and wait for no work-item.
+    """
     functions = module.functions.values()
-    found = {f.name for f in functions if any(polls(statement, ()) for statement in f.body)}
+    found = {f.name for f in functions if any(polls(s, (), polls_host) for s in f.body)}
     callees = {f.name: f.callees for f in functions} if found else {}
     while more := {name for name in callees.keys() - found if not found.isdisjoint(callees[name])}:
         found |= more
@@ -98,8 +101,14 @@ def polling_loops(
     return [loop for loop in cfg.loops if not polling.isdisjoint(loop.blocks)]
 
 
-def polls(statement: Statement, functions: Container[str]) -> bool:
+def polls(statement: Statement, functions: Container[str], polls_host: bool = False) -> bool:
     """Tell whether a statement is a polling atomic, or calls one of the `polling_functions`."""
     if isinstance(statement, Call):
         return statement.callee in functions
-    return isinstance(statement, Instruction) and statement.atomic in _POLLING
+    if not isinstance(statement, Instruction) or statement.atomic not in _POLLING:
+        return False
+    return not (polls_host and is_relaxed_load(statement))
+
+
+def is_relaxed_load(instruction: Instruction) -> bool:
+    return instruction.atomic is AtomicOperation.LD and instruction.order is MemoryOrder.RLX

@@ -54,7 +54,10 @@ _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 
 @fewer_collections()
-def _compile(layout: ModuleLayout, root: Function, processor: Processor, plan: Plan) -> _Compiled:
+def compile_function(
+    layout: ModuleLayout, root: Function, processor: Processor, plan: Plan
+) -> _Compiled:
+    """Translate and optimise a kernel with its entries, or a function, and all that it calls."""
     translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:
         entry.define_entries(translation, root, plan.lanes, processor)
@@ -69,7 +72,7 @@ def finalize(layout: ModuleLayout, name: str, processor: Processor, serial: bool
     kernel = layout.module.functions[name]
     kernargs = entry.kernarg_format(kernel)
     plan = plan_function(layout, kernel, processor, serial)
-    llvm, machine = _compile(layout, kernel, processor, plan)
+    llvm, machine = compile_function(layout, kernel, processor, plan)
     return KernelImage(plan, kernargs, machine.emit_object(llvm))
 
 
@@ -77,4 +80,4 @@ def _compile_all(module: Module, processor: Processor | None) -> Iterator[_Compi
     layout, processor = ModuleLayout(module), processor or Processor.host()
     functions = list(module.functions.values())
     for root in [function for function in functions if function.is_kernel] or functions:
-        yield _compile(layout, root, processor, plan_function(layout, root, processor))
+        yield compile_function(layout, root, processor, plan_function(layout, root, processor))

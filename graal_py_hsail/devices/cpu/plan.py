@@ -34,13 +34,18 @@ _OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL, Segment.GROUP)
 
 
 def plan_function(
-    layout: ModuleLayout, root: Function, processor: Processor, serial: bool = False
+    layout: ModuleLayout,
+    root: Function,
+    processor: Processor,
+    serial: bool = False,
+    polls_host: bool = False,
 ) -> Plan:
+    """Plan a function's code. `polls_host` promises that no relaxed load waits for a work-item."""
     functions = {name: layout.code(name) for name in layout.calls.reachable(root.name)}
     sizes = {name: _count_instructions(code.function) for name, code in functions.items()}
     has_barriers = reaches_barrier(layout.module, layout.calls, root.name)
     level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
-    polling = polling_functions(layout.module)
+    polling = polling_functions(layout.module, polls_host)
     widened = not (
         serial
         or not root.is_kernel
@@ -48,7 +53,7 @@ def plan_function(
         or level == 0
         or _needs_own_memory(layout, functions[root.name])
         # A lane that waited for a lock would keep the lane that holds it from running.
-        or any(waits_in_loop(code, polling) for code in functions.values())
+        or any(waits_in_loop(code, polling, polls_host) for code in functions.values())
     )
     lanes = choose_lanes(functions[root.name], processor) if widened else 1
     has_loops = root.name in layout.calls.reaches_cycle or any(

@@ -10,7 +10,13 @@ from collections.abc import Sequence
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.llvm.building import I8, VOID, add_attribute, variable_type
+from graal_py_hsail.devices.llvm.building import (
+    I8,
+    VOID,
+    add_attribute,
+    call_external,
+    variable_type,
+)
 from graal_py_hsail.devices.llvm.layout import Key, ModuleLayout, initial_bytes
 from graal_py_hsail.devices.llvm.line_table import LineTable
 from graal_py_hsail.devices.llvm.recursion import Cycle
@@ -53,6 +59,8 @@ class Translation:
         If the callee is in `layout.calls.reaches_cycle`, its result means nothing once
         `work_item.overflowed` is set.
         """
+        if imported := self.module.imports.get(name):
+            return _call_import(b, imported, arguments)
         if name not in self._functions:
             function = self.module.functions[name]
             result = variable_type(function.result) if function.result else VOID
@@ -111,3 +119,13 @@ class Translation:
             table.linkage, table.global_constant = "internal", True
             table.type = ir.PointerType(addrspace=space)
         return self._readonly[key]
+
+
+def _call_import(b: ir.IRBuilder, function: Function, arguments: Sequence[ir.Value]) -> ir.Value:
+    """Call a C function by its own name, with no WorkItem."""
+    result = variable_type(function.result) if function.result else VOID
+    call = call_external(b, function.name, result, *arguments)
+    # Without `nobuiltin`, LLVM would fold a function called `sin` as if it were the C library's.
+    for attribute in ("nounwind", "memory(none)", "nobuiltin"):
+        add_attribute(call.callee, attribute)
+    return call

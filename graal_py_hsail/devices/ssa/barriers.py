@@ -15,10 +15,10 @@ def reaches_barrier(module: Module, calls: CallGraph, name: str) -> bool:
     return any(module.functions[callee].has_barrier for callee in calls.reachable(name))
 
 
-def waits_in_loop(code: SSAFunction, polling: Container[str]) -> bool:
+def waits_in_loop(code: SSAFunction, polling: Container[str], polls_host: bool) -> bool:
     """Tell whether a function may wait for another work-item, as for a spin lock.
 
-    `polling` has the module's `polling_functions`.
+    `polling` has the module's `polling_functions`, which explains `polls_host`.
     """
     steps = (step for block in code.cfg.innermost_loop for step in block.steps)
-    return any(polls(step.statement, polling) for step in steps)
+    return any(polls(step.statement, polling, polls_host) for step in steps)

@@ -18,7 +18,8 @@ class CallGraph:
     def __init__(self, module: Module) -> None:
         self._nodes = {name: _Node(name) for name in module.functions}
         for name, function in module.functions.items():
-            self._nodes[name].successors = [self._nodes[callee] for callee in function.callees]
+            callees = (callee for callee in function.callees if callee not in module.imports)
+            self._nodes[name].successors = [self._nodes[callee] for callee in callees]
         graph = ControlFlowGraph(_Node("", list(self._nodes.values())))
         self._callees_first = [node.name for node in graph.blocks[:0:-1]]
         cycles = [[node.name for node in loop.blocks] for loop in graph.loops if not loop.parent]

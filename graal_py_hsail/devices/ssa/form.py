@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.instructions import Opcode, RegisterKind, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction, Variable
+from graal_py_hsail.devices.flow import is_relaxed_load
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -54,8 +55,10 @@ class Step:
 
     @property
     def has_effect(self) -> bool:
-        """Whether the step may do more than give its results."""
-        return not self.results or self.opcode in (None, Opcode.ATOMIC)
+        """Whether the step may do more than give its results, be it only to order memory."""
+        if isinstance(self.statement, Call) or not self.results:
+            return True
+        return self.opcode is Opcode.ATOMIC and not is_relaxed_load(self.statement)
 
     @property
     def inputs(self) -> Sequence[Value]:

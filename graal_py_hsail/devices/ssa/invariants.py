@@ -26,17 +26,18 @@ def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[SSABlock]]:
     for loop in sorted(loops, key=lambda loop: -loop.depth):
         # The steps of guards do not count: the lanes that run them never come back.
         steps = [s for r in regions if r.is_in(loop) for s in r.body if isinstance(s, Step)]
-        if any(step.has_effect for step in steps):
-            steps = list(filter(_ignores_stores, steps))
+        is_quiet = not any(step.has_effect for step in steps)
+        steps = [step for step in steps if _repeats(step, is_quiet)]
         loads |= {step: loop for step in _invariant(steps, loop) if step.opcode is Opcode.LD}
     return loads
 
 
-def _ignores_stores(step: Step) -> bool:
+def _repeats(step: Step, is_quiet: bool) -> bool:
+    """Tell whether the same inputs give the same results, in a loop that may have no effects."""
     match step.statement:
         case Instruction(Opcode.LD, constant=constant):
-            return constant
-    return not step.has_effect
+            return constant or is_quiet
+    return not step.has_effect and step.opcode is not Opcode.ATOMIC
 
 
 def _invariant(steps: list[Step], loop: Loop[SSABlock]) -> Iterator[Step]:
