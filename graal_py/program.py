@@ -80,6 +80,12 @@ class Program:
             self._functions[method] = Unit(method, False, called_from)
         return self._functions[method]
 
+    def add_graph(self, method: JavaMethod, graph: Graph, beside: Unit) -> None:
+        """Make a function of a graph that a phase has built, and that is as far on as another."""
+        unit = self._units[graph] = self.function(method, beside.called_from)
+        unit.graph, unit.assumptions, unit.tiers_passed = graph, Assumptions(), beside.tiers_passed
+        self.find_callees(unit)
+
     def unit_of(self, graph: Graph) -> Unit:
         return self._units[graph]
 
@@ -147,9 +153,10 @@ class Program:
             self.pipeline.run(tier, unit.graph)
         unit.tiers_passed = place
         if tiers:
-            self._find_callees(unit)
+            self.find_callees(unit)
 
-    def _find_callees(self, unit: Unit) -> None:
+    def find_callees(self, unit: Unit) -> None:
+        """Bring a unit's successors up to date with its graph."""
         callees: dict[JavaMethod, Unit] = {}
         for invoke in unit.graph.nodes(InvokeNode):
             if invoke.method not in callees:

@@ -27,7 +27,7 @@ class KnownArgument(NamedTuple):
 KnownArguments = tuple[KnownArgument, ...]
 
 
-class _MethodCopy(JavaMethod):
+class MethodCopy(JavaMethod):
     """The same method under another identity, so that it becomes a function of its own."""
 
     def __init__(self, original: JavaMethod) -> None:
@@ -60,7 +60,7 @@ class CallSummaries:
         """Return a copy of a method that only the calls with these constant arguments share."""
         key = method, *(a.value if isinstance(a, ConstantNode) else None for a in arguments)
         if key not in self._copies:
-            self._copies[key] = _MethodCopy(method)
+            self._copies[key] = MethodCopy(method)
         return self._copies[key]
 
 

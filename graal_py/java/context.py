@@ -23,8 +23,11 @@ class Initializer(Protocol):
     def use_class(self, type: JavaType) -> None:
         """Note that the class is certain to be instantiated, or a static method to be called."""
 
-    def prepare(self, type: JavaType, for_statics: bool) -> str | None:
-        """Make a class ready for code that may use it. If that must trap, return the message."""
+    def prepare(self, type: JavaType, for_statics: bool) -> str | JavaMethod | None:
+        """Make a class ready for code that may use it, if that can be done now.
+
+        Otherwise return the message of a trap, or a routine that the code must call with the class.
+        """
 
     def is_constant(self, field: JavaField) -> bool:
         """Tell whether loads of a final field may be folded to what the heap holds now."""

@@ -155,8 +155,13 @@ class Frame:
     def initialize(self, type: JavaType, for_statics: bool = False) -> None:
         """Initialise a class that compiled code uses. The interpreter does so as it runs."""
         compilation = self.context.compilation
-        if compilation and (message := compilation.initializer.prepare(type, for_statics)):
-            self.end(TrapNode(message, ""))
+        match compilation and compilation.initializer.prepare(type, for_statics):
+            case str(message):
+                self.end(TrapNode(message, ""))
+            case JavaMethod() as routine:
+                self.push(self.mirror(type))
+                call = Instruction(self.position.bci, "invokestatic", routine.reference)
+                self.parse.bytecodes[call.mnemonic](self, call)
 
     def lock(self, monitor: Node) -> None:
         if self.method.holder.name not in _HARMLESS_RACES:

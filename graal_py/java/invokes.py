@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from graal_py.classfile.model import Instruction, MemberRef
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
@@ -22,8 +24,9 @@ from graal_py.nodes.calls import (
     InvokeNode,
     VirtualInvokeNode,
 )
-from graal_py.nodes.control import IntegerSwitchNode, TrapNode
-from graal_py.nodes.objects import LoadHubNode
+from graal_py.nodes.control import IfNode, IntegerSwitchNode, TrapNode
+from graal_py.nodes.logic import IntegerEqualsNode, LogicOrNode
+from graal_py.nodes.objects import HubNode, LoadHubNode
 
 
 def _pop_arguments(frame: Frame, method: JavaMethod) -> list[Node]:
@@ -103,7 +106,8 @@ def _call_virtual(
     frame: Frame, method: JavaMethod, named: JavaType, arguments: list[Node]
 ) -> Node | None:
     stamp, compilation = arguments[0].stamp, frame.context.compilation
-    if compilation and frame.method.holder.is_system and not compilation.world.subtypes(named):
+    world = compilation.world if compilation and not compilation.world.is_open else None
+    if world and frame.method.holder.is_system and not world.subtypes(named):
         # The JDK has special cases for many classes, of which a program makes few.
         frame.parse.assumptions.bound[method, named] = {}
         return _dispatch(frame, method, {}, arguments)
@@ -119,7 +123,7 @@ def _call_virtual(
     targets = compilation.world.targets(method, receiver)
     if len(targets) <= most_targets(frame):
         frame.parse.assumptions.bound[method, receiver] = targets
-        return _dispatch(frame, method, targets, arguments)
+        return (_dispatch if world else _guess)(frame, method, targets, arguments)
     dispatcher = frame.context.linker.dispatcher(method, receiver)
     return _emit_invoke(frame, InvokeNode(dispatcher, arguments))
 
@@ -154,7 +158,32 @@ def _dispatch(
     keys = tuple(sorted(cases))
     blocks = [*(cases[key] for key in keys), arms[default]]
     frame.b.end(IntegerSwitchNode(LoadHubNode(arguments[0]), keys, blocks))
-    results: list[tuple[Block, Node | None]] = []
+    return _join_arms(frame, method, arms, arguments, [])
+
+
+def _guess(
+    frame: Frame, method: JavaMethod, targets: Targets, arguments: list[Node]
+) -> Node | None:
+    """Call each likely target under a test of the receiver's hub, and else call virtually."""
+    arms: dict[JavaMethod | None, Block] = {target: Block() for target in targets if target}
+    for target, arm in arms.items():
+        hub = frame.b.add(LoadHubNode(arguments[0]))
+        tests: list[Node] = [IntegerEqualsNode(hub, HubNode(type)) for type in targets[target]]
+        frame.b.end(IfNode(reduce(LogicOrNode, tests), arm, rest := Block()))
+        frame.b.block = rest
+    result = _emit_invoke(frame, VirtualInvokeNode(method, list(arguments)))
+    fallback = frame.b.block, None if result.kind is VOID else result
+    return _join_arms(frame, method, arms, arguments, [fallback])
+
+
+def _join_arms(
+    frame: Frame,
+    method: JavaMethod,
+    arms: dict[JavaMethod | None, Block],
+    arguments: list[Node],
+    results: list[tuple[Block, Node | None]],
+) -> Node | None:
+    """Call a target in each arm, and merge what they return with some other results."""
     for target, frame.b.block in arms.items():
         try:
             result = frame.refusing(_call_target, frame, method, target, arguments)

@@ -18,6 +18,9 @@ class World:
     It only grows: by `new` in parsed code, and with the heap.
     """
 
+    # In an open world these classes are only the likely ones, so a virtual call tests for each.
+    is_open = False
+
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
         self.calls = CallSummaries()

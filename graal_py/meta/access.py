@@ -173,7 +173,7 @@ class MetaAccess:
             return file, Provenance.RUNTIME
         if data := self._image.read(name):
             file = _parse(data, name, self._image.label)
-            if patch := self._runtime_class(patch_name(name)):
+            if patch := self.patch_for(name):
                 apply_patch(file, patch)
             return file, Provenance.JDK
         if found := self.find_on_class_path(name):
@@ -184,6 +184,10 @@ class MetaAccess:
             f"cannot find the class {name}{suffix}".replace("/", "."),
             hint=missing_class_hint(self._user),
         )
+
+    def patch_for(self, name: str) -> ClassFile | None:
+        """Return the patch that our runtime has for a class of the JDK."""
+        return self._runtime_class(patch_name(name))
 
     def _runtime_file(self, name: str) -> bytes | None:
         return next(filter(None, (source.read(name) for source in self._runtime)), None)

@@ -27,7 +27,7 @@ class InvokeNode(Node):
 
 @node
 class VirtualInvokeNode(InvokeNode):
-    """Calls the method that the receiver selects. Only the interpreter's graphs have these."""
+    """Calls the method that the receiver selects. A closed world has none of these."""
 
 
 @node

@@ -44,30 +44,30 @@ def _is_hot_kernel(facts: LaunchFacts | None, graph: Graph) -> bool:
     return facts is not None and graph.is_kernel
 
 
-_TIDY = (canonicalize, number_values, eliminate_guards, canonicalize)
-_REPLACE_SCALARS = Rounds(replace_scalars, then=_TIDY)
-_PREDICATE = Rounds(predicate, then=[canonicalize])
+TIDY = (canonicalize, number_values, eliminate_guards, canonicalize)
+REPLACE_SCALARS = Rounds(replace_scalars, then=TIDY)
+PREDICATE = Rounds(predicate, then=[canonicalize])
 
 PIPELINE: list[Tier | ProgramTier] = [
     # The world is open: each graph comes here from the parser, and what it calls is parsed next.
     Tier(
         "specializing",
         specialize,
-        *_TIDY,
-        _REPLACE_SCALARS,
-        _PREDICATE,
+        *TIDY,
+        REPLACE_SCALARS,
+        PREDICATE,
         remove_dead_code,
         Rounds(unroll_fully, then=[canonicalize, number_values]),
         only=_is_hot_kernel,
     ),
     Tier(
         "high",
-        *_TIDY,
-        _REPLACE_SCALARS,
+        *TIDY,
+        REPLACE_SCALARS,
         remove_dead_code,
         privatize_arrays,
         relax_local_atomics,
-        _REPLACE_SCALARS,
+        REPLACE_SCALARS,
         expand_fast_math,
         canonicalize,
         flatten_array_arguments,
@@ -75,19 +75,19 @@ PIPELINE: list[Tier | ProgramTier] = [
     ),
     Tier(
         "reshaping",
-        *_TIDY,
+        *TIDY,
         eliminate_reads,
-        Rounds(peel_invariants, then=[*_TIDY, eliminate_reads, *_TIDY]),
-        _PREDICATE,
+        Rounds(peel_invariants, then=[*TIDY, eliminate_reads, *TIDY]),
+        PREDICATE,
         remove_dead_code,
         tile_work_items,
-        *_TIDY,
+        *TIDY,
         only=_is_hot_kernel,
     ),
     # The world is closed: every class that can have instances is known.
     ProgramTier("closing", refuse_certain_traps),
     ProgramTier("analysis", check_stack_depth, find_failing_units, record_effects),
-    Tier("mid", eliminate_reads, _PREDICATE),
+    Tier("mid", eliminate_reads, PREDICATE),
     ProgramTier("ordering", order_publication),
     # Lowering calls for stubs and other routines of ours, which then catch up on the Tiers above.
     Tier(
@@ -95,7 +95,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         lower_type_checks,
         lower_objects,
         lower_division,
-        *_TIDY,
+        *TIDY,
         remove_dead_code,
     ),
     Tier(

@@ -1,4 +1,4 @@
-"""HotSpotVMConfig: where things lie in memory, for the compiler, the host and the Java runtime."""
+"""Says where things lie in memory, for the compiler, the host and the Java runtime alike."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class OopEncoding:
 
     @property
     def based(self) -> OopEncoding:
-        """The same bits in memory, for a device that cannot put the heap at `origin`."""
+        """The encoding with the same bits in memory, for a heap that cannot lie at `origin`."""
         return replace(self, has_base=True)
 
 
@@ -43,34 +43,43 @@ OOP_ENCODINGS = {
 
 @dataclass(frozen=True)
 class HotSpotVMConfig:
-    """HotSpot's defaults on a 64-bit machine, with compressed class pointers."""
+    """Describes how objects lie in memory. A live JVM gives its own values.
+
+    The defaults are HotSpot's on a 64-bit machine, with compressed class pointers.
+    """
 
     oops: OopEncoding
     jdk_version: int
 
+    hash_shift: int = 8  # Of the identity hash in the mark word.
+    hub_offset: int = 8
+    hub_shift: int = 0  # Within the int at that offset, which compact headers share with the mark.
+    header_size: int = 12
+    array_length_offset: int = 12
+    array_base_offset: int = 16  # Where an array's header ends; see `elements_offset`.
+    object_alignment: int = 8
+    card_shift: int = 9
+
     mark_offset: ClassVar = 0
     unlocked_mark: ClassVar = 1
-    hash_shift: ClassVar = 8  # Of the identity hash in the mark word.
-    hub_offset: ClassVar = 8
-    header_size: ClassVar = 12
-    array_length_offset: ClassVar = 12
-    array_base_offset: ClassVar = 16
-    object_alignment: ClassVar = 8
-
-    card_shift: ClassVar = 9
     dirty_card: ClassVar = 0
     clean_card: ClassVar = 0xFF
 
     def size_of(self, kind: JavaKind) -> int:
-        """In a field or an array."""
+        """Return how many bytes a value takes in a field or an array."""
         return 4 if kind is OBJECT and self.oops.compressed else kind.size
 
+    def elements_offset(self, kind: JavaKind) -> int:
+        """Return where an array's first element lies."""
+        return align(self.array_base_offset, self.size_of(kind))
+
     def array_size(self, kind: JavaKind, length: int) -> int:
-        return align(self.array_base_offset + length * self.size_of(kind), self.object_alignment)
+        end = self.elements_offset(kind) + length * self.size_of(kind)
+        return align(end, self.object_alignment)
 
 
 class HeapHeader:
-    """The longs at the heap's start, which no object occupies since offset 0 is null.
+    """Names the longs at the heap's start, which no object occupies since offset 0 is null.
 
     The first 16 bytes stay zero, so that the heap's base reads as an object with no class.
     """

@@ -142,7 +142,7 @@ class HotSpotHeap:
         return field
 
     def hub_of(self, handle: int) -> int:
-        hub: int = _read_int(self.memory, handle + HotSpotVMConfig.hub_offset)[0]
+        hub: int = _read_int(self.memory, handle + self.config.hub_offset)[0]
         return hub
 
     def type_of_hub(self, hub: int) -> JavaType:
@@ -152,7 +152,7 @@ class HotSpotHeap:
         return self.mirrors[self.hub_of(handle)]
 
     def length_of(self, handle: int) -> int:
-        length: int = _read_int(self.memory, handle + HotSpotVMConfig.array_length_offset)[0]
+        length: int = _read_int(self.memory, handle + self.config.array_length_offset)[0]
         return length
 
     def layout_of(self, handle: int) -> FieldLayout:

@@ -16,12 +16,13 @@ _REFERENCES_FOLLOW_REFERENCES = 25  # The JDK from which a subclass continues it
 @dataclass
 class FieldLayout:
     end: int
+    alignment: int
     offsets: dict[JavaField, int] = field(default_factory=dict)  # Inherited fields included.
     gaps: list[tuple[int, int]] = field(default_factory=list)  # (start, end)
 
     @property
     def size(self) -> int:
-        return align(self.end, HotSpotVMConfig.object_alignment)
+        return align(self.end, self.alignment)
 
     @cached_property
     def reference_offsets(self) -> list[int]:
@@ -50,7 +51,7 @@ class ObjectLayout:
     def instance(self, type: JavaType) -> FieldLayout:
         if type not in self._instances:
             parent = self.instance(type.superclass) if type.superclass else None
-            parent = parent or FieldLayout(self.config.header_size)
+            parent = parent or FieldLayout(self.config.header_size, self.config.object_alignment)
             self._instances[type] = self._extend(
                 parent, [f for f in type.fields if not f.is_static]
             )
@@ -68,7 +69,7 @@ class ObjectLayout:
         return layout(member.holder).offsets[member]
 
     def _extend(self, parent: FieldLayout, fields: list[JavaField]) -> FieldLayout:
-        layout = FieldLayout(parent.end, dict(parent.offsets), list(parent.gaps))
+        layout = FieldLayout(parent.end, parent.alignment, dict(parent.offsets), list(parent.gaps))
         primitives = sorted((f for f in fields if f.kind is not OBJECT), key=lambda f: -f.kind.size)
         references = [f for f in fields if f.kind is OBJECT]
         last = max(parent.offsets, key=parent.offsets.__getitem__, default=None)

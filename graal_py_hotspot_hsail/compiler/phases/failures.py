@@ -76,6 +76,7 @@ def lower_failures(
     failing: set[Unit],
     signatures: dict[Unit, Signature],
     sites: SiteTable,
+    config: HotSpotVMConfig,
     graph: Graph,
 ) -> None:
     """Give a graph that may fail its record, and turn each failure into the call of a stub."""
@@ -90,7 +91,7 @@ def lower_failures(
 
     if (unit := program.unit_of(graph)) in failing:
         convention = Convention(graph, signatures.get(unit, Signature()), uses_record)
-        _FailureLowering(graph, convention, sites, program.context.meta).run(may_fail)
+        _FailureLowering(graph, convention, sites, program.context.meta).run(may_fail, config)
 
 
 class _FailureLowering:
@@ -105,13 +106,13 @@ class _FailureLowering:
         self._meta = meta
         self._stub_calls: dict[str, tuple[Block, list[PhiNode]]] = {}
 
-    def run(self, may_fail: Callable[[JavaMethod], bool]) -> None:
+    def run(self, may_fail: Callable[[JavaMethod], bool], config: HotSpotVMConfig) -> None:
         graph = self._graph
         for node in reversed(list(graph.nodes(Node))):  # Backwards, since calls split their blocks.
             b = Builder.at(graph, node)
             match node:
                 case RaiseNode(reason, arguments):
-                    hub_offset = HotSpotVMConfig.hub_offset
+                    hub_offset = config.hub_offset
                     ints = [
                         ReadHeaderNode(a, hub_offset) if a.kind is OBJECT else a for a in arguments
                     ]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.kinds import INT, LONG, OBJECT
+from graal_py.meta.heap import Heap
+from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes import objects
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GuardNode
@@ -26,22 +27,36 @@ def lower_objects(heap: HotSpotHeap, graph: Graph) -> None:
         b = Builder.at(graph, node)
         if isinstance(node, objects.MonitorEnterNode):
             node.home.remove(node)
-        elif lowered := _lower(heap, node, b):
+        elif lowered := lower_access(heap.config, heap, node) or _lower(heap, node, b):
             graph.replace(node, b.add(lowered))
 
 
-def _lower(heap: HotSpotHeap, node: Node, b: Builder) -> Node | None:
-    config = heap.config
+def lower_access(config: HotSpotVMConfig, heap: Heap, node: Node) -> Node | None:
+    """Return the read or write for an access to a field, an element or a length, or else None."""
     match node:
         case objects.LoadIndexedNode(element, array) | objects.StoreIndexedNode(element, array):
             scale = config.size_of(element)
-            return lower_element_access(node, array, scale, config.array_base_offset)
+            return lower_element_access(node, array, scale, config.elements_offset(element))
         case objects.LoadFieldNode(holder, field):
             return ReadNode(field.kind, holder, heap.field_offset(field), field.is_volatile)
         case objects.StoreFieldNode(holder, field, value):
             return WriteNode(field.kind, holder, heap.field_offset(field), value, field.is_volatile)
         case objects.ArrayLengthNode(array):
             return ReadHeaderNode(array, config.array_length_offset)
+    return None
+
+
+def array_size(config: HotSpotVMConfig, element: JavaKind, length: Node) -> Node:
+    """Return the number of bytes in an array, as a long."""
+    data = IntegerMulNode(ZeroExtendNode(length), constant(LONG, config.size_of(element)))
+    padding = config.elements_offset(element) + config.object_alignment - 1
+    padded = IntegerAddNode(data, constant(LONG, padding))
+    return AndNode(padded, constant(LONG, -config.object_alignment))
+
+
+def _lower(heap: HotSpotHeap, node: Node, b: Builder) -> Node | None:
+    config = heap.config
+    match node:
         case objects.LoadHubNode(value):
             return ReadHeaderNode(value, config.hub_offset)
         case objects.HubNode(type):
@@ -50,21 +65,15 @@ def _lower(heap: HotSpotHeap, node: Node, b: Builder) -> Node | None:
             return object_at(HeapBaseNode(), ZeroExtendNode(hub))
         case objects.NewInstanceNode(type):
             size = b.constant(LONG, heap.layout.instance(type).size)
-            return _allocate(b, constant(INT, heap.hub(type)), size)
+            return _allocate(config, b, constant(INT, heap.hub(type)), size)
         case objects.NewArrayNode(type, length):
             assert type.component is not None
-            data = IntegerMulNode(
-                ZeroExtendNode(length), constant(LONG, config.size_of(type.component.kind))
-            )
-            padded = IntegerAddNode(
-                data, constant(LONG, config.array_base_offset + config.object_alignment - 1)
-            )
-            size = b.add(AndNode(padded, constant(LONG, -config.object_alignment)))
-            array = _allocate(b, constant(INT, heap.hub(type)), size)
+            size = b.add(array_size(config, type.component.kind, length))
+            array = _allocate(config, b, constant(INT, heap.hub(type)), size)
             b.add(WriteNode(INT, array, config.array_length_offset, length))
             return array
         case objects.AllocateNode(hub, size):
-            return _allocate(b, hub, size)
+            return _allocate(config, b, hub, size)
     return None
 
 
@@ -84,8 +93,8 @@ def object_at(base: Node, index: Node, scale: int = 1) -> Node:
     return ReinterpretNode(AddressNode(base, index, scale), OBJECT)
 
 
-def _allocate(b: Builder, hub: Node, size: Node) -> Node:
-    """Bumps the heap's top. Free memory is kept zero, so only the header is written."""
+def _allocate(config: HotSpotVMConfig, b: Builder, hub: Node, size: Node) -> Node:
+    """Bump the heap's top. Free memory is kept zero, so only the header is written."""
     heap = b.add(HeapBaseNode())
     limit = b.add(ReadNode(LONG, heap, HeapHeader.LIMIT))
 
@@ -98,7 +107,7 @@ def _allocate(b: Builder, hub: Node, size: Node) -> Node:
         check_room(ReadNode(LONG, heap, HeapHeader.TOP, volatile=True))
     start = b.add(AtomicNode(Update.ADD, LONG, heap, HeapHeader.TOP, [size]))
     check_room(start)
-    result, config = b.add(object_at(heap, start)), HotSpotVMConfig
+    result = b.add(object_at(heap, start))
     b.add(WriteNode(LONG, result, config.mark_offset, constant(LONG, config.unlocked_mark)))
     b.add(WriteNode(INT, result, config.hub_offset, hub))
     return result
