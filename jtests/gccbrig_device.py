@@ -28,4 +28,4 @@ class _SharedObject(Executable):
         for parameter, bits in zip(parameters, dispatch.arguments, strict=True):
             kernargs += bytes(-len(kernargs) % parameter.alignment)
             kernargs += bits.to_bytes(parameter.size, "little")
-        self._built.launch(dispatch.kernel, dispatch.grid_size, _WORKGROUP_SIZE, bytes(kernargs))
+        self._built.launch(dispatch.kernel, dispatch.grid.count, _WORKGROUP_SIZE, bytes(kernargs))

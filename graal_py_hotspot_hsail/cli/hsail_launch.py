@@ -20,6 +20,7 @@ from graal_py_hsail.asm.instructions import Opcode, Segment, Type
 from graal_py_hsail.asm.module import Address, Function, Instruction, Register, Variable
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
@@ -103,7 +104,7 @@ class HSAILLaunch:
                 bits.append(buffers[-1].address)
             else:
                 bits.append(int.from_bytes(value.tobytes(), "little"))
-        dispatch = Dispatch(self._kernel.name, count, bits, buffers, workgroup_size)
+        dispatch = Dispatch(self._kernel.name, line(count, workgroup_size), bits, buffers)
         if check_races or trace is not None:
             dispatch.inspection = Inspection(RaceDetector() if check_races else None, trace)
         executable.launch(dispatch)

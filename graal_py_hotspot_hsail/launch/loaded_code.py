@@ -13,6 +13,7 @@ from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORD, Slot
 from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class LoadedCode:
         arguments = [bits[slot] for slot in signature.slots]
         serial = signature.locked_at is not None
         buffers.append(record)
-        return Dispatch(self._name, size, arguments, buffers, None, signature.call_depth, serial)
+        return Dispatch(self._name, line(size), arguments, buffers, signature.call_depth, serial)
 
 
 def _take_failure(record: Buffer) -> Failure | None:

@@ -61,8 +61,8 @@ def _function(function: Function) -> Iterator[str]:
     yield from map(_comment, function.comments)
     yield _signature(function)
     yield "{"
-    if function.required_workgroup_size:
-        yield f"{_INDENT}requiredworkgroupsize {function.required_workgroup_size}, 1, 1;"
+    if group := function.required_workgroup_size:
+        yield f"{_INDENT}requiredworkgroupsize {', '.join(map(str, group))};"
     if function.max_grid_size:
         yield f"{_INDENT}maxflatgridsize {function.max_grid_size};"
     yield from (f"{_INDENT}{_variable(variable)};" for variable in function.variables)

@@ -230,6 +230,11 @@ class Opcode(Enum):
     WORKGROUPSIZE = OpcodeSpec("workgroupsize", (DEST, DIMENSION), U32)
     CURRENTWORKGROUPSIZE = OpcodeSpec("currentworkgroupsize", (DEST, DIMENSION), U32)
     GRIDSIZE = OpcodeSpec("gridsize", (DEST, DIMENSION), UNSIGNED)
+    GRIDGROUPS = OpcodeSpec("gridgroups", (DEST, DIMENSION), U32)
+    WORKITEMFLATABSID = OpcodeSpec("workitemflatabsid", (DEST,), UNSIGNED)
+    WORKITEMFLATID = OpcodeSpec("workitemflatid", (DEST,), U32)
+    CURRENTWORKITEMFLATID = OpcodeSpec("currentworkitemflatid", (DEST,), U32)
+    DIM = OpcodeSpec("dim", (DEST,), U32)
 
     def __init__(self, spec: OpcodeSpec) -> None:
         self.spec = spec

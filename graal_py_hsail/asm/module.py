@@ -209,7 +209,7 @@ class Function:
     result: Variable | None = None
     variables: list[Variable] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
-    required_workgroup_size: int | None = None
+    required_workgroup_size: tuple[int, ...] | None = None  # In all three dimensions.
     max_grid_size: int | None = None
     comments: list[str] = field(default_factory=list, compare=False)
 

@@ -192,9 +192,7 @@ class StatementParser:
         if name == "maxflatgridsize":
             function.max_grid_size = values[0]
         if name == "requiredworkgroupsize":
-            if values[1:] != [1, 1]:
-                raise self._in.unsupported("a work-group of more than one dimension", start)
-            function.required_workgroup_size = values[0]
+            function.required_workgroup_size = tuple(values)
         self._in.expect(";")
 
     def _call(self) -> Call:

@@ -6,6 +6,7 @@ import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.arrays import ResidentArray, card_interface
 from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.grid import Extent, Grid, format_extent
 from graal_py_hsail.devices.source import parse
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
 Bytes = NDArray[np.uint8]
 
-_MAX_GRID_SIZE = (1 << 32) - 1
 _read_pointer, _DATA_OFFSET = ctypes.c_size_t.from_address, object.__basicsize__
 
 
@@ -59,15 +60,15 @@ class Buffer:
 
 @dataclass(slots=True)
 class Dispatch:
-    """A launch of work-items 0 to `grid_size` - 1, in one dimension."""
+    """A dispatch is one launch of a kernel, for each work-item of a grid."""
 
     kernel: str
-    grid_size: int
+    grid: Grid
     arguments: Sequence[int]  # One for each kernarg, as unsigned bits; a pointer is an address.
     buffers: Sequence[Buffer] = ()  # The mapped memory that the launch may touch.
-    workgroup_size: int | None = None  # By default the kernel's own, or the device's choice.
     call_depth: int = 1024  # This many nested calls must fit.
-    serial: bool = False  # Run the work-items one at a time, in order.
+    # Run the work-items one at a time: by their flattened ids, or if the device likes by groups.
+    serial: bool = False
     inspection: Inspection | None = None  # Only the simulator can honour it.
 
     def find_kernel(self, module: Module) -> Function:
@@ -77,12 +78,28 @@ class Dispatch:
             raise DeviceError(f"the module has no kernel named {self.kernel!r}")
         if (given := len(self.arguments)) != (count := len(kernel.parameters)):
             raise DeviceError(f"&{kernel.name} takes {count} arguments, not {given}")
-        required, size = kernel.required_workgroup_size, self.workgroup_size
-        if required and size not in (None, required):
-            raise DeviceError(f"&{kernel.name} requires work-groups of {required}, not {size}")
-        if not 0 <= self.grid_size <= _MAX_GRID_SIZE:
-            raise DeviceError(f"a grid cannot have {self.grid_size} work-items")
         return kernel
+
+    def find_group(self, kernel: Function, most: int) -> Extent | None:
+        """Return the work-group that the grid or the kernel asks for, if either does.
+
+        It raises DeviceError if they disagree, or ask for more than `most` work-items.
+        """
+        group, rank = self.grid.group, len(self.grid.size)
+        if required := kernel.required_workgroup_size:
+            while len(required) > rank and required[-1] == 1:
+                required = required[:-1]
+            if len(required) > rank or group not in (None, required):
+                given = f"not {format_extent(group)}" if group else "which the grid cannot have"
+                raise DeviceError(
+                    f"&{kernel.name} requires work-groups of {format_extent(required)}, {given}"
+                )
+            group = required
+        if group and prod(group) > most:
+            raise DeviceError(
+                f"&{kernel.name} runs in work-groups of 1 to {most}, not {format_extent(group)}"
+            )
+        return group
 
 
 def refuse_array_kernargs(kernel: Function) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.grid import Grid, line
 from graal_py_hsail.devices.interface import Dispatch
 from tests.support import gccbrig
 
@@ -43,8 +44,9 @@ class _Loaded:
     def __init__(self, text):
         self.module = parse_module(text)
 
-    def launch(self, grid_size, *arguments, kernel="run", **options):
-        """`options` are fields of Dispatch."""
+    def launch(self, grid_size, *arguments, kernel="run", workgroup_size=None, **options):
+        """`grid_size` may be a Grid, and `options` are fields of Dispatch."""
+        grid = grid_size if isinstance(grid_size, Grid) else line(grid_size, workgroup_size)
         parameters = self.module.functions[kernel].parameters
         named = {p.name[1:]: argument for p, argument in zip(parameters, arguments, strict=True)}
         held = {name: a.array if isinstance(a, Derived) else a for name, a in named.items()}
@@ -59,7 +61,7 @@ class _Loaded:
             return [_bits(value, p.type) for p, value in zip(parameters, values, strict=True)]
 
         memory = {name: array.reshape(-1).view(np.uint8) for name, array in arrays.items()}
-        self._run(kernel, grid_size, memory, bits, **options)
+        self._run(kernel, grid, memory, bits, **options)
 
 
 class _OnDevice(_Loaded):
@@ -68,12 +70,12 @@ class _OnDevice(_Loaded):
         self.device = open_device(name)
         self.executable = self.device.load(self.module)
 
-    def _run(self, kernel, grid_size, memory, bits, **options):
+    def _run(self, kernel, grid, memory, bits, **options):
         buffers = [self.device.map(name, host) for name, host in memory.items()]
         for buffer in buffers:
             buffer.push()
         arguments = bits({buffer.name: buffer.address for buffer in buffers})
-        self.executable.launch(Dispatch(kernel, grid_size, arguments, buffers, **options))
+        self.executable.launch(Dispatch(kernel, grid, arguments, buffers, **options))
         for buffer in buffers:
             if buffer.host.flags.writeable:
                 buffer.pull()
@@ -84,7 +86,7 @@ class _OnGccbrig(_Loaded):
         super().__init__(text)
         self.library = gccbrig.build(text)
 
-    def _run(self, kernel, grid_size, memory, bits, workgroup_size=None, serial=True):
+    def _run(self, kernel, grid, memory, bits, serial=True):
         """gccbrig is always serial."""
         function = self.module.functions[kernel]
         arguments = bits({name: host.ctypes.data for name, host in memory.items()})
@@ -92,8 +94,8 @@ class _OnGccbrig(_Loaded):
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             kernarg += bytes(-len(kernarg) % parameter.alignment)
             kernarg += argument.to_bytes(parameter.size, "little")
-        size = workgroup_size or function.required_workgroup_size or 64
-        self.library.launch(kernel, grid_size, size, kernarg)
+        group = grid.group or function.required_workgroup_size or (64,)
+        self.library.launch(kernel, grid.size, group, kernarg)
 
 
 def _bits(value, type):

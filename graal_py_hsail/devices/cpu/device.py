@@ -1,10 +1,10 @@
-"""The device, and how a launch is spread over threads."""
+"""Implements the `cpu` device, which spreads a launch over threads."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py.rounding import align
 from graal_py.tiles import TileLimits
-from graal_py_hsail.asm.module import Function, Module
+from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.capabilities import Capabilities
 from graal_py_hsail.devices.cores import usable_cores
 from graal_py_hsail.devices.cpu.barriers import run_workgroup
@@ -22,6 +22,7 @@ from graal_py_hsail.devices.cpu.interrupts import watchdog
 from graal_py_hsail.devices.cpu.native import Entry, KernelImage, NativeKernel, NativeLaunch
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers
+from graal_py_hsail.devices.grid import MAX_RANK
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
 _DEFAULT_WORKGROUP_SIZE = 64
+_MAX_WORKGROUP_SIZE = 1 << 20
+_LONGEST_CHUNK = 1 << 30
 _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
 _WORTH_SHARING = 100e-6  # Seconds. Waking a worker and waiting for it takes about half of this.
 _NOT_WORTH_SHARING = 1 << 20  # Instructions, which in lanes take less than that.
@@ -46,7 +49,11 @@ def open_device() -> Device:
 class CpuDevice(Device):
     name = "cpu"
     # Columns are side by side already, as lanes.
-    capabilities = Capabilities(places_memory=True, tiles=TileLimits(rows=4, fewest=4096))
+    capabilities = Capabilities(
+        places_memory=True,
+        tiles=TileLimits(rows=4, fewest=4096),
+        max_workgroup_size=_MAX_WORKGROUP_SIZE,
+    )
 
     def __init__(self, processor: Processor) -> None:
         self._processor = processor
@@ -73,6 +80,23 @@ class CpuDevice(Device):
         return place(name, host, address)
 
 
+class _KernelVersions:
+    """A kernel's code for grids of one rank, and what launches have shown about its speed."""
+
+    def __init__(self, image: KernelImage, serial: Callable[[], KernelImage], is_hot: bool) -> None:
+        self.code = NativeKernel(image)
+        self._finalize_serial = serial
+        # A kernel that is compiled for one grid is hot, and so is worth a race.
+        self.rival = self.serial if is_hot and image.plan.is_doubtful else None
+        self.seconds_per_item = math.inf  # At the last launch.
+        self.never_shared = max(image.plan.lanes, _NOT_WORTH_SHARING // image.plan.cost)
+
+    @cached_property
+    def serial(self) -> NativeKernel:
+        """The version that runs one work-item at a time."""
+        return self.code if self.code.plan.lanes == 1 else NativeKernel(self._finalize_serial())
+
+
 class _CpuExecutable(Executable):
     def __init__(self, source: CachedModule, processor: Processor) -> None:
         self._source, self._processor = source, processor
@@ -83,36 +107,33 @@ class _CpuExecutable(Executable):
         self._globals[:] = outline.initial_globals()
         self._globals_address = self._globals.ctypes.data
         self._needs_memory = bool(outline.private_size(1) or outline.group_size)
-        kernels = outline.module.functions
-        self._code = {name: NativeKernel(image) for name, image in images.items()}
-        self._serial_code = {n: code for n, code in self._code.items() if code.plan.lanes == 1}
-        # A kernel that is compiled for one grid is hot, and so is worth a race.
-        self._rivals = {
-            name: self._serial(kernel)
-            for name, kernel in kernels.items()
-            if kernel.max_grid_size and self._code[name].plan.is_doubtful
+        # By the rank of the grids that they are for, and by name.
+        self._kernels: dict[int, dict[str, _KernelVersions]] = {
+            rank: {} for rank in range(1, MAX_RANK + 1)
         }
-        self._seconds_per_item = dict.fromkeys(kernels, math.inf)  # At the last launch.
-        self._never_shared = {  # Up to so many work-items.
-            name: max(code.plan.lanes, _NOT_WORTH_SHARING // code.plan.cost)
-            for name, code in self._code.items()
-        }
+        for name, image in images.items():
+            self._add_kernel(name, image)
+
+    def _add_kernel(self, name: str, image: KernelImage) -> _KernelVersions:
+        rank, is_hot = image.plan.rank, bool(self._outline.module.functions[name].max_grid_size)
+        serial = partial(self._source.finalized, _finalize, name, self._processor, rank, True)
+        self._kernels[rank][name] = versions = _KernelVersions(image, serial, is_hot)
+        return versions
 
     def launch(self, dispatch: Dispatch) -> None:
-        code, launch = self._prepare(dispatch)
+        versions, code, launch, size = self._prepare(dispatch)
         if code.plan.has_barriers:
-            self._run_workgroups(code, launch)
-        elif dispatch.grid_size > self._never_shared[dispatch.kernel] and not dispatch.serial:
-            self._run_parallel(code, launch, dispatch)
-        elif dispatch.grid_size:
-            self._watchdog.run(
-                code.run_range, launch, self._thread_memory(launch), 0, launch.grid_size
-            )
+            self._run_workgroups(code, launch, size)
+        elif size > versions.never_shared and not dispatch.serial:
+            launch.in_use = self, dispatch  # A second Ctrl-C leaves workers behind.
+            self._run_parallel(versions, launch, size)
+        elif size:
+            self._watchdog.run(code.run_range, launch, self._thread_memory(launch), 0, size)
         if launch.overflowed:
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
 
     def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
-        (code, launch), size = self._prepare(dispatch), dispatch.grid_size
+        _, code, launch, size = self._prepare(dispatch)
         if code.plan.has_barriers or not 0 < size * code.plan.cost <= _NOT_WORTH_SHARING:
             return None
         memory = self._thread_memory(launch)
@@ -123,58 +144,67 @@ class _CpuExecutable(Executable):
 
         return repeat
 
-    def _prepare(self, dispatch: Dispatch) -> tuple[NativeKernel, NativeLaunch]:
-        kernel, size = dispatch.find_kernel(self._outline.module), dispatch.grid_size
-        code = self._serial(kernel) if dispatch.serial else self._code[kernel.name]
-        group = dispatch.workgroup_size or kernel.required_workgroup_size or _DEFAULT_WORKGROUP_SIZE
+    def _prepare(
+        self, dispatch: Dispatch
+    ) -> tuple[_KernelVersions, NativeKernel, NativeLaunch, int]:
+        """Choose a dispatch's code and fill in its record. The last result is its range's end."""
+        kernel, grid = dispatch.find_kernel(self._outline.module), dispatch.grid
+        name, rank, size = kernel.name, len(grid.size), grid.count
+        group = dispatch.find_group(kernel, _MAX_WORKGROUP_SIZE)
+        versions = self._kernels[rank].get(name) or self._add_kernel(
+            name, self._source.finalized(_finalize, name, self._processor, rank)
+        )
+        code = versions.serial if dispatch.serial else versions.code
         kernargs = code.kernargs.pack(*dispatch.arguments)
-        return code, NativeLaunch(kernargs, self._globals_address, size, group, dispatch.call_depth)
+        width = group[0] if group else _DEFAULT_WORKGROUP_SIZE
+        launch = NativeLaunch(kernargs, self._globals_address, size, width, dispatch.call_depth)
+        if rank > 1:
+            group = group or grid.fitting_group(_DEFAULT_WORKGROUP_SIZE)
+            launch.grid_size, launch.other_grid_sizes = grid.size[0], grid.size[1:]
+            launch.workgroup_size, launch.other_workgroup_sizes = group[0], group[1:]
+            size = grid.count_places(group) if code.plan.goes_by_groups else size
+        return versions, code, launch, size
 
-    def _serial(self, kernel: Function) -> NativeKernel:
-        if kernel.name not in self._serial_code:
-            image = self._source.finalized(_finalize, kernel.name, self._processor, serial=True)
-            self._serial_code[kernel.name] = NativeKernel(image)
-        return self._serial_code[kernel.name]
-
-    def _run_parallel(self, code: NativeKernel, launch: NativeLaunch, dispatch: Dispatch) -> None:
+    def _run_parallel(self, versions: _KernelVersions, launch: NativeLaunch, size: int) -> None:
         """Work alone if the last launch was short, and a trial shows that this one is too."""
-        name, size, memory = dispatch.kernel, dispatch.grid_size, self._thread_memory(launch)
-        grain = launch.workgroup_size if self._outline.group_size else code.plan.lanes
+        code, memory = versions.code, self._thread_memory(launch)
+        grain = launch.group_volume if code.plan.goes_by_groups else code.plan.lanes
         began, done = perf_counter(), 0
-        if rival := self._rivals.pop(name, None):
+        if rival := versions.rival:
+            versions.rival = None
             code, done = race(
                 code,
                 rival,
                 size,
                 lambda c, *span: self._watchdog.run(c.run_range, launch, memory, *span),
             )
-            self._code[name] = code
-        elif self._seconds_per_item[name] * size < _WORTH_SHARING:
+            versions.code = code
+        elif versions.seconds_per_item * size < _WORTH_SHARING:
             done = min(align(-(-size // _TRIAL_SHARE), grain), size)
             self._watchdog.run(code.run_range, launch, memory, 0, done)
         if 0 < done < size and (perf_counter() - began) / done * size < _WORTH_SHARING:
             self._watchdog.run(code.run_range, launch, memory, done, size)
         elif done < size:
             threads = min(usable_cores(), -(-(size - done) // grain))
-            launch.chunk = align(-(-size // (threads * _CHUNKS_PER_THREAD)), grain)
-            launch.in_use = self, dispatch  # A second Ctrl-C leaves workers behind.
+            share = -(-size // (threads * _CHUNKS_PER_THREAD))
+            launch.chunk = align(min(share, _LONGEST_CHUNK), grain)
             memories = [memory, *(self._thread_memory(launch) for _ in range(threads - 1))]
             run = partial(self._watchdog.run, code.run_chunks, launch)
             cancel = partial(setattr, launch, "cancelled", True)
             _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
-        self._seconds_per_item[name] = (perf_counter() - began) / size
+        versions.seconds_per_item = (perf_counter() - began) / size
 
-    def _run_workgroups(self, code: NativeKernel, launch: NativeLaunch) -> None:
-        size, run = launch.workgroup_size, Entry(code.run_range)
+    def _run_workgroups(self, code: NativeKernel, launch: NativeLaunch, size: int) -> None:
+        volume, run = launch.group_volume, Entry(code.run_range)
         privates, (group, *_) = zip(
-            *(self._thread_memory(launch) for _ in range(size)), strict=True
+            *(self._thread_memory(launch) for _ in range(volume)), strict=True
         )
-        for first in range(0, launch.grid_size, size):
-            items = zip(range(first, launch.grid_size), privates, strict=False)
+        for first in range(0, size, volume):
+            items = zip(range(first, size), privates, strict=False)
             run_workgroup([partial(run, launch, p, group, i, i + 1) for i, p in items])
 
     def _thread_memory(self, launch: NativeLaunch) -> tuple[object, object]:
-        """Private and group memory, as arguments for native code that keep it alive."""
+        """Allocate private and group memory, as arguments for native code that keep it alive."""
         if not self._needs_memory:
             return None, None
         outline = self._outline
@@ -190,12 +220,12 @@ def _finalize_module(
 
 
 def _finalize(
-    layout: ModuleLayout, name: str, processor: Processor, serial: bool = False
+    layout: ModuleLayout, name: str, processor: Processor, rank: int = 1, serial: bool = False
 ) -> KernelImage:
     """Call the finalizer, which is imported only now that the cache has missed."""
     from graal_py_hsail.devices.cpu.finalizer import finalize
 
-    return finalize(layout, name, processor, serial)
+    return finalize(layout, name, processor, serial, rank)
 
 
 def _aligned(size: int, alignment: int) -> Bytes:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, NativeLaunch
+from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, NativeLaunch, Plan
 from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
@@ -26,8 +26,9 @@ from graal_py_hsail.devices.llvm.building import (
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
 from graal_py_hsail.devices.llvm.lanes.kernel import WidenedKernel
 from graal_py_hsail.devices.llvm.layout import Area
+from graal_py_hsail.devices.llvm.positions import find_place, pack, unflatten, within_grid
 from graal_py_hsail.devices.llvm.processor import Processor
-from graal_py_hsail.devices.llvm.target import WorkItem, within_grid
+from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
 
 _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
@@ -45,9 +46,9 @@ def kernarg_format(kernel: Function) -> str:
 
 
 def define_entries(
-    translation: Translation, kernel: Function, lanes: int, processor: Processor
+    translation: Translation, kernel: Function, plan: Plan, processor: Processor
 ) -> None:
-    loop = _define_loop(translation, kernel, lanes, processor)
+    loop = _define_loop(translation, kernel, plan, processor)
     b = _define(translation.llvm, RUN_RANGE)
     with _default_arithmetic(b, processor):
         b.call(loop, b.function.args)
@@ -82,17 +83,20 @@ def export_function(translation: Translation, function: Function) -> None:
 
 
 def _define_loop(
-    translation: Translation, kernel: Function, lanes: int, processor: Processor
+    translation: Translation, kernel: Function, plan: Plan, processor: Processor
 ) -> ir.Function:
-    """Runs a range of work-items, which is not empty."""
+    """Define the function that runs a range of work-items, which is not empty."""
     b = _define(translation.llvm, "work_items")
     b.function.linkage = "internal"
     b.function.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
     launch, private, group, start, stop = b.function.args
+    size, group_size = (
+        _read_extent(b, launch, f"{of}_size", plan.rank) for of in ("grid", "workgroup")
+    )
     item = WorkItem(
         id=None,
-        grid_size=_read(b, launch, "grid_size", I32),
-        workgroup_size=_read(b, launch, "workgroup_size", I32),
+        grid_size=pack(b, size),
+        workgroup_size=pack(b, group_size),
         globals=_read(b, launch, "globals", POINTER),
         group=group,
         private=private,
@@ -113,13 +117,20 @@ def _define_loop(
     b.branch(body)
     b.position_at_end(body)
     id = b.phi(I64)
-    item = item._replace(id=within_grid(b, kernel, b.trunc(id, I32)))
-    if lanes == 1:
-        translation.call(b, kernel.name, item, arguments)
-        following = b.add(id, I64(1))
+    if plan.goes_by_groups and plan.rank > 1:
+        coordinates, is_taken = find_place(b, id, size, group_size)
+        only_if_taken = b.if_then(is_taken)
     else:
-        widened = WidenedKernel(translation, kernel, Gang(lanes, processor))
-        following = b.add(id, widened.call(b, item, kernargs, b.sub(stop, id)))
+        coordinates, only_if_taken = unflatten(b, b.trunc(id, I32), size), nullcontext()
+    count = I64(1)
+    with only_if_taken:
+        item = item._replace(id=pack(b, [within_grid(b, kernel, x) for x in coordinates]))
+        if plan.lanes == 1:
+            translation.call(b, kernel.name, item, arguments)
+        else:
+            widened = WidenedKernel(translation, kernel, Gang(plan.lanes, processor))
+            count = widened.call(b, item, kernargs, b.sub(stop, id))
+    following = b.add(id, count)
     id.add_incoming(start, before)
     id.add_incoming(following, b.block)
     b.cbranch(b.icmp_unsigned("<", following, stop), body, after)
@@ -130,7 +141,7 @@ def _define_loop(
 
 @contextmanager
 def _default_arithmetic(b: ir.IRBuilder, processor: Processor) -> Iterator[None]:
-    """Loading a library built with -ffast-math makes a thread flush subnormals to zero."""
+    """Restore IEEE arithmetic for a while. A library built with -ffast-math may have ended it."""
     if not processor.is_x86:
         yield
         return
@@ -155,3 +166,8 @@ def _field(b: ir.IRBuilder, launch: ir.Value, name: str) -> ir.Value:
 
 def _read(b: ir.IRBuilder, launch: ir.Value, name: str, type: ir.Type) -> ir.Value:
     return b.load(_field(b, launch, name), name, typ=type)
+
+
+def _read_extent(b: ir.IRBuilder, launch: ir.Value, name: str, rank: int) -> list[ir.Value]:
+    others = (displace(b, _field(b, launch, f"other_{name}s"), 4 * i) for i in range(rank - 1))
+    return [_read(b, launch, name, I32), *(b.load(other, typ=I32) for other in others)]

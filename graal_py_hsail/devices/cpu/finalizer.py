@@ -30,7 +30,8 @@ def emit_assembly(module: Module, processor: Processor | None = None) -> str:
 
 
 class _CpuTarget(LLVMTarget):
-    def __init__(self, processor: Processor) -> None:
+    def __init__(self, processor: Processor, rank: int) -> None:
+        self.rank = rank
         self.refines_roots = processor.has_fma
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
@@ -39,7 +40,7 @@ class _CpuTarget(LLVMTarget):
 
 class _PlannedTranslation(Translation):
     def __init__(self, layout: ModuleLayout, plan: Plan, processor: Processor) -> None:
-        super().__init__(layout, _CpuTarget(processor))
+        super().__init__(layout, _CpuTarget(processor, plan.rank))
         self._plan = plan
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
@@ -60,18 +61,20 @@ def compile_function(
     """Translate and optimise a kernel with its entries, or a function, and all that it calls."""
     translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:
-        entry.define_entries(translation, root, plan.lanes, processor)
+        entry.define_entries(translation, root, plan, processor)
     else:
         entry.export_function(translation, root)
     machine = processor.machine()
     return optimize(translation.finish(), machine, plan.level), machine
 
 
-def finalize(layout: ModuleLayout, name: str, processor: Processor, serial: bool) -> KernelImage:
+def finalize(
+    layout: ModuleLayout, name: str, processor: Processor, serial: bool, rank: int
+) -> KernelImage:
     """Compile a kernel to an object file. Serial code runs one work-item at a time."""
     kernel = layout.module.functions[name]
     kernargs = entry.kernarg_format(kernel)
-    plan = plan_function(layout, kernel, processor, serial)
+    plan = plan_function(layout, kernel, processor, serial, rank=rank)
     llvm, machine = compile_function(layout, kernel, processor, plan)
     return KernelImage(plan, kernargs, machine.emit_object(llvm))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import math
 import struct
 from dataclasses import dataclass
 from functools import cache
@@ -24,14 +25,21 @@ class NativeLaunch(ctypes.Structure):
     _fields_ = (
         ("kernargs", ctypes.c_char_p),
         ("globals", ctypes.c_void_p),
-        ("grid_size", ctypes.c_uint32),
+        ("grid_size", ctypes.c_uint32),  # This and the next are of dimension 0.
         ("workgroup_size", ctypes.c_uint32),
         ("call_depth", ctypes.c_uint32),
         ("overflowed", ctypes.c_uint32),
         ("cancelled", ctypes.c_uint32),
         ("chunk", ctypes.c_uint32),  # How many work-items a thread claims at a time.
         ("claimed", ctypes.c_uint64),  # How many they have claimed in all.
+        ("other_grid_sizes", ctypes.c_uint32 * 2),  # Only code for a higher rank reads these.
+        ("other_workgroup_sizes", ctypes.c_uint32 * 2),
     )
+
+    @property
+    def group_volume(self) -> int:
+        """The number of work-items in a full work-group."""
+        return math.prod(filter(None, self.other_workgroup_sizes), start=int(self.workgroup_size))
 
 
 # Both take the launch, the thread's private and group memory, and a range of work-items. The first
@@ -49,6 +57,9 @@ class Plan:
     lanes: int  # 1 stands for scalar code.
     is_doubtful: bool  # Whether scalar code might be faster than those lanes.
     has_barriers: bool
+    rank: int  # The number of dimensions of the grids that it is for.
+    # Whether a range is of places, as `Grid.count_places` has them, and not of flattened ids.
+    goes_by_groups: bool
     cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
     level: int  # Of LLVM's passes on the IR.
     unoptimized: frozenset[str]  # The functions that even its back end hurries through.

@@ -39,6 +39,7 @@ def plan_function(
     processor: Processor,
     serial: bool = False,
     polls_host: bool = False,
+    rank: int = 1,
 ) -> Plan:
     """Plan a function's code. `polls_host` promises that no relaxed load waits for a work-item."""
     functions = {name: layout.code(name) for name in layout.calls.reachable(root.name)}
@@ -64,6 +65,8 @@ def plan_function(
         lanes,
         lanes > 1 and may_lose_to_scalar(functions[root.name]),
         has_barriers,
+        rank,
+        has_barriers or layout.group.size > 0,
         cost,
         level,
         _coldest(layout, functions, sizes),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from math import prod
 from types import MappingProxyType
 
 from llvmlite import binding, ir
@@ -14,7 +15,7 @@ from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
 from graal_py_hsail.devices.cuda.program import PtxProgram
-from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
+from graal_py_hsail.devices.gpu.batches import BatchParameters, extents, needs_private_memory
 from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
@@ -31,7 +32,8 @@ from graal_py_hsail.devices.llvm.building import (
 )
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.operations import compute
-from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem, within_grid
+from graal_py_hsail.devices.llvm.positions import find_place, pack, within_grid
+from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
 
@@ -53,8 +55,10 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
 
 
 @fewer_collections()
-def finalize(layout: ModuleLayout, architecture: int, with_lines: bool = False) -> PtxProgram:
-    translation = Translation(layout, _Ptx(architecture), with_lines)
+def finalize(
+    layout: ModuleLayout, architecture: int, with_lines: bool = False, rank: int = 1
+) -> PtxProgram:
+    translation = Translation(layout, _Ptx(architecture, rank), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
@@ -112,7 +116,8 @@ class _Ptx(LLVMTarget):
     )
     orders_atomics = False
 
-    def __init__(self, architecture: int) -> None:
+    def __init__(self, architecture: int, rank: int) -> None:
+        self.rank = rank
         self.refines_roots = architecture in VERIFIED_ARCHITECTURES
 
     def compute(
@@ -129,36 +134,46 @@ class _Ptx(LLVMTarget):
 
 
 def _define_entry(translation: Translation, kernel: Function) -> str:
+    """Define a kernel's entry and give its name. A block has a thread for each place of a group."""
     layout, llvm = translation.layout, translation.llvm
     refuse_array_kernargs(kernel)
     own = [variable_type(parameter) for parameter in kernel.parameters]
     pointer = ir.PointerType(addrspace=_GLOBAL)
-    hidden = BatchParameters(I32, I32, I32, I32, pointer, pointer, pointer, I64)
-    signature = ir.FunctionType(VOID, [*own, *hidden])
+    rank = translation.target.rank
+    place = I32 if rank == 1 else I64
+    hidden = BatchParameters(place, place, I32, I32, pointer, pointer, pointer, I64)
+    signature = ir.FunctionType(VOID, [*own, *hidden, *extents([I32] * rank, [I32] * rank)])
     name: str = "kernel_" + re.sub(r"\W", "$", kernel.name, flags=re.ASCII)
     entry = ir.Function(llvm, signature, name)
     entry.calling_convention = "ptx_kernel"
     if kernel.required_workgroup_size:
-        add_attribute(entry, f'"nvvm.maxntid"="{kernel.required_workgroup_size}"')
-    batch = BatchParameters(*entry.args[len(own) :])
+        add_attribute(entry, f'"nvvm.maxntid"="{prod(kernel.required_workgroup_size)}"')
+    added = entry.args[len(own) :]
+    batch, lengths = BatchParameters(*added[: len(hidden)]), added[len(hidden) :]
 
     b = ir.IRBuilder(entry.append_basic_block())
     block, block_size, thread = (
-        call_external(b, f"llvm.nvvm.read.ptx.sreg.{register}.x", I32)
+        b.zext(call_external(b, f"llvm.nvvm.read.ptx.sreg.{register}.x", I32), place)
         for register in ("ctaid", "ntid", "tid")
     )
     start = b.mul(block, block_size)
+    size, group = [batch.grid_size, *lengths[: rank - 1]], lengths[rank - 1 :] or [block_size]
     with b.if_then(b.icmp_unsigned("<", thread, b.sub(batch.length, start))):
         index = b.add(start, thread)
+        id = [b.add(batch.first, index)]
+        if rank > 1:
+            id, is_taken = find_place(b, id[0], size, group)
+            with b.if_then(b.not_(is_taken)):
+                b.ret_void()
         if needs_private_memory(layout.outline, kernel.name):
             offset = b.mul(b.zext(index, I64), batch.private_size)
             private = b.addrspacecast(displace(b, batch.private, offset), POINTER)
         else:
             private = allocate(b, layout.stack_start, layout.alignment)
         work_item = WorkItem(
-            id=within_grid(b, kernel, b.add(batch.first, index)),
-            grid_size=batch.grid_size,
-            workgroup_size=block_size,
+            id=pack(b, [within_grid(b, kernel, x) for x in id]),
+            grid_size=pack(b, size),
+            workgroup_size=pack(b, group),
             globals=batch.globals,
             group=_group_memory(translation),
             private=private,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
@@ -12,16 +13,21 @@ _MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread t
 
 
 class BatchParameters(NamedTuple, Generic[T]):
-    """These follow a kernel's own parameters."""
+    """These follow a kernel's own parameters, and are followed by the `extents`."""
 
-    first: T  # The first work-item, and how many follow.
+    first: T  # The first place, as `Grid.count_places` has them, and how many follow.
     length: T
-    grid_size: T
+    grid_size: T  # In dimension 0.
     call_depth: T
     globals: T
     overflowed: T
-    private: T  # If `needs_private_memory`, `private_size` bytes for each work-item of the batch.
+    private: T  # If `needs_private_memory`, `private_size` bytes for each place of the batch.
     private_size: T
+
+
+def extents(size: Sequence[T], group: Sequence[T]) -> list[T]:
+    """List the further parameters that a grid needs if it has several dimensions."""
+    return [*size[1:], *group] if len(size) > 1 else []
 
 
 def needs_private_memory(outline: ModuleOutline, kernel: str) -> bool:

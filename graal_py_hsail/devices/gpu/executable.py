@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
+from math import prod
 
 import numpy as np
 
 from graal_py.errors import DeviceError
-from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.gpu.device import GpuDevice
+from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.interface import Dispatch, Executable
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
 
@@ -32,61 +33,59 @@ class GpuExecutable(Executable):
         self._globals.push()
 
     @abstractmethod
-    def max_workgroup_size(self, kernel: str) -> int:
+    def max_workgroup_size(self, dispatch: Dispatch) -> int:
         """Return a kernel's limit, which is lower than the card's if it needs many registers."""
 
     @abstractmethod
     def run(
-        self, dispatch: Dispatch, size: int, batches: Iterable[BatchParameters[int]], *held: object
+        self,
+        dispatch: Dispatch,
+        group: Extent,
+        batches: Iterable[BatchParameters[int]],
+        *held: object,
     ) -> None:
-        """Run the batches one after another in groups of `size`, keeping `held` until they end."""
+        """Run the batches one after another in such groups, keeping `held` until they end."""
 
     def launch(self, dispatch: Dispatch) -> None:
-        size = self._workgroup_size(dispatch.find_kernel(self.outline.module), dispatch)
+        kernel, most = dispatch.find_kernel(self.outline.module), self.max_workgroup_size(dispatch)
+        group = dispatch.find_group(kernel, most) or dispatch.grid.fitting_group(
+            1 if dispatch.serial else min(most, self._preferred_size(dispatch))
+        )
         if dispatch.serial:
-            self._check_serial(dispatch.kernel, size)
+            self._check_serial(dispatch.kernel, prod(group))
         if needs_private_memory(self.outline, dispatch.kernel):
-            self._run_with_stacks(dispatch, size)
+            self._run_with_stacks(dispatch, group)
         else:
-            length = 1 if dispatch.serial else size * _MAX_GROUPS
-            self.run(dispatch, size, self._batches(dispatch, length, 0, 0, 0))
-
-    def _workgroup_size(self, kernel: Function, dispatch: Dispatch) -> int:
-        required, most = kernel.required_workgroup_size, self.max_workgroup_size(kernel.name)
-        size = required if dispatch.workgroup_size is None else dispatch.workgroup_size
-        if size is None:
-            return 1 if dispatch.serial else min(most, self._preferred_size(dispatch))
-        if not 1 <= size <= most:
-            raise DeviceError(f"&{dispatch.kernel} runs in work-groups of 1 to {most}, not {size}")
-        return size
+            length = 1 if dispatch.serial else prod(group) * _MAX_GROUPS
+            self.run(dispatch, group, self._batches(dispatch, group, length, 0, 0, 0))
 
     def _preferred_size(self, dispatch: Dispatch) -> int:
         """Choose small groups to spread a small grid evenly, or large ones, which start faster."""
         if dispatch.kernel in self.outline.recursive:
             return self.wavefront_size  # Memory for stacks keeps each batch small.
-        share = dispatch.grid_size // self._device.multiprocessors
+        share = dispatch.grid.count // self._device.multiprocessors
         return 256 if share >= 4096 else 128 if share >= 256 else self.wavefront_size
 
-    def _run_with_stacks(self, dispatch: Dispatch, size: int) -> None:
+    def _run_with_stacks(self, dispatch: Dispatch, group: Extent) -> None:
         """Let batches take turns with one block of private memory, since a grid's can be vast."""
-        pool, outline = self._device.pool, self.outline
+        pool, outline, size = self._device.pool, self.outline, prod(group)
         recurses = dispatch.kernel in outline.recursive
         each = max(outline.private_size(dispatch.call_depth if recurses else 0), outline.alignment)
         length = 1 if dispatch.serial else size * max(1, pool.capacity // 2 // (each * size))
-        private = pool.allocate(min(length, dispatch.grid_size) * each)
+        private = pool.allocate(min(length, dispatch.grid.count_places(group)) * each)
         flag = self._device.map("the overflow flag", np.zeros(4, np.uint8))
         flag.clear(0, 4)
-        batches = self._batches(dispatch, length, flag.address, private.address, each)
-        self.run(dispatch, size, batches, private, flag)
+        batches = self._batches(dispatch, group, length, flag.address, private.address, each)
+        self.run(dispatch, group, batches, private, flag)
         flag.pull()
         if flag.host.any():
             raise DeviceError(f"stack overflow: more than {dispatch.call_depth} nested calls")
 
     def _batches(
-        self, dispatch: Dispatch, length: int, *stacks: int
+        self, dispatch: Dispatch, group: Extent, length: int, *stacks: int
     ) -> Iterator[BatchParameters[int]]:
-        size = dispatch.grid_size
-        shared = size, dispatch.call_depth, self._globals.address, *stacks
+        size = dispatch.grid.count_places(group)
+        shared = dispatch.grid.size[0], dispatch.call_depth, self._globals.address, *stacks
         for first in range(0, size, length):
             yield BatchParameters(first, min(length, size - first), *shared)
 

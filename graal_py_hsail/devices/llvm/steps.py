@@ -24,7 +24,8 @@ from graal_py_hsail.devices.llvm.building import (
 )
 from graal_py_hsail.devices.llvm.layout import Key
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
-from graal_py_hsail.devices.llvm.target import QUERIES, WorkItem, query
+from graal_py_hsail.devices.llvm.positions import QUERIES, query
+from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.ssa.decoding import formals
 from graal_py_hsail.devices.ssa.form import Step
 

@@ -14,7 +14,8 @@ from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.faults import Fault, first_lane
 from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
 from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, MemoryRegion
-from graal_py_hsail.devices.simulator.values import Indices, Value
+from graal_py_hsail.devices.simulator.positions import Positions
+from graal_py_hsail.devices.simulator.values import Indices
 
 
 class PrivateFrame(NamedTuple):
@@ -31,13 +32,14 @@ class Batch:
     def __init__(
         self,
         dispatch: Dispatch,
-        group_size: int,
+        positions: Positions,
         work_items: range,
         layout: Layout,
         global_memory: AddressSpace,
     ) -> None:
         self.dispatch = dispatch
-        self.group_size = group_size
+        self.positions = positions
+        self.group_size = group_size = positions.group_volume
         self.calls: list[Call] = []  # Those in progress, outermost first.
         self.spaces = dict.fromkeys(
             (Segment.FLAT, Segment.GLOBAL, Segment.READONLY, Segment.KERNARG), global_memory
@@ -63,10 +65,6 @@ class Batch:
         self.spaces[Segment.PRIVATE].pop(len(frame.regions))
         self.frame_base, self._stack_top = outer, frame.base
 
-    def current_group_size(self, ids: Value) -> Value:
-        """Return the size of each work-item's group. The last of the grid may be partial."""
-        return np.minimum(self.dispatch.grid_size - (ids - ids % self.group_size), self.group_size)
-
     def barrier(self, work_items: Indices) -> None:
         """Check that whole work-groups have reached a barrier.
 
@@ -74,7 +72,7 @@ class Batch:
         """
         groups = work_items // self.group_size
         groups -= groups[0]
-        present, expected = np.bincount(groups)[groups], self.current_group_size(work_items)
+        present, expected = np.bincount(groups)[groups], self.positions.current_volume(work_items)
         if (present == expected).all():
             return
         if self.dispatch.serial:

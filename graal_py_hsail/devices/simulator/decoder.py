@@ -8,9 +8,9 @@ from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Address, Call, Immediate, Instruction, Register
 from graal_py_hsail.devices.simulator.accesses import decode_atomic, decode_load, decode_store
 from graal_py_hsail.devices.simulator.arithmetic import SIMULATE, operation_of
-from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.operands import Operands, Reader, Step
+from graal_py_hsail.devices.simulator.positions import Positions
 from graal_py_hsail.devices.simulator.values import Value, dtype_of
 
 
@@ -65,23 +65,31 @@ def _decode_address(operands: Operands, instruction: Instruction, call: Call | N
     return _assignment(operands, instruction, operands.address(address, instruction.segment))
 
 
-# Each query's answer in dimension 0, and then in the two dimensions that a dispatch does not use.
-_QUERIES: dict[Opcode, tuple[Callable[[Batch, Value], Value], int]] = {
-    Opcode.WORKITEMABSID: (lambda batch, ids: ids, 0),
-    Opcode.WORKITEMID: (lambda batch, ids: ids % batch.group_size, 0),
-    Opcode.WORKGROUPID: (lambda batch, ids: ids // batch.group_size, 0),
-    Opcode.WORKGROUPSIZE: (lambda batch, ids: batch.group_size, 1),
-    Opcode.CURRENTWORKGROUPSIZE: (Batch.current_group_size, 1),
-    Opcode.GRIDSIZE: (lambda batch, ids: batch.dispatch.grid_size, 1),
+# Each takes the places of some work-items and, if the instruction names one, a dimension.
+_QUERIES: dict[Opcode, Callable[..., Value]] = {
+    Opcode.WORKITEMABSID: Positions.absolute_id,
+    Opcode.WORKITEMID: Positions.local_id,
+    Opcode.WORKGROUPID: Positions.group_id,
+    Opcode.WORKGROUPSIZE: lambda positions, places, d: positions.group[d],
+    Opcode.CURRENTWORKGROUPSIZE: Positions.current_group,
+    Opcode.GRIDSIZE: lambda positions, places, d: positions.size[d],
+    Opcode.GRIDGROUPS: lambda positions, places, d: positions.group_counts[d],
+    Opcode.WORKITEMFLATABSID: Positions.flat_id,
+    Opcode.WORKITEMFLATID: lambda positions, places: places % positions.group_volume,
+    Opcode.CURRENTWORKITEMFLATID: Positions.current_flat_id,
+    Opcode.DIM: lambda positions, places: positions.rank,
 }
 
 
 def _decode_query(operands: Operands, instruction: Instruction, call: Call | None) -> Step:
     assert instruction.type
-    number, (answer, unused) = dtype_of(instruction.type).type, _QUERIES[instruction.opcode]
-    if instruction.operands[1] != Immediate(0):
-        return _assignment(operands, instruction, lambda lanes: number(unused))
-    return _assignment(operands, instruction, lambda lanes: number(answer(lanes.batch, lanes.ids)))
+    number, answer = dtype_of(instruction.type).type, _QUERIES[instruction.opcode]
+    dimension = [operand.bits for operand in instruction.operands if isinstance(operand, Immediate)]
+
+    def read(lanes: Lanes) -> Value:
+        return number(answer(lanes.batch.positions, lanes.ids, *dimension))
+
+    return _assignment(operands, instruction, read)
 
 
 def _decode_barrier(operands: Operands, instruction: Instruction, call: Call | None) -> Step:

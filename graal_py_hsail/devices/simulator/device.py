@@ -23,17 +23,21 @@ from graal_py_hsail.devices.simulator.faults import Fault
 from graal_py_hsail.devices.simulator.inspection import InspectedRoutine
 from graal_py_hsail.devices.simulator.layout import MAPPED_BIAS, Layout, buffer_regions
 from graal_py_hsail.devices.simulator.memory import AddressSpace
+from graal_py_hsail.devices.simulator.positions import Positions
 from graal_py_hsail.devices.simulator.routine import Routine
 from graal_py_hsail.devices.simulator.scheduler import STACK_BUDGET, Scheduler
 
 # Enough to hide the cost of a NumPy call, and few enough for the operands to stay in the cache.
 MAX_LANES = 8192
 _DEFAULT_GROUP_SIZE = 256
+_MAX_GROUP_SIZE = 1 << 20  # A whole group is in flight at once.
 
 
 class Simulator(Device):
     name = "sim"
-    capabilities = Capabilities(inspects=True, places_memory=True)
+    capabilities = Capabilities(
+        inspects=True, places_memory=True, max_workgroup_size=_MAX_GROUP_SIZE
+    )
 
     def __init__(self) -> None:
         self._lock = Lock()  # Launches take turns, or atomics on shared buffers would not be so.
@@ -73,17 +77,18 @@ class _SimulatedModule(Executable):
             + self._layout.kernarg_regions(kernel, dispatch.arguments)
             + buffer_regions(dispatch.buffers)
         )
-        group_size = dispatch.workgroup_size or kernel.required_workgroup_size
-        group_size = group_size or (1 if dispatch.serial else _DEFAULT_GROUP_SIZE)
+        group = dispatch.find_group(kernel, _MAX_GROUP_SIZE)
+        group = group or dispatch.grid.fitting_group(1 if dispatch.serial else _DEFAULT_GROUP_SIZE)
+        positions = Positions(dispatch.grid, group)
         scheduler = self._inspecting if dispatch.inspection else self._scheduler
         with self._lock, np.errstate(all="ignore"):
             routine = scheduler.routine(kernel.name)
-            batch_size = self._batch_size(routine, group_size)
-            for start in range(0, dispatch.grid_size, batch_size):
-                span = range(start, min(start + batch_size, dispatch.grid_size))
-                work_items = np.arange(span.start, span.stop)
+            batch_size = self._batch_size(routine, positions.group_volume)
+            for start in range(0, positions.place_count, batch_size):
+                span = range(start, min(start + batch_size, positions.place_count))
+                work_items = positions.taken(span)
                 try:
-                    batch = Batch(dispatch, group_size, span, self._layout, memory)
+                    batch = Batch(dispatch, positions, span, self._layout, memory)
                     for together in work_items[:, None] if dispatch.serial else [work_items]:
                         scheduler.run(routine, batch, together)
                 except Fault as fault:  # One that no instruction is to blame for.

@@ -96,7 +96,8 @@ def _traced(
     def traced(lanes: Lanes) -> T:
         outcome, inspection = step(lanes), _inspection(lanes)
         if inspection.traced is not None:
-            for lane in np.flatnonzero(lanes.work_items == inspection.traced - inspection.first_id):
+            ids = lanes.batch.positions.flat_id(lanes.work_items) + inspection.first_id
+            for lane in np.flatnonzero(ids == inspection.traced):
                 values = [f"{r} = {_show(lanes.slots[slot], lane)}" for r, slot in slots.items()]
                 indent = "  " * min(len(lanes.batch.calls), _DEEPEST_INDENT)
                 comment = f"  // {', '.join(values)}" if values else ""

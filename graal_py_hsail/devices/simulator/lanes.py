@@ -20,7 +20,7 @@ class Lanes:
     """
 
     batch: Batch
-    work_items: Indices
+    work_items: Indices  # Their places, which in a grid of one dimension are their ids.
     slots: list[Value]
 
     def select(self, chosen: Indices, live: Sequence[int]) -> Lanes:
@@ -39,7 +39,7 @@ class Lanes:
 
     @property
     def ids(self) -> Value:
-        """The ids of the work-items, as a register would hold them."""
+        """The places of the work-items, as a register would hold them."""
         return self.work_items if len(self.work_items) > 1 else self.work_items[0]
 
 

@@ -19,6 +19,7 @@ from graal_py_hsail.asm.instructions import MemoryOrder, Segment
 from graal_py_hsail.asm.module import Call, Instruction
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.memory import Access, MemoryRegion
+from graal_py_hsail.devices.simulator.positions import Positions
 from graal_py_hsail.devices.simulator.values import Indices, Value, dtype_of
 
 # Takes an address and a name for it by its buffer. Gives a better one, or None if races are benign.
@@ -153,7 +154,8 @@ class RaceDetector:
             for cells in shadow.cells(offsets + copy, instruction.type.size):
                 for earlier in (_write if writes else _read)(shadow.marks, cells, marks):
                     for lane in self._unordered(earlier, marks, batch.group_size):
-                        self._report(region, int(offsets[lane]), earlier[lane], marks[lane])
+                        pair = earlier[lane], marks[lane]
+                        self._report(region, int(offsets[lane]), batch.positions, *pair)
 
     def _unordered(self, earlier: Marks, later: Marks, group_size: int) -> Indices:
         (lanes,) = ((earlier != 0) & ((earlier ^ later) & _WORK_ITEM != 0)).nonzero()
@@ -162,17 +164,17 @@ class RaceDetector:
         ordered |= (a // group_size == b // group_size) & (self._times[_AT_BARRIER, b] >= time)
         return np.compress(~ordered, lanes)
 
-    def _report(self, region: MemoryRegion, offset: int, *marks: int) -> None:
+    def _report(self, region: MemoryRegion, offset: int, positions: Positions, *marks: int) -> None:
         if name := self._namer(region.start + offset, f"offset {offset} of {region.name}"):
-            first, second = map(self._describe, marks)
+            first, second = (self._describe(mark, positions) for mark in marks)
             raise DeviceError(f"data race on {name}: {first}, and {second}\n    hint: {_HINT}")
 
-    def _describe(self, mark: int) -> str:
+    def _describe(self, mark: int, positions: Positions) -> str:
         instruction, call, writes = self._events[(mark >> 32) - 1]
         origin = (call or instruction).origin
         caller = (origin and self._inlined_from(origin.line)) or (call and _where(call))
         access = f"{'writes' if writes else 'reads'} it at {_where(instruction)}"
-        return f"work-item {mark & _WORK_ITEM} {access}" + (
+        return f"work-item {positions.flat_id(mark & _WORK_ITEM)} {access}" + (
             f" (called from {caller})" if caller else ""
         )
 

@@ -203,8 +203,8 @@ def _one_by_one(routine: Routine, parts: Iterable[Activation]) -> Activation:
 
 
 def _report(fault: Fault, statement: Instruction | Call, lanes: Lanes) -> DeviceError:
-    calls = lanes.batch.calls
-    lines = [f"work-item {lanes.work_items[fault.lane]}: {fault}", f"at {describe(statement)}"]
+    calls, id = lanes.batch.calls, lanes.batch.positions.flat_id(lanes.work_items[fault.lane])
+    lines = [f"work-item {id}: {fault}", f"at {describe(statement)}"]
     lines += [f"from {describe(call)}" for call in reversed(calls[-_CALLERS_SHOWN:])]
     if len(calls) > _CALLERS_SHOWN:
         lines.append(f"... {len(calls) - _CALLERS_SHOWN} more")

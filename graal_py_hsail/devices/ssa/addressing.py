@@ -16,9 +16,7 @@ LONGEST_ROW = 1 << 30
 def divisor_of_id(step: Step) -> int | None:
     """Give the constant, if the step is the quotient or remainder of the work-item's id by it."""
     match step.sources:
-        case [Value(step=Step(opcode=Opcode.WORKITEMABSID) as id), Value(bits=int(bits))] if (
-            id.sources[0].bits == 0 and 0 < bits < LONGEST_ROW
-        ):
+        case [id, Value(bits=int(bits))] if _is_id(id) and 0 < bits < LONGEST_ROW:
             if step.opcode in (Opcode.DIV, Opcode.REM):
                 return bits
             if step.opcode is Opcode.SHR and bits < 30:
@@ -26,6 +24,16 @@ def divisor_of_id(step: Step) -> int | None:
             if step.opcode is Opcode.AND and not bits & bits + 1:
                 return bits + 1
     return None
+
+
+def _is_id(value: Value) -> bool:
+    """Tell whether a value is the work-item's id, in a grid of one dimension."""
+    match value.step:
+        case Step(opcode=Opcode.WORKITEMABSID, sources=[Value(bits=0)]):
+            return True
+        case Step(opcode=Opcode.WORKITEMFLATABSID):
+            return True
+    return False
 
 
 def addresses(regions: Sequence[Region]) -> Iterator[tuple[Step, Value]]:

@@ -44,7 +44,10 @@ _SHORTEST_ROW = 31
 
 _SOURCES_OF_VARIATION = {
     Opcode.WORKITEMABSID: Shape(1, exact=True),
+    Opcode.WORKITEMFLATABSID: Shape(1, exact=True),
     Opcode.WORKITEMID: Shape(1),
+    Opcode.WORKITEMFLATID: Shape(1),
+    Opcode.CURRENTWORKITEMFLATID: Shape(1),
     Opcode.WORKGROUPID: Shape(0),
     Opcode.CURRENTWORKGROUPSIZE: Shape(0),
     Opcode.ATOMIC: SCATTERED,
@@ -128,9 +131,9 @@ class Divergence:
             instruction.opcode in _SOURCES_OF_VARIATION
             and instruction.atomic is not AtomicOperation.LD
         ):
-            # The grid has one dimension, so the ids in the others are the same everywhere.
-            other_dimension = instruction.opcode is not Opcode.ATOMIC and step.sources[0].bits
-            return UNIFORM if other_dimension else _SOURCES_OF_VARIATION[instruction.opcode]
+            # A gang lies along dimension 0, so its ids in the others are all the same.
+            across = instruction.opcode is not Opcode.ATOMIC and any(d.bits for d in step.sources)
+            return UNIFORM if across else _SOURCES_OF_VARIATION[instruction.opcode]
         shapes = [self.shape(value) for value in step.inputs]
         if all(shape.stride == 0 for shape in shapes):
             return Shape(0, all(shape.exact for shape in shapes))

@@ -12,6 +12,7 @@ from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.widening import Sweep
 from graal_py_hsail.devices.llvm.lanes.width import affords_two_versions, choose_row
+from graal_py_hsail.devices.llvm.positions import unpack
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.ssa.divergence import Divergence, Shape
@@ -38,8 +39,9 @@ class WidenedKernel:
         """Run one gang of the work-items that are `left`, and give how many it took."""
         gang, cfg = self.gang, self._cfg
         regions = build_regions(cfg, early_exits(cfg))
-        row = choose_row(self.kernel, gang.lanes)
-        count = self._count_in_row(b, first.id, row) if row else I64(gang.lanes)
+        # A grid of several dimensions has rows of its own.
+        row = choose_row(self.kernel, gang.lanes) if self.translation.target.rank == 1 else None
+        count = self._count_gang(b, first, row)
         mask = gang.first_lanes(b, intrinsic(b, "umin", count, left))
 
         def run(function: ir.Function, mask: ir.Value) -> ir.Value:
@@ -59,8 +61,14 @@ class WidenedKernel:
             run(general, mask)
         return count
 
-    def _count_in_row(self, b: ir.IRBuilder, id: ir.Value, row: int) -> ir.Value:
-        """Give how many work-items a gang may take from `id` on, without leaving its row."""
+    def _count_gang(self, b: ir.IRBuilder, first: WorkItem, row: int | None) -> ir.Value:
+        """Give how many work-items a gang may take from the first on, without leaving its row."""
+        id, *others = unpack(b, first.id)
+        if others:
+            left = b.sub(unpack(b, first.grid_size)[0], id)
+            return b.zext(intrinsic(b, "umin", I32(self.gang.lanes), left), I64)
+        if not row:
+            return I64(self.gang.lanes)
         count = intrinsic(b, "umin", I32(self.gang.lanes), b.sub(I32(row), b.urem(id, I32(row))))
         if (self.kernel.max_grid_size or 1 << 32) > 1 << 31:
             # To a signed division, the rows of negative ids begin elsewhere.

@@ -23,6 +23,7 @@ from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.layout import Area
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from graal_py_hsail.devices.llvm.positions import along_row
 from graal_py_hsail.devices.llvm.steps import StepEmitter
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -48,7 +49,7 @@ class SingleLane(StepEmitter):
         """Emit a step for a lane, by default lane 0, and give its results."""
         sources, address = [*map(read, step.sources)], step.address and read(step.address)
         first = self.first
-        self.work_item = first._replace(id=self.b.add(first.id, lane)) if lane else first
+        self.work_item = first._replace(id=along_row(self.b, first.id, lane)) if lane else first
         return self.emit(step, sources, address)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Dispatch
 from tests.support.launching import HEADER
 
@@ -18,7 +19,7 @@ def test_a_launch_finds_placed_memory_at_its_address():
     device, host = open_device("cpu"), np.array([5, 6, 7, 8], np.uint8)
     buffer = device.map_at("heap", host, ADDRESS)
     assert buffer.push(1, 3) == 2
-    device.load(parse_module(text)).launch(Dispatch("run", 1, [], [buffer]))
+    device.load(parse_module(text)).launch(Dispatch("run", line(1), [], [buffer]))
     assert buffer.pull(0, 3) == 3
     assert host.tolist() == [0, 6, 6, 8]
 

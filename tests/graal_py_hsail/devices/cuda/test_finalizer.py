@@ -18,6 +18,7 @@ from graal_py_hsail.devices.cuda.finalizer import emit_ptx, finalize
 from graal_py_hsail.devices.llvm import translation
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
+from tests.graal_py_hsail.devices.test_grids import questioning
 from tests.support.launching import HEADER
 from tests.support.tools import require
 
@@ -28,8 +29,9 @@ MODULES = sorted((Path(__file__).parents[2] / "modules").glob("*.hsail"))
 def assembled(tmp_path):
     """The PTX of some HSAIL, once NVIDIA's assembler has accepted it."""
 
-    def assemble(text):
-        ptx = emit_ptx(parse_module(text))
+    def assemble(text, rank=1):
+        module = parse_module(text)
+        ptx = emit_ptx(module) if rank == 1 else finalize(ModuleLayout(module), 90, rank=rank).ptx
         (tmp_path / "module.ptx").write_text(ptx)
         subprocess.run([require("ptxas"), "-arch=sm_90", "module.ptx"], cwd=tmp_path, check=True)
         assert ".extern .func" not in ptx  # The driver has no library to link against.
@@ -133,3 +135,9 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled():
     unrolled = emit_ptx(module).count("ld.global")
     with mock.patch.object(finalizer, "_unrolling_loops_with_several_exits", nullcontext):
         assert emit_ptx(module).count("ld.global") == 2 < unrolled
+
+
+@pytest.mark.parametrize("rank", [2, 3])
+def test_code_for_several_dimensions_assembles(assembled, rank):
+    text = questioning("requiredworkgroupsize 4, 3, 1;").replace("ret;", "barrier; ret;")
+    assert ".maxntid 12" in assembled(text, rank)

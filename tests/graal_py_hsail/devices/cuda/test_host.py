@@ -19,6 +19,7 @@ from graal_py_hsail.devices.cuda.device import CudaDevice, open_device
 from graal_py_hsail.devices.cuda.driver import Driver
 from graal_py_hsail.devices.gpu import arrays
 from graal_py_hsail.devices.gpu.arrays import to_device
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Dispatch
 from tests.support.cuda_driver import FakeDriver, Status
 from tests.support.launching import HEADER
@@ -139,7 +140,7 @@ def test_the_pool_gives_up_idle_memory_before_it_fails(api, card):
 
 def test_stacks_split_a_grid_into_batches_of_whole_groups(api, card):
     executable = load(card, "{ call &f()(); }", RECURSIVE)
-    executable.launch(Dispatch("run", 120, [], workgroup_size=16, call_depth=10))
+    executable.launch(Dispatch("run", line(120, 16), [], call_depth=10))
     shapes = [(blocks, size, batch.first, batch.length) for blocks, size, batch in api.launches]
     assert shapes == [(3, 16, 0, 48), (3, 16, 48, 48), (2, 16, 96, 24)]
     batch = api.launches[0][2]
@@ -147,20 +148,19 @@ def test_stacks_split_a_grid_into_batches_of_whole_groups(api, card):
 
 
 def test_a_serial_launch_queues_one_work_item_at_a_time(api, card):
-    load(card).launch(Dispatch("run", 3, [], serial=True))
+    load(card).launch(Dispatch("run", line(3), [], serial=True))
     assert [batch[:3] for _, _, batch in api.launches] == [(0, 1, 3), (1, 1, 3), (2, 1, 3)]
 
 
 @pytest.mark.parametrize(
     ("body", "dispatch", "message"),
     [
-        ("", Dispatch("other", 1, []), "no kernel named 'other'"),
-        ("", Dispatch("run", 1, [5]), "takes 0 arguments"),
-        ("", Dispatch("run", 1 << 32, []), "cannot have"),
-        ("", Dispatch("run", 1, [], workgroup_size=1024), "1 to 512"),
-        ("requiredworkgroupsize 8,1,1;", Dispatch("run", 1, [], workgroup_size=4), "requires"),
-        ("barrier;", Dispatch("run", 4, [], workgroup_size=2, serial=True), "one at a time"),
-        ("group_u8 %x[100000];", Dispatch("run", 1, []), "group memory"),
+        ("", Dispatch("other", line(1), []), "no kernel named 'other'"),
+        ("", Dispatch("run", line(1), [5]), "takes 0 arguments"),
+        ("", Dispatch("run", line(1, 1024), []), "1 to 512"),
+        ("requiredworkgroupsize 8,1,1;", Dispatch("run", line(1, 4), []), "requires"),
+        ("barrier;", Dispatch("run", line(4, 2), [], serial=True), "one at a time"),
+        ("group_u8 %x[100000];", Dispatch("run", line(1), []), "group memory"),
     ],
 )
 def test_impossible_launches_are_refused(api, card, body, dispatch, message):
@@ -172,7 +172,7 @@ def test_impossible_launches_are_refused(api, card, body, dispatch, message):
 def test_a_fault_is_a_device_error(api, card):
     api.failing["cuStreamQuery"] = Status.CUDA_ERROR_ILLEGAL_ADDRESS
     with pytest.raises(DeviceError, match="&run faulted with CUDA_ERROR_ILLEGAL_ADDRESS"):
-        load(card).launch(Dispatch("run", 1, []))
+        load(card).launch(Dispatch("run", line(1), []))
 
 
 def test_an_interrupted_launch_keeps_its_module_until_the_card_is_idle(api, card, monkeypatch):
@@ -182,7 +182,7 @@ def test_an_interrupted_launch_keeps_its_module_until_the_card_is_idle(api, card
     monkeypatch.setattr("graal_py_hsail.devices.cuda.driver.sleep", interrupt)
     api.failing["cuStreamQuery"] = Status.CUDA_ERROR_NOT_READY
     with pytest.raises(KeyboardInterrupt):
-        load(card).launch(Dispatch("run", 1, []))
+        load(card).launch(Dispatch("run", line(1), []))
     gc.collect()
     assert api.modules
     api.failing.clear()
@@ -231,7 +231,7 @@ def test_a_launch_and_its_copies_ignore_a_busy_default_stream(api, card):
     api.busy = {1}
     array = to_device([5])
     assert card.locate(array, array.dtype)[1] == 1
-    load(card).launch(Dispatch("run", 1, []))
+    load(card).launch(Dispatch("run", line(1), []))
     assert (array.numpy().tolist(), len(api.launches), api.awaited) == ([5], 1, [])
 
 
@@ -263,14 +263,14 @@ def test_a_copy_of_an_array_owns_its_memory(card, clone):
 def test_any_call_that_runs_out_of_memory_empties_the_pool_and_tries_again(api, card, function):
     card.pool.allocate(card.pool.capacity)
     api.spare_needed[function] = api.free_size() + 1
-    load(card).launch(Dispatch("run", 1, []))
+    load(card).launch(Dispatch("run", line(1), []))
     assert len(api.launches) == 1
 
 
 def test_a_call_fails_if_the_pool_had_too_little(api, card):
     api.spare_needed["cuLaunchKernel"] = api.memory_size + 1
     with pytest.raises(DeviceError, match="cuLaunchKernel failed with CUDA_ERROR_OUT_OF_MEMORY"):
-        load(card).launch(Dispatch("run", 1, []))
+        load(card).launch(Dispatch("run", line(1), []))
 
 
 def test_release_memory_frees_all_but_what_is_in_use(api, card, monkeypatch):
@@ -295,7 +295,7 @@ def test_use_after_a_fork_says_to_spawn(api, card, monkeypatch):
         array.numpy,
         lambda: to_device([1]),
         lambda: card.adopt(view, "x"),
-        lambda: executable.launch(Dispatch("run", 1, [])),
+        lambda: executable.launch(Dispatch("run", line(1), [])),
     ):
         with pytest.raises(DeviceError, match=r'forked.*"spawn"'):
             use()

@@ -10,7 +10,7 @@ from graal_py_hsail.asm.instructions import Opcode, Role
 from graal_py_hsail.asm.mnemonics import read_mnemonic
 from graal_py_hsail.devices.llvm.building import I64, POINTER, VOID, register_type
 from graal_py_hsail.devices.llvm.operations import OPERATIONS, compute
-from graal_py_hsail.devices.llvm.target import QUERIES
+from graal_py_hsail.devices.llvm.positions import QUERIES
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 
 LANES = 8

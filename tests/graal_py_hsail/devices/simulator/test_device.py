@@ -10,6 +10,7 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator import scheduler
 from graal_py_hsail.devices.simulator.decoder import DECODERS
@@ -24,7 +25,9 @@ COPY = f"""{HEADER}prog kernel &run(kernarg_u64 %from, kernarg_u64 %to) {{
 
 
 def copy(count, source, target, *others):
-    dispatch = Dispatch("run", count, [source.address, target.address], [source, target, *others])
+    dispatch = Dispatch(
+        "run", line(count), [source.address, target.address], [source, target, *others]
+    )
     SIM.load(parse_module(COPY)).launch(dispatch)
 
 
@@ -74,11 +77,11 @@ def test_buffers_may_overlap_or_be_empty():
 @pytest.mark.parametrize(
     ("dispatch", "message"),
     [
-        (Dispatch("other", 1, []), "no kernel named 'other'"),
-        (Dispatch("run", 1, [0]), "takes 0 arguments, not 1"),
-        (Dispatch("run", 1, [], workgroup_size=8), "requires work-groups of 4"),
-        (Dispatch("array", 1, [0]), "%a of &array is an array"),
-        (Dispatch("huge", 1, []), "private segment outgrows"),
+        (Dispatch("other", line(1), []), "no kernel named 'other'"),
+        (Dispatch("run", line(1), [0]), "takes 0 arguments, not 1"),
+        (Dispatch("run", line(1, 8), []), "requires work-groups of 4"),
+        (Dispatch("array", line(1), [0]), "%a of &array is an array"),
+        (Dispatch("huge", line(1), []), "private segment outgrows"),
     ],
 )
 def test_a_dispatch_must_fit_its_kernel(dispatch, message):
