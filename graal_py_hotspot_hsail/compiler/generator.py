@@ -1,4 +1,4 @@
-"""HSAILHotSpotLIRGenerator: compressed oops, card marking and foreign calls."""
+"""HotSpot's LIR generator adds compressed oops, card marking and foreign calls."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from graal_py_hsail.lir.target import UNSIGNED_TYPES
 
 
 class ForeignCallNoArgOp(CallOp):
-    """Calls a stub. Like the next two, it is named for what it passes after the record and site."""
+    """This calls a stub. Like the next two, it is named for what follows the record and site."""
 
 
 class ForeignCall1ArgOp(CallOp):
@@ -82,7 +82,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
         )
 
     def _null_if_zero(self, tested: Value, otherwise: Value) -> Value:
-        """Null gains and loses no base."""
+        """Select null if `tested` is zero, since null neither gains nor loses a base."""
         is_zero = self.emit_comparison(Comparison.EQ, tested, 0, UNSIGNED_TYPES[tested.kind])
         return self.emit_conditional_move(is_zero, Constant(OBJECT, 0), otherwise)
 
@@ -111,7 +111,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
         return value
 
     def emit_write_barrier(self, address: HSAILAddressValue) -> None:
-        """Dirties the card of the slot itself, so that the host scans little of a large array."""
+        """Dirty the card of the slot itself, so that the host scans little of a large array."""
         card = self.emit(Opcode.SHR, Type.U64, LONG, address, self.config.card_shift)
         table = self.emit_load(LONG, HSAILAddressValue(self.heap_base, HeapHeader.CARD_TABLE))
         entry = HSAILAddressValue(self.emit(Opcode.ADD, Type.U64, LONG, table, card))

@@ -1,4 +1,4 @@
-"""Lowers objects and arrays to reads and writes of memory in HotSpot's layout."""
+"""Objects and arrays are lowered here to reads and writes of memory in HotSpot's layout."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The `cuda` device: HSAIL through LLVM to PTX, which the NVIDIA driver compiles and runs."""
+"""The `cuda` device turns HSAIL into PTX through LLVM, and the NVIDIA driver runs that."""

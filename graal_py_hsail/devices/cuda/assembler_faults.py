@@ -1,4 +1,4 @@
-"""Ways round two faults in NVIDIA's assembler, which the driver shares (seen in CUDA 13.0).
+"""These rewrites avoid two faults of NVIDIA's assembler and driver, seen in CUDA 13.0.
 
 LLVM forms the instructions in question late, so only its output shows them all.
 """
@@ -14,7 +14,7 @@ _ABS = re.compile(r"^\tabs\.s(16|32|64)\s+(%\w+), (%\w+);", re.MULTILINE)
 
 
 def spell_out_abs(ptx: str) -> str:
-    """The assembler takes `-abs(x) > -10` and its like to be false. A maximum it gets right."""
+    """Write each `abs` as a maximum, since the assembler takes `-abs(x) > -10` to be false."""
     return _ABS.sub(r"\t{ .reg .b\1 %minus; neg.s\1 %minus, \3; max.s\1 \2, \3, %minus; }", ptx)
 
 

@@ -8,6 +8,7 @@ with the default stream, so it waits for no other thread or library.
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -15,8 +16,8 @@ from time import perf_counter, sleep
 from typing import Any
 
 from graal_py.errors import DeviceError
+from graal_py_hsail.devices.gpu.driver import DEFAULT_STREAM
 
-_DEFAULT_STREAM = 1  # The legacy one, to the driver and to `__cuda_array_interface__` alike.
 _NON_BLOCKING, _WITHOUT_TIMING = 1, 2  # Flags for a stream and for an event.
 _OUT_OF_MEMORY, _NOT_READY = 2, 600  # CUresults.
 _SPINNING, _NAP = 0.1, 0.0005  # Seconds. A wait that is not over soon goes on in naps.
@@ -42,6 +43,10 @@ class KernelFault(DriverError):
     """The work that was waited for has failed."""
 
 
+class _ThreadState(threading.local):
+    follows_default_stream = False
+
+
 class Driver:
     """This is NVIDIA's `CardDriver`. `with driver:` makes its context current for a while."""
 
@@ -51,6 +56,7 @@ class Driver:
         self.api = api
         self.reclaim: Callable[[], None] = lambda: None
         self._process = os.getpid()
+        self._thread = _ThreadState()
         self._spare_streams: list[int] = []
         self._abandoned: dict[int, object] = {}  # What the streams of interrupted launches use.
         self.call("cuInit", 0)
@@ -103,16 +109,13 @@ class Driver:
         return None
 
     def is_pinned(self, host: int) -> bool:
-        return self._pointer_attribute("MEMORY_TYPE", host) is not None
+        return self.card_of(host) is not None
 
     def card_of(self, address: int) -> int | None:
-        return self._pointer_attribute("DEVICE_ORDINAL", address)
-
-    def _pointer_attribute(self, name: str, address: int) -> int | None:
         self._refuse_fork()
-        key = getattr(self.api.CUpointer_attribute, f"CU_POINTER_ATTRIBUTE_{name}")
-        status, value = self.api.cuPointerGetAttribute(key, address)
-        return None if status else int(value)
+        attribute = self.api.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+        status, ordinal = self.api.cuPointerGetAttribute(attribute, address)
+        return None if status else int(ordinal)
 
     def push(self, host: int, card: int, size: int) -> bool:
         return self._copy("cuMemcpyHtoDAsync", card, host, size)
@@ -162,11 +165,14 @@ class Driver:
 
     def follow(self, stream: int | None = None) -> None:
         with self:
-            self._catch_up(_DEFAULT_STREAM)
-            if stream and stream != _DEFAULT_STREAM:
-                self._catch_up(stream)
+            self._await_queued(DEFAULT_STREAM)
+            if stream and stream != DEFAULT_STREAM:
+                self._await_queued(stream)
 
-    def _catch_up(self, stream: int) -> None:
+    def follow_later(self) -> None:
+        self._thread.follows_default_stream = True
+
+    def _await_queued(self, stream: int) -> None:
         """Wait for a stream's work so far. A stream that is being fed may never become idle."""
         if self.api.cuStreamQuery(stream)[0]:
             event = self.call("cuEventCreate", _WITHOUT_TIMING)
@@ -176,15 +182,21 @@ class Driver:
             finally:
                 self.api.cuEventDestroy(event)
 
-    def await_interrupted(self) -> None:
+    def catch_up(self) -> None:
+        with self:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         for stream in list(self._abandoned):
-            with self:
-                self._poll("cuStreamQuery", stream)
+            self._poll("cuStreamQuery", stream)
             if self._abandoned.pop(stream, None):
                 self._spare_streams.append(stream)
+        if self._thread.follows_default_stream:
+            self._await_queued(DEFAULT_STREAM)
+            self._thread.follows_default_stream = False
 
     def _take_stream(self) -> int:
-        self.await_interrupted()
+        self._catch_up()
         try:
             return self._spare_streams.pop()
         except IndexError:

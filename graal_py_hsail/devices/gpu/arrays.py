@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices.gpu.driver import DEFAULT_STREAM
 from graal_py_hsail.devices.gpu.pool import CardMemory
 from graal_py_hsail.devices.gpu.transfers import Transfers
 
 if TYPE_CHECKING:
     from graal_py_hsail.devices.gpu.device import GpuDevice
-
-
-_DEFAULT_STREAM = 1  # Where one library that borrows an array finds the work of another.
 
 
 class DeviceArray:
@@ -60,7 +58,7 @@ class DeviceArray:
             "typestr": self.dtype.str,
             "data": (address, False),
             "strides": None,
-            "stream": _DEFAULT_STREAM,
+            "stream": DEFAULT_STREAM,  # Where one borrower finds the work of another.
         }
 
 

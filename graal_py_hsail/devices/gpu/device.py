@@ -13,7 +13,7 @@ from graal_py_hsail.devices.capabilities import DEFAULT_BATCH_MEMORY, Capabiliti
 from graal_py_hsail.devices.gpu.arrays import DeviceArray, settled_address
 from graal_py_hsail.devices.gpu.buffers import CardBuffer
 from graal_py_hsail.devices.gpu.driver import CardDriver
-from graal_py_hsail.devices.gpu.foreign import borrow
+from graal_py_hsail.devices.gpu.foreign import borrow, locate
 from graal_py_hsail.devices.gpu.pool import Pool
 from graal_py_hsail.devices.gpu.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device
@@ -49,13 +49,7 @@ class GpuDevice(Device):
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
         if type(array) is DeviceArray and array.dtype == dtype and len(array.shape) == 1:
             return settled_address(array), array.shape[0]
-        try:
-            found = self.adopt(array, "")
-        except (TypeError, ValueError):  # The caller's own `adopt` will say what is wrong.
-            return 0, 0
-        if found and found.dtype == dtype and len(found.shape) == 1 and not found.read_only:
-            return found.address, found.shape[0]
-        return 0, 0
+        return locate(self._driver, array, dtype)
 
     def adopt(self, value: object, name: str) -> ResidentArray | None:
         if isinstance(value, DeviceArray):

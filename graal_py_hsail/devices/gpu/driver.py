@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
+DEFAULT_STREAM = 1  # As `__cuda_array_interface__` numbers it.
+
 
 class CardDriver(Protocol):
     """It serves one card. Any thread may call it, and each operation is complete on return.
@@ -40,8 +42,14 @@ class CardDriver(Protocol):
     def card_of(self, address: int) -> int | None:
         """Return the number of the card that has this memory, if one does."""
 
-    def await_interrupted(self) -> None:
-        """Wait for the kernels whose launches Ctrl-C ended. Copies and launches do so first."""
+    def catch_up(self) -> None:
+        """Wait for what this thread's next copy or launch would wait for first.
+
+        That is the kernels whose launches Ctrl-C ended, and what `follow_later` asked for.
+        """
+
+    def follow_later(self) -> None:
+        """Have this thread's next operation follow the default stream, once for many arrays."""
 
     def follow(self, stream: int | None = None) -> None:
         """Wait for what other libraries have queued so far on the default stream, and on this."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from graal_py_hsail.devices.gpu.driver import CardDriver
+from graal_py_hsail.devices.gpu.driver import DEFAULT_STREAM, CardDriver
 
 
 def borrow(driver: CardDriver, array: object, interface: dict[str, Any], name: str) -> int:
@@ -34,12 +34,28 @@ def borrow(driver: CardDriver, array: object, interface: dict[str, Any], name: s
     return address
 
 
-def _stream(array: Any, interface: dict[str, Any]) -> int | None:
+def locate(driver: CardDriver, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+    """Do the work of `Device.locate`. What is unusual is left to `borrow`, which can explain it."""
+    try:
+        interface = array.__cuda_array_interface__
+    except (AttributeError, RuntimeError, TypeError, KeyError):
+        return 0, 0
+    (address, read_only), shape = interface["data"], interface["shape"]
+    unusual = read_only or interface.get("strides") or interface.get("mask") is not None
+    if unusual or len(shape) != 1 or interface["typestr"] != dtype.str or address % dtype.itemsize:
+        return 0, 0
+    if _stream(array, interface) != DEFAULT_STREAM or driver.card_of(address) != driver.ordinal:
+        return 0, 0
+    driver.follow_later()
+    return address, shape[0]
+
+
+def _stream(array: Any, interface: dict[str, Any]) -> int:
     """Return where work on an array may be pending. PyTorch does not say: it is its current one."""
     stream: int | None = interface.get("stream")
     if not stream and (torch := sys.modules.get("torch")) and isinstance(array, torch.Tensor):
         stream = torch.cuda.current_stream(array.device).cuda_stream
-    return stream
+    return stream or DEFAULT_STREAM
 
 
 def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...] | None, size: int) -> bool:

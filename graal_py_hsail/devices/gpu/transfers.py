@@ -50,7 +50,7 @@ class Transfers:
         return size < _WORTH_SHARING or self._driver.is_pinned(host)
 
     def _in_chunks(self, move: _Move, host: int, card: int, size: int) -> None:
-        self._driver.await_interrupted()  # A thread of ours would wait too, but deaf to Ctrl-C.
+        self._driver.catch_up()  # The threads below know too little, and are deaf to Ctrl-C.
         shared: list[Future[None]] = []
         try:
             for start in range(0, size, _CHUNK_SIZE):

@@ -98,10 +98,11 @@ RACE = """
                 }
             } else {
                 int x = chase(next, at + m.neighbour, at %% 4); // The data's line is now cached.
-                boolean ready = x >= 0 && %(read_a)s;
+                m = ALL[x < 0 ? 0 : at];
+                boolean ready = %(read_a)s;
                 int data = m.data;
                 // The flag is needed late and on one path only, which tempts a compiler to sink it.
-                if (data == 0 && four(next, four(next, four(next, x))) >= 0) {
+                if (data == 0 && four(next, four(next, four(next, four(next, x)))) >= 0) {
                     seen[at] = ready ? 3 : 1;
                 } else {
                     seen[at] = %(read_a)s ? 2 : 1;

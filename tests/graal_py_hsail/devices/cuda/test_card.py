@@ -23,8 +23,13 @@ kernel &run(kernarg_u64 %a) {{
 
 @pytest.fixture
 def increment():
-    module = load("cuda", INCREMENT)
-    return lambda a: module.launch(len(a), open_device("cuda").adopt(a, "a").address)
+    module, card = load("cuda", INCREMENT), open_device("cuda")
+
+    def launch(array):
+        address, _ = card.locate(array, np.dtype(np.int32))
+        module.launch(len(array), address or card.adopt(array, "array").address)
+
+    return launch
 
 
 def test_buffers_are_aligned():

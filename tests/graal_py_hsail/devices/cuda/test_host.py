@@ -223,8 +223,19 @@ def test_capabilities_come_from_the_card(card):
 def test_adopting_waits_for_what_is_queued_so_far_on_the_arrays_streams(api, card, stream, awaited):
     array = to_device([1])
     api.busy = {1, 77, 79}
-    assert card.locate(foreign(array, stream=stream), array.dtype)[1] == 1
+    card.adopt(foreign(array, stream=stream), "x")
     assert api.awaited == awaited
+
+
+def test_the_next_launch_follows_the_default_stream_once_for_all_located_arrays(api, card):
+    array, executable = to_device([1]), load(card)
+    api.busy = {1, 77}
+    assert card.locate(foreign(array, stream=77), array.dtype) == (0, 0)
+    for stream in (None, 1):
+        assert card.locate(foreign(array, stream=stream), array.dtype)[1] == 1
+    for _ in range(2):
+        executable.launch(Dispatch("run", 1, []))
+        assert api.awaited == [1]
 
 
 def test_a_launch_and_its_copies_ignore_a_busy_default_stream(api, card):

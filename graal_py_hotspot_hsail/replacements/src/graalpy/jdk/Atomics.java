@@ -1,4 +1,4 @@
-// The parts of java.util.concurrent.atomic that ask about threads, or use reflection.
+// These replace the parts of java.util.concurrent.atomic that ask about threads, or use reflection.
 package graalpy.jdk;
 
 import graalpy.api.Substitute;
@@ -14,7 +14,7 @@ final class Target_java_util_concurrent_atomic_AtomicLong {
     }
 }
 
-/** There are no threads to give cells to, so everything goes to the base. */
+/** An accumulator keeps everything in its base, since there are no threads to give cells to. */
 abstract class Target_java_util_concurrent_atomic_Striped64 {
     static final VarHandle BASE;
 

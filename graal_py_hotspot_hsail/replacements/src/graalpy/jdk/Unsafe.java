@@ -1,4 +1,4 @@
-// Unsafe. Its single accesses are nodes: see graal_py.replacements.standard.
+// These replace Unsafe's natives. Its single accesses are nodes: see graal_py.replacements.standard.
 package graalpy.jdk;
 
 import graalpy.api.Raw;
@@ -34,7 +34,7 @@ final class Target_jdk_internal_misc_Unsafe {
         return Types.mirror(array).componentType.vmElementSize;
     }
 
-    /** The JDK asks for nothing but bytes, and each other type would bring its box's class. */
+    /** Allocates an array. Only bytes get a case, since each other type would bring in its box. */
     Object allocateUninitializedArray(Class<?> component, int length) {
         return component == byte.class
                 ? new byte[length]

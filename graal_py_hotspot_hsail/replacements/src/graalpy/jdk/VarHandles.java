@@ -1,4 +1,4 @@
-// The ways to get a VarHandle. Nothing else of java.lang.invoke is provided.
+// These are the ways to get a VarHandle. Nothing else of java.lang.invoke is provided.
 package graalpy.jdk;
 
 import graalpy.api.Substitute;
@@ -47,7 +47,7 @@ final class Target_java_lang_invoke_MethodHandles$Lookup {
 final class VarHandles {
     private VarHandles() {}
 
-    /** A byte order makes it a view. */
+    /** Returns a handle for an array's elements, or with a byte order for a view of a byte array. */
     static Variable element(Class<?> array, Class<?> type, ByteOrder order) {
         char kind = order == null ? kindOf(type) : (char) (kindOf(type) - 'A' + 'a');
         int size = Types.mirror(type).vmElementSize;
