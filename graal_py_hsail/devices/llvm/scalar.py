@@ -57,7 +57,9 @@ class ScalarFunction(StepEmitter):
             self._end(block)
 
     def read(self, value: Value) -> ir.Value:
-        return self.values[value] if value.bits is None else INTEGER_TYPES[value.kind](value.bits)
+        if value.bits is not None and value not in self.values:
+            self.values[value] = INTEGER_TYPES[value.kind](value.bits)
+        return self.values[value]
 
     def _note_line(self, step: Step) -> None:
         if self.translation.lines and (origin := step.statement.origin):
