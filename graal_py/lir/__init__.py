@@ -1,1 +1,1 @@
-"""The low-level IR, its generator and its register allocator. Internal."""
+"""This package has the low-level IR, its generator and its register allocator. It is internal."""

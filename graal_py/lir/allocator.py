@@ -1,4 +1,4 @@
-"""The register allocator: a linear scan over intervals with holes.
+"""Allocates registers by a linear scan over intervals with holes.
 
 The register classes draw on one budget, which HSAIL makes large. If it runs out, the scan is
 repeated with the densest intervals first, and whatever then finds no register lives on the stack
@@ -12,18 +12,18 @@ from dataclasses import dataclass
 from itertools import chain
 
 from graal_py.lir.intervals import Interval, Occupancy, build_intervals
-from graal_py.lir.lir import LIR, CallOp, LIROp, MoveOp, StackSlot, Variable
+from graal_py.lir.lir import LIR, CallOp, LIROp, LIRVariable, MoveOp, StackSlot
 from graal_py.lir.target import FrameMap, RegisterClass, TargetDescription
 
 
 @dataclass(frozen=True)
 class Allocation:
-    registers: dict[Variable, int]  # A register's number within its class.
+    registers: dict[LIRVariable, int]  # A register's number within its class.
     frame: FrameMap
 
 
 def allocate_registers(lir: LIR, target: TargetDescription) -> Allocation:
-    """Adds spill code to the LIR where it must."""
+    """Give each variable a register, and add spill code to the LIR where there are too few."""
     frame = FrameMap(target)
     first_temporary = len(lir.variables)
     intervals = sorted(build_intervals(lir), key=lambda interval: interval.start)
@@ -54,9 +54,9 @@ def _first_fit(places: list[Occupancy], interval: Interval) -> int:
 
 def _scan(
     intervals: list[Interval], target: TargetDescription
-) -> tuple[dict[Variable, int], list[Interval]]:
+) -> tuple[dict[LIRVariable, int], list[Interval]]:
     files: dict[RegisterClass, list[Occupancy]] = defaultdict(list)
-    registers: dict[Variable, int] = {}
+    registers: dict[LIRVariable, int] = {}
     homeless: list[Interval] = []
     budget = target.register_budget
     for interval in intervals:
@@ -77,12 +77,12 @@ def _scan(
     return registers, homeless
 
 
-def _spill(lir: LIR, op: LIROp, slots: dict[Variable, StackSlot]) -> list[LIROp]:
-    """An operation, between the loads and stores of its spilled variables."""
+def _spill(lir: LIR, op: LIROp, slots: dict[LIRVariable, StackSlot]) -> list[LIROp]:
+    """Put an operation between the loads and stores of its spilled variables."""
     spilled = [variable for variable in op.used() if variable in slots]
     loads: list[LIROp] = []
     if isinstance(op, CallOp):
-        op.inputs = [slots.get(i, i) if isinstance(i, Variable) else i for i in op.inputs]
+        op.inputs = [slots.get(i, i) if isinstance(i, LIRVariable) else i for i in op.inputs]
         missing = dict.fromkeys(
             v.kind for v in spilled if v.kind not in (t.kind for t in op.temporaries)
         )
@@ -95,7 +95,7 @@ def _spill(lir: LIR, op: LIROp, slots: dict[Variable, StackSlot]) -> list[LIROp]
         op.map_used(lambda variable: reloaded.get(variable, variable))
     stores: list[LIROp] = []
     for index, output in enumerate(op.outputs):
-        if isinstance(output, Variable) and output in slots:
+        if isinstance(output, LIRVariable) and output in slots:
             op.outputs[index] = result = lir.new_variable(output.kind)
             stores.append(MoveOp([slots[output]], [result], position=op.position))
     return [*loads, op, *stores]

@@ -1,4 +1,4 @@
-"""LIRGenerator: the part of instruction selection that is the same on any machine."""
+"""LIRGenerator does the part of instruction selection that is the same on any machine."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from graal_py.lir.lir import (
     JumpOp,
     LIRBlock,
     LIROp,
+    LIRVariable,
     MoveOp,
     ReturnOp,
     Value,
-    Variable,
 )
 from graal_py.meta.kinds import BOOLEAN, VOID, JavaKind
 from graal_py.meta.types import SourcePosition
@@ -86,7 +86,7 @@ class LIRGenerator(ABC):
         self.block.ops.append(op)
         return op
 
-    def new_variable(self, kind: JavaKind) -> Variable:
+    def new_variable(self, kind: JavaKind) -> LIRVariable:
         assert kind is not VOID
         return self.lir.new_variable(kind)
 
@@ -96,7 +96,7 @@ class LIRGenerator(ABC):
     def define(self, node: Node, value: Value) -> None:
         self._values[node] = value
 
-    def emit_move(self, value: Value) -> Variable:
+    def emit_move(self, value: Value) -> LIRVariable:
         result = self.new_variable(value.kind)
         self.append(MoveOp([result], [value]))
         return result
@@ -114,13 +114,13 @@ class LIRGenerator(ABC):
         return self.emit_compare(node, negated)
 
     def _shared_condition(self, node: Node) -> Value:
-        """The selects that one branch became follow one another."""
+        """Emit a condition once for a run of selects, such as those that one branch became."""
         if not self._last_condition or self._last_condition[:2] != (node, self.block):
             self._last_condition = node, self.block, self.condition(node)
         return self._last_condition[2]
 
     def _branch(self, node: IfNode | IntegerSwitchNode) -> None:
-        """An edge into phis gets a block of its own, for their moves."""
+        """Emit a branch. An edge into phis gets a block of its own, for their moves."""
         edges = {t: LIRBlock(loop_depth=self.block.loop_depth) for t in node.successors if t.phis()}
         targets = [edges.get(target) or self._blocks[target] for target in node.successors]
         if isinstance(node, IntegerSwitchNode):
@@ -145,11 +145,11 @@ class LIRGenerator(ABC):
         self.append(BranchOp([], [condition], [taken, rest]))
 
     def _jump(self, source: Block, target: Block) -> None:
-        """Phis are assigned all at once, so a move waits until nothing needs what it overwrites."""
-        moves: dict[Variable, Value] = {}
+        """Emit a jump, with its phis' moves ordered so that none overwrites another's source."""
+        moves: dict[LIRVariable, Value] = {}
         for phi in target.phis():
             variable, value = self._values[phi], self.operand(phi.values[source])
-            assert isinstance(variable, Variable)
+            assert isinstance(variable, LIRVariable)
             if value is not variable:
                 moves[variable] = value
         readers = Counter(moves.values())
@@ -176,18 +176,18 @@ class LIRGenerator(ABC):
         return Constant(node.kind, node.value)
 
     def emit_prologue(self) -> None:  # noqa: B027
-        """Runs before the first node."""
+        """Emit whatever must come before the first node."""
 
     @abstractmethod
     def emit_node(self, node: Node) -> Value | None:
-        """Anything but a constant, a condition, a select or control flow."""
+        """Emit a node that is not a constant, a condition, a select or control flow."""
 
     @abstractmethod
     def emit_compare(self, node: Node, negated: bool) -> Value: ...
 
     @abstractmethod
     def emit_integer_test(self, x: Value, mask: Value, negated: bool) -> Value:
-        """`(x & mask) == 0`."""
+        """Emit the condition `(x & mask) == 0`."""
 
     @abstractmethod
     def emit_logic(self, x: Value, y: Value, conjunction: bool) -> Value: ...
@@ -199,4 +199,4 @@ class LIRGenerator(ABC):
     def emit_switch(
         self, value: Value, cases: list[tuple[int, LIRBlock]], default: LIRBlock
     ) -> None:
-        """The keys ascend."""
+        """Emit a switch over cases whose keys ascend."""

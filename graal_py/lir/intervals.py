@@ -1,4 +1,4 @@
-"""Where in the code each variable is live."""
+"""Finds where in the code each variable is live."""
 
 from __future__ import annotations
 
@@ -6,19 +6,22 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from graal_py.graph.cfg import ControlFlowGraph, effect_of, members
-from graal_py.lir.lir import LIR, CallOp, LIRBlock, MoveOp, Variable
+from graal_py.lir.lir import LIR, CallOp, LIRBlock, LIRVariable, MoveOp
 
 _LOOP_WEIGHT = 8
 
 
 @dataclass(eq=False)
 class Interval:
-    """The n-th operation reads at position 2n and writes at 2n + 1. Ranges are half-open."""
+    """An interval has the half-open ranges of positions at which a variable is live.
 
-    variable: Variable
+    The n-th operation reads at position 2n and writes at 2n + 1.
+    """
+
+    variable: LIRVariable
     ranges: list[tuple[int, int]] = field(default_factory=list)  # Descending.
     uses: float = 0  # Weighted by loop depth.
-    related: list[Variable] = field(default_factory=list)  # By moves.
+    related: list[LIRVariable] = field(default_factory=list)  # By moves.
 
     @property
     def start(self) -> int:
@@ -35,7 +38,7 @@ class Interval:
 
 
 class Occupancy:
-    """The positions at which one register or stack slot is taken."""
+    """Records the positions at which one register or stack slot is taken."""
 
     def __init__(self) -> None:
         self._starts: list[int] = []

@@ -1,4 +1,4 @@
-"""LIR: blocks of machine operations on variables. It is not in SSA form; phis have become moves."""
+"""LIR is blocks of machine operations on variables. It is not SSA: phis have become moves."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from graal_py.meta.types import SourcePosition
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Variable:
+class LIRVariable:
     index: int
     kind: JavaKind
 
@@ -40,20 +40,20 @@ class StackSlot:
 
 @dataclass(frozen=True, slots=True)
 class CompositeValue:
-    """An operand, such as an address, that is built on a variable."""
+    """A composite value is an operand, such as an address, that is built on a variable."""
 
-    base: Variable | None
+    base: LIRVariable | None
 
 
-Value = Variable | Constant
-Operand = Variable | Constant | StackSlot | CompositeValue
+Value = LIRVariable | Constant
+Operand = LIRVariable | Constant | StackSlot | CompositeValue
 
 
 @dataclass(eq=False)
 class LIROp:
-    """It reads all its inputs before it writes an output, so they may share registers."""
+    """An operation reads all its inputs before it writes an output, so they may share registers."""
 
-    outputs: list[Variable | StackSlot]
+    outputs: list[LIRVariable | StackSlot]
     inputs: list[Operand]
     position: SourcePosition | None = field(default=None, kw_only=True)
 
@@ -65,18 +65,18 @@ class LIROp:
     def targets(self) -> list[LIRBlock]:
         return []
 
-    def used(self) -> Iterator[Variable]:
+    def used(self) -> Iterator[LIRVariable]:
         for operand in self.inputs:
             value = operand.base if isinstance(operand, CompositeValue) else operand
-            if isinstance(value, Variable):
+            if isinstance(value, LIRVariable):
                 yield value
 
-    def defined(self) -> list[Variable]:
-        return [output for output in self.outputs if isinstance(output, Variable)]
+    def defined(self) -> list[LIRVariable]:
+        return [output for output in self.outputs if isinstance(output, LIRVariable)]
 
-    def map_used(self, change: Callable[[Variable], Variable]) -> None:
+    def map_used(self, change: Callable[[LIRVariable], LIRVariable]) -> None:
         for index, operand in enumerate(self.inputs):
-            if isinstance(operand, Variable):
+            if isinstance(operand, LIRVariable):
                 self.inputs[index] = change(operand)
             elif isinstance(operand, CompositeValue) and operand.base:
                 self.inputs[index] = replace(operand, base=change(operand.base))
@@ -87,7 +87,7 @@ class LIROp:
 
 
 class MoveOp(LIROp):
-    """One of its two operands may be a stack slot."""
+    """Copies a value. One of its two operands may be a stack slot."""
 
 
 @dataclass(eq=False)
@@ -106,11 +106,11 @@ class JumpOp(ControlOp):
 
 
 class BranchOp(ControlOp):
-    """To its first successor if its input holds, else to its second."""
+    """Goes to its first successor if its input holds, and else to its second."""
 
 
 class TableSwitchOp(ControlOp):
-    """To the successor that its input indexes."""
+    """Goes to the successor that its input indexes."""
 
 
 class ReturnOp(ControlOp):
@@ -119,13 +119,13 @@ class ReturnOp(ControlOp):
 
 @dataclass(eq=False)
 class CallOp(LIROp):
-    """It may have more arguments than there are registers, so they may be stack slots.
+    """Calls a function. Its arguments may outnumber the registers, so they may be stack slots.
 
     `temporaries` then has a variable of each kind through which to pass them.
     """
 
     callee: str
-    temporaries: list[Variable] = field(default_factory=list)
+    temporaries: list[LIRVariable] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -154,11 +154,11 @@ class LIR:
     parameters: list[Parameter]
     result: JavaKind
     blocks: list[LIRBlock] = field(default_factory=list)  # In the order of the code.
-    variables: list[Variable] = field(default_factory=list)
+    variables: list[LIRVariable] = field(default_factory=list)
     row_lengths: tuple[int, ...] = ()  # As in the graph.
 
-    def new_variable(self, kind: JavaKind) -> Variable:
-        self.variables.append(Variable(len(self.variables), kind))
+    def new_variable(self, kind: JavaKind) -> LIRVariable:
+        self.variables.append(LIRVariable(len(self.variables), kind))
         return self.variables[-1]
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""What the register allocator knows about a machine, and the frame that it spills to."""
+"""Describes a machine to the register allocator, and the frame that it spills to."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class TargetDescription:
 
 
 class FrameMap:
-    """Every slot is aligned and as wide as any value, so values of all sizes can share slots."""
+    """Lays out a frame. Each slot is as wide as any value, so values of all sizes can share one."""
 
     def __init__(self, target: TargetDescription) -> None:
         self.alignment = target.stack_alignment

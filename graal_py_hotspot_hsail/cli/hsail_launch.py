@@ -22,9 +22,9 @@ from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
 from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Dispatch
+from graal_py_hsail.devices.simulator.contents import dtype_of
 from graal_py_hsail.devices.simulator.inspection import Inspection
 from graal_py_hsail.devices.simulator.races import RaceDetector
-from graal_py_hsail.devices.simulator.values import dtype_of
 
 _TYPED = re.compile(r"(.*):([su](?:8|16|32|64)|f32|f64)", re.DOTALL)
 _ARRAY = re.compile(r"(zeros:|random:|\[).*|.*,.*|.*\.(?i:npy)", re.DOTALL)

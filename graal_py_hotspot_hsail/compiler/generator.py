@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
-from graal_py.lir.lir import CallOp, Constant, Operand, Value, Variable
+from graal_py.lir.lir import CallOp, Constant, LIRVariable, Operand, Value
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.memory import HeapBaseNode
@@ -41,7 +41,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
     ) -> None:
         super().__init__(graph, function_name)
         self.config = config
-        self.heap_base: Variable
+        self.heap_base: LIRVariable
 
     def emit_prologue(self) -> None:
         if HEAP in self.graph.added:

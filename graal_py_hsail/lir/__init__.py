@@ -1,1 +1,1 @@
-"""From a lowered graph to HSAIL instructions."""
+"""This package turns a lowered graph into HSAIL instructions."""

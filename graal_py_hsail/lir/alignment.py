@@ -1,4 +1,4 @@
-"""The power of two that an address is known to be a multiple of."""
+"""Finds the power of two that an address is known to be a multiple of."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _DEPTH = 8
 
 
 def alignment_of(address: Node, offset: int) -> int:
-    """At most ALIGNMENT."""
+    """Return the known alignment of an address plus an offset, which is at most ALIGNMENT."""
     return _divisor(_factor(address, ()) | offset)
 
 

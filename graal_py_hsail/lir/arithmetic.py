@@ -1,4 +1,4 @@
-"""Java's arithmetic and comparisons in HSAIL instructions."""
+"""Selects the HSAIL instructions for Java's arithmetic and comparisons."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 from graal_py.graph.node import Node
 from graal_py.lir.generator import LIRGenerator
-from graal_py.lir.lir import Constant, Operand, Value, Variable
+from graal_py.lir.lir import Constant, LIRVariable, Operand, Value
 from graal_py.meta.kinds import BOOLEAN, INT, LONG, OBJECT, JavaKind
 from graal_py.nodes import convert, floating, integer, logic
 from graal_py.nodes.intrinsics import BIT_COUNTS, Intrinsic, IntrinsicNode
@@ -65,12 +65,12 @@ _COMPARISONS: dict[type[Node], tuple[Comparison, Comparison, dict[JavaKind, Type
 
 
 class HSAILArithmeticGenerator(LIRGenerator):
-    """The half of HSAILLIRGenerator that computes."""
+    """This is the half of HSAILLIRGenerator that computes."""
 
     def emit(
         self, opcode: Opcode, type: Type, kind: JavaKind, *operands: Operand | int, **modifiers: Any
-    ) -> Variable:
-        """An instruction of an HSAIL type, whose result is of a Java kind."""
+    ) -> LIRVariable:
+        """Emit an instruction of an HSAIL type, whose result is of a Java kind."""
         inputs = [Constant(LONG, o) if isinstance(o, int) else o for o in operands]
         if opcode not in (Opcode.LD, Opcode.LDA, Opcode.ATOMIC):
             inputs = [self.emit_lea(o) if isinstance(o, HSAILAddressValue) else o for o in inputs]
@@ -78,7 +78,7 @@ class HSAILArithmeticGenerator(LIRGenerator):
         self.append(HSAILOp([result], inputs, Instruction(opcode, type, **modifiers)))
         return result
 
-    def emit_lea(self, address: HSAILAddressValue) -> Variable:
+    def emit_lea(self, address: HSAILAddressValue) -> LIRVariable:
         return self.emit(Opcode.LDA, Type.U64, LONG, address, segment=Segment.GLOBAL)
 
     def emit_arithmetic(self, node: Node, *operands: Value) -> Value:
@@ -127,7 +127,7 @@ class HSAILArithmeticGenerator(LIRGenerator):
         return self.emit(Opcode.SUB, Type.S32, INT, less, greater)
 
     def _emit_float_extreme(self, operation: Intrinsic, x: Value, y: Value) -> Value:
-        """HSAIL's min and max drop a NaN, which Java keeps. Among zeros, the sign bits decide."""
+        """Emit Java's min or max, which keeps a NaN and orders zeros by sign. HSAIL's drop NaNs."""
         is_min, kind = operation is Intrinsic.MIN, x.kind
         order = self.emit_comparison(Comparison.LE if is_min else Comparison.GE, x, y)
         result = self.emit_conditional_move(order, x, y)

@@ -68,16 +68,16 @@ class _Emitter:
         return bool(ends) and all(end.is_cold and end.number > block.number for end in ends)
 
     def _is_idle(self, op: LIROp) -> bool:
-        """A move from a register to itself."""
+        """Tell whether an operation is a move from a register to itself."""
         if not isinstance(op, ops.MoveOp):
             return False
         target, source = op.outputs[0], op.inputs[0]
-        if not (isinstance(target, ops.Variable) and isinstance(source, ops.Variable)):
+        if not (isinstance(target, ops.LIRVariable) and isinstance(source, ops.LIRVariable)):
             return False
         return self._registers[target] == self._registers[source]
 
     def _destination(self, block: LIRBlock) -> LIRBlock:
-        """Where a jump to the block comes to rest: many hold only moves that are now idle."""
+        """Find where a jump to a block comes to rest. Many hold only moves that are now idle."""
         start, seen = block, set()
         while isinstance(block.ops[-1], ops.JumpOp) and all(map(self._is_idle, block.ops[:-1])):
             if block in seen:  # An endless loop.
@@ -129,7 +129,7 @@ class _Emitter:
         ):
             yield Instruction(Opcode.BR, None, (self._label(op.targets[-1]),))
 
-    def _move(self, target: ops.Variable | StackSlot, source: ops.Operand) -> Instruction:
+    def _move(self, target: ops.LIRVariable | StackSlot, source: ops.Operand) -> Instruction:
         kind = target.kind
         if isinstance(source, StackSlot) or isinstance(target, StackSlot):
             opcode = Opcode.LD if isinstance(source, StackSlot) else Opcode.ST
@@ -177,7 +177,7 @@ class _Emitter:
 
     def _operand(self, value: ops.Operand, type: Type) -> asm.Operand:
         match value:
-            case ops.Variable():
+            case ops.LIRVariable():
                 return self._register(value)
             case Constant():
                 return asm.Immediate(value.value & (1 << type.bits) - 1)
@@ -189,11 +189,11 @@ class _Emitter:
         return Address(name, base, value.displacement)
 
     def _private(self, variable: asm.Variable) -> str:
-        """Declares it at its first use, under a name that no parameter has."""
+        """Name a private variable, and declare it at first use. No parameter has that name."""
         if variable not in self._privates:
             self._privates[variable] = name = f"%{self._names.claim(variable.name[1:])}"
             self._function.variables.append(replace(variable, name=name))
         return self._privates[variable]
 
-    def _register(self, variable: ops.Variable) -> asm.Register:
+    def _register(self, variable: ops.LIRVariable) -> asm.Register:
         return asm.Register(VALUE_TYPES[variable.kind].register_kind, self._registers[variable])

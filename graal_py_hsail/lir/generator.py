@@ -14,10 +14,10 @@ from graal_py.lir.lir import (
     Constant,
     JumpOp,
     LIRBlock,
+    LIRVariable,
     Operand,
     TableSwitchOp,
     Value,
-    Variable,
 )
 from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaMethod
@@ -70,7 +70,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         super().__init__(graph)
         self.function_name = function_name
         self._parameter_order = {index: order for order, index in enumerate(graph.parameters)}
-        self._vectors: dict[Node, list[Variable]] = {}
+        self._vectors: dict[Node, list[LIRVariable]] = {}
 
     def emit_node(self, node: Node) -> Value | None:
         match node:
@@ -119,7 +119,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 raise node.position.error(reason) if node.position else CompileError(reason)
         return None
 
-    def emit_parameter(self, index: int) -> Variable:
+    def emit_parameter(self, index: int) -> LIRVariable:
         result = self.new_variable(self.graph.parameters[index].kind)
         self.append(LoadParameterOp([result], [], self._parameter_order[index]))
         return result
@@ -217,7 +217,9 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         else:
             self._emit_store(kind, address, [value])
 
-    def _emit_load(self, kind: JavaKind, address: HSAILAddressValue, count: int) -> list[Variable]:
+    def _emit_load(
+        self, kind: JavaKind, address: HSAILAddressValue, count: int
+    ) -> list[LIRVariable]:
         results = [self.new_variable(kind.stack_kind) for _ in range(count)]
         self.append(HSAILOp([*results], [address], _access_form(Opcode.LD, kind, address)))
         return results
@@ -235,7 +237,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         result_kind: JavaKind | None,
         address: HSAILAddressValue,
         values: Sequence[Value],
-    ) -> Variable | None:
+    ) -> LIRVariable | None:
         result = self.new_variable(result_kind) if result_kind else None
         form = Instruction(
             Opcode.ATOMIC if result else Opcode.ATOMICNORET,

@@ -1,4 +1,4 @@
-"""The graph nodes that only HSAIL has."""
+"""Defines the graph nodes that only HSAIL has."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from graal_py_hsail.asm.instructions import Opcode
 
 @node
 class NativeMathNode(PureNode):
-    """`nsin` and its like. They are never folded: each device has its own approximation."""
+    """Computes `nsin` or its like. It is never folded, since each device has its own result."""
 
     opcode: Opcode
     x: Node

@@ -1,4 +1,4 @@
-"""The LIR operations and operands that are HSAIL's own."""
+"""Defines the LIR operations and operands that are HSAIL's own."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from graal_py_hsail.asm.module import Instruction
 
 @dataclass(frozen=True, slots=True)
 class HSAILAddressValue(CompositeValue):
-    """`[base + displacement]`. As an operand of arithmetic it stands for the address, by `lda`."""
+    """An address is `[base + displacement]`. In arithmetic, `lda` turns it into a number."""
 
     displacement: int = 0
     variable: asm.Variable | None = None  # A private one, in which the rest is then an offset.
@@ -31,7 +31,7 @@ class HSAILAddressValue(CompositeValue):
 
 @dataclass(eq=False)
 class HSAILOp(LIROp):
-    """One instruction. Several outputs, or several values before an address, make a vector."""
+    """Stands for an instruction. Several outputs, or values before an address, make a vector."""
 
     form: Instruction  # Without operands.
 

@@ -1,4 +1,4 @@
-"""HSAILTargetDescription, and the HSAIL types of Java's kinds."""
+"""Describes HSAIL's registers to the allocator, and gives the HSAIL types of Java's kinds."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ UNSIGNED_TYPES = {INT: Type.U32, LONG: Type.U64, OBJECT: Type.U64}
 
 
 class HSAILTargetDescription(TargetDescription):
-    """$c registers cost nothing: no condition outlives the next few instructions."""
+    """Describes HSAIL's registers. $c ones cost nothing, since no condition lives for long."""
 
     def __init__(self, max_registers: int | None = None) -> None:
         budget = MAX_REGISTER_SLOTS if max_registers is None else max_registers

@@ -1,4 +1,4 @@
-"""Vector merging: adjacent loads, or adjacent stores, become one `ld_v2`, `st_v4` or the like.
+"""Merges adjacent loads, or adjacent stores, into one `ld_v2`, `st_v4` or the like.
 
 Each access follows its own bounds check, so a group is merged where its last member stands:
 by then every check has passed. The earlier members move down, past those checks.
@@ -40,7 +40,7 @@ def merge_vectors(graph: Graph) -> None:
 
 
 def _place(access: Access) -> tuple[object, int] | None:
-    """What adjacent accesses have in common, and this one's offset from that."""
+    """Return what adjacent accesses have in common, and this one's offset from that."""
     if (
         access.volatile
         or access.element is OBJECT
@@ -60,7 +60,7 @@ def _place(access: Access) -> tuple[object, int] | None:
 
 
 def _find_lanes(first: Access) -> list[Access]:
-    """The longest run of adjacent accesses that starts in time with `first`, in address order."""
+    """Find the longest run of adjacent accesses whose earliest is `first`, in address order."""
     family, origin = _place(first) or (None, 0)
     candidates: dict[int, Access] = {origin: first}
     node = first.next
@@ -93,7 +93,7 @@ def _may_pass(access: Access, node: Node) -> bool:
 
 
 def _span(first: Node, lanes: list[Access]) -> list[Node]:
-    """The nodes from the first member to the last."""
+    """List the nodes from the first member to the last."""
     nodes, missing = [first], len(lanes) - 1
     while missing:
         assert nodes[-1].next is not None

@@ -1,1 +1,1 @@
-"""The `cpu` device: LLVM on every core, with work-items as SIMD lanes."""
+"""The `cpu` device runs code from LLVM on every core, with work-items as SIMD lanes."""

@@ -1,4 +1,4 @@
-"""Work-groups with barriers. The compiler emits none, so this is simple rather than fast.
+"""Runs work-groups that have barriers. The compiler emits none, so this is simple, not fast.
 
 Each work-item of a group gets a thread, for the sake of its stack. They take turns in order, each
 running to its next barrier or its end, so a work-item that never reaches one holds nobody up.
@@ -15,7 +15,7 @@ from graal_py.errors import DeviceError
 
 
 class _WorkItemThread(threading.Thread):
-    """`line` holds the group's unfinished threads, the running one first."""
+    """Runs one work-item. `line` holds the group's unfinished threads, the running one first."""
 
     def __init__(self, work: Callable[[], None], line: deque[_WorkItemThread]) -> None:
         super().__init__(name="graal-py work-item", daemon=True)

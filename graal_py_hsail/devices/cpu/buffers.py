@@ -1,4 +1,4 @@
-"""Memory for launches: the host's own, or a copy of it at a chosen address."""
+"""A launch works in the host's own memory, or in a copy of it at a chosen address."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class PlacedBuffer(Buffer):
 
 
 def place(name: str, host: Bytes, address: int) -> PlacedBuffer | None:
-    """None if the address is forbidden or taken."""
+    """Make a buffer for host memory at an address, or give None if that is forbidden or taken."""
     if not _ON_LINUX:
         return None
     size = max(len(host), 1)
@@ -59,7 +59,7 @@ def place(name: str, host: Bytes, address: int) -> PlacedBuffer | None:
 
 
 def _zero(memory: Bytes, anonymous: bool) -> None:
-    """Linux refills discarded pages with zeros, if they are private and belong to no file."""
+    """Zero memory. Linux refills discarded pages with zeros, if they are private and of no file."""
     if _ON_LINUX and anonymous and memory.flags.writeable and len(memory) >= _WORTH_DISCARDING:
         address = memory.ctypes.data
         head = align(address, mmap.PAGESIZE) - address

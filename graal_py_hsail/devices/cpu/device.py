@@ -81,7 +81,7 @@ class CpuDevice(Device):
 
 
 class _KernelVersions:
-    """A kernel's code for grids of one rank, and what launches have shown about its speed."""
+    """Holds a kernel's code for grids of one rank, and what launches have shown of its speed."""
 
     def __init__(self, image: KernelImage, serial: Callable[[], KernelImage], is_hot: bool) -> None:
         self.code = NativeKernel(image)

@@ -20,12 +20,12 @@ from graal_py_hsail.devices.llvm.translation import Translation
 
 
 def emit_llvm(module: Module, processor: Processor | None = None) -> str:
-    """The optimised IR of each kernel, or in a module with none, of each function."""
+    """Return the optimised IR of each kernel, or in a module with none, of each function."""
     return "\n".join(str(llvm) for llvm, _ in _compile_all(module, processor))
 
 
 def emit_assembly(module: Module, processor: Processor | None = None) -> str:
-    """As `emit_llvm`, but in the assembly language of the processor, by default the host."""
+    """Return the code of `emit_llvm` as assembly for the processor, by default the host."""
     return "\n".join(machine.emit_assembly(m) for m, machine in _compile_all(module, processor))
 
 

@@ -19,7 +19,7 @@ def race(
     size: int,
     run: Callable[[NativeKernel, int, int], None],
 ) -> tuple[NativeKernel, int]:
-    """Each runs some of a launch's first work-items. Gives the faster, and how many are done."""
+    """Time both versions on a launch's first work-items. Give the faster, and how many are done."""
     done, length, timed = 0, widened.plan.lanes, 0
     scalar_wins: list[bool] = []
 

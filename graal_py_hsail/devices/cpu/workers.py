@@ -1,4 +1,4 @@
-"""Threads that help a launch's own thread, and sleep in between."""
+"""Worker threads help a launch's own thread, and sleep in between."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 
 class Workers:
-    """Launches from several threads share them. They start when first needed."""
+    """Keeps the workers, which start when first needed and serve the launches of all threads."""
 
     def __init__(self) -> None:
         self._forget_threads()
@@ -65,6 +65,6 @@ class _Request:
                 self._work()
 
     def withdraw(self) -> None:
-        """Waits if the work has begun."""
+        """Take the work back from the workers, or wait for it if it has begun."""
         with self._running:
             self._work = None

@@ -1,1 +1,1 @@
-"""HSAIL as LLVM IR: the part that the `cpu` and `cuda` devices share."""
+"""This package translates HSAIL's SSA form to LLVM IR, for the `cpu` and `cuda` devices."""

@@ -37,13 +37,13 @@ def _polynomial(b: ir.IRBuilder, x: ir.Value, coefficients: Sequence[float]) -> 
 
 
 def _clamp(b: ir.IRBuilder, x: ir.Value, low: float, high: float) -> ir.Value:
-    """NaN stays NaN."""
+    """Limit a float to a range. NaN stays NaN."""
     x = b.select(b.fcmp_ordered("<", x, x.type(low)), x.type(low), x)
     return b.select(b.fcmp_ordered(">", x, x.type(high)), x.type(high), x)
 
 
 def _shifted_sine(b: ir.IRBuilder, x: ir.Value, half_turns: float) -> ir.Value:
-    """sin(x + half_turns * pi), as (-1)^k sin(r) with r within pi / 2 of zero."""
+    """Compute sin(x + half_turns * pi), as (-1)^k sin(r) with r within pi / 2 of zero."""
     real = x.type
     turns = intrinsic(b, "fmuladd", x, real(1 / math.pi), real(half_turns))
     rounded = b.fadd(turns, real(_ROUNDER))
@@ -69,7 +69,10 @@ def _exp2(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
 
 
 def _log2(b: ir.IRBuilder, x: ir.Value) -> ir.Value:
-    """x = m * 2^e with m within a factor sqrt(2) of one, and ln m = 2 atanh((m - 1) / (m + 1))."""
+    """Compute log2 of x = m * 2^e, by ln m = 2 atanh((m - 1) / (m + 1)).
+
+    The exponent is chosen so that m lies within a factor sqrt(2) of one.
+    """
     real, integer = x.type, shaped_like(x, I32)
     subnormal = b.fcmp_ordered("<", x, real(2.0 ** (1 - _BIAS)))
     bits = _bits(b, b.select(subnormal, b.fmul(x, real(2.0**_FRACTION_BITS)), x))

@@ -60,7 +60,7 @@ class RecursiveFrame:
 
 
 class ModuleLayout:
-    """A module with the places of its variables, its call graph and its functions' SSA forms.
+    """Holds a module with the places of its variables, its call graph and its SSA forms.
 
     All three blocks of memory must start at multiples of `alignment`.
     """

@@ -1,4 +1,4 @@
-"""Debug information that traces LLVM's output back to the lines of the HSAIL text."""
+"""Adds debug information that traces LLVM's output back to the lines of the HSAIL text."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class LineTable:
         module.add_named_metadata("llvm.module.flags", version)
 
     def location(self, function: ir.Function, line: int) -> ir.DIValue:
-        """Line 0 stands for none."""
+        """Give the location of a line in a function. Line 0 stands for none."""
         module = self._module
         if "dbg" not in function.metadata:
             type = module.add_debug_info("DISubroutineType", {"types": module.add_metadata([])})
@@ -36,7 +36,7 @@ class LineTable:
         )
 
     def complete(self) -> None:
-        """LLVM keeps an inlined function's lines only if the call has a location too."""
+        """Give every instruction a location, since a call without one loses its callee's lines."""
         for function in self._module.functions:
             for instruction in (i for block in function.blocks for i in block.instructions):
                 if "dbg" not in instruction.metadata:

@@ -1,4 +1,4 @@
-"""What each computational opcode means in LLVM, on scalars and on vectors alike.
+"""Says what each computational opcode means in LLVM, on scalars and on vectors alike.
 
 No operation traps or yields poison, whatever its sources, so lanes that are switched off may hold
 anything. Floats carry no fast-math flags, so LLVM neither fuses nor reassociates them.
@@ -32,7 +32,7 @@ def compute(
     sources: Sequence[ir.Value],
     approximations: Approximations = POLYNOMIALS,
 ) -> ir.Value:
-    """The result of an instruction whose opcode is in OPERATIONS.
+    """Emit an instruction whose opcode is in OPERATIONS, and give its result.
 
     The sources are all scalars or all vectors of one length, each an integer or a float as wide as
     its register. So is the result.
@@ -71,7 +71,7 @@ def _either(integer: _Operation, real: _Operation) -> _Operation:
 
 
 def _extreme(name: str) -> _Operation:
-    """`minimumnum` ignores a NaN and orders -0 below +0, as HSAIL does; `minnum` need not."""
+    """Make min or max. Like HSAIL, and unlike `minnum`, `minimumnum` always puts -0 below +0."""
 
     def integer(site: _Site, x: ir.Value, y: ir.Value) -> ir.Value:
         return intrinsic(site.builder, ("s" if site.type.is_signed else "u") + name, x, y)
@@ -80,7 +80,7 @@ def _extreme(name: str) -> _Operation:
 
 
 def _safe_divisor(site: _Site, y: ir.Value) -> tuple[ir.Value, ir.Value]:
-    """Whether dividing by y can trap, as by 0 and -1 it can, and y with 1 in their place."""
+    """Test whether dividing by y can trap, as by 0 and -1 it can, and give y with 1 for those."""
     b, one = site.builder, y.type(1)
     if site.type.is_signed:
         traps = b.icmp_unsigned("<=", b.add(y, one), one)
@@ -119,7 +119,7 @@ def _shift_right(site: _Site, x: ir.Value, count: ir.Value) -> ir.Value:
 
 
 def _count_zeros(b: ir.IRBuilder, name: str, x: ir.Value) -> ir.Value:
-    """HSAIL gives -1 where no bit is set."""
+    """Count leading or trailing zeros. HSAIL gives -1 where no bit is set."""
     count = resize(b, intrinsic(b, name, x, I1(0)), 32)
     return b.select(b.icmp_unsigned("==", x, x.type(0)), count.type(-1), count)
 
@@ -176,7 +176,7 @@ _ROUNDINGS = {Rounding.NEARI: "roundeven", Rounding.UPI: "ceil", Rounding.DOWNI:
 
 
 def _float_to_integer(site: _Site, x: ir.Value) -> ir.Value:
-    """Always saturates. Spelled out, since x86 takes `llvm.fptosi.sat` one lane at a time."""
+    """Convert with saturation, spelled out since x86 takes `llvm.fptosi.sat` lane by lane."""
     b, type = site.builder, site.type
     if site.instruction.rounding in _ROUNDINGS:
         x = intrinsic(b, _ROUNDINGS[site.instruction.rounding], x)

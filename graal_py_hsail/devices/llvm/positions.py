@@ -80,7 +80,7 @@ def _count_groups(b: ir.IRBuilder, size: ir.Value, group: ir.Value) -> ir.Value:
 
 
 class _Axis(NamedTuple):
-    """A work-item's id in one dimension, and the sizes of the grid and of a group there."""
+    """Holds a work-item's id in one dimension, and the sizes of the grid and a group there."""
 
     id: ir.Value
     size: ir.Value

@@ -1,4 +1,4 @@
-"""The processor that code is generated for."""
+"""Describes the processor that code is generated for."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from graal_py_hsail.devices.llvm.toolchain import target_machine
 
 @dataclass(frozen=True)
 class Processor:
-    """In LLVM's terms: `features` reads like "+avx2,-avx512f"."""
+    """Names a processor in LLVM's terms, in which `features` reads like "+avx2,-avx512f"."""
 
     triple: str
     name: str
@@ -39,7 +39,7 @@ class Processor:
 
     @property
     def gathers_quickly(self) -> bool:
-        """Elsewhere the instruction is no faster than a load for each lane."""
+        """Whether its gather instruction is faster than a load for each lane."""
         return self.has_mask_registers and not self.name.startswith("znver")
 
     @property
@@ -47,7 +47,7 @@ class Processor:
         return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
 
     def masks_accesses_of(self, size: int) -> bool:
-        """Whether it can load and store just some elements of a vector, of so many bytes each."""
+        """Tell whether it can load and store just some elements of a vector, each of this size."""
         return self.has_mask_registers or (size >= 4 and self._has("avx2"))
 
     def _has(self, feature: str) -> bool:

@@ -36,7 +36,7 @@ _TINY_FUNCTION = 25
 
 
 class Translation:
-    """An LLVM module in the making, with the HSAIL functions that it has called so far."""
+    """Builds an LLVM module from the HSAIL functions that are called, each at most once."""
 
     def __init__(self, layout: ModuleLayout, target: LLVMTarget, with_lines: bool = False) -> None:
         self.module = layout.module

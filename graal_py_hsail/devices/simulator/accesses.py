@@ -10,12 +10,7 @@ import numpy as np
 from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Type
 from graal_py_hsail.asm.module import Address, Call, Instruction
 from graal_py_hsail.devices.simulator import atomics
-from graal_py_hsail.devices.simulator.faults import Fault, first_lane, forbid
-from graal_py_hsail.devices.simulator.frame import SLOT_SEGMENTS, Cell, Element, covers, elements
-from graal_py_hsail.devices.simulator.lanes import Lanes
-from graal_py_hsail.devices.simulator.memory import Access, Selection, check_alignment
-from graal_py_hsail.devices.simulator.operands import Operands, Reader, Step
-from graal_py_hsail.devices.simulator.values import (
+from graal_py_hsail.devices.simulator.contents import (
     Patchwork,
     Value,
     dtype_of,
@@ -23,6 +18,11 @@ from graal_py_hsail.devices.simulator.values import (
     reinterpret,
     widen,
 )
+from graal_py_hsail.devices.simulator.faults import Fault, first_lane, forbid
+from graal_py_hsail.devices.simulator.frame import SLOT_SEGMENTS, Cell, Element, covers, elements
+from graal_py_hsail.devices.simulator.lanes import Lanes
+from graal_py_hsail.devices.simulator.memory import Access, Selection, check_alignment
+from graal_py_hsail.devices.simulator.operands import Operands, Reader, Step
 
 Writer = Callable[[Lanes, Value], None]
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from graal_py_hsail.asm.instructions import Comparison, Opcode, Rounding, Type
 from graal_py_hsail.asm.module import Instruction
+from graal_py_hsail.devices.simulator.contents import UNSIGNED, Value, dtype_of, widen
 from graal_py_hsail.devices.simulator.faults import forbid
 from graal_py_hsail.devices.simulator.fma import fma
-from graal_py_hsail.devices.simulator.values import UNSIGNED, Value, dtype_of, widen
 
 Operation = Callable[..., Value]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from graal_py_hsail.asm.instructions import AtomicOperation
-from graal_py_hsail.devices.simulator.values import Value
+from graal_py_hsail.devices.simulator.contents import Value
 
 _COMBINE: dict[AtomicOperation, np.ufunc] = {
     AtomicOperation.ADD: np.add,

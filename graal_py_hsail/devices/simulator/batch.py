@@ -11,11 +11,11 @@ import numpy as np
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call
 from graal_py_hsail.devices.interface import Dispatch
+from graal_py_hsail.devices.simulator.contents import Indices
 from graal_py_hsail.devices.simulator.faults import Fault, first_lane
 from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
 from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, MemoryRegion
 from graal_py_hsail.devices.simulator.positions import Positions
-from graal_py_hsail.devices.simulator.values import Indices
 
 
 class PrivateFrame(NamedTuple):

@@ -8,10 +8,10 @@ from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Address, Call, Immediate, Instruction, Register
 from graal_py_hsail.devices.simulator.accesses import decode_atomic, decode_load, decode_store
 from graal_py_hsail.devices.simulator.arithmetic import SIMULATE, operation_of
+from graal_py_hsail.devices.simulator.contents import Value, dtype_of
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.operands import Operands, Reader, Step
 from graal_py_hsail.devices.simulator.positions import Positions
-from graal_py_hsail.devices.simulator.values import Value, dtype_of
 
 
 def _decode_arithmetic(operands: Operands, instruction: Instruction, call: Call | None) -> Step:

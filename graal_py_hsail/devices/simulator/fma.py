@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from graal_py_hsail.devices.simulator.values import Value
+from graal_py_hsail.devices.simulator.contents import Value
 
 _SPLITTER = 2.0**27 + 1
 # Between these magnitudes no step of the f64 method overflows, or loses bits to underflow.

@@ -14,13 +14,13 @@ import numpy as np
 from graal_py_hsail.asm.instructions import Opcode, Segment
 from graal_py_hsail.asm.module import Address, Call, Instruction
 from graal_py_hsail.devices.flow import HSAILBlock
+from graal_py_hsail.devices.simulator.contents import Value
 from graal_py_hsail.devices.simulator.faults import describe
 from graal_py_hsail.devices.simulator.frame import elements
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.operands import Operands
 from graal_py_hsail.devices.simulator.races import RaceDetector
 from graal_py_hsail.devices.simulator.routine import Branch, CallSite, Routine
-from graal_py_hsail.devices.simulator.values import Value
 
 T = TypeVar("T")
 _SHARED = (Segment.FLAT, Segment.GLOBAL, Segment.GROUP)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graal_py_hsail.devices.simulator.batch import Batch
-from graal_py_hsail.devices.simulator.values import UNSET, Indices, Value, interleave
+from graal_py_hsail.devices.simulator.contents import UNSET, Indices, Value, interleave
 
 
 @dataclass(eq=False, slots=True)

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graal_py_hsail.devices.interface import Bytes
+from graal_py_hsail.devices.simulator.contents import UNSIGNED, DType, Indices, Value, of_lane
 from graal_py_hsail.devices.simulator.faults import Fault, first_lane, forbid
-from graal_py_hsail.devices.simulator.values import UNSIGNED, DType, Indices, Value, of_lane
 
 Selection = Indices | slice
 _ALL = slice(None)

@@ -17,10 +17,10 @@ from graal_py_hsail.asm.module import (
     Register,
     in_segments,
 )
+from graal_py_hsail.devices.simulator.contents import Value, constant, dtype_of, reinterpret
 from graal_py_hsail.devices.simulator.frame import SlotFrame
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.layout import Layout, place
-from graal_py_hsail.devices.simulator.values import Value, constant, dtype_of, reinterpret
 
 Reader = Callable[[Lanes], Value]
 Step = Callable[[Lanes], None]

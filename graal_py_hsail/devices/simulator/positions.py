@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from graal_py_hsail.devices.grid import MAX_RANK, Extent, Grid
-from graal_py_hsail.devices.simulator.values import Indices, Value
+from graal_py_hsail.devices.simulator.contents import Indices, Value
 
 _DIMENSIONS = range(MAX_RANK)
 

@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.instructions import MemoryOrder, Segment
 from graal_py_hsail.asm.module import Call, Instruction
+from graal_py_hsail.devices.simulator.contents import Indices, Value, dtype_of
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.memory import Access, MemoryRegion
 from graal_py_hsail.devices.simulator.positions import Positions
-from graal_py_hsail.devices.simulator.values import Indices, Value, dtype_of
 
 # Takes an address and a name for it by its buffer. Gives a better one, or None if races are benign.
 Namer = Callable[[int, str], str | None]

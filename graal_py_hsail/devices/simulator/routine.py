@@ -11,13 +11,13 @@ from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.instructions import Opcode, Type
 from graal_py_hsail.asm.module import Call, Function, Instruction, Module
 from graal_py_hsail.devices.flow import HSAILBlock, control_flow, polling_loops
+from graal_py_hsail.devices.simulator.contents import Indices
 from graal_py_hsail.devices.simulator.decoder import DECODERS
 from graal_py_hsail.devices.simulator.faults import forbid
 from graal_py_hsail.devices.simulator.frame import SlotFrame, statements
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.layout import Layout
 from graal_py_hsail.devices.simulator.operands import Operands, Reader
-from graal_py_hsail.devices.simulator.values import Indices
 
 
 class CallSite(NamedTuple):

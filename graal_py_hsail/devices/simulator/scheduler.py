@@ -11,11 +11,11 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Call, Instruction, Module
 from graal_py_hsail.devices.flow import polling_functions
 from graal_py_hsail.devices.simulator.batch import Batch, PrivateFrame
+from graal_py_hsail.devices.simulator.contents import UNSET, Indices
 from graal_py_hsail.devices.simulator.faults import Fault, describe
 from graal_py_hsail.devices.simulator.lanes import Lanes, merge
 from graal_py_hsail.devices.simulator.layout import Layout
 from graal_py_hsail.devices.simulator.routine import CallSite, DecodedBlock, Routine, Step
-from graal_py_hsail.devices.simulator.values import UNSET, Indices
 from graal_py_hsail.devices.simulator.waiting import Activation, Exit, PausedCall, Turn, Waiting
 
 # An activation at depth d may take 1/d of this many bytes, so a whole stack takes a few times it.

@@ -46,7 +46,7 @@ def addresses(regions: Sequence[Region]) -> Iterator[tuple[Step, Value]]:
 
 @dataclass(frozen=True)
 class Indexing:
-    """An address as a sum: of `index * scale`, and of terms that are the same in all lanes."""
+    """Writes an address as `index * scale`, plus terms that are the same in all lanes."""
 
     terms: list[tuple[Value, int]]  # Each with its factor.
     index: Value

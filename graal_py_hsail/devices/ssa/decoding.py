@@ -29,7 +29,7 @@ _FALL_THROUGH = Instruction(Opcode.BR)
 
 
 class Decoded(NamedTuple):
-    """A statement with the numbers of its registers. A move has no statement."""
+    """Holds a statement with the numbers of its registers. A move has no statement."""
 
     statement: Instruction | Call | None
     sources: Sequence[int | Value]  # A Value is a constant.

@@ -55,7 +55,7 @@ _SOURCES_OF_VARIATION = {
 
 
 class Divergence:
-    """The shape of each value, and the regions at which lanes may wait while each one runs.
+    """Finds the shape of each value, and the regions where lanes may wait while each one runs.
 
     `inputs` has a shape for each phi of the first region. Sets of regions are bit sets.
     No gang straddles a multiple of `row`. What the `trusted` steps are guessed to give is exact.

@@ -1,4 +1,4 @@
-"""The paths by which a lane may leave a kernel early, without waiting for the rest of its gang."""
+"""Finds the paths by which a lane may return early, without waiting for the rest of its gang."""
 
 from __future__ import annotations
 

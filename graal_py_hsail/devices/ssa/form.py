@@ -1,4 +1,4 @@
-"""The SSA form of an HSAIL function: blocks of steps, which read and define values.
+"""Defines the SSA form of an HSAIL function: blocks of steps, which read and define values.
 
 Registers and moves are gone, and so are plain arguments and results: a call takes and gives values.
 An edge carries an argument for each phi of its target.
@@ -85,7 +85,7 @@ class SSABlock:
 
 @dataclass(eq=False, repr=False)
 class SSAFunction:
-    """A kernel or a function in SSA form.
+    """Holds a kernel or a function in SSA form.
 
     Usually the phis of the first block are a function's parameters. But a function that has an
     array or a narrow integer in the `arg` segment, or takes a variable there apart, keeps all that

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from graal_py.lir.intervals import Interval, Occupancy
-from graal_py.lir.lir import Variable
+from graal_py.lir.lir import LIRVariable
 from graal_py.meta.kinds import INT
 from tests.support import gccbrig
 from tests.support.graphs import compile_verified
@@ -64,7 +64,7 @@ def test_impossible_budgets(budget):
 
 def test_an_interval_fits_into_the_holes_of_another():
     def interval(*ranges):
-        return Interval(Variable(0, INT), sorted(ranges, reverse=True))
+        return Interval(LIRVariable(0, INT), sorted(ranges, reverse=True))
 
     register = Occupancy()
     assert register.take(interval((0, 4), (10, 14)))

@@ -23,7 +23,7 @@ from graal_py_hsail.devices.ssa.speculation import choose_guesses, streams_in_lo
 
 
 class WidenedKernel:
-    """A kernel in lanes. Each function takes lane 0's WorkItem, the kernargs, a mask and inputs."""
+    """Emits a kernel as functions that take lane 0's WorkItem, the kernargs, a mask and inputs."""
 
     def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
         self.translation = translation

@@ -1,4 +1,4 @@
-"""What a register holds for a set of lanes.
+"""Represents what a register holds for a set of lanes.
 
 A value is an array with an element for each lane, a NumPy scalar if it is the same for all of them,
 or a Patchwork. Values are never changed in place, so copying one is free. Registers have no types:
