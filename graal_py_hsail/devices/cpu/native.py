@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
 import math
 import struct
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from llvmlite import binding
@@ -16,7 +14,6 @@ from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
 from graal_py_hsail.devices.llvm.toolchain import initialize
 
 BARRIER_SYMBOL = "wait_at_barrier"
-_LIBRARY_NUMBERS = itertools.count()
 
 
 class NativeLaunch(ctypes.Structure):
@@ -91,11 +88,7 @@ def link(image: bytes, *exports: str) -> binding.ResourceTracker:
     library.import_symbol(BARRIER_SYMBOL, WAIT_AT_BARRIER)
     for name in exports:
         library.export_symbol(name)
-    return library.link(_linker(), f"library.{next(_LIBRARY_NUMBERS)}")
-
-
-@cache
-def _linker() -> binding.LLJIT:
-    """Make the linker. JITLink keeps a library's sections together, as the small model needs."""
     initialize()
-    return binding.create_lljit_compiler(use_jit_link=True)
+    # A linker never forgets a library, so each gets its own, which the result keeps alive.
+    # JITLink keeps a library's sections together, as the small code model needs.
+    return library.link(binding.create_lljit_compiler(use_jit_link=True), "library")

@@ -40,5 +40,10 @@ def optimize(
     # The lanes are the vectors.
     options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
     passes = binding.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(parsed, passes)
+    manager = passes.getModulePassManager()
+    try:
+        manager.run(parsed, passes)
+    finally:  # llvmlite's own `close` finds another base's empty method, and leaks every pass.
+        binding.NewPassManager._dispose(manager)
+        manager.detach()
     return parsed
