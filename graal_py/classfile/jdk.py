@@ -13,6 +13,7 @@ from graal_py.errors import CompileError
 
 OLDEST_JDK = 17
 _HINT = f"install a JDK {OLDEST_JDK} or later, and set JAVA_HOME or pass jdk= (--jdk)"
+_VERBOSE_LINE = re.compile(r"(?m)^\[(parsing|search path|loading|checking|wrote|total) .*\]\n")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class JDK:
             return path
         raise CompileError(f"{self.home} has no {name}", hint=_HINT)
 
-    def javac(self, sources: Sequence[Path], output: Path, *options: str) -> None:
+    def javac(self, sources: Sequence[Path], output: Path, *options: str) -> str:
+        """Compile sources into a folder, and return what javac printed."""
         import subprocess  # Here, since compiling a class file starts no process.
 
         # Absolute paths, so that no file's name is taken for an option or an @argfile.
@@ -34,8 +36,10 @@ class JDK:
         done = subprocess.run(
             [*command, "-d", output, *files], capture_output=True, text=True, errors="replace"
         )
+        printed = done.stdout + done.stderr
         if done.returncode:
-            raise CompileError(f"javac failed:\n{(done.stdout + done.stderr).rstrip()}")
+            raise CompileError(f"javac failed:\n{_VERBOSE_LINE.sub('', printed).rstrip()}")
+        return printed
 
 
 def find_jdk(home: str | os.PathLike[str] | None = None) -> JDK:

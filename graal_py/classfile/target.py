@@ -92,26 +92,17 @@ def _internal_name(name: str, sources: list[ClassSource]) -> str:
 
 
 def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
-    import tempfile  # Here, to keep it out of the start-up for a class file.
+    from graal_py.classfile.javac import compile_source  # A class file should start sooner.
 
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
     root = _package_root(path, len(package_of(path)))
-    class_path = os.pathsep.join(
-        source.label for source in [root, *sources] if not isinstance(source, UnreadableJar)
-    )
-    with tempfile.TemporaryDirectory() as output:
-        source = path
-        if path.suffix != ".java":  # javac knows the extension in lower case only.
-            (source := Path(output, f"{path.stem}.java")).symlink_to(path.absolute())
-        jdk.javac([source], Path(output), "-sourcepath", root.label, "-cp", class_path)
-        files = sorted(Path(output).rglob("*.class"))
-        names = [file.relative_to(output).with_suffix("").as_posix() for file in files]
-        classes = {name: file.read_bytes() for name, file in zip(names, files, strict=True)}
+    class_path = [place.label for place in [root, *sources] if not isinstance(place, UnreadableJar)]
+    classes, file_name = compile_source(path, class_path, jdk), f"{path.stem}.java"
     own = [
         name
         for name, data in classes.items()
-        if any(method.source_file == source.name for method in read_class(data, name).methods)
+        if any(method.source_file == file_name for method in read_class(data, name).methods)
     ]
     named = [name for name in own if name.rpartition("/")[2] == path.stem]
     outer = named or [name for name in own if "$" not in name]

@@ -67,7 +67,7 @@ def check_array(array: Any, kind: JavaKind, dimensions: int, name: str) -> None:
             f"{name} is a Java {kind}{'[]' * dimensions}, so it needs a {dimensions}-D array of "
             f"{DTYPES[kind]}, not {describe(array)}"
         )
-    if isinstance(array, np.ma.MaskedArray):
+    if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):  # `ma` loads slowly.
         raise TypeError(f"{name} is a masked array, whose mask a kernel would ignore")
     if max(array.shape) > INT.max:
         raise ValueError(f"{name} has more elements than a Java array can hold")

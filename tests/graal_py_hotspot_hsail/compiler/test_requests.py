@@ -2,6 +2,8 @@
 
 import pickle
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -132,3 +134,49 @@ def test_specialised_code_is_cached_for_its_facts(compilations, monkeypatch):
 def test_specialised_code_does_not_outlive_its_classes(monkeypatch):
     monkeypatch.setenv(POLICY_VARIABLE, "always")
     assert [results(compile_java(source(scale))) for scale in (1, 2)] == [[1, 2], [2, 4]]
+
+
+WARM_RUN = """
+import sys
+from graal_py.meta import access
+from graal_py_hotspot_hsail.cli.main import main
+read, original = [], access.MetaAccess.read
+access.MetaAccess.read = lambda meta, name: read.append(name) or original(meta, name)
+main(["run", sys.argv[1], "zeros:2", "--range", "2", "--device", "cpu"], standalone_mode=False)
+print(*read, *sys.modules)
+"""
+
+
+def test_a_warm_run_needs_no_compiler_and_reads_few_classes(tmp_path):
+    (file := tmp_path / "K.java").write_text(source(10))
+    command = [sys.executable, "-c", WARM_RUN, file]
+    cold, warm = (subprocess.check_output(command, text=True) for _ in range(2))
+    assert cold.splitlines()[0] == warm.splitlines()[0] == "out: int32[2] [10, 20]"
+    spared = {
+        "java/lang/String",
+        "java/util/ImmutableCollections",
+        "subprocess",
+        "graal_py.graph",
+        "graal_py.nodes",
+        "graal_py.java",
+        "graal_py.phases",
+        "graal_py_hsail.lir",
+        "graal_py_hsail.asm.parser",
+        "graal_py_hsail.asm.assembler",
+        "graal_py_hsail.devices.ssa",
+        "graal_py_hsail.devices.cpu.finalizer",
+    }
+    assert spared <= set(cold.split())
+    assert not spared & set(warm.split())
+
+
+def test_a_cached_kernel_can_go_on_to_interpret_and_compile(compilations):
+    text = """class K {
+        static final java.util.Map<String, Integer> SIZES = java.util.Map.of("big", 7);
+        static void run(Object key, int[] out, int i) { out[i] = SIZES.get("" + key); }
+        record Key(String name) { public String toString() { return name; } } }"""
+    for _ in range(2):
+        kernel, out = compile_java(text), np.zeros(1, np.int32)
+        kernel.launch(1, kernel.new("Key", "big"), out)
+        assert out.tolist() == [7]
+    assert len(compilations) == 3
