@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
     from graal_py_hotspot_hsail.jvm.scratch import Scratch
     from graal_py_hotspot_hsail.options import Options
-    from graal_py_hsail.devices.interface import Device
+    from graal_py_hsail.devices.grid import line
+from graal_py_hsail.devices.interface import Device
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Host:
         from graal_py_hotspot_hsail.launch.launch import Launch
 
         start = perf_counter()
-        launch = Launch(self.open_device(), int(request.count))
+        launch = Launch(self.open_device(), line(int(request.count)))
         launch.check_races, launch.trace, report = self.check_races, self.trace, launch.report
         if (kernel := self.kernels.get(number)) is None:
             kernel = LiveKernel(classes, request.recipe, self.options, self.shares_statics)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from graal_py_hotspot_hsail.compiler.signature import Slot
 from graal_py_hotspot_hsail.launch.launch import Launch
-from graal_py_hotspot_hsail.launch.overlaps import Extent, find_overlap, is_writable
+from graal_py_hotspot_hsail.launch.overlaps import ArraySpan, find_overlap, is_writable
 from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import Buffer
 
@@ -26,7 +26,7 @@ class ArrayArgument(NamedTuple):
 class _JavaArray:
     """What one or more arguments stand for."""
 
-    extent: Extent
+    span: ArraySpan
     length: int
     host: NDArray[Any] | None  # None if it lies on the device.
     address: int = 0
@@ -43,8 +43,8 @@ class FlatArrays:
         self._arrays: dict[object, _JavaArray] = {}
 
     @property
-    def extents(self) -> list[Extent]:
-        return [array.extent for array in self._arrays.values()]
+    def spans(self) -> list[ArraySpan]:
+        return [array.span for array in self._arrays.values()]
 
     def add(
         self, argument: ArrayArgument | None, name: str, written: bool, address: Slot, length: Slot
@@ -54,7 +54,7 @@ class FlatArrays:
             self._launch.bits[address] = self._launch.bits[length] = 0
             return
         identity, elements = argument
-        array = _JavaArray(Extent.of(elements, written, name), elements.shape[0], None)
+        array = _JavaArray(ArraySpan.of(elements, written, name), elements.shape[0], None)
         if isinstance(elements, ResidentArray):
             writable = not elements.read_only
             array.host = None if array.length else np.empty(0, elements.dtype)
@@ -65,11 +65,11 @@ class FlatArrays:
         known = self._arrays.setdefault(identity, array)
         known.slots.append((address, length))
         if written:
-            known.extent, known.host = array.extent, array.host
+            known.span, known.host = array.span, array.host
 
     def place(self) -> None:
         """Check that the arrays are apart, make them visible to the device, and fill the slots."""
-        if error := find_overlap(self.extents):
+        if error := find_overlap(self.spans):
             raise error
         taken: set[int] = set()
         for array in self._arrays.values():
@@ -79,7 +79,7 @@ class FlatArrays:
 
     def _place(self, array: _JavaArray, taken: set[int]) -> None:
         """Give an array an address of its own, since the code compares arrays by address."""
-        host, (start, *_, name) = array.host, array.extent
+        host, (start, *_, name) = array.host, array.span
         if host is None:
             if start in taken:
                 raise ValueError(f"{name} starts where another array does; pass a copy of it")
@@ -100,7 +100,7 @@ class FlatArrays:
     def write_back(self) -> None:
         """Bring what the kernel may have stored to the memory that the arguments named."""
         for array in self._arrays.values():
-            if array.extent.written and array.buffer:
+            if array.span.written and array.buffer:
                 self._launch.report.bytes_copied += array.buffer.pull()
                 if array.stand_in is not None and array.host is not None:
                     array.host[...] = array.stand_in

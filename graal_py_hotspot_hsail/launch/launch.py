@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from graal_py_hotspot_hsail.compiler.signature import Slot
 from graal_py_hotspot_hsail.launch.report import LaunchReport
+from graal_py_hsail.devices.grid import Grid
 from graal_py_hsail.devices.interface import Buffer, Device
 
 
@@ -14,7 +15,7 @@ class Launch:
     """Says where a kernel is to run and on what. A `Binder` fills in the arguments."""
 
     device: Device
-    count: int
+    grid: Grid
     report: LaunchReport = field(default_factory=LaunchReport)
     bits: dict[Slot, int] = field(default_factory=dict)  # Unsigned, as the device takes them.
     buffers: list[Buffer] = field(default_factory=list)  # The flat arrays' memory.
@@ -23,3 +24,8 @@ class Launch:
     names: dict[int, str] = field(default_factory=dict)  # Of objects in the heap, for messages.
     check_races: bool = False  # This and `trace` need a device that inspects.
     trace: int | None = None  # The work-item whose steps are printed.
+
+    @property
+    def count(self) -> int:
+        """Count the work-items. The kernel's last parameter takes their flattened ids."""
+        return self.grid.count

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import prod
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORD, Slot
 from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
-from graal_py_hsail.devices.grid import line
+from graal_py_hsail.devices.grid import Grid, line
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch
 
 if TYPE_CHECKING:
@@ -34,12 +35,18 @@ class LoadedCode:
     def dispatch(
         self, launch: Launch, inspector: Inspector | None, size: int, own: Sequence[Buffer] = ()
     ) -> Failure | None:
-        """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's."""
+        """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's.
+
+        Compiled Java asks only for flattened ids, so any grid runs as a line, in groups of the
+        same volume. One finalized version then serves every shape, as do batches and tiles.
+        """
+        group = launch.grid.group
+        grid = line(size, prod(group)) if group else line(size)
         try:
             record = self._spare_records.pop()
         except IndexError:
             record = self._new_record()
-        dispatch = self._dispatch(size, launch.bits, [*launch.buffers, *own], record)
+        dispatch = self._dispatch(grid, launch.bits, [*launch.buffers, *own], record)
         if inspector:
             first_id = launch.bits.get(FIRST_ID, 0)
             dispatch.inspection = inspector.prepare(first_id, [*own, record])
@@ -57,7 +64,9 @@ class LoadedCode:
         slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
         if self._signature.record_size or self._signature.locked_at:
             return None
-        if (run := self._executable.repeater(self._dispatch(count, bits, [], record))) is None:
+        if (
+            run := self._executable.repeater(self._dispatch(line(count), bits, [], record))
+        ) is None:
             return None
 
         def repeat() -> Failure | None:
@@ -72,13 +81,13 @@ class LoadedCode:
         return record
 
     def _dispatch(
-        self, size: int, bits: dict[Slot, int], buffers: list[Buffer], record: Buffer
+        self, grid: Grid, bits: dict[Slot, int], buffers: list[Buffer], record: Buffer
     ) -> Dispatch:
         signature, bits[RECORD] = self._signature, record.address
         arguments = [bits[slot] for slot in signature.slots]
         serial = signature.locked_at is not None
         buffers.append(record)
-        return Dispatch(self._name, line(size), arguments, buffers, signature.call_depth, serial)
+        return Dispatch(self._name, grid, arguments, buffers, signature.call_depth, serial)
 
 
 def _take_failure(record: Buffer) -> Failure | None:

@@ -12,7 +12,7 @@ from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import address_of
 
 
-class Extent(NamedTuple):
+class ArraySpan(NamedTuple):
     """The memory of an array, on the host or on a GPU: the two have no address in common."""
 
     start: int
@@ -23,8 +23,8 @@ class Extent(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, array: NDArray[Any] | ResidentArray, written: bool, name: str) -> Extent:
-        """Return the extent of a NumPy vector, or of any array that lies on a device."""
+    def of(cls, array: NDArray[Any] | ResidentArray, written: bool, name: str) -> ArraySpan:
+        """Return the span of a NumPy vector, or of any array that lies on a device."""
         if isinstance(array, ResidentArray):
             start = array.address if array.nbytes else 0
             return cls(start, start + array.nbytes, 1, 1, written, name)
@@ -39,11 +39,11 @@ def is_writable(array: NDArray[Any]) -> bool:
     return array.flags.writeable and (len(array) < 2 or abs(array.strides[0]) >= array.itemsize)
 
 
-def find_overlap(extents: Iterable[Extent]) -> ValueError | None:
+def find_overlap(spans: Iterable[ArraySpan]) -> ValueError | None:
     """Return the error for two arrays that share a byte, if one of them is written."""
-    for cluster in _clusters(extents):
+    for cluster in _clusters(spans):
         if len(cluster) > 1 and any(f.written for f in cluster) and (pair := _collide(cluster)):
-            first, second = sorted(extent.name for extent in pair)
+            first, second = sorted(span.name for span in pair)
             return ValueError(
                 f"{first} and {second} overlap without being the same array, which Java's arrays "
                 "cannot; pass a copy of one"
@@ -51,33 +51,33 @@ def find_overlap(extents: Iterable[Extent]) -> ValueError | None:
     return None
 
 
-def _clusters(extents: Iterable[Extent]) -> Iterator[list[Extent]]:
-    """Yield each group of extents whose bounds overlap in a chain."""
-    cluster: list[Extent] = []
+def _clusters(spans: Iterable[ArraySpan]) -> Iterator[list[ArraySpan]]:
+    """Yield each group of spans whose bounds overlap in a chain."""
+    cluster: list[ArraySpan] = []
     stop = 0
-    for extent in sorted(extents):
-        if extent.start >= stop:
+    for span in sorted(spans):
+        if span.start >= stop:
             yield cluster
             cluster = []
-        cluster.append(extent)
-        stop = max(stop, extent.stop)
+        cluster.append(span)
+        stop = max(stop, span.stop)
     yield cluster
 
 
-def _collide(cluster: list[Extent]) -> tuple[Extent, Extent] | None:
+def _collide(cluster: list[ArraySpan]) -> tuple[ArraySpan, ArraySpan] | None:
     """Find two that share a byte, on a map: a matrix has too many rows to compare in pairs."""
     origin = cluster[0].start
-    painted = np.zeros(max(extent.stop for extent in cluster) - origin, np.uint8)
+    painted = np.zeros(max(span.stop for span in cluster) - origin, np.uint8)
 
-    def elements(f: Extent) -> NDArray[Any]:
+    def elements(f: ArraySpan) -> NDArray[Any]:
         length = (f.stop - f.width - f.start) // f.step + 1
         return np.ndarray(length, f"i{f.width}", painted.data, f.start - origin, (f.step,))
 
-    for extent in sorted(cluster, key=lambda extent: not extent.written):
-        if elements(extent).any():
-            painted[:], elements(extent)[:] = 0, -1
-            others = (other for other in cluster if other is not extent and other.written)
-            return extent, next(other for other in others if elements(other).any())
-        if extent.written:
-            elements(extent)[:] = -1
+    for span in sorted(cluster, key=lambda span: not span.written):
+        if elements(span).any():
+            painted[:], elements(span)[:] = 0, -1
+            others = (other for other in cluster if other is not span and other.written)
+            return span, next(other for other in others if elements(other).any())
+        if span.written:
+            elements(span)[:] = -1
     return None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
-from graal_py_hotspot_hsail.launch.overlaps import Extent, is_writable
+from graal_py_hotspot_hsail.launch.overlaps import ArraySpan, is_writable
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
 from graal_py_hotspot_hsail.python.conversions import DTYPES, array_identity, in_java
 
@@ -55,10 +55,10 @@ class ArrayCopies:
     def handle_of(self, array: NDArray[Any]) -> int:
         return self._handles.get(array_identity(array), NULL)
 
-    def extents(self, handles: Iterable[int]) -> list[Extent]:
+    def spans(self, handles: Iterable[int]) -> list[ArraySpan]:
         """Java may write to any array that allows it."""
         named = ((self.arrays[handle], self.names[handle]) for handle in handles)
-        return [Extent.of(array, is_writable(array), name) for array, name in named]
+        return [ArraySpan.of(array, is_writable(array), name) for array, name in named]
 
     def copy_in(self, handles: Iterable[int]) -> int:
         """Before Java code runs. Returns the number of bytes."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from graal_py_hotspot_hsail.launch.overlaps import Extent
+from graal_py_hotspot_hsail.launch.overlaps import ArraySpan
 from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import Buffer, Device
 
@@ -22,7 +22,7 @@ class StagedArrays:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._staged: dict[object, tuple[NDArray[Any], Buffer, bytes]] = {}
-        self.extents: list[Extent] = []
+        self.spans: list[ArraySpan] = []
         self.bytes_copied = 0
 
     def stage(self, value: object, name: str) -> NDArray[Any] | None:
@@ -32,7 +32,7 @@ class StagedArrays:
         if (identity := card_identity(foreign, value)) not in self._staged:
             array, buffer = foreign.stage()
             self._staged[identity] = array, buffer, array.tobytes()
-            self.extents.append(Extent.of(foreign, not foreign.read_only, name))
+            self.spans.append(ArraySpan.of(foreign, not foreign.read_only, name))
             self.bytes_copied += array.nbytes
         return self._staged[identity][0]
 

@@ -27,6 +27,7 @@ class HeapArguments:
         self._heap = heap = space.vm.heap
         self._launch = launch
         self._start = heap.top
+        heap.dirty_cards.clear()  # Earlier stores cannot refer to what this launch will add.
         self._copies = ArrayCopies(heap)
         self._staged = StagedArrays(launch.device)
         self.marshaller = Marshaller(space, self._copies, self._staged, whole_matrices)
@@ -42,14 +43,14 @@ class HeapArguments:
         """
         heap, shared, copies = self._heap, self._space.shared, self._copies
         matrices = self.marshaller.matrices
-        passed = flat.extents + self._staged.extents + copies.extents(copies.arrays)
-        passed += [matrix.extent for matrix in matrices]
+        passed = flat.spans + self._staged.spans + copies.spans(copies.arrays)
+        passed += [matrix.span for matrix in matrices]
         self._shared = list(shared.arrays)
-        if find_overlap(passed + shared.extents(self._shared)):
+        if find_overlap(passed + shared.spans(self._shared)):
             # Those that this launch cannot get to do not matter, and may even be garbage.
             roots = self._launch.handles.values()
             self._shared = self._space.shared_within_reach(roots, math.inf)
-            if error := find_overlap(passed + shared.extents(self._shared)):
+            if error := find_overlap(passed + shared.spans(self._shared)):
                 if matrices:
                     return False
                 raise error
@@ -78,4 +79,3 @@ class HeapArguments:
     def close(self) -> None:
         heap = self._heap
         self._space.collect(max(self._start, heap.pinned), heap.dirty_cards)
-        heap.dirty_cards.clear()

@@ -29,6 +29,7 @@ from graal_py_hotspot_hsail.python.request import (
     checked_heap_size,
     needs_list,
 )
+from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Device
 
 
@@ -103,7 +104,7 @@ class Launcher:
             heap_size = checked_heap_size(heap_size, self._vm.options)
         if trace is not None:
             check_trace(trace, count)
-        launch = Launch(device, count, check_races=check_races, trace=trace)
+        launch = Launch(device, line(count), check_races=check_races, trace=trace)
         report, version = launch.report, self.dispatcher.latest
         if version is None or version.uses_heap:
             with self.space.turn():

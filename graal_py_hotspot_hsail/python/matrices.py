@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from graal_py.meta.types import JavaType
 from graal_py.rounding import align
-from graal_py_hotspot_hsail.launch.overlaps import Extent
+from graal_py_hotspot_hsail.launch.overlaps import ArraySpan
 from graal_py_hotspot_hsail.memory.heap import ALIGNED_FROM, DATA_ALIGNMENT, HotSpotHeap
 from graal_py_hotspot_hsail.python.array_copies import copy_changes, elements
 from graal_py_hotspot_hsail.python.conversions import in_java
@@ -53,9 +53,9 @@ class MatrixCopy:
         return self._view(offset, self.matrix.shape[1], self.matrix.dtype)
 
     @property
-    def extent(self) -> Extent:
+    def span(self) -> ArraySpan:
         start = address_of(self.matrix)
-        return Extent(start, start + self.matrix.nbytes, 1, 1, True, self._name)
+        return ArraySpan(start, start + self.matrix.nbytes, 1, 1, True, self._name)
 
     def copy_out(self, problems: list[str]) -> int:
         writable = self.matrix.flags.writeable
