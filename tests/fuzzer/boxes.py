@@ -1,4 +1,4 @@
-"""Random uses of boxes, and of a generic class whose erased methods pass them around."""
+"""Makes random uses of boxes, and of a generic class whose erased methods pass them around."""
 
 from tests.fuzzer.expressions import as_primitive, cast, condition, expression, operand
 from tests.fuzzer.scope import BOXES, NAME, UNBOXED, Forms

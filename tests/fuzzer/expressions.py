@@ -1,4 +1,4 @@
-"""Random expressions. Each has exactly the type asked for, and never shows a NaN's payload."""
+"""Makes random expressions. Each has exactly the type asked for, and shows no NaN's payload."""
 
 from functools import partial
 
@@ -25,7 +25,7 @@ _DIGESTS = {
 
 
 def _library():
-    """(result, template, parameters) of the JDK's methods whose results are exact."""
+    """Yield the result, template and parameters of each JDK method whose results are exact."""
     for t in ("int", "long", *FLOATS):
         yield from ((t, f"Math.{name}(#, #)", (t, t)) for name in ("min", "max"))
         yield t, "Math.abs(#)", (t,)
@@ -70,7 +70,7 @@ def expression(scope, type, depth=2):
 
 
 def leaf(scope, type):
-    """An expression with nothing inside it."""
+    """Make an expression with nothing inside it."""
     made = scope.first_of({_variable: 5, literal: 1}, type, 0)
     made.type = type
     return made
@@ -177,7 +177,7 @@ def _comparison(scope, type, depth):
 
 
 def condition(scope, depth=1):
-    """Seldom constant, unlike any boolean expression."""
+    """Make a boolean expression that is seldom constant."""
     if depth > 0 and scope.chance(0.3):
         operator = scope.pick("&&", "||", "&&", "||", "&", "|", "^", "==")
         x, y = condition(scope, depth - 1), expression(scope, "boolean", depth)
@@ -263,7 +263,7 @@ def _argument(scope, parameter, depth):
 
 
 def fits(array, wanted):
-    """Whether an array can stand in for another. What is only read may be private."""
+    """Say whether an array can stand in for another. What is only read may be private."""
     accesses = (wanted.access, Access.PRIVATE) if wanted.access is Access.READ else (wanted.access,)
     return (
         array.element == wanted.element

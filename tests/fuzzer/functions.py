@@ -1,4 +1,4 @@
-"""Random lambdas and method references, whose types seldom match their interface's exactly."""
+"""Makes random lambdas and method references, which seldom have their interface's exact types."""
 
 from dataclasses import dataclass, replace
 

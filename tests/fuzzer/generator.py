@@ -165,7 +165,7 @@ def _datum(type, index):
 
 
 def _arguments(scope):
-    """The arrays, and the statements that fill them. Some are the same, and some too short."""
+    """Return the arrays, some aliased and some too short, and the statements that fill them."""
     size, arrays = scope.program.range, []
     out = Array("out", "long", Access.STRIDED, size * SLOTS, size * SLOTS)
     setup = [node(f"long[] out = new long[RANGE * {SLOTS}];\n", needed_by="out")]
@@ -202,7 +202,7 @@ def _arguments(scope):
 
 
 def _body(scope, parameters, result, size):
-    """Leaves the method's trips in the program's `most_trips`."""
+    """Make a method's body, and leave its trips in the program's `most_trips`."""
     scope.program.most_trips = 1
     made, scope = statements(replace(scope.plus(*parameters), result=result), size)
     if result != "void":

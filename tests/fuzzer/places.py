@@ -1,4 +1,4 @@
-"""Random array elements. `value(scope, type)` makes the expressions inside them."""
+"""Makes random array elements. `value(scope, type)` makes the expressions inside them."""
 
 from tests.fuzzer.scope import SLOTS, Access
 from tests.fuzzer.tree import node
@@ -18,7 +18,7 @@ def element(scope, array, value):
 
 
 def _small(scope):
-    """Mostly the innermost counters, which come last."""
+    """Pick a variable that stays near zero, most often one of the innermost counters."""
     small = [scalar for scalar in scope.scalars if scalar.high is not None]
     return scope.pick(*small, *small[-2:] * 2, *small[-1:] * 3) if small else None
 
@@ -33,13 +33,13 @@ def _slot(scope, value, masked):
 
 
 def displaced(scope, name):
-    """A coordinate, moved a little."""
+    """Return a coordinate that is moved a little."""
     counters = [s.name for s in scope.scalars if s.name[0] == "i" and s.high is not None]
     return name + scope.pick("", " - 1", " + 1", " + 2", *(f" + {i} - 1" for i in counters))
 
 
 def _neighbour(scope):
-    """An element near the work-item's own, as a stencil reads it."""
+    """Return the index of an element near the work-item's own, as a stencil reads it."""
 
     def clamped(name, size):
         x = displaced(scope, name)
@@ -56,7 +56,7 @@ def _neighbour(scope):
 
 
 def _any_index(scope, array, value):
-    """The affine forms that loop optimisations and lanes care for, and some that they must not."""
+    """Make an index: an affine one that loop optimisations and lanes care for, or a near miss."""
     width, offset = scope.program.width, scope.random.randrange(4)
     forms = [(str(offset), offset), (f"{array.name}.length - 1", 0)]
     if (a := _small(scope)) and (b := _small(scope)):

@@ -1,4 +1,4 @@
-"""What the generator knows at a point of a program."""
+"""Holds what the generator knows at a point of a program."""
 
 import random
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ SLOTS = 8  # The elements that a work-item owns in an output array.
 
 
 class Access(Enum):
-    """How an array may be used without a race."""
+    """Says how an array may be used without a race."""
 
     READ = auto()  # Shared, and never written.
     BLOCKED = auto()  # A work-item owns SLOTS neighbours.
@@ -33,7 +33,7 @@ class Access(Enum):
 
 @dataclass(frozen=True)
 class Scalar:
-    """`high` is about the largest value of an int that stays near zero, such as a counter."""
+    """A variable that is no array. If it stays near zero, `high` is about its largest value."""
 
     name: str
     type: str
@@ -52,7 +52,7 @@ class Array:
 
 @dataclass(frozen=True)
 class Method:
-    """`parameters` are Scalars and Arrays. The caller passes a small value for one with `high`."""
+    """A method that takes Scalars and Arrays. A Scalar with `high` must get a small value."""
 
     name: str
     result: str
@@ -74,7 +74,7 @@ class Forms:
 
 @dataclass
 class Program:
-    """Each program has its own mix of features, so that rare combinations get their turn."""
+    """One case in the making. Each has its own features, so that rare mixes get their turn."""
 
     random: random.Random
     features: frozenset

@@ -1,4 +1,4 @@
-"""Random atomics and writes of static fields, with results that any order of work-items gives.
+"""Makes random atomics and static writes, with results that any order of work-items gives.
 
 State is shared in one of three ways. Many work-items update it with one commutative operation and
 ignore what that returns; or one work-item owns it; or every write stores the same value. The last
@@ -173,7 +173,7 @@ def statics(scope):
         return statement(f"if (gid == {gid}) {{\n#}}", body, is_sealed=True)
 
     def agree(scope):
-        """The field is read only after the work-item's own write, which no other changes."""
+        """Store the value that every work-item stores, and only then read it."""
         targets = [s for s in scope.scalars if s.assignable and s.type == agreed.type]
         read = f" {scope.pick(*targets).name} = {agreed.name};" if targets else ""
         return statement(f"{{ {agreed.name} = #;{read} }}", value)

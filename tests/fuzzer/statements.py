@@ -1,4 +1,4 @@
-"""Random statements. Each can complete normally, as javac sees it, so any may follow any."""
+"""Makes random statements. Each can complete normally, as javac sees it, so any may follow any."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ _CAUGHT = (
 
 
 def statements(scope, size):
-    """About `size` of them, nested ones included, and the scope after them."""
+    """Return about `size` statements, nested ones included, and the scope after them."""
     made = []
     while size > 0:
         share = scope.random.randint(1, size) if scope.chance(0.45) else 1
@@ -138,7 +138,7 @@ def _set_element(scope):
 
 
 def _set_neighbours(scope):
-    """What the vector merger looks for, with lanes permuted, repeated and missing."""
+    """Copy neighbouring elements, for the vector merger, with lanes permuted or missing."""
     arrays = [array for array in _writable(scope) if array.access is not Access.STRIDED]
     if not arrays:
         return None
@@ -228,7 +228,7 @@ def _switch(scope, size):
 
 
 def _bound(scope):
-    """An int expression that no loop changes, and its largest value."""
+    """Return an int expression that no loop changes, and its largest value."""
     number = scope.pick(0, 1, 2, 3, 4, 5, 8, 9, 17)
     bounds = [(str(number), number)] * 2
     bounds += [(f"{array.name}.length", array.longest) for array in scope.arrays]
@@ -250,7 +250,7 @@ def _loop(scope, size, header, counter, trips, footer=""):
 
 
 def _counted(scope, size):
-    """`high` promises a counter that is small, though it may be a little below zero."""
+    """Make a loop whose counter stays small, though it may be a little below zero."""
     (bound, high), i = _bound(scope), scope.name("i")
     start, step = scope.pick(0, 0, 0, 1, -1 if scope.risky() else 0), scope.pick(1, 1, 1, 2, 3)
     header, reach = scope.pick(
@@ -266,7 +266,7 @@ def _counted(scope, size):
 
 
 def _overflowing(scope, size):
-    """Counters at the ends of their types, where a wrong rule for the last value shows."""
+    """Make a loop at the end of its counter's type, where a wrong last value would show."""
     i, type = scope.name("i"), scope.pick("int", "int", "long")
     box = "Integer" if type == "int" else "Long"
     header = scope.pick(

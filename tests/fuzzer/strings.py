@@ -1,4 +1,4 @@
-"""Random uses of strings, in Latin-1 and beyond it. `clip` keeps any from growing without end."""
+"""Makes random uses of strings, in Latin-1 and beyond it. `clip` bounds their lengths."""
 
 from tests.fuzzer.expressions import operand
 from tests.fuzzer.scope import BOXES, FLOATS, Forms

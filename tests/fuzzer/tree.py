@@ -1,4 +1,4 @@
-"""Java source as a tree that can be cut down and still be a valid, race-free, ending program."""
+"""Holds Java source as a tree that can be cut down and stay a valid, race-free, ending program."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ _WORD = re.compile(r"\w+")
 
 @dataclass(eq=False)
 class Node:
-    """`parts` are strings and nodes. The strings keep the node valid, whatever fills the holes."""
+    """A piece of source, made of strings and nodes. It stays valid whatever fills its holes."""
 
     parts: list
     type: str | None = None  # Of an expression, or STATEMENT. Nodes of one type are exchangeable.
@@ -29,7 +29,7 @@ STATEMENT = "statement"
 
 
 def node(template, *holes, **attributes):
-    """Each `#` of the template stands for the next hole: a string, a node or a list of them."""
+    """Make a node in which each `#` is the next hole: a string, a node or a list of them."""
     first, *texts = template.split("#")
     parts = [first]
     for hole, text in zip(holes, texts, strict=True):
@@ -46,7 +46,7 @@ def commas(nodes):
 
 
 def render(root, edits=None):
-    """The source, and the nodes in it; or None if `edits`, node to node, drop a needed name."""
+    """Return the source and its nodes, or None if `edits`, node to node, drop a needed name."""
     mentioned = set()
     while True:
         nodes = []
