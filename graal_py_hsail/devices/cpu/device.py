@@ -120,6 +120,10 @@ class _CpuExecutable(Executable):
         self._kernels[rank][name] = versions = _KernelVersions(image, serial, is_hot)
         return versions
 
+    def _add_rank(self, name: str, rank: int) -> _KernelVersions:
+        image = self._source.finalized(_finalize, name, self._processor, rank)
+        return self._add_kernel(name, image)
+
     def launch(self, dispatch: Dispatch) -> None:
         versions, code, launch, size = self._prepare(dispatch)
         if code.plan.has_barriers:
@@ -149,16 +153,13 @@ class _CpuExecutable(Executable):
     ) -> tuple[_KernelVersions, NativeKernel, NativeLaunch, int]:
         """Choose a dispatch's code and fill in its record. The last result is its range's end."""
         kernel, grid = dispatch.find_kernel(self._outline.module), dispatch.grid
-        name, rank, size = kernel.name, len(grid.size), grid.count
-        group = dispatch.find_group(kernel, _MAX_WORKGROUP_SIZE)
-        versions = self._kernels[rank].get(name) or self._add_kernel(
-            name, self._source.finalized(_finalize, name, self._processor, rank)
-        )
+        rank, size = len(grid.size), grid.count
+        versions = self._kernels[rank].get(kernel.name) or self._add_rank(kernel.name, rank)
         code = versions.serial if dispatch.serial else versions.code
-        kernargs = code.kernargs.pack(*dispatch.arguments)
-        width = group[0] if group else _DEFAULT_WORKGROUP_SIZE
-        launch = NativeLaunch(kernargs, self._globals_address, size, width, dispatch.call_depth)
-        if rank > 1:
+        kernargs, depth = code.kernargs.pack(*dispatch.arguments), dispatch.call_depth
+        launch = NativeLaunch(kernargs, self._globals_address, size, _DEFAULT_WORKGROUP_SIZE, depth)
+        if rank > 1 or grid.group or kernel.required_workgroup_size:
+            group = dispatch.find_group(kernel, _MAX_WORKGROUP_SIZE)
             group = group or grid.fitting_group(_DEFAULT_WORKGROUP_SIZE)
             launch.grid_size, launch.other_grid_sizes = grid.size[0], grid.size[1:]
             launch.workgroup_size, launch.other_workgroup_sizes = group[0], group[1:]

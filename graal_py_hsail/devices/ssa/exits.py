@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from graal_py.graph.cfg import ControlFlowGraph, reverse_postorder
-from graal_py_hsail.asm.instructions import Segment
+from graal_py_hsail.asm.instructions import Opcode, Segment
 from graal_py_hsail.devices.ssa.form import SSABlock, Step, Value
 
 _LONGEST_EXIT = 32  # In steps.
@@ -15,8 +15,7 @@ _LONGEST_EXIT = 32  # In steps.
 def early_exits(cfg: ControlFlowGraph[SSABlock]) -> set[SSABlock]:
     """Find the blocks that soon return, and that are cold or have nothing to do on the way.
 
-    Only coldness rests on a hint. That these blocks lead neither back nor into a loop is checked,
-    and so is that they leave alone the private arrays, which belong to the gang.
+    Only coldness rests on a hint. That they lead neither back nor into a loop is checked here.
     """
     length: dict[SSABlock, int] = {}
     for block in reversed(cfg.blocks[1:]):
@@ -24,12 +23,21 @@ def early_exits(cfg: ControlFlowGraph[SSABlock]) -> set[SSABlock]:
         if (
             (block.is_cold or is_idle)
             and all(after in length for after in block.successors)
-            and not any(step.segment is Segment.PRIVATE for step in block.steps)
+            and not any(map(_needs_gang, block.steps))
         ):
             longest = len(block.steps) + 1 + max((length[s] for s in block.successors), default=0)
             if longest <= _LONGEST_EXIT:
                 length[block] = longest
     return set(length)
+
+
+def _needs_gang(step: Step) -> bool:
+    """Tell whether a step is better run with the gang, or must be, as for its private arrays.
+
+    Calls and atomics go lane by lane anyway. But a path that stores, as one that builds an
+    exception does, is long, and in line it would take registers from the loop that it leaves.
+    """
+    return step.opcode is Opcode.ST or step.segment is Segment.PRIVATE
 
 
 class Renewal(dict[Value, Value]):
