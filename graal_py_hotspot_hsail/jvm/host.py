@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from graal_py_hotspot_hsail.jvm.kernel import LiveKernel
     from graal_py_hotspot_hsail.jvm.scratch import Scratch
     from graal_py_hotspot_hsail.options import Options
-    from graal_py_hsail.devices.grid import line
-from graal_py_hsail.devices.interface import Device
+    from graal_py_hsail.devices.interface import Device
 
 
 @dataclass
@@ -58,6 +57,7 @@ class Host:
         from graal_py_hotspot_hsail.jvm.scratch import Scratch
         from graal_py_hotspot_hsail.jvm.transfer import Transfer
         from graal_py_hotspot_hsail.launch.launch import Launch
+        from graal_py_hsail.devices.grid import line
 
         start = perf_counter()
         launch = Launch(self.open_device(), line(int(request.count)))
