@@ -14,7 +14,7 @@ from graal_py.errors import Error
 from graal_py.version import __version__
 
 # Each is the `command` of the module of that name, which is imported only when it is needed.
-COMMANDS = ("compile", "run", "test", "java", "explore", "devices")
+COMMANDS = ("compile", "run", "test", "java", "jar", "explore", "devices")
 
 _SHOW_TRACEBACK = "GRAAL_PY_TRACEBACK"
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
 
-from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.cli.options import (
     ClassOptions,
     check_races_option,
@@ -16,8 +14,8 @@ from graal_py_hotspot_hsail.cli.options import (
     compiler_options,
     heap_size_option,
 )
+from graal_py_hotspot_hsail.jvm.jar import agent_jar
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.testing.build import tester_classpath
 from graal_py_hsail.devices import DEVICE_NAMES
 
 if TYPE_CHECKING:
@@ -67,7 +65,7 @@ def command(
     Other options, such as -k, -x and --junitxml, go to pytest.
     """
     if print_classpath:
-        click.echo(os.pathsep.join(map(str, tester_classpath(find_jdk(classes.jdk)))))
+        click.echo(agent_jar(classes.jdk))
         return
     if check_races and devices and "sim" not in devices:
         raise click.UsageError("--check-races needs --device sim")

@@ -1,5 +1,1 @@
-"""The bridge to a live JVM. Its Java half is the package `graal_py.bridge`, under `src`."""
-
-from pathlib import Path
-
-LIBRARY = Path(__file__).parent
+"""The bridge to a live JVM, and the agent that offloads its streams. Their Java is under `src`."""

@@ -1,146 +1,100 @@
-"""A live JVM's classes, as the compiler's types."""
+"""Presents a live JVM's classes as the compiler's types, by asking a graal_py.bridge.Classes."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import cache
+
 from graal_py.classfile.classpath import ClassSource
-from graal_py.classfile.model import (
-    ClassRef,
-    Constant,
-    Dynamic,
-    MemberRef,
-    MethodHandle,
-    MethodType,
-    Number,
-)
+from graal_py.classfile.target import Target
 from graal_py.errors import CompileError
 from graal_py.java.linker import Linker
-from graal_py.java.synthetic import NUMBER
 from graal_py.meta.access import MetaAccess
-from graal_py.meta.kinds import BOXES, OBJECT, kind_of, split_signature
-from graal_py.meta.types import JavaMethod, JavaType
-from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
+from graal_py.meta.kinds import OBJECT, JavaKind
+from graal_py.meta.types import JavaField, JavaMethod, JavaType
+from graal_py_hotspot_hsail.jvm.channel import Ask, RefusedByJvm
+from graal_py_hotspot_hsail.jvm.lambdas import LambdaClass
+from graal_py_hotspot_hsail.jvm.wire import Plain
 
-_METAFACTORY = MemberRef("java/lang/invoke/LambdaMetafactory", "altMetafactory", "")
-_MARKERS_AND_BRIDGES = Number("I", 6)
-_NEW_OBJECT = MemberRef("java/lang/Object", "<init>", "()V")
-_SERIALIZATION = ("java/lang/invoke/SerializedLambda", "java/io/NotSerializableException")
+_LAMBDA = "$$Lambda:"  # It follows the caller's name in that of a lambda.
+_PRIMITIVES = {str(kind): kind for kind in JavaKind if kind is not OBJECT}
+
+
+def live_target(ask: Ask, home: str) -> Target:
+    """Return the JVM's classes, with the one that a kernel is named after as the target."""
+    ask_once = cache(ask)
+    sources: list[ClassSource] = [LoadedClasses(ask_once, False), LoadedClasses(ask_once, True)]
+    return Target(home.partition(_LAMBDA)[0].replace(".", "/"), sources)
 
 
 class LoadedClasses(ClassSource):
-    """`classes` is a graal_py.bridge.Classes."""
+    """Holds either those of a JVM's classes that come from libraries, or the others."""
 
     label = "the JVM"
 
-    def __init__(self, classes: Java) -> None:
-        self._classes = classes
+    def __init__(self, ask: Ask, is_archive: bool) -> None:
+        self._ask = ask
+        self.is_archive = is_archive
 
     def read(self, name: str) -> bytes | None:
         try:
-            data = self._classes.classFile(name.replace("/", "."))
-        except bridge_class("Refusal") as refusal:
-            raise CompileError(str(refusal.getMessage())) from None
-        return None if data is None else bytes(memoryview(data))
+            data, is_library = self._ask("classFile", name.replace("/", ".")) or (None, False)
+        except RefusedByJvm as refusal:
+            if refusal.scope != "KERNEL":
+                raise
+            raise CompileError(str(refusal)) from None
+        return data if is_library == self.is_archive else None
 
 
 class LiveTypes:
-    """Translates both ways between `java.lang.Class` objects and types."""
+    """Translates both ways between types and the names that the JVM gives its classes."""
 
-    def __init__(self, classes: Java, meta: MetaAccess, linker: Linker) -> None:
-        self._classes = classes
+    def __init__(self, ask: Ask, meta: MetaAccess, linker: Linker) -> None:
+        self._ask = ask
         self._meta = meta
         self._linker = linker
-        self._lambdas: dict[JavaType, Java] = {}
+        self._factories: dict[str, JavaMethod] = {}
+        self._names: dict[JavaType, str | None] = {}
 
-    def type_of(self, java_class: Java) -> JavaType:
-        name = str(self._classes.meet(java_class))
-        if java_class.isPrimitive():
-            return self._meta.type_of(str(java_class.descriptorString()))
-        if bridge_class("Classes").isLambda(java_class):
-            return self.lambda_factory(java_class).holder
-        if java_class.isHidden():
-            raise CompileError(f"the class {name} was made at run time, and has no class file")
+    def type_of(self, name: str) -> JavaType:
+        if name in _PRIMITIVES:
+            return self._meta.type_of(_PRIMITIVES[name].letter)
+        if _LAMBDA in name:
+            return self.lambda_factory(name).holder
         return self._meta.lookup(name.replace(".", "/"))
 
-    def find_class(self, type: JavaType) -> Java:
-        """None for the compiler's own classes."""
-        if type.kind is not OBJECT:
-            return self._classes.forDescriptor(type.descriptor, None)
-        return self._lambdas.get(type) if type.hidden else self._classes.find(type.binary_name)
+    def find_name(self, type: JavaType) -> str | None:
+        """Return the JVM's name for a type, or None for the compiler's own classes."""
+        if type not in self._names and not type.hidden:
+            name = type.binary_name
+            self._names[type] = name if self._ask("exists", name) else None
+        return self._names.get(type)
 
-    def class_of(self, type: JavaType) -> Java:
-        if (java_class := self.find_class(type)) is None:
+    def name_of(self, type: JavaType) -> str:
+        if (name := self.find_name(type)) is None:
             what = "a lambda that was made on the device" if "$$Lambda" in type.name else type
             raise CompileError(
                 f"the JVM has no class for {what}", hint="make it outside the kernel"
             )
-        return java_class
+        return name
 
-    def lambda_factory(self, java_class: Java) -> JavaMethod:
-        """From what the lambda's class shows, rebuild the call site that made it, and link that."""
-        reflection = bridge_class("Classes")
-        caller = str(self._classes.meet(java_class)).partition("$$Lambda")[0].replace(".", "/")
-        captured = [str(f.getType().descriptorString()) for f in reflection.captures(java_class)]
-        methods = list(reflection.implemented(java_class))
-        erased, *bridges = sorted(map(descriptor_of, methods))
-        interface, *markers = (self.type_of(i) for i in java_class.getInterfaces())
-        called = [MemberRef(*map(str, row)) for row in reflection.calledMethods(java_class)]
-        target = _target(called, caller)
-        method = self._meta.method(target)
-        is_constructor = method.name == "<init>"
-        bytecode = (
-            "new" if is_constructor else f"invoke{'static' if method.is_static else 'virtual'}"
-        )
-        wanted = method.parameters[is_constructor + len(captured) :]
-        arguments: list[Constant] = [
-            MethodType(erased),
-            MethodHandle(bytecode, target),
-            MethodType(_instantiated(erased, wanted, called)),
-            _MARKERS_AND_BRIDGES,
-            Number("I", len(markers)),
-            *(ClassRef(marker.name) for marker in markers),
-            Number("I", len(bridges)),
-            *map(MethodType, bridges),
-        ]
-        descriptor = f"({''.join(captured)}){interface.descriptor}"
-        site = Dynamic(_METAFACTORY, tuple(arguments), str(methods[0].getName()), descriptor)
-        factory = self._linker.call_site(self._meta.lookup(caller), site)
-        self._lambdas[factory.holder] = java_class
-        return factory
+    def is_initialized(self, type: JavaType) -> bool:
+        """Tell whether the JVM has finished a class's initialiser."""
+        return bool(self._ask("isInitialized", self.name_of(type)))
 
+    def static_bits(self, field: JavaField) -> int:
+        """Return the value of a primitive static field. The JVM initialises its class first."""
+        return int(self._ask("staticBits", self.name_of(field.holder), field.name))
 
-def descriptor_of(method: Java) -> str:
-    """Of a `java.lang.reflect.Method`."""
-    parameters = "".join(str(type.descriptorString()) for type in method.getParameterTypes())
-    return f"({parameters}){method.getReturnType().descriptorString()}"
-
-
-def _is_conversion(method: MemberRef) -> bool:
-    is_box = method.owner in (*BOXES.values(), NUMBER)
-    boxes = method.name == "valueOf" and method.descriptor[1] != "L"
-    return is_box and (boxes or method.name.endswith("Value"))
-
-
-def _target(called: list[MemberRef], caller: str) -> MemberRef:
-    """Besides its target, a lambda's class calls only what converts or serialises values."""
-    others = [m for m in called if m != _NEW_OBJECT and m.owner not in _SERIALIZATION]
-    candidates = [m for m in others if not _is_conversion(m)] or others or [_NEW_OBJECT]
-    if len(candidates) > 1 or candidates[0].owner.startswith("java/lang/invoke/"):
-        reason = f"cannot tell which method a method reference in {caller} stands for"
-        raise CompileError(reason.replace("/", "."), hint="write it as a lambda")
-    return candidates[0]
-
-
-def _instantiated(erased: str, wanted: tuple[str, ...], called: list[MemberRef]) -> str:
-    """The erased descriptor, with the box that each unboxed parameter arrives in."""
-    unboxed = [m.owner for m in called if m.owner in BOXES.values() and m.name.endswith("Value")]
-    parameters, result = split_signature(erased)
-
-    def actual(given: str, needed: str) -> str:
-        if kind_of(given) is not OBJECT or kind_of(needed) is OBJECT:
-            return given
-        own = BOXES[kind_of(needed)]
-        if MemberRef(NUMBER, f"{kind_of(needed)}Value", f"(){needed}") in called:
-            return f"L{NUMBER};"  # Newer JDKs widen any box in this way.
-        return f"L{own if own in unboxed or not unboxed else unboxed[0]};"
-
-    return f"({''.join(map(actual, parameters, wanted))}){result}"
+    def lambda_factory(self, name: str) -> JavaMethod:
+        """Link the call site that made a lambda, and return the method that stands for it."""
+        if name not in self._factories:
+            description: list[Plain] = self._ask("lambda", name)
+            lambda_class = LambdaClass(self._meta, *description)
+            site = lambda_class.find_site()
+            factory = self._linker.call_site(lambda_class.caller, site)
+            if factory.holder in self._names:  # Equal sites each have a class in the JVM.
+                twin = replace(site, bootstrap=replace(site.bootstrap, descriptor=name))
+                factory = self._linker.call_site(lambda_class.caller, twin)
+            self._factories[name], self._names[factory.holder] = factory, name
+        return self._factories[name]

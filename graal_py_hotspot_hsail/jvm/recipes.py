@@ -1,4 +1,4 @@
-"""From a graal_py.bridge.Recipe to the method that is compiled as the kernel."""
+"""Turns the plain form of a graal_py.bridge.Recipe into the method that is compiled as a kernel."""
 
 from __future__ import annotations
 
@@ -8,37 +8,27 @@ from graal_py.classfile.model import FINAL, ClassFile, Number
 from graal_py.java.synthetic import MethodWriter, prefix_of
 from graal_py.meta.kinds import LONG
 from graal_py.meta.types import JavaMethod, JavaType, Provenance
-from graal_py_hotspot_hsail.jvm.classes import descriptor_of
-from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class
-from graal_py_hotspot_hsail.jvm.vm import LiveVirtualMachine
+from graal_py_hotspot_hsail.jvm.classes import LiveTypes
+from graal_py_hotspot_hsail.jvm.wire import Plain
 
 _IDENTITIES = {"SUM": 0, "COUNT": 0, "MIN": LONG.max, "MAX": LONG.min}
 
 
-def home_class(recipe: Java) -> Java:
-    if isinstance(recipe, bridge_class("Recipe$OfMethod")):
-        return recipe.method().getDeclaringClass()
-    steps = list(recipe.steps())
-    return steps[-1].function() if steps else bridge_class("Recipe").class_
+def home_name(recipe: Plain) -> str:
+    """Return the JVM's name for the class that the kernel is named after, for `live_target`."""
+    return str(recipe[1])
 
 
-def kernel_method(vm: LiveVirtualMachine, recipe: Java) -> JavaMethod:
-    if isinstance(recipe, bridge_class("Recipe$OfMethod")):
-        method = recipe.method()
-        holder = vm.types.type_of(method.getDeclaringClass())
-        return holder.methods[str(method.getName()), descriptor_of(method)]
-    array = recipe.sinkArray()
-    writer = _StreamKernel(
-        str(recipe.source().descriptorString()),
-        [_step(vm, step) for step in recipe.steps()],
-        str(recipe.sink().name()),
-        "" if array is None else str(array.descriptorString()),
-    )
-    file = ClassFile(
-        vm.meta.unused_name(f"{vm.main_class.name}$$Stream"), FINAL, "java/lang/Object"
-    )
+def kernel_method(types: LiveTypes, main_class: JavaType, recipe: Plain) -> JavaMethod:
+    if recipe[0] == "method":
+        _, holder, name, descriptor = recipe
+        return types.type_of(holder).methods[name, descriptor]
+    _, _, source, steps, sink, array = recipe
+    writer = _StreamKernel(source, [_step(types, *step) for step in steps], sink, array)
+    meta = main_class.meta
+    file = ClassFile(meta.unused_name(f"{main_class.name}$$Stream"), FINAL, "java/lang/Object")
     file.methods.append(writer.w.finish())
-    (method,) = vm.meta.define_hidden(file, Provenance.USER).methods.values()
+    (method,) = meta.define_hidden(file, Provenance.USER).methods.values()
     return method
 
 
@@ -50,12 +40,14 @@ class _Step:
     is_filter: bool
 
 
-def _step(vm: LiveVirtualMachine, step: Java) -> _Step:
-    call = _abstract_method(vm.types.type_of(step.functionalInterface()))
-    if step.isUnpacked():
-        factory = vm.types.lambda_factory(step.function())
-        return _Step(factory.parameters, factory, call, bool(step.isFilter()))
-    return _Step((vm.types.type_of(step.function()).descriptor,), None, call, bool(step.isFilter()))
+def _step(
+    types: LiveTypes, function: str, interface: str, is_unpacked: bool, is_filter: bool
+) -> _Step:
+    call = _abstract_method(types.type_of(interface))
+    if is_unpacked:
+        factory = types.lambda_factory(function)
+        return _Step(factory.parameters, factory, call, is_filter)
+    return _Step((types.type_of(function).descriptor,), None, call, is_filter)
 
 
 def _abstract_method(interface: JavaType) -> JavaMethod:
@@ -63,7 +55,7 @@ def _abstract_method(interface: JavaType) -> JavaMethod:
 
 
 class _StreamKernel:
-    """Writes, for a reduction:
+    """Writes the bytecode of a stream's kernel, which for a reduction is:
 
         for (index = id; index < size; index += workItems) {
             value = source(index); value = map(value); if (!filter(value)) continue; ...
@@ -76,8 +68,10 @@ class _StreamKernel:
 
     def __init__(self, source: str, steps: list[_Step], sink: str, array: str) -> None:
         self._source, self._steps, self._sink = source, steps, sink
-        tail = ["I", "I", array] if sink in _IDENTITIES else [array]
-        parameters = [source, *(p for step in steps for p in step.parameters), *tail, "I"]
+        self._head = [source, "I"] if source[0] == "[" else [source]
+        self._marks_kept = sink == "BUFFER" and any(step.is_filter for step in steps)
+        tail = ["I", "I", array] if sink in _IDENTITIES else [array, *["[Z"] * self._marks_kept]
+        parameters = [*self._head, *(p for step in steps for p in step.parameters), *tail, "I"]
         self.w = w = MethodWriter(f"({''.join(parameters)})V", "run")
         self._id = len(w.parameters) - 1
         free = w.slot(len(w.parameters))
@@ -104,8 +98,8 @@ class _StreamKernel:
         w.emit("iload", self._seen).emit("i2l").emit("lastore")
 
     def _flow(self) -> None:
-        """Takes one value from the source to the sink, or jumps to `next` if a filter drops it."""
-        w, type, first = self.w, self._produce(), 1
+        """Take one value from the source to the sink, or jump to `next` if a filter drops it."""
+        w, type, first = self.w, self._produce(), len(self._head)
         for step in self._steps:
             w.emit(f"{prefix_of(type)}store", self._value)
             for index in range(first, first + len(step.parameters)):
@@ -125,7 +119,7 @@ class _StreamKernel:
         """Push the source's value, and return its descriptor."""
         w = self.w.load(0).emit("iload", self._index)
         if self._source[0] == "[":
-            w.emit(f"{prefix_of(self._source[1:])}aload")
+            w.load(1).emit("iadd").emit(f"{prefix_of(self._source[1:])}aload")
             return self._source[1:]
         w.adapt("I", self._source).emit(f"{prefix_of(self._source)}add")
         return self._source
@@ -137,6 +131,14 @@ class _StreamKernel:
                 w.emit(f"{prefix_of(type)}store", self._value).load(self._id - 1)
                 self._produce()
                 w.emit(f"{prefix_of(type)}load", self._value).emit(f"{prefix_of(type)}astore")
+            case "BUFFER":
+                values = self._id - 1 - self._marks_kept
+                prefix = prefix_of(element := w.parameters[values][1:])
+                w.adapt(type, element).emit(f"{prefix}store", self._value)
+                if self._marks_kept:  # In place, a reference is cheapest to store last.
+                    w.load(self._id - 1).load(self._id).integer(1).emit("bastore")
+                w.load(values).load(self._id).emit(f"{prefix}load", self._value)
+                w.emit(f"{prefix}astore")
             case "SUM":
                 w.adapt(type, "J").emit("lload", self._total).emit("ladd")
                 w.emit("lstore", self._total)

@@ -11,7 +11,7 @@ from graal_py.errors import CompileError
 from graal_py.java.synthetic import OBJECT_TYPE
 from graal_py.meta.kinds import BOXES, CHAR, OBJECT, UNBOXED, JavaKind, kind_of
 from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.jvm.machine import Java, bridge_class, java_chars
+from graal_py_hotspot_hsail.jvm.machine import Java, java_chars, java_class
 from graal_py_hotspot_hsail.python.conversions import (
     KINDS,
     array_identity,
@@ -32,23 +32,23 @@ from graal_py_hotspot_hsail.python.request import (
 
 
 def kernel_loader(method: JavaMethod, parent: Java) -> Java:
-    """Has the classes that a kernel was compiled from, where `parent` does not."""
+    """Return a loader of the classes that a kernel was compiled from, where `parent` has none."""
     source = jpype.JProxy(
-        bridge_class("HostLoader$Source"),
+        java_class("bridge.HostLoader$Source"),
         {"read": lambda name: method.holder.meta.user_class_file(str(name))},
     )
-    return bridge_class("HostLoader")(parent, source)
+    return java_class("bridge.HostLoader")(parent, source)
 
 
 class JavaValues:
-    """One Python object becomes one Java object. JPype's own objects stay as they are."""
+    """Makes one Java object of each Python object. JPype's own objects stay as they are."""
 
     def __init__(self, loader: Java) -> None:
         self._loader = loader
         self._known: dict[object, tuple[Java, Any]] = {}  # The copy, and the original.
 
     def arguments(self, method: JavaMethod, n: object, values: tuple[object, ...]) -> list[Java]:
-        """Those of the method, and last the work-items if they are objects."""
+        """Convert the method's arguments, and last the work-items if they are objects."""
         *declared, item = method.parameters
         names = method.parameter_names
         check_arity(method, values)
@@ -66,7 +66,7 @@ class JavaValues:
         return [*converted, self.convert(n, items, "n")]
 
     def call(self, method: JavaMethod, n: object, arguments: list[Java]) -> Java:
-        """A graal_py.bridge.MethodCall."""
+        """Return a graal_py.bridge.MethodCall."""
         holder = self._class(method.holder.descriptor)
         types = [self._class(d) for d in method.parameters[not method.is_static :]]
         receiver, *values = [None, *arguments] if method.is_static else arguments
@@ -75,7 +75,7 @@ class JavaValues:
         )
         try:
             reflected = holder.getDeclaredMethod(method.name, *types)
-            return bridge_class("MethodCall")(
+            return java_class("bridge.MethodCall")(
                 reflected, receiver, jpype.JObject[:](values), count, items
             )
         except jpype.JException as error:
@@ -94,11 +94,9 @@ class JavaValues:
             if identity not in self._known:
                 self._known[identity] = self._copy(value, descriptor, name, identity), value
             copy = self._known[identity][0]
-        if not (java_class := self._class(descriptor)).isInstance(copy):
+        if not (wanted := self._class(descriptor)).isInstance(copy):
             given = copy.getClass().getTypeName()
-            raise TypeError(
-                f"{name} is a Java {java_class.getTypeName()}, and cannot take a {given}"
-            )
+            raise TypeError(f"{name} is a Java {wanted.getTypeName()}, and cannot take a {given}")
         return copy
 
     def _copy(self, value: Any, descriptor: str, name: str, identity: object) -> Java:
@@ -130,8 +128,8 @@ class JavaValues:
         raise TypeError(f"{name} is a Java {java_name}, and cannot take {describe(value)}")
 
     def _copy_object(self, value: JavaObject, identity: object) -> Java:
-        """One from `kernel.new`, field by field."""
-        space, memory = value._space, bridge_class("Memory")
+        """Copy an object from `kernel.new`, field by field."""
+        space, memory = value._space, java_class("bridge.Memory")
         type, heap = space.class_of(value), space.vm.heap
         if type.hidden or any(
             t.name in ("java/lang/Throwable", "java/lang/Class") for t in type.supertypes
@@ -157,7 +155,7 @@ class JavaValues:
 
     def _class(self, descriptor: str) -> Java:
         try:
-            return bridge_class("Classes").forDescriptor(descriptor, self._loader)
+            return java_class("bridge.Classes").forDescriptor(descriptor, self._loader)
         except jpype.JClass("java.lang.LinkageError") as error:
             hint = "name the JDK that the class was compiled for (--jdk, or jdk=)"
             raise CompileError(f"the JVM cannot load a class: {error}", hint=hint) from None
@@ -175,12 +173,12 @@ class JavaValues:
                 before = self.convert(
                     original[index], str(copy.getClass().descriptorString())[1:], ""
                 )
-                if not bridge_class("Memory").isSame(now, before):
+                if not java_class("bridge.Memory").isSame(now, before):
                     original[index] = now
 
 
 def _identity(value: object, descriptor: str) -> object:
-    """Python shares small numbers and strings, of which each type needs its own copy."""
+    """Return a value's key. Python shares numbers and strings, which need a copy for each type."""
     if isinstance(value, np.ndarray):
         return array_identity(value)
     return (id(value), descriptor) if isinstance(value, int | float | str) else id(value)

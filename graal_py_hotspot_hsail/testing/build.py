@@ -10,26 +10,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graal_py.classfile.jdk import JDK
-from graal_py.classfile.library import library_classes
 from graal_py.classfile.sources import source_root
 from graal_py.errors import CompileError
-from graal_py_hotspot_hsail import jvm
+from graal_py_hotspot_hsail.jvm.libraries import tester_classes
 
 _QUICK_JAVAC = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC")
 
 
-def tester_classpath(jdk: JDK) -> list[Path]:
-    """Return the folders that hold KernelTester and the bridge that it uses, in that order."""
-    own = library_classes(Path(__file__).parent, jdk, [jvm.LIBRARY])
-    return [own, library_classes(jvm.LIBRARY, jdk)]
-
-
-class Builder:
+class SuiteBuilder:
     """Compiles the tests of one run of pytest with one JDK."""
 
     def __init__(self, jdk: JDK, classpath: Sequence[Path], cache: Path) -> None:
         self._jdk, self._cache = jdk, cache
-        self._classpath = [*tester_classpath(jdk), *classpath]
+        self._classpath = [*tester_classes(jdk)[:2], *classpath]
         self._built: dict[tuple[Path, ...], Path | CompileError] = {}
 
     def classes_of(self, test: Path) -> Path:

@@ -6,15 +6,15 @@ import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import jpype
 
 from graal_py.classfile.jdk import JDK
-from graal_py_hotspot_hsail.jvm.host import Host
-from graal_py_hotspot_hsail.jvm.machine import Java, admit_bridge, python_text, start_jvm
-from graal_py_hotspot_hsail.testing.build import tester_classpath
+from graal_py_hotspot_hsail.jvm.embedded import EmbeddedCompiler
+from graal_py_hotspot_hsail.jvm.libraries import tester_classes
+from graal_py_hotspot_hsail.jvm.machine import Java, java_class, python_text, start_jvm
+from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.testing.setting import Setting
 
 _OPTIONS = (
@@ -38,12 +38,11 @@ class Verdict:
 
 
 def start_reference_jvm(jdk: JDK) -> None:
-    start_jvm(jdk, _OPTIONS, [str(tester_classpath(jdk)[0])])
+    start_jvm(jdk, _OPTIONS, [str(tester_classes(jdk)[0])])
 
 
 def tester_class(name: str) -> Java:
-    admit_bridge()
-    return jpype.JClass(f"graal_py.testing.{name}")
+    return java_class(f"testing.{name}")
 
 
 def list_cases(classpath: Sequence[Path], classes: Sequence[str]) -> list[tuple[str, str, float]]:
@@ -58,17 +57,15 @@ def list_cases(classpath: Sequence[Path], classes: Sequence[str]) -> list[tuple[
 
 def run_case(classpath: Sequence[Path], class_name: str, case: str, setting: Setting) -> Verdict:
     """Run one case, in a class loader of its own so that its static fields are fresh."""
-    options, opener = setting.options, partial(setting.open_device, setting.device)
-    host = Host(opener, options, setting.heap_size, setting.check_races)
-    host.shares_statics = setting.shares_statics
+    options = setting.options
+    service = CompilerService(setting.jdk, options, setting.heap_size, setting.check_races)
+    service.shares_statics, service.open_device = setting.shares_statics, setting.open_device
     facts = setting.device, options.inline_everything, options.math == "strict"
-    tester_class("Session")(host.engine(), *facts).begin()
-    with _loader(classpath) as loader:
+    with EmbeddedCompiler(service).engine as engine, _loader(classpath) as loader:
+        tester_class("Session")(engine, *facts).begin()
         verdict = tester_class("Runner").run(loader.loadClass(class_name), case)
-    status = str(verdict.status())
-    versions = [kernel.dispatcher.latest for kernel in host.kernels.values()]
-    host.kernels.clear()  # The JVM lets go of the host only when it next collects garbage.
-    hsail = [version.code.hsail for version in versions if version and status == "failed"]
+        status = str(verdict.status())
+        hsail = list(map(python_text, engine.modules())) if status == "failed" else []
     return Verdict(status, python_text(verdict.text()), hsail)
 
 

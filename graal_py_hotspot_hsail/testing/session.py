@@ -10,7 +10,7 @@ import pytest
 from graal_py.classfile.classpath import expand_wildcards
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hotspot_hsail.testing.build import Builder
+from graal_py_hotspot_hsail.testing.build import SuiteBuilder
 from graal_py_hotspot_hsail.testing.discovery import given_classpath
 from graal_py_hotspot_hsail.testing.setting import Setting
 from graal_py_hotspot_hsail.testing.worker import Worker
@@ -21,7 +21,7 @@ class Session:
         self._config = config
         self.timeout = float(config.getoption("graal_timeout") or config.getini("graal_timeout"))
         self.classpath = expand_wildcards(given_classpath(config))
-        self._builders: dict[JDK, Builder] = {}
+        self._builders: dict[JDK, SuiteBuilder] = {}
         self._workers: dict[JDK, Worker] = {}
 
     @staticmethod
@@ -54,7 +54,7 @@ class Session:
     def class_path(self, test: Path, jdk: JDK) -> list[Path]:
         """Return the class path of a test, its own classes first, and compile it if need be."""
         if jdk not in self._builders:
-            self._builders[jdk] = Builder(jdk, self.classpath, self._cache_folder())
+            self._builders[jdk] = SuiteBuilder(jdk, self.classpath, self._cache_folder())
         return [self._builders[jdk].classes_of(test), *self.classpath]
 
     def worker(self, jdk: JDK) -> Worker:

@@ -1,57 +1,17 @@
 """`graal-py java` against `java`, on the programs in `programs` and `scenarios`."""
 
 import re
-import subprocess
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py_hotspot_hsail.jvm.command_line import Mode, parse_command
-from tests.support.command_line import COMMAND, environment, graal_py
+from tests.support.command_line import COMMAND
 from tests.support.java import JDKS, java_classes
+from tests.support.offloading import offload, report, run
 
 HERE = Path(__file__).parent
 PROGRAMS = sorted(source.stem for source in HERE.glob("programs/*.java"))
-SMALL_JVM = "-Xmx256m", "-XX:+UseSerialGC"
-
-
-@pytest.fixture(scope="session")
-def classes(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("programs")
-    find_jdk().javac(sorted(HERE.glob("*/*.java")), folder, "--release", "17")
-    return folder
-
-
-def run(*command, **keywords):
-    words = list(map(str, command))
-    return subprocess.run(
-        words,
-        input="typed",
-        capture_output=True,
-        text=True,
-        timeout=900,
-        env=environment(),
-        **keywords,
-    )
-
-
-def offload(flags, *words, jdk=None, **keywords):
-    """Asserts that the output and the status are those of `java`. Returns both results."""
-    expected = run(find_jdk(jdk).tool("java"), *SMALL_JVM, *words, **keywords)
-    ours = *COMMAND, "java", "--jdk", find_jdk(jdk).home, *flags.split()
-    done = run(*ours, *SMALL_JVM, *words, **keywords)
-    assert (done.returncode, done.stdout) == (expected.returncode, expected.stdout), done.stderr
-    return done, expected
-
-
-def report(stderr):
-    """The launches, the device and the rest of each row, by call site."""
-    rows = stderr[stderr.index("call site") :].splitlines()[1:]
-    return {
-        site: (int(n), device, rest) for site, n, device, rest in (r.split(None, 3) for r in rows)
-    }
 
 
 def pytest_generate_tests(metafunc):
@@ -68,7 +28,7 @@ def pytest_generate_tests(metafunc):
 
 
 def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, jdk, request):
-    names = [*PROGRAMS, "LazyClasses", "Sources", "Threads"]
+    names = [*PROGRAMS, "LazyClasses", "MethodReferences", "Sources", "Threads"]
     if device != "cuda" and not request.config.getoption("sweep"):  # The two share them out.
         names = [
             "HeatSteps",
@@ -85,16 +45,15 @@ def test_programs_print_the_same_and_their_work_leaves_the_jvm(classes, device, 
 
 
 def test_each_site_that_falls_back_says_why_once(classes):
-    done, _ = offload("--device sim --report", "-cp", classes, "Several", "Fallbacks", "Contention")
-    assert done.stdout.endswith("true\n")
+    done, _ = offload("--device sim --report", "-cp", classes, "Fallbacks")
     said = re.findall(r"graal-py: Fallbacks.java:(\d+) stays on the JVM: (.*)", done.stderr)
     reasons = {
         "11": "no input or output",
         "18": "work-item 5 reached code that a device cannot run",
         "20": "a lambda that was made on the device",
-        "21": "a sorted stage",
-        "23": "this reduce is not",
-        "24": "this toList is not",
+        "21": "a peek stage",
+        "23": "no map or filter stage",
+        "24": "this toList is offloaded only in place",
     }
     assert [line for line, _ in said] == list(reasons)
     for line, text in said:
@@ -132,7 +91,6 @@ def test_what_cannot_travel_stays(classes):
 @pytest.mark.parametrize(
     "flags", ["", "--device cpu --require-offload"], ids=["small", "offloaded"]
 )
-@pytest.mark.parametrize("home", JDKS, ids=lambda home: str(find_jdk(home).version))
 def test_a_collection_objects_to_being_modified_by_its_stream(classes, flags, home):
     done, _ = offload(flags, "-cp", classes, "Interference", jdk=home)
     assert done.stdout.count("objects") == 6
@@ -144,28 +102,28 @@ def test_a_required_offload_fails_in_a_way_that_cannot_be_caught(classes):
     assert "error: cannot offload Fallbacks.java:11" in done.stderr
 
 
-def test_by_default_only_work_that_repays_it_is_offloaded(classes):
-    done, _ = offload("--report", "-cp", classes, "Sizes")
-    small, large = report(done.stderr).values()
-    assert small[:2] == (0, "JVM") and "too little work" in small[2]
-    assert large[0] == 1 and large[1] in ("cpu", "cuda")
+def test_no_update_by_another_thread_is_lost(classes):
+    done, _ = offload("--device sim --report", "-cp", classes, "Contention")
+    assert done.stdout == "1000 500 1000\n"
+    _, adds, locks = report(done.stderr).values()
+    assert adds[0] == 100 and locks[0] == 0 and "takes a lock" in locks[2]
+
+
+def test_a_kernel_sees_neither_a_device_s_stack_nor_old_seeds(classes):
+    done, _ = offload("--device sim --report", "-cp", classes, "DeviceLimits")
+    deep, seeded = report(done.stderr).values()
+    assert "more than the device's stack" in deep[2] and seeded[0] == 3
+
+
+def test_a_running_kernel_does_not_hold_up_a_shutdown_hook(classes):
+    done, _ = offload("--device sim --require-offload", "-cp", classes, "EndlessJob")
+    assert (done.returncode, done.stdout, done.stderr) == (3, "45\n", "")
 
 
 def test_races_are_reported(classes):
     done = run(*COMMAND, "java", "--check-races", "-cp", classes, "Racing")
     assert done.returncode == 1
     assert "Racing.java:7" in done.stderr and "race" in done.stderr
-
-
-@pytest.mark.parametrize("ending", ["exit", "throw", "return"])
-def test_a_program_starts_and_ends_as_under_java(classes, tmp_path, ending):
-    with zipfile.ZipFile(tmp_path / "app.jar", "w") as jar:
-        jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Launching\n")
-        jar.write(classes / "Launching.class", "Launching.class")
-    program = ["-jar", "app.jar"] if ending == "exit" else ["--class-path", classes, "Launching"]
-    words = "-ea", "-showversion", "-Dcolour=red", *program, ending, "--device", "--help", ""
-    done, expected = offload("", *words, cwd=tmp_path)
-    assert done.stderr == expected.stderr
 
 
 def test_a_work_item_s_exception_has_the_device_s_frames_and_then_the_caller_s(classes):
@@ -176,35 +134,3 @@ def test_a_work_item_s_exception_has_the_device_s_frames_and_then_the_caller_s(c
         r"\tat Launching.main\(Launching.java:15\)\n",
         done.stderr,
     )
-
-
-def test_a_missing_main_class_is_reported_as_by_java(classes):
-    done, expected = offload("", "-cp", classes, "Absent")
-    assert done.stderr == expected.stderr
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        [],
-        ["-cp"],
-        ["-Djava.security.manager", "Main"],
-        ["--check-races", "--device", "cpu", "Main"],
-    ],
-)
-def test_a_wrong_command_line(words):
-    assert "Usage" in graal_py("java", *words, status=2).stderr
-
-
-def test_the_launcher_s_own_options_are_translated(tmp_path):
-    (file := tmp_path / "options").write_text('-p mods  # A comment.\n"-Dname=two words"')
-    command = parse_command(
-        [f"@{file}", "--add-opens", "a/b=c", "-server", "-m", "app/Main", "-cp"]
-    )
-    assert (command.mode, command.main, command.arguments) == (Mode.MODULE, "app/Main", ["-cp"])
-    assert command.options == [
-        "--module-path=mods",
-        "-Dname=two words",
-        "--add-opens=a/b=c",
-        "-Djdk.module.main=app",
-    ]

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -146,8 +147,8 @@ def test_the_plugin_is_inert_without_kernel_tests(tmp_path):
 
 
 def test_the_printed_class_path_has_the_tester():
-    entries = graal_py("test", "--print-classpath").stdout.strip().split(os.pathsep)
-    assert any(Path(entry, "graal_py/testing/KernelTester.class").is_file() for entry in entries)
+    with zipfile.ZipFile(graal_py("test", "--print-classpath").stdout.strip()) as jar:
+        assert "graal_py/testing/KernelTester.class" in jar.namelist()
 
 
 @pytest.mark.parametrize(("ending", "status"), [("KeyboardInterrupt", 130), ("ImportError", 1)])

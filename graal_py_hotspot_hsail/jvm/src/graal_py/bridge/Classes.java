@@ -1,42 +1,86 @@
 package graal_py.bridge;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.net.URL;
+import java.security.CodeSource;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jdk.internal.access.SharedSecrets;
-import jdk.internal.reflect.ConstantPool;
 
-/** The JVM's classes as one kernel sees them: by name, through the loaders that it has met. */
-public final class Classes {
+/**
+ * Names the JVM's classes for one kernel, and answers the compiler's questions about them.
+ *
+ * <p>A name is the same on every run: it is {@code Class.getName()}, or for a lambda is made from
+ * its caller and its call site. {@code jvm/classes.py} asks the questions.
+ */
+public final class Classes implements Questions {
+    private static final List<Class<?>> PRIMITIVES = List.of(
+            boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class,
+            void.class);
+
     private final Map<String, Class<?>> byName = new HashMap<>();
+    private final Map<Class<?>, String> names = new HashMap<>();
     private final Set<ClassLoader> loaders = new LinkedHashSet<>();
-    private final Set<Class<?>> uninitialized = new LinkedHashSet<>();
-    /** Those whose initialisers have started a launch. Other threads must wait for their end. */
-    private final Set<Class<?>> unfinished = new LinkedHashSet<>();
+    private final String homeLocation;
 
-    /** Makes a class known, and returns the name by which the compiler is to ask for it. */
-    public String meet(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        if (loader != null && !loaders.contains(loader)) {
-            byName.values().forEach(known -> requireSame(known, load(known.getName(), loader)));
-            loaders.add(loader);
+    /** The classes in the jar that {@code home} came from count as the user's, and not as a library. */
+    public Classes(Class<?> home) {
+        homeLocation = locationOf(home);
+        for (Class<?> primitive : PRIMITIVES) {
+            nameOf(primitive);
         }
-        requireSame(type, byName.putIfAbsent(type.getName(), type));
-        return type.getName();
+        nameOf(home);
     }
 
-    /** The compiler knows classes by name alone, so all the loaders must agree. */
+    @Override
+    public Object answer(String question, List<Object> arguments) {
+        String name = (String) arguments.get(0);
+        return switch (question) {
+            case "exists" -> find(name) != null;
+            case "classFile" -> classFile(find(name));
+            case "lambda" -> Lambdas.describe(get(name));
+            case "isInitialized" -> isInitialized(get(name));
+            case "staticBits" -> staticBits(get(name), (String) arguments.get(1));
+            default -> throw new IllegalArgumentException("there is no such question");
+        };
+    }
+
+    /** Makes a class known, and returns the name by which the compiler is to ask for it. */
+    public String nameOf(Class<?> type) {
+        String name = names.get(type);
+        if (name != null) {
+            return name;
+        }
+        meet(type.getClassLoader());
+        if (Lambdas.isLambda(type)) {
+            String stem = name = Lambdas.stableName(type);
+            for (int twin = 2; byName.containsKey(name); twin++) {
+                name = stem + "#" + twin;
+            }
+        } else if (type.isHidden()) {
+            throw new Refusal("the class " + type.getName() + " was made at run time, and has no class file");
+        } else {
+            name = type.getName();
+        }
+        requireSame(type, byName.putIfAbsent(name, type));
+        names.put(type, name);
+        return name;
+    }
+
+    private void meet(ClassLoader loader) {
+        if (loader != null && !loaders.contains(loader)) {
+            for (Class<?> known : byName.values()) {
+                if (!known.isPrimitive() && !known.isHidden()) {
+                    requireSame(known, load(known.getName(), loader));
+                }
+            }
+            loaders.add(loader);
+        }
+    }
+
+    /** Refuses two classes of one name, since the compiler knows classes by name alone. */
     private static void requireSame(Class<?> type, Class<?> other) {
         if (other != null && other != type) {
             throw new Refusal("two class loaders each have a class " + type.getName());
@@ -51,126 +95,85 @@ public final class Classes {
         }
     }
 
-    /** By binary name; null if there is none. The class is not initialised. */
+    /** Returns the class of a name, or null. It is loaded through the loaders met so far, but not initialised. */
     public Class<?> find(String name) {
-        if (!byName.containsKey(name)) {
-            Class<?> found = null;
-            for (ClassLoader loader : loaders) {
-                Class<?> type = load(name, loader);
-                if (type != null) {
-                    requireSame(type, found);
-                    found = type;
-                }
-            }
-            found = found == null ? load(name, ClassLoader.getSystemClassLoader()) : found;
-            if (found != null) {
-                meet(found);
+        if (byName.containsKey(name)) {
+            return byName.get(name);
+        }
+        if (name.indexOf(':') >= 0) {
+            return findLambda(name);
+        }
+        Class<?> found = null;
+        for (ClassLoader loader : loaders) {
+            Class<?> type = load(name, loader);
+            if (type != null) {
+                requireSame(type, found);
+                found = type;
             }
         }
-        return byName.get(name);
+        found = found == null ? load(name, ClassLoader.getSystemClassLoader()) : found;
+        if (found != null) {
+            nameOf(found);
+        }
+        return found;
+    }
+
+    /** Looks among all the loaded classes for a lambda that an earlier run has named. */
+    private Class<?> findLambda(String name) {
+        Class<?> caller = find(Lambdas.callerOf(name));
+        for (Class<?> type : ClassFiles.instrumentation().getAllLoadedClasses()) {
+            boolean isCandidate = caller != null && type.getClassLoader() == caller.getClassLoader()
+                    && Lambdas.isLambda(type) && Lambdas.callerOf(type.getName()).equals(caller.getName());
+            if (isCandidate && name.startsWith(Lambdas.stableName(type)) && nameOf(type).equals(name)) {
+                return type;
+            }
+        }
+        return null;
+    }
+
+    /** Returns the class of a name, or throws a {@link Refusal}. */
+    public Class<?> get(String name) {
+        Class<?> type = find(name);
+        if (type == null) {
+            throw new Refusal("the JVM has no class " + name);
+        }
+        return type;
     }
 
     public static Class<?> forDescriptor(String descriptor, ClassLoader loader) {
         return MethodType.fromMethodDescriptorString("()" + descriptor, loader).returnType();
     }
 
-    /** Null if there is no such class. */
-    public byte[] classFile(String name) throws IOException {
-        Class<?> type = find(name);
-        if (type == null) {
-            return null;
-        }
-        try (InputStream file = type.getResourceAsStream("/" + name.replace('.', '/') + ".class")) {
-            if (file == null) {
-                throw new Refusal("the class " + name + " was made at run time, and has no class file");
-            }
-            return file.readAllBytes();
-        }
+    /** Tells whether a class is part of the JDK, whose image the compiler reads for itself. */
+    public static boolean isOfJdk(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return type.getModule().isNamed() && (loader == null || loader == ClassLoader.getPlatformClassLoader());
     }
 
-    /** Whether the class's initialiser has finished. */
-    public boolean isReady(Class<?> type) {
+    /** Returns the class file and whether it is a library's, or null if the program has no such class. */
+    private List<Object> classFile(Class<?> type) {
+        if (type == null || isOfJdk(type)) {
+            return null;
+        }
+        String location = locationOf(type);
+        return List.of(ClassFiles.of(type), !location.endsWith("/") && !location.equals(homeLocation));
+    }
+
+    /** Returns where a class came from. It ends with a slash unless that is a jar. */
+    private static String locationOf(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        URL location = source == null ? null : source.getLocation();
+        return location == null ? "/" : location.toString().replace(".jar!/", ".jar");
+    }
+
+    /** Tells whether a class's initialiser has finished. */
+    public static boolean isInitialized(Class<?> type) {
         return !Memory.UNSAFE.shouldBeInitialized(type);
     }
 
-    /**
-     * Whether the class is ready. If not, its initialiser runs before the launch, on the launching
-     * thread: on the engine's, it could wait for a thread that waits for the engine.
-     */
-    public boolean require(Class<?> type) {
-        boolean isReady = isReady(type);
-        if (!isReady) {
-            synchronized (uninitialized) {
-                uninitialized.add(type);
-            }
-        }
-        return isReady;
-    }
-
-    public boolean awaitInitializers() {
-        synchronized (uninitialized) {
-            return !uninitialized.isEmpty();
-        }
-    }
-
-    void initializeRequired() {
-        List<Class<?>> pending;
-        synchronized (uninitialized) {
-            unfinished.addAll(uninitialized);
-            pending = List.copyOf(unfinished);
-        }
-        for (Class<?> type : pending) {
-            try {
-                Memory.UNSAFE.ensureClassInitialized(type);
-            } catch (LinkageError e) {
-                Object cause = e.getCause() == null ? e : e.getCause();
-                throw new Refusal("the initialiser of " + type.getName() + " throws " + cause);
-            }
-        }
-        synchronized (uninitialized) {
-            pending.forEach(uninitialized::remove);
-            unfinished.removeIf(this::isReady);
-        }
-    }
-
-    /** The value of a primitive static field. */
+    /** Returns the value of a primitive static field, once it has initialised the class. */
     public static long staticBits(Class<?> holder, String name) {
         Memory.UNSAFE.ensureClassInitialized(holder);
         return Memory.bitsOf(Memory.read(null, Memory.findField(holder, name)));
-    }
-
-    public static boolean isLambda(Class<?> type) {
-        return type.isHidden() && type.isSynthetic() && type.getName().contains("$$Lambda");
-    }
-
-    /** The fields in which a lambda keeps what it has captured: arg$1, arg$2 and so on. */
-    public static Field[] captures(Class<?> lambda) {
-        return Arrays.stream(lambda.getDeclaredFields())
-                .filter(field -> field.getName().startsWith("arg$"))
-                .sorted(Comparator.comparingInt(field -> Integer.parseInt(field.getName().substring(4))))
-                .toArray(Field[]::new);
-    }
-
-    /** The methods of its interfaces that a lambda implements: one, and any bridges to it. */
-    public static Method[] implemented(Class<?> lambda) {
-        return Arrays.stream(lambda.getDeclaredMethods())
-                .filter(method -> Modifier.isPublic(method.getModifiers()))
-                .toArray(Method[]::new);
-    }
-
-    /**
-     * The owner, name and descriptor of each method that a class calls. A lambda's class has no
-     * class file, so only its constant pool tells what it stands for.
-     */
-    public static String[][] calledMethods(Class<?> type) {
-        ConstantPool pool = SharedSecrets.getJavaLangAccess().getConstantPool(type);
-        List<String[]> methods = new ArrayList<>();
-        for (int index = 1; index < pool.getSize(); index++) {
-            ConstantPool.Tag tag = pool.getTagAt(index);
-            if (tag == ConstantPool.Tag.METHODREF || tag == ConstantPool.Tag.INTERFACEMETHODREF) {
-                methods.add(pool.getMemberRefInfoAt(index));
-            }
-        }
-        return methods.toArray(String[][]::new);
     }
 }

@@ -2,21 +2,38 @@ package graal_py.bridge;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.Map;
 import jdk.internal.misc.Unsafe;
 
 /**
- * The JVM's objects as raw memory. Reflection would not do: it cannot fill in a record, nor make an
- * object without running a constructor. A null base stands for native memory.
+ * Reads and writes the JVM's objects as raw memory. Reflection would not do: it cannot fill in a
+ * record, nor make an object without running a constructor. A null base stands for native memory.
  */
 public final class Memory {
-    static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    static {
+        Internals.open();
+    }
+
+    public static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     private static final long MARK_OFFSET = 0;
     private static final int HASH_MASK = Integer.MAX_VALUE;
 
+    private static final ClassValue<Map<String, Field>> FIELDS = new ClassValue<>() {
+        @Override
+        protected Map<String, Field> computeValue(Class<?> type) {
+            Map<String, Field> fields = new HashMap<>(type.getSuperclass() == null ? Map.of() : get(type.getSuperclass()));
+            for (Field field : type.getDeclaredFields()) {
+                fields.put(field.getName(), field);
+            }
+            return fields;
+        }
+    };
+
     private Memory() {}
 
-    static long get(Object base, long offset, int size) {
+    public static long get(Object base, long offset, int size) {
         return switch (size) {
             case 1 -> UNSAFE.getByte(base, offset);
             case 2 -> UNSAFE.getShort(base, offset);
@@ -25,7 +42,7 @@ public final class Memory {
         };
     }
 
-    static void put(Object base, long offset, int size, long bits) {
+    public static void put(Object base, long offset, int size, long bits) {
         switch (size) {
             case 1 -> UNSAFE.putByte(base, offset, (byte) bits);
             case 2 -> UNSAFE.putShort(base, offset, (short) bits);
@@ -34,8 +51,8 @@ public final class Memory {
         }
     }
 
-    /** Of a primitive type, in bytes. */
-    static int sizeOf(Class<?> type) {
+    /** Returns the size of a primitive type, in bytes. */
+    public static int sizeOf(Class<?> type) {
         return switch (type.descriptorString()) {
             case "Z", "B" -> 1;
             case "C", "S" -> 2;
@@ -44,12 +61,12 @@ public final class Memory {
         };
     }
 
-    static long offsetOf(Field field) {
+    public static long offsetOf(Field field) {
         boolean isStatic = Modifier.isStatic(field.getModifiers());
         return isStatic ? UNSAFE.staticFieldOffset(field) : UNSAFE.objectFieldOffset(field);
     }
 
-    /** By reflection, since the method returns an int in some JDKs and a long in others. */
+    /** Returns where an array's elements start. The JDK's method returns an int in some JDKs and a long in others. */
     public static long elementsOffset(Class<?> array) {
         try {
             Object offset = Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, array);
@@ -59,36 +76,33 @@ public final class Memory {
         }
     }
 
-    /** The field of that name in a class or its nearest superclass, or null. */
-    static Field findField(Class<?> type, String name) {
-        for (Class<?> holder = type; holder != null; holder = holder.getSuperclass()) {
-            for (Field field : holder.getDeclaredFields()) {
-                if (field.getName().equals(name)) {
-                    return field;
-                }
-            }
-        }
-        return null;
+    /** Returns the field of that name in a class or its nearest superclass, or null. */
+    public static Field findField(Class<?> type, String name) {
+        return FIELDS.get(type).get(name);
     }
 
-    /** A field's value, boxed if it is primitive. The class of a static one must be initialised. */
+    /** Returns a field's value, boxed if it is primitive. The class of a static one must be initialised. */
     public static Object read(Object object, Field field) {
         Object base = baseOf(object, field);
         long offset = offsetOf(field);
-        return switch (field.getType().descriptorString()) {
-            case "Z" -> UNSAFE.getBoolean(base, offset);
-            case "B" -> UNSAFE.getByte(base, offset);
-            case "C" -> UNSAFE.getChar(base, offset);
-            case "S" -> UNSAFE.getShort(base, offset);
-            case "I" -> UNSAFE.getInt(base, offset);
-            case "J" -> UNSAFE.getLong(base, offset);
-            case "F" -> UNSAFE.getFloat(base, offset);
-            case "D" -> UNSAFE.getDouble(base, offset);
-            default -> UNSAFE.getReference(base, offset);
+        Class<?> type = field.getType();
+        return type.isPrimitive() ? readPrimitive(base, offset, type) : UNSAFE.getReference(base, offset);
+    }
+
+    static Object readPrimitive(Object base, long offset, Class<?> type) {
+        return switch (type.getName()) {
+            case "boolean" -> UNSAFE.getBoolean(base, offset);
+            case "byte" -> UNSAFE.getByte(base, offset);
+            case "char" -> UNSAFE.getChar(base, offset);
+            case "short" -> UNSAFE.getShort(base, offset);
+            case "int" -> UNSAFE.getInt(base, offset);
+            case "long" -> UNSAFE.getLong(base, offset);
+            case "float" -> UNSAFE.getFloat(base, offset);
+            default -> UNSAFE.getDouble(base, offset);
         };
     }
 
-    /** The counterpart of {@link #read}; a box must be exactly that of the field's type. */
+    /** Sets a field. A box must be exactly that of the field's type. */
     public static void write(Object object, Field field, Object value) {
         Class<?> type = field.getType();
         if (type.isPrimitive()) {
@@ -103,8 +117,8 @@ public final class Memory {
         return isStatic ? UNSAFE.staticFieldBase(field) : field.getDeclaringClass().cast(object);
     }
 
-    /** The value in a box, as the compiler holds it. */
-    static long bitsOf(Object box) {
+    /** Returns the value in a box, as the compiler holds it. */
+    public static long bitsOf(Object box) {
         if (box instanceof Float value) {
             return Integer.toUnsignedLong(Float.floatToRawIntBits(value));
         }
@@ -117,7 +131,7 @@ public final class Memory {
         return box instanceof Character value ? value : ((Number) box).longValue();
     }
 
-    /** Python has no other way to ask. */
+    /** Tells whether two references are the same, which Python has no other way to ask. */
     public static boolean isSame(Object a, Object b) {
         return a == b;
     }
@@ -127,7 +141,7 @@ public final class Memory {
         UNSAFE.throwException(exception);
     }
 
-    /** An instance whose fields are all zero. */
+    /** Makes an instance whose fields are all zero. */
     public static Object allocate(Class<?> type) {
         try {
             return UNSAFE.allocateInstance(type);
@@ -140,7 +154,7 @@ public final class Memory {
      * Gives a new object, which no other thread has seen, the identity hash that it had on the
      * device. A hash table that holds it would otherwise lose it.
      */
-    static void setIdentityHash(Object object, int hash) {
+    public static void setIdentityHash(Object object, int hash) {
         // Where HotSpot keeps the hash depends on its version, and shows once there is one.
         int assigned = System.identityHashCode(object);
         long mark = UNSAFE.getLong(object, MARK_OFFSET);

@@ -3,6 +3,7 @@ package graal_py.testing;
 import graal_py.bridge.Launch;
 import graal_py.bridge.MethodCall;
 import graal_py.bridge.Refusal;
+import graal_py.copying.Trip;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -18,7 +19,7 @@ import java.util.function.IntConsumer;
  *
  * <p>A subclass marks fields with {@link Result} and implements {@link #runTest}, which fills its
  * inputs and dispatches a kernel. {@link #testGeneratedHsail} runs that on the JVM and on a device,
- * and compares the results. Run the tests with {@code pytest} or {@code graal-py test}.
+ * and compares the results. Run the tests with {@code pytest}, {@code graal-py test} or JUnit.
  */
 public abstract class KernelTester {
     /** Marks a field that the two runs must agree on. */
@@ -143,8 +144,8 @@ public abstract class KernelTester {
 
     /** Runs a lambda, a method reference or an object for each of the items. */
     public <T> void dispatchLambdaKernel(T[] items, Consumer<? super T> kernel) {
-        Launch launch = Launch.Builder.ofArray(items).call(kernel, Consumer.class, unpacksLambdas, false).build();
-        dispatch(index -> kernel.accept(items[index]), launch);
+        Launch.Builder launch = Launch.Builder.ofArray(items, 0, items.length);
+        dispatch(index -> kernel.accept(items[index]), launch.call(kernel, Consumer.class, unpacksLambdas, false).build());
     }
 
     /**
@@ -274,12 +275,13 @@ public abstract class KernelTester {
         if (isReference) {
             lastDispatch = Outcome.ofSequence(launch.count, workItem);
         } else {
+            Trip trip;
             try {
-                Session.current().engine().run(launch);
+                trip = Session.current().run(launch);
             } catch (Refusal e) {
                 throw refusal = new Comparison.Failure(e.getMessage(), null);
             }
-            lastDispatch = Outcome.of(launch.thrown, launch.thrown == null ? -1 : launch.workItem);
+            lastDispatch = Outcome.of(trip.thrown, trip.workItem);
         }
         Outcome.rethrow(lastDispatch.thrown());
     }

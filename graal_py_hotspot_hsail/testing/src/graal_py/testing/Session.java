@@ -1,19 +1,41 @@
 package graal_py.testing;
 
-import graal_py.bridge.Engine;
+import graal_py.bridge.CompilerProcess;
+import graal_py.bridge.Launch;
+import graal_py.bridge.Settings;
+import graal_py.copying.Engine;
+import graal_py.copying.Trip;
+import java.util.List;
 
-/** Internal: the device and the options of the case that is running. */
+/** Internal: a session holds the device and the options of the case that is running. */
 public record Session(Engine engine, String device, boolean inlinesEverything, boolean hasStrictMath) {
+    /** Under plain JUnit this system property may hold options, written as the agent's are. */
+    private static final String OPTIONS = "graal_py.options";
+
     private static volatile Session current;
 
     public void begin() {
         current = this;
     }
 
-    static Session current() {
+    /** Returns the session that pytest has begun, or else one with a compiler in a child process. */
+    static synchronized Session current() {
         if (current == null) {
-            throw new IllegalStateException("a KernelTester needs a device: run it with pytest or graal-py test");
+            if (System.getProperty(OPTIONS) != null) {
+                new Settings(System.getProperty(OPTIONS)).apply();
+            }
+            String device = Settings.current().device;
+            List<String> flags = Settings.current().compilerFlags;
+            Engine engine = new Engine(CompilerProcess.channel(), Engine.Purpose.SOLE);
+            current = new Session(engine, device == null ? "sim" : device,
+                    !flags.contains("--no-inline-everything"), flags.contains("--math=strict"));
         }
         return current;
+    }
+
+    Trip run(Launch launch) {
+        Trip trip = new Trip(device);
+        engine.run(launch, trip);
+        return trip;
     }
 }

@@ -1,0 +1,39 @@
+package graal_py.rewriting;
+
+import jdk.internal.org.objectweb.asm.ClassReader;
+import jdk.internal.org.objectweb.asm.ClassVisitor;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.MethodVisitor;
+import jdk.internal.org.objectweb.asm.Opcodes;
+
+/** Rewrites with the copy of ASM that JDKs have up to 23. */
+final class AsmRewriter extends Rewriter {
+    @Override
+    byte[] rewrite(Prologue prologue, byte[] file) {
+        ClassReader reader = new ClassReader(file);
+        ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        reader.accept(new ClassVisitor(Opcodes.ASM8, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
+                MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
+                return prologue.belongsIn(name, type) ? inserter(prologue, method) : method;
+            }
+        }, 0);
+        return writer.toByteArray();
+    }
+
+    private MethodVisitor inserter(Prologue prologue, MethodVisitor method) {
+        return new MethodVisitor(Opcodes.ASM8, method) {
+            @Override
+            public void visitCode() {
+                super.visitCode();
+                visitVarInsn(Opcodes.ALOAD, prologue.stage());
+                visitVarInsn(Opcodes.ALOAD, prologue.source());
+                visitVarInsn(Opcodes.ALOAD, prologue.extra());
+                visitMethodInsn(Opcodes.INVOKESTATIC, prologue.owner(), prologue.hook(), Prologue.HOOK_DESCRIPTOR, false);
+                visitVarInsn(Opcodes.ASTORE, prologue.source());
+                isInserted = true;
+            }
+        };
+    }
+}

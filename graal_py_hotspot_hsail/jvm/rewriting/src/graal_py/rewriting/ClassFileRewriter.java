@@ -1,0 +1,46 @@
+package graal_py.rewriting;
+
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassFileBuilder;
+import java.lang.classfile.ClassFileElement;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodModel;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.function.Predicate;
+
+/** Rewrites with java.lang.classfile, which JDKs have from 24. */
+final class ClassFileRewriter extends Rewriter {
+    @Override
+    byte[] rewrite(Prologue prologue, byte[] file) {
+        Predicate<MethodModel> isConstructor = new Predicate<>() {
+            @Override
+            public boolean test(MethodModel method) {
+                return prologue.belongsIn(method.methodName().stringValue(), method.methodType().stringValue());
+            }
+        };
+        ClassFile library = ClassFile.of();
+        return library.transformClass(
+                library.parse(file), ClassTransform.transformingMethodBodies(isConstructor, inserter(prologue)));
+    }
+
+    private CodeTransform inserter(Prologue prologue) {
+        return new CodeTransform() {
+            @Override
+            public void atStart(ClassFileBuilder code) {
+                ClassDesc owner = ClassDesc.of(prologue.owner().replace('/', '.'));
+                ((CodeBuilder) code).aload(prologue.stage()).aload(prologue.source()).aload(prologue.extra())
+                        .invokestatic(owner, prologue.hook(), MethodTypeDesc.ofDescriptor(Prologue.HOOK_DESCRIPTOR))
+                        .astore(prologue.source());
+                isInserted = true;
+            }
+
+            @Override
+            public void accept(ClassFileBuilder code, ClassFileElement element) {
+                code.with(element);
+            }
+        };
+    }
+}

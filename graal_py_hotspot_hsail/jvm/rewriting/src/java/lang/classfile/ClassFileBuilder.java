@@ -1,0 +1,5 @@
+package java.lang.classfile;
+
+public interface ClassFileBuilder {
+    ClassFileBuilder with(ClassFileElement element);
+}

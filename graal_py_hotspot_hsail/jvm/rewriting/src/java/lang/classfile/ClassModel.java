@@ -1,0 +1,3 @@
+package java.lang.classfile;
+
+public interface ClassModel {}

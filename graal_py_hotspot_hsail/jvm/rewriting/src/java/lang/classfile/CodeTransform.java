@@ -1,0 +1,7 @@
+package java.lang.classfile;
+
+public interface CodeTransform {
+    void atStart(ClassFileBuilder builder);
+
+    void accept(ClassFileBuilder builder, ClassFileElement element);
+}

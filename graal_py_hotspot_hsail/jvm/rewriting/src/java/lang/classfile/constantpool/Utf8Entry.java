@@ -1,0 +1,5 @@
+package java.lang.classfile.constantpool;
+
+public interface Utf8Entry {
+    String stringValue();
+}

@@ -1,0 +1,96 @@
+package graal_py.bridge;
+
+import graal_py.bridge.Refusal.Scope;
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The compiler as a child Python process, which starts at the first request and dies with the JVM. */
+public final class CompilerProcess extends Channel {
+    private static final String MODULE = "graal_py_hotspot_hsail.cli.serve";
+
+    private static CompilerProcess running;
+    private static Refusal failure;
+    private static volatile boolean yields;
+
+    private final Process process;
+    private volatile boolean isStopped;
+    private Refusal loss;
+
+    private CompilerProcess(Process process) {
+        super(process.getInputStream(), process.getOutputStream());
+        this.process = process;
+    }
+
+    /** Returns the channel to the JVM's one compiler, which it starts if need be, or throws a Refusal. */
+    public static synchronized Channel channel() {
+        if (running == null && failure == null) {
+            try {
+                running = new CompilerProcess(command().start());
+                Shutdown.atEnd(running::stop);
+            } catch (IOException e) {
+                failure = new Refusal(Scope.COMPILER, "cannot start the compiler: " + e.getMessage());
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        return running;
+    }
+
+    /** Chooses whether a compiler that has yet to start gives way to the program's threads. */
+    public static void setYielding(boolean isYielding) {
+        yields = isYielding;
+    }
+
+    private static ProcessBuilder command() {
+        List<String> words = new ArrayList<>(List.of(Toolchain.python(), "-P", "-m", MODULE));
+        words.add("--jdk=" + System.getProperty("java.home"));
+        words.add("--toolchain=" + Toolchain.digest());
+        if (yields) {
+            words.add("--yielding");
+        }
+        words.addAll(Settings.current().compilerFlags);
+        ProcessBuilder builder = new ProcessBuilder(words);
+        String path = System.getenv("PYTHONPATH");
+        builder.environment().put("PYTHONPATH", Toolchain.root() + (path == null ? "" : File.pathSeparator + path));
+        return System.getenv("GRAAL_PY_TRACEBACK") == null ? builder : builder.redirectError(Redirect.INHERIT);
+    }
+
+    /** Ends the child, since HotSpot would wait 0.3 s for the threads that are blocked on it. */
+    private void stop() {
+        isStopped = true;
+        process.toHandle().destroyForcibly();
+    }
+
+    @Override
+    protected synchronized Refusal loss() {
+        if (isStopped) {
+            return new Refusal(Scope.SHUTDOWN, "the program ended before the compiler had finished");
+        }
+        if (loss == null) {
+            loss = new Refusal(Scope.COMPILER, "the compiler has stopped: " + lastWords());
+        }
+        return loss;
+    }
+
+    private String lastWords() {
+        try {
+            if (!process.waitFor(1, TimeUnit.SECONDS)) {
+                process.toHandle().destroyForcibly();
+                return "a request to it was cut short";
+            }
+            String said = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+            return said.isEmpty() ? "exit status " + process.exitValue() : said.substring(said.lastIndexOf('\n') + 1);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return e.toString();
+        } catch (IOException e) {
+            return e.toString();
+        }
+    }
+}

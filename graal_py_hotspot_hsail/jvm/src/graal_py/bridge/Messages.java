@@ -1,0 +1,16 @@
+package graal_py.bridge;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+
+/** Prints our messages on the process's standard error, whatever the program makes of System.err. */
+public final class Messages {
+    public static final PrintStream ERR = new PrintStream(new FileOutputStream(FileDescriptor.err), true);
+
+    private Messages() {}
+
+    public static void say(String message) {
+        ERR.println("graal-py: " + message);
+    }
+}

@@ -1,0 +1,155 @@
+package graal_py.streams;
+
+import graal_py.bridge.CompilerProcess;
+import graal_py.bridge.Recipe;
+import graal_py.bridge.Refusal;
+import graal_py.bridge.Refusal.Scope;
+import graal_py.streams.Verdict.Outcome;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A contender is a way to run a kind of job other than on the JVM. It gets its kernel in the
+ * background: at once if it has gained before, and otherwise when the jobs have taken long enough.
+ */
+abstract class Contender {
+    /** The time that the jobs must have taken before the cache is read, and before a compiler starts. */
+    private static final long NOTICED_NANOS = 5_000_000;
+    private static final long HOT_NANOS = 500_000_000;
+    /** A kernel that lost is tried again after this time, if that needs no compiler. */
+    private static final long APPEAL_NANOS = 4_000_000_000L;
+    private static final long NEVER = Long.MAX_VALUE;
+    /** After so many runs that ended too soon the compiler stops giving way, and then is not started. */
+    private static final int YIELDING_ATTEMPTS = 2;
+    private static final int ATTEMPTS = 4;
+
+    final StreamSite site;
+    private final String way;
+    /** The time that the jobs will have taken when the next step is due. */
+    private final AtomicLong due = new AtomicLong(NOTICED_NANOS);
+    private volatile boolean isBusy;
+    private volatile Verdict verdict;
+
+    Contender(String way, StreamSite site) {
+        this.way = way;
+        this.site = site;
+    }
+
+    abstract Recipe recipeFor(Job job, Items sample);
+
+    /** Gets the kernel, or throws a Refusal. Returns false if there is none in the cache, or none worth having. */
+    abstract boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained);
+
+    abstract boolean isReady();
+
+    /** Takes note that no kernel will come. */
+    void refused(Refusal refusal) {
+        site.fallBack(refusal, false);
+    }
+
+    final boolean isDue(double heat) {
+        return heat >= due.get() && due.get() != NEVER;
+    }
+
+    /** Tells whether the contender has no kernel, and none will come. */
+    final boolean isOut() {
+        return due.get() == NEVER && !isBusy && !isReady();
+    }
+
+    /** Tells whether the contender lost in an earlier run, and has yet to be tried in this one. */
+    final boolean hasLostBefore() {
+        return due.get() == APPEAL_NANOS;
+    }
+
+    final void withdraw() {
+        due.set(NEVER);
+    }
+
+    /** Has the next step taken at once, unless one is under way. */
+    final void hurry() {
+        if (!isBusy) {
+            due.set(0);
+        }
+    }
+
+    final void revise(boolean gains) {
+        verdict.revise(gains);
+    }
+
+    /** Takes the next step on a thread of its own, unless another thread has just started it. */
+    final synchronized void advance(Job job, Items sample, long jobSize) {
+        if (isBusy || due.get() == NEVER) {
+            return;
+        }
+        isBusy = true;
+        due.set(NEVER);
+        Background.start(new Runnable() {
+            @Override
+            public void run() {
+                long next = NEVER;
+                try {
+                    next = verdict == null ? recall(job, sample, jobSize) : obtain(job, sample);
+                } catch (Refusal e) {
+                    refused(e);
+                } catch (RuntimeException | Error e) { // The program must not notice, even if memory ran out.
+                    refused(new Refusal(Scope.LAUNCH, "internal error: " + e));
+                } finally {
+                    due.set(next);
+                    isBusy = false;
+                }
+            }
+        });
+    }
+
+    /** Reads the verdict of earlier runs and acts on it. Returns when the next step is due. */
+    private long recall(Job job, Items sample, long jobSize) {
+        verdict = new Verdict(way, recipeFor(job, sample), jobSize);
+        switch (verdict.outcome) {
+            case UNKNOWN:
+                return HOT_NANOS;
+            case REFUSED:
+                throw new Refusal(verdict.reason);
+            case LOSES:
+                site.explain("the JVM was faster in an earlier run");
+                return APPEAL_NANOS;
+            default:
+                if (verdict.attempts < ATTEMPTS) {
+                    return obtain(job, sample);
+                }
+                site.explain("earlier runs ended before the compiler had finished");
+                return APPEAL_NANOS;
+        }
+    }
+
+    /** Loads or compiles the kernel, and records how that went. */
+    private long obtain(Job job, Items sample) {
+        Outcome before = verdict.outcome;
+        boolean isAgain = isReady();
+        site.beginCompiling();
+        try {
+            if (isAgain || !prepare(job, sample, true, before == Outcome.GAINS)) {
+                if (before == Outcome.LOSES && !isAgain) {
+                    return NEVER;
+                }
+                CompilerProcess.setYielding(verdict.attempts < YIELDING_ATTEMPTS);
+                if (!isAgain) {
+                    verdict.record(Outcome.UNFINISHED, "");
+                }
+                if (!prepare(job, sample, false, false)) {
+                    verdict.record(Outcome.LOSES, "");
+                    return NEVER;
+                }
+            } else if (before == Outcome.GAINS || before == Outcome.LOSES) {
+                return NEVER;
+            }
+            verdict.record(Outcome.GAINS, ""); // So the next run loads it, unless this one sees it lose.
+            return NEVER;
+        } catch (Refusal e) {
+            if (!isAgain && e.scope != Scope.SHUTDOWN) {
+                verdict.record(e.scope == Scope.KERNEL ? Outcome.REFUSED : Outcome.UNKNOWN, e.getMessage());
+            }
+            throw e;
+        } finally {
+            site.endCompiling();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package graal_py.streams;
+
+import graal_py.bridge.Launch;
+import graal_py.bridge.Recipe;
+import graal_py.bridge.Recipe.Sink;
+import graal_py.bridge.Refusal;
+import graal_py.inplace.InPlace;
+import graal_py.inplace.NativeKernel;
+
+/** Supplies the kernel that works in place, and has it compiled again when it meets new classes. */
+final class InPlaceContender extends Contender {
+    volatile NativeKernel kernel;
+    /** Why there is no kernel, or no newer one. It is null as long as there may be. */
+    volatile Refusal refusal;
+
+    private final Contest contest;
+    private final boolean canBeCopied;
+
+    InPlaceContender(StreamSite site, Contest contest, boolean canBeCopied) {
+        super("in place", site);
+        this.contest = contest;
+        this.canBeCopied = canBeCopied;
+    }
+
+    /** Compiles a job's kernel, for items like those given. */
+    static NativeKernel compile(Job job, Items items, boolean cachedOnly) {
+        String obstacle = InPlace.obstacle();
+        if (obstacle != null) {
+            throw new Refusal(Refusal.Scope.LAUNCH, obstacle);
+        }
+        return InPlace.compile(sampleOf(job, items), cachedOnly);
+    }
+
+    private static Launch sampleOf(Job job, Items items) {
+        Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
+        Plan plan = job.placement.plan;
+        return plan.sink == Sink.BUFFER ? new ValueBuffer(plan, (int) some.size()).launch(job, some) : job.toEnd(some);
+    }
+
+    @Override
+    Recipe recipeFor(Job job, Items sample) {
+        return sampleOf(job, sample).recipe;
+    }
+
+    @Override
+    boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained) {
+        NativeKernel compiled = compile(job, sample, cachedOnly);
+        if (compiled != null) {
+            contest.restart(hasGained || contest.kernelLeads());
+            kernel = compiled;
+        }
+        return compiled != null;
+    }
+
+    @Override
+    boolean isReady() {
+        return kernel != null;
+    }
+
+    @Override
+    void refused(Refusal why) {
+        refusal = why;
+        if (canBeCopied || isReady()) { // The job need not stay on the JVM for that.
+            site.explain(why.getMessage());
+        } else {
+            super.refused(why);
+        }
+    }
+
+    /** Takes note of a piece that the kernel has run. */
+    void ran(NativeKernel used) {
+        if (used.isStale() && used == kernel && refusal == null) {
+            hurry();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package graal_py.streams;
+
+import graal_py.bridge.Arguments;
+import graal_py.bridge.Cache;
+import graal_py.bridge.ClassFiles;
+import graal_py.bridge.Classes;
+import graal_py.bridge.Recipe;
+import graal_py.bridge.Refusal;
+import graal_py.bridge.Shutdown;
+import graal_py.bridge.Wire;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A verdict is what one run of a program tells the next about a kernel, through the cache. */
+final class Verdict implements Runnable {
+    enum Outcome {
+        UNKNOWN,
+        /** The program ended while the kernel was being compiled. */
+        UNFINISHED,
+        GAINS,
+        LOSES,
+        REFUSED
+    }
+
+    /** A loss says nothing about jobs that are so many times larger than those that were tried. */
+    private static final int GROWTH = 4;
+
+    Outcome outcome = Outcome.UNKNOWN;
+    String reason = "";
+    /** The number of runs that have ended during the compilation. */
+    int attempts;
+
+    private final String key;
+    private long items;
+    /** The name and the digest of each class that has been compiled. */
+    private List<Object> stamps = List.of();
+    private volatile Outcome latest;
+
+    /** Recalls the verdict on a recipe, for one way of running it and for jobs of some size. */
+    Verdict(String way, Recipe recipe, long jobSize) {
+        Classes classes = new Classes(recipe.home());
+        key = List.of("verdict", way, Runtime.getRuntime().availableProcessors(), recipe.plain(classes)).toString();
+        byte[] entry = Cache.read(key);
+        if (entry != null) {
+            Arguments in = new Arguments(Wire.decode(entry));
+            outcome = Outcome.valueOf(in.text());
+            reason = in.text();
+            attempts = in.integer();
+            items = in.number();
+            stamps = in.items();
+            boolean isOutgrown = outcome == Outcome.LOSES && jobSize / GROWTH > items;
+            if (isOutgrown || outcome != Outcome.GAINS && !isCurrent(classes)) {
+                outcome = Outcome.UNKNOWN;
+                attempts = 0;
+            }
+        }
+        items = Math.max(items, jobSize);
+        latest = outcome;
+        Shutdown.atEnd(this);
+    }
+
+    private boolean isCurrent(Classes classes) {
+        try {
+            for (Object row : stamps) {
+                Arguments stamp = new Arguments(row);
+                Class<?> type = classes.find(stamp.text());
+                if (type == null || !Arrays.equals((byte[]) stamp.next(), Cache.digest(ClassFiles.of(type)))) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    /** Writes an outcome at once. It holds until one of the classes that have been compiled changes. */
+    synchronized void record(Outcome now, String why) {
+        stamps = new ArrayList<>();
+        for (Map.Entry<Class<?>, byte[]> file : ClassFiles.captured().entrySet()) {
+            stamps.add(List.of(file.getKey().getName(), Cache.digest(file.getValue())));
+        }
+        attempts = now == Outcome.UNFINISHED ? attempts + 1 : 0;
+        reason = why;
+        latest = now;
+        write();
+    }
+
+    /** Notes how the kernel is faring. That is written when the program ends. */
+    void revise(boolean gains) {
+        Outcome now = gains ? Outcome.GAINS : Outcome.LOSES;
+        if (latest != now) {
+            latest = now;
+        }
+    }
+
+    @Override
+    public synchronized void run() {
+        if (latest != outcome) {
+            write();
+        }
+    }
+
+    private void write() {
+        outcome = latest;
+        Cache.write(key, Wire.encode(List.of(outcome.name(), reason, attempts, items, stamps)));
+    }
+}
