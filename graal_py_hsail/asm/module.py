@@ -231,9 +231,9 @@ class Module:
     name: str
     variables: list[Variable] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list, compare=False)
     # C functions with no body here and no effect, which whoever links the CPU's code provides.
     imports: dict[str, Function] = field(default_factory=dict)
-    comments: list[str] = field(default_factory=list, compare=False)
 
 
 class Namespace:

@@ -35,7 +35,10 @@ def all_forms():
     forms = {}
     for opcode in Opcode:
         spec = opcode.spec
-        if spec.roles[:1] != (Role.DEST,) or {Role.ADDRESS, Role.DIMENSION} & set(spec.roles):
+        if spec.roles[:1] != (Role.DEST,) or spec.roles[1:2] not in (
+            (Role.SOURCE,),
+            (Role.SOURCE_B1,),
+        ):
             continue
         sources = [[type] for type in spec.source_types] or [[]]
         for parts, type, source in itertools.product(
@@ -373,7 +376,8 @@ def test_fma_rounds_once(target, type):
 def test_the_forms_cover_the_table():
     """The rest are in the tests of memory, atomics, control flow and the dispatch."""
     elsewhere = """ld st lda atomic atomicnoret memfence barrier br cbr sbr ret nop workitemabsid
-        workitemid workgroupid workgroupsize currentworkgroupsize gridsize"""
+        workitemid workgroupid workgroupsize currentworkgroupsize gridsize gridgroups
+        workitemflatabsid workitemflatid currentworkitemflatid dim"""
     computing = [opcode for opcode in Opcode if str(opcode) not in elsewhere.split()]
     covered = [form for mnemonic, form in FORMS.items() if expectations(mnemonic)]
     assert {(form.opcode, form.type) for form in covered} == {
