@@ -1,4 +1,4 @@
-"""The disk cache, which spares the next process from compiling and finalizing again.
+"""The disk cache spares the next process from compiling and finalizing again.
 
 An entry is one file, named by the hash of all that went into it. It appears by a rename and
 carries a checksum, so processes need no lock, and one that dies harms nobody. Whatever goes wrong
@@ -51,7 +51,7 @@ TOOLCHAIN = _identify_toolchain()
 
 
 class CacheEntry:
-    """The place in the cache of one value, which must depend only on the `repr` of its key.
+    """An entry is the place of one value, which must depend only on the `repr` of its key.
 
     `kind` is a word that ends the file's name.
     """

@@ -1,4 +1,4 @@
-"""The errors that users see. Compiler bugs assert instead."""
+"""Defines the errors that users see. Compiler bugs assert instead."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _FRAMES_SHOWN = 16
 
 @dataclass(frozen=True)
 class StackFrame:
-    """One frame of a Java stack. `file` and `line` are None without debug information."""
+    """Describes one frame of a Java stack. `file` and `line` are None without debug information."""
 
     class_name: str
     method: str
@@ -35,7 +35,7 @@ class StackFrame:
 
 
 def format_stack(frames: Sequence[StackFrame]) -> str:
-    """The lines that Java prints under an exception, each after a line break."""
+    """Return the lines that Java prints under an exception, each after a line break."""
     lines = [f"\n    at {frame}" for frame in frames[:_FRAMES_SHOWN]]
     if len(frames) > _FRAMES_SHOWN:
         lines.append(f"\n    ... {len(frames) - _FRAMES_SHOWN} more")
@@ -51,11 +51,11 @@ def warn_caller(message: str) -> None:
 
 
 class Error(Exception):
-    """The base class of graal-py's errors."""
+    """All of graal-py's errors derive from this one."""
 
 
 class CompileError(Error):
-    """Input that cannot be read, or cannot be compiled exactly.
+    """The input cannot be read, or cannot be compiled exactly.
 
     `stack_trace` leads from the refused construct out through the calls that reach it.
     """
@@ -88,7 +88,10 @@ class DeviceError(Error):
 
 
 class JavaException(Error):
-    """What the lowest failing work-item threw. `stack_trace` has the innermost frame first."""
+    """Reports what the lowest failing work-item threw.
+
+    `stack_trace` has the innermost frame first.
+    """
 
     def __init__(
         self,

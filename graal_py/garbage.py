@@ -11,7 +11,7 @@ _THRESHOLDS = 100_000, 3, 3
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """Graphs and LLVM's IR are millions of objects and little garbage.
+    """Have Python look for garbage less often, since our IRs are many objects and little garbage.
 
     Looking for some as often as Python does would add from a tenth to as much again to the time.
     """

@@ -12,7 +12,7 @@ ALIGNMENT = 16  # Of the widest access that a device makes in one piece.
 
 @dataclass(frozen=True)
 class LaunchFacts:
-    """What is known about a launch, for a compilation that serves only such launches.
+    """Holds what is known about a launch, for a compilation that serves only such launches.
 
     Parameters go by their indices. The last two facts are about arrays that travel by address.
     """

@@ -1,4 +1,4 @@
-"""Ways of rounding that Python lacks, for the compiler and the devices alike."""
+"""Rounds in ways that Python lacks, for the compiler and the devices alike."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ def align(size: int, alignment: int) -> int:
 
 
 def round_to_odd(numerator: int, denominator: int = 1) -> float:
-    """A double that rounds to the same 32-bit float as the exact ratio does. May overflow.
+    """Return a double that rounds to the same 32-bit float as the exact ratio. It may overflow.
 
     The nearest double does not always: it may land on a tie between two floats.
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TileLimits:
-    """The largest tile that suits a device, in powers of two, and how many it needs to be busy."""
+    """Gives the largest tile that suits a device, in powers of two, and how many keep it busy."""
 
     rows: int = 1
     columns: int = 1

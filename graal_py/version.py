@@ -1,3 +1,3 @@
-"""The version of graal-py, which setup.py reads too."""
+"""States the version of graal-py, which setup.py reads too."""
 
 __version__ = "0.1.0"

@@ -1,1 +1,1 @@
-"""Everything that knows HotSpot. Internal: the public names are those of `graal_py`."""
+"""This package has all that knows HotSpot. It is internal: `graal_py` has the public names."""

@@ -1,4 +1,4 @@
-"""`graal_py.compile`, and the Kernel that it returns."""
+"""Defines `graal_py.compile`, and the Kernel that it returns."""
 
 from __future__ import annotations
 
@@ -71,7 +71,10 @@ def compile(
 
 
 class Kernel:
-    """A compiled method with a heap of its own, as if it had a JVM to itself. See `compile`."""
+    """A kernel is a compiled method with a heap of its own, as if it had a JVM to itself.
+
+    See `compile`.
+    """
 
     def __init__(
         self, vm: VirtualMachine, method: JavaMethod, code: CompiledCode | None = None
@@ -92,7 +95,10 @@ class Kernel:
 
     @property
     def hsail(self) -> str:
-        """The module as text. A launch that brings objects of a new class compiles it again."""
+        """Give the module as text.
+
+        A launch that brings objects of a new class compiles it again.
+        """
         return self._latest_code().hsail
 
     def _latest_code(self) -> CompiledCode:

@@ -1,4 +1,4 @@
-"""The keywords of `graal_py.compile` that shape the code."""
+"""Holds and checks the keywords of `graal_py.compile` that shape the code."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Options:
         substitutions: Mapping[str, str] | None = None,
         **others: Any,
     ) -> Options:
-        """From the looser forms that callers may write."""
+        """Make options from the looser forms that callers may write."""
         if not isinstance(substitutions, Mapping | None):
             raise TypeError('substitutions is a mapping such as {"Lib.slow": "Mine.fast"}')
         phases = (disable,) if isinstance(disable, str) else tuple(disable)

@@ -1,1 +1,1 @@
-"""HSAIL, with no HotSpot in it. Internal: the public names are those of `graal_py`."""
+"""This package has HSAIL, and no HotSpot. It is internal: `graal_py` has the public names."""

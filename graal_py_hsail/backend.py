@@ -1,4 +1,4 @@
-"""HSAILBackend: compiles methods to an HSAIL module. Alone, it takes code that cannot fail."""
+"""The back end compiles methods to an HSAIL module. Alone, it takes code that cannot fail."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Class files and where they are found. Internal."""
+"""This package finds and reads class files. It is internal."""

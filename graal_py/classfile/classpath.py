@@ -1,4 +1,4 @@
-"""The places that hold class files: folders, jars, a JDK's image, and memory."""
+"""Class files are read from folders, jars, a JDK's image and memory."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ MAX_CLASS_SIZE = 64 << 20
 
 
 class ClassSource(ABC):
-    """A place that holds class files. `label` names it in messages."""
+    """A source is a place that holds class files. `label` names it in messages."""
 
     label: str
     is_archive = False  # If so, its classes count as a library's.
@@ -69,7 +69,7 @@ class InMemory(ClassSource):
 
 
 class Jar(ClassSource):
-    """A zip file of classes, as the given release of Java sees it."""
+    """Reads a zip file of classes, as the given release of Java sees it."""
 
     is_archive = True
 
@@ -109,7 +109,10 @@ class Jar(ClassSource):
 
 
 class UnreadableJar(ClassSource):
-    """A file on the class path that is no jar. It holds no class, and may explain a missing one."""
+    """Stands for a file on the class path that is no jar.
+
+    It holds no class, and may explain a missing one.
+    """
 
     def __init__(self, path: Path, reason: str) -> None:
         self.label = str(path)

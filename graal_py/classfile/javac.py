@@ -25,7 +25,10 @@ _SECOND = 10**9
 
 
 class _Stamp(NamedTuple):
-    """Changes whenever a file does. Its time matters too: javac prefers the newer of two files."""
+    """A stamp changes whenever its file does.
+
+    Its time matters too: javac prefers the newer of two files.
+    """
 
     inode: int
     size: int

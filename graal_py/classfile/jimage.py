@@ -18,7 +18,7 @@ _MODULE, _PARENT, _BASE, _EXTENSION, _OFFSET, _COMPRESSED_SIZE, _SIZE = range(1,
 
 
 class JImage:
-    """A module image, mapped into memory."""
+    """Reads a module image, mapped into memory."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -14,14 +14,14 @@ _LOCAL_URL = re.compile(rb"(?i)(?:file:|(?![a-z][\w+.-]*:))(?://(?:localhost)?(?
 
 @dataclass(frozen=True)
 class PathEntry:
-    """An entry of a class path. A manifest marks a folder with a slash, whatever is there."""
+    """Names an entry of a class path. A manifest marks a folder with a slash, whatever is there."""
 
     path: Path
     is_folder: bool
 
 
 class Manifest:
-    """The main section of a manifest. A line that is no attribute is a ValueError."""
+    """Reads the main section of a manifest. A line that is no attribute is a ValueError."""
 
     def __init__(self, data: bytes) -> None:
         self._attributes: dict[bytes, bytes] = {}

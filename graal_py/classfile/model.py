@@ -1,4 +1,4 @@
-"""A class file as plain values, with its constant pool resolved.
+"""Represents a class file as plain values, with its constant pool resolved.
 
 Names are in the JVM's internal form (`java/lang/String`). String constants are UTF-16 code units.
 """
@@ -45,7 +45,7 @@ class MethodHandle:
 
 @dataclass(frozen=True)
 class Dynamic:
-    """A call site of invokedynamic, or a dynamically computed constant."""
+    """Describes a call site of invokedynamic, or a dynamically computed constant."""
 
     bootstrap: MemberRef
     arguments: tuple[Constant, ...]
@@ -57,7 +57,7 @@ Constant = Number | str | ClassRef | MemberRef | MethodType | MethodHandle | Dyn
 
 
 class Instruction(NamedTuple):
-    """A bytecode, with its short and wide forms folded into one.
+    """Represents a bytecode, with its short and wide forms folded into one.
 
     Every constant is an `ldc`, every one-dimensional allocation a `newarray` of the array's class,
     and both switches are `switch`, whose operand lists the keys and whose last target is the

@@ -1,4 +1,4 @@
-"""Patches: substitutions, written in Java, that are merged into a class of the JDK as it loads.
+"""Patches are substitutions, written in Java, that are merged into a JDK class as it loads.
 
 `graalpy.jdk.Target_java_lang_Class` patches `java.lang.Class`, and wherever our runtime library
 names the former it means the latter. In a patch,

@@ -63,7 +63,7 @@ class _ExactStream(io.BytesIO):
 
 
 class _Pool:
-    """A class's constant pool. It takes the place of jawa's."""
+    """Holds a class's constant pool. It takes the place of jawa's."""
 
     def __init__(self, rename: Callable[[str], str]) -> None:
         self._rename = rename

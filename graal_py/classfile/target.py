@@ -27,7 +27,7 @@ ClassPath = StrPath | Iterable[StrPath] | None
 
 @dataclass(frozen=True)
 class Target:
-    """The class to compile, by its internal name, and the places to look for classes in."""
+    """Names the class to compile, in the internal form, and the places to look for classes in."""
 
     class_name: str
     sources: list[ClassSource]

@@ -1,1 +1,1 @@
-"""The graph IR, and the control-flow algorithms that every IR here shares. Internal."""
+"""This package has the graph IR, and the control-flow algorithms that all our IRs share."""

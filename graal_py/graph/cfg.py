@@ -34,7 +34,7 @@ def reverse_postorder(entry: B) -> list[B]:
 
 @dataclass(eq=False)
 class Loop(Generic[B]):
-    """A cycle in the control flow, nested loops included.
+    """A loop is a cycle in the control flow, nested loops included.
 
     The header is its first block in reverse postorder. An irreducible loop has other entries too.
     """
@@ -48,7 +48,7 @@ class Loop(Generic[B]):
 
 
 class ControlFlowGraph(Generic[B]):
-    """Facts about the blocks that `entry` reaches. They go stale when an edge changes."""
+    """Holds facts about the blocks that `entry` reaches. They go stale when an edge changes."""
 
     def __init__(self, entry: B) -> None:
         self.entry = entry
@@ -61,7 +61,7 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def immediate_dominator(self) -> dict[B, B]:
-        """Each block's closest strict dominator; the entry maps to itself.
+        """Give each block's closest strict dominator; the entry maps to itself.
 
         They are found by Cooper, Harvey and Kennedy's iteration.
         """
@@ -116,7 +116,10 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def loops(self) -> list[Loop[B]]:
-        """All loops, outer ones first. Inner ones are the cycles left when a header is cut out."""
+        """List all loops, outer ones first.
+
+        Inner ones are the cycles left when a header is cut out.
+        """
         loops: list[Loop[B]] = []
         regions: list[tuple[Loop[B] | None, list[B]]] = [(None, self.blocks)]
         while regions:
@@ -148,7 +151,7 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def innermost_loop(self) -> dict[B, Loop[B]]:
-        """The innermost loop of each block that is in one."""
+        """Give the innermost loop of each block that is in one."""
         return {block: loop for loop in self.loops for block in loop.blocks}
 
     def loop_depth(self, block: B) -> int:
@@ -157,7 +160,7 @@ class ControlFlowGraph(Generic[B]):
 
     @cached_property
     def loop_order(self) -> list[B]:
-        """A reverse postorder in which each loop's blocks are contiguous, its header first."""
+        """Give a reverse postorder in which each loop's blocks are contiguous, its header first."""
 
         def key(block: B) -> list[int]:
             path = [self.index[block]]

@@ -1,4 +1,4 @@
-"""A graph as a networkx graph, for tooling scripts."""
+"""Exports a graph as a networkx graph, for tooling scripts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A method's graph: basic blocks of nodes in SSA form, and the edits that keep it consistent."""
+"""A method's graph is basic blocks of nodes in SSA form. The edits here keep it consistent."""
 
 from __future__ import annotations
 
@@ -148,7 +148,10 @@ class InliningDecision(NamedTuple):
 
 
 class Graph:
-    """A method's code in SSA form. Its entry block has no predecessors, and holds all constants."""
+    """A graph is a method's code in SSA form.
+
+    Its entry block has no predecessors, and holds all constants.
+    """
 
     def __init__(self, name: str = "graph", result: JavaKind = VOID) -> None:
         self.name = name

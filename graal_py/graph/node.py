@@ -1,4 +1,4 @@
-"""What all nodes have in common, and the few kinds of node that the graph itself must know."""
+"""Defines what all nodes have in common, and the few kinds that the graph itself must know."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _EDGE_TYPES = ("Node", "list[Node]", "Block", "list[Block]")
 
 
 class Node:
-    """An operation in a basic block, and the value that it yields.
+    """A node is an operation in a basic block, and the value that it yields.
 
     A new node is loose: its inputs learn of it only when a block takes it in. So `canonical` may
     build trees of nodes freely.
@@ -124,14 +124,14 @@ def _check_edges(cls: type[Node]) -> None:
 
 
 class PureNode(Node):
-    """A node whose value depends on its fields alone, and whose computation has no effect."""
+    """A pure node's value depends on its fields alone, and computing it has no effect."""
 
     __slots__ = ()
     removable = True
 
     @property
     def speculatable(self) -> bool:
-        """Whether it is harmless where the guards and branches before it would not let it run."""
+        """Tell whether it is harmless where the guards and branches before it would stop it."""
         return True
 
     def value_key(self) -> tuple[object, ...]:
@@ -179,7 +179,7 @@ class PhiNode(Node):
 
 
 class ControlNode(Node):
-    """A node that ends a block. Its fields typed `Block` are its successors."""
+    """A control node ends a block. Its fields typed `Block` are its successors."""
 
     __slots__ = ()
 

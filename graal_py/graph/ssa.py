@@ -1,4 +1,4 @@
-"""SSA construction for variables that a phase introduces into a finished graph."""
+"""Builds SSA form for variables that a phase introduces into a finished graph."""
 
 from __future__ import annotations
 

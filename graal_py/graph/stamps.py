@@ -10,7 +10,7 @@ from graal_py.meta.types import JavaType
 
 
 class Stamp(NamedTuple):
-    """What is known about a value: an integer's range, or an object's type and nullness."""
+    """A stamp gives an integer's range, or an object's type and nullness."""
 
     kind: JavaKind
     low: int = 0

@@ -1,1 +1,1 @@
-"""What the phases know about loops, and the edits that they make to them."""
+"""This package has what the phases know about loops, and the edits that they make to them."""

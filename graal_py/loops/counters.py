@@ -18,7 +18,7 @@ from graal_py.nodes.values import IntegerConstantNode
 
 @dataclass(frozen=True)
 class Induction:
-    """A variable that begins at `start`, and to which each iteration adds `step`."""
+    """An induction variable begins at `start`, and each iteration adds `step` to it."""
 
     phi: PhiNode
     start: Node
@@ -36,7 +36,7 @@ class Induction:
 
 @dataclass(frozen=True)
 class Counter(Induction):
-    """An induction variable whose `test` leaves the loop once it has passed `limit`.
+    """A counter is an induction variable whose `test` leaves the loop once it has passed `limit`.
 
     Every iteration makes the test. The limit need not be invariant.
     """

@@ -9,7 +9,7 @@ from graal_py.nodes.locations import place_of, survives, written_in
 
 
 class Invariants:
-    """The values that are made before a loop, and those that it computes or reads from such.
+    """Holds the values that are made before a loop, and those that it computes or reads from such.
 
     A read counts only if nothing in the loop may write its place. An invariant node may still need
     the guards before it, so it cannot simply be moved out.

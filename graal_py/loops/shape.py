@@ -1,4 +1,4 @@
-"""The blocks that matter in a reducible loop: its preheader, its latches and those always run."""
+"""Finds the blocks that matter in a reducible loop: preheader, latches and those always run."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from graal_py.nodes.values import IntegerConstantNode, constant
 
 
 class TripCount(NamedTuple):
-    """How often a counter passes its test, unless the loop leaves by another exit first.
+    """Says how often a counter passes its test, unless the loop leaves by another exit first.
 
     Both fields are trees of loose nodes, so asking changes no graph, and a Builder can add them.
     They take the limit to be invariant. The `bounds` hold even if it is not.

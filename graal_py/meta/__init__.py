@@ -1,1 +1,1 @@
-"""Kinds, resolved types, methods and fields, and Java's arithmetic. Internal."""
+"""This package has kinds, resolved types, methods and fields, and Java's arithmetic."""

@@ -27,7 +27,7 @@ class MissingClassError(CompileError):
 
 
 class FoundClass(NamedTuple):
-    """A class file from the class path, and the label of the place that has it."""
+    """Holds a class file from the class path, and the label of the place that has it."""
 
     data: bytes
     provenance: Provenance

@@ -1,4 +1,4 @@
-"""Java's arithmetic, where it differs from Python's. Floats are held as bits."""
+"""Implements Java's arithmetic, where it differs from Python's. Floats are held as bits."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def to_bits(kind: JavaKind, value: float) -> int:
 
 
 def integer_to_bits(kind: JavaKind, value: int) -> int:
-    """The nearest float or double, rounded once."""
+    """Return the bits of the float or double that is nearest to an integer, rounded once."""
     try:
         return to_bits(kind, round_to_odd(value) if kind is FLOAT else float(value))
     except OverflowError:
@@ -70,6 +70,6 @@ def round_with(rounding: Callable[[float], int], x: float) -> float:
 
 @cache
 def fused_multiply_add(kind: JavaKind) -> Callable[[float, float, float], float]:
-    """The C library's, since Python has none before 3.13, and none for floats."""
+    """Return the C library's `fma`, since Python has none before 3.13, and none for floats."""
     name, real = ("fmaf", ctypes.c_float) if kind is FLOAT else ("fma", ctypes.c_double)
     return ctypes.PYFUNCTYPE(real, real, real, real)((name, ctypes.CDLL(None)))

@@ -1,4 +1,4 @@
-"""The ways in which a work-item fails without an `athrow` of its own."""
+"""Lists the ways in which a work-item fails without an `athrow` of its own."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from enum import Enum
 
 
 class Reason(Enum):
-    """A class and HotSpot's message, in which `{int}` and `{class}` are the failure's arguments.
+    """A reason is a class and HotSpot's message, where `{int}` and `{class}` stand for arguments.
 
     Raising one makes no object: that waits until a handler wants it, or is left to the host.
     """
@@ -27,7 +27,7 @@ class Reason(Enum):
 
     @property
     def message_parts(self) -> list[str]:
-        """Text and placeholders in turn, starting and ending with text."""
+        """Split the message into text and placeholders in turn, starting and ending with text."""
         return (self.message or "").replace("}", "{").split("{")
 
     @property
@@ -36,5 +36,5 @@ class Reason(Enum):
 
     @property
     def is_catchable(self) -> bool:
-        """A full heap has no room for the exception, so the work-item ends at once."""
+        """Tell whether Java code can catch it. A full heap has no room for the exception."""
         return self is not Reason.OUT_OF_MEMORY

@@ -1,4 +1,4 @@
-"""What the compiler needs of a heap, without knowing its layout."""
+"""Declares what the compiler needs of a heap, without knowing its layout."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ NULL = 0
 
 
 class Heap(Protocol):
-    """An object is named by its handle, which is its offset in the heap. Values are ints too:
-    floats are held as bits.
+    """A heap holds the objects that exist at compile time.
+
+    An object is named by its handle, which is its offset in the heap. Values are ints too: floats
+    are held as bits.
 
     The hub of an object is the handle of its class's `java.lang.Class`, which also holds the
     class's static fields.

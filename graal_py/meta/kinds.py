@@ -1,4 +1,4 @@
-"""The kinds of Java values, and the descriptors that spell them."""
+"""Defines the kinds of Java values, and the descriptors that spell them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from graal_py.errors import CompileError
 
 
 class JavaKind(Enum):
-    """In a graph, Java's small types are INT, and BOOLEAN is the kind of a condition."""
+    """A kind is one of Java's primitive types, or a reference.
+
+    In a graph, Java's small types are INT, and BOOLEAN is the kind of a condition.
+    """
 
     BOOLEAN = "Z", 8
     BYTE = "B", 8
@@ -44,7 +47,7 @@ class JavaKind(Enum):
         return JavaKind.INT if self.is_subword else self
 
     def wrap(self, value: int) -> int:
-        """The low bits of an integer, as a value of this kind."""
+        """Return the low bits of an integer, as a value of this kind."""
         return (value - self.min & self.max - self.min) + self.min
 
 
@@ -75,29 +78,29 @@ def kind_of(descriptor: str) -> JavaKind:
 
 @lru_cache(maxsize=4096)
 def split_signature(descriptor: str) -> tuple[tuple[str, ...], str]:
-    """The descriptors of a method's parameters, and that of its result."""
+    """Return the descriptors of a method's parameters, and that of its result."""
     if not (match := re.fullmatch(rf"\(((?:{_FIELD})*)\)({_FIELD}|V)", descriptor)):
         raise CompileError(f"{descriptor!r} is not a valid method descriptor")
     return tuple(re.findall(_FIELD, match[1])), match[2]
 
 
 def source_name(descriptor: str) -> str:
-    """A type as Java source spells it: `float[]`, `java.lang.String`."""
+    """Spell a type as Java source does: `float[]`, `java.lang.String`."""
     element = descriptor.lstrip("[")
     name = element[1:-1].replace("/", ".") if element[0] == "L" else str(kind_of(element))
     return name + "[]" * descriptor.count("[")
 
 
 def method_name(holder: object, name: str, descriptor: str) -> str:
-    """As Java source spells it: `Foo.run(float[], int)`."""
+    """Spell a method as Java source does: `Foo.run(float[], int)`."""
     return f"{holder}.{name}({', '.join(map(source_name, split_signature(descriptor)[0]))})"
 
 
 def class_name(descriptor: str) -> str:
-    """The name by which bytecode refers to a reference type."""
+    """Return the name by which bytecode refers to a reference type."""
     return descriptor[1:-1] if descriptor[0] == "L" else descriptor
 
 
 def descriptor_of(name: str) -> str:
-    """The inverse of `class_name`."""
+    """Return the descriptor for the name by which bytecode refers to a reference type."""
     return name if name.startswith("[") else f"L{name};"

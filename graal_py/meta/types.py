@@ -1,4 +1,4 @@
-"""Resolved types, methods and fields. Each exists once in its MetaAccess, so `is` compares them."""
+"""Each resolved type, method and field exists once in its MetaAccess, so `is` compares them."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Provenance(Enum):
 
 
 class JavaType:
-    """A class, an interface, an array type or a primitive type."""
+    """Represents a class, an interface, an array type or a primitive type."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class JavaType:
 
     @property
     def binary_name(self) -> str:
-        """What `Class.getName` gives."""
+        """Give what `Class.getName` gives."""
         return self.name.replace("/", ".")
 
     @property
@@ -91,7 +91,11 @@ class JavaType:
 
     @property
     def canonical_name(self) -> str | None:
-        """None for a local, anonymous or hidden class, and if the outer class cannot be read."""
+        """Give what `Class.getCanonicalName` gives.
+
+        That is None for a local, anonymous or hidden class, and here also if the outer class cannot
+        be read.
+        """
         if self.component:
             return (name := self.component.canonical_name) and f"{name}[]"
         if self._simple_name is None:
@@ -120,7 +124,7 @@ class JavaType:
 
     @property
     def is_leaf(self) -> bool:
-        """Whether it can have no subtypes."""
+        """Tell whether the type can have no subtypes."""
         return self.component.is_leaf if self.component else bool(self.flags & model.FINAL)
 
     @property
@@ -133,7 +137,7 @@ class JavaType:
 
     @property
     def instance_fields(self) -> list[JavaField]:
-        """Inherited ones included."""
+        """List the fields of an instance, the inherited ones included."""
         return [f for holder in self.superclasses() for f in holder.fields if not f.is_static]
 
     @property
@@ -145,7 +149,7 @@ class JavaType:
         return self.methods.get(("<clinit>", "()V"))
 
     def superclasses(self) -> Iterator[JavaType]:
-        """From the type itself up to Object."""
+        """Yield the type itself, and then its superclasses up to Object."""
         current: JavaType | None = self
         while current:
             yield current
@@ -157,7 +161,7 @@ class JavaType:
         return other in self.supertypes
 
     def find_field(self, name: str, descriptor: str | None = None) -> JavaField | None:
-        """Field resolution (JVMS 5.4.3.2)."""
+        """Resolve a field as JVMS 5.4.3.2 says."""
         pending, seen = [self], set()
         while pending:
             if (holder := pending.pop()) not in seen:
@@ -169,7 +173,7 @@ class JavaType:
         return None
 
     def find_method(self, name: str, descriptor: str) -> JavaMethod | None:
-        """Method resolution (JVMS 5.4.3.3)."""
+        """Resolve a method as JVMS 5.4.3.3 says."""
         for holder in self.superclasses():
             if method := holder.methods.get((name, descriptor)):
                 return method
@@ -177,7 +181,7 @@ class JavaType:
         return min(candidates, key=lambda method: method.is_abstract, default=None)
 
     def select_method(self, resolved: JavaMethod) -> JavaMethod | None:
-        """What a virtual call runs on an instance of exactly this type (JVMS 5.4.6)."""
+        """Find what a virtual call runs on an instance of exactly this type (JVMS 5.4.6)."""
         key = resolved.name, resolved.descriptor
         if resolved.flags & model.PRIVATE:
             return resolved
@@ -195,7 +199,7 @@ class JavaType:
         return concrete[0] if len(concrete) == 1 else None
 
     def _interface_methods(self, name: str, descriptor: str) -> list[JavaMethod]:
-        """The maximally specific ones."""
+        """Return the maximally specific methods of that name and descriptor in the interfaces."""
         found = [
             method
             for holder in self.supertypes
@@ -210,7 +214,7 @@ class JavaType:
 
 
 class UnreadType(JavaType):
-    """A class whose file is read when something beyond its name is first wanted.
+    """Stands for a class whose file is read when something beyond its name is first wanted.
 
     It then turns into a plain JavaType, whose attributes Python finds faster.
     """
@@ -269,7 +273,7 @@ class JavaMethod:
 
     @property
     def reference(self) -> model.MemberRef:
-        """The names by which any MetaAccess with the same classes can find the method."""
+        """Give the names by which any MetaAccess with the same classes can find the method."""
         return model.MemberRef(self.holder.name, self.name, self.descriptor)
 
     @cached_property
@@ -278,13 +282,13 @@ class JavaMethod:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        """Descriptors, the receiver's first."""
+        """Give the parameters' descriptors, the receiver's first."""
         declared = split_signature(self.descriptor)[0]
         return declared if self.is_static else (self.holder.descriptor, *declared)
 
     @property
     def parameter_names(self) -> list[str]:
-        """As in the source where the class has debug information, else `this`, `arg0` and so on."""
+        """Name the parameters as in the source, or failing that `this`, `arg0` and so on."""
         known = self.code.parameter_names if self.code else {}
         names, slot = [], 0
         for index, descriptor in enumerate(self.parameters, 0 if self.is_static else -1):
@@ -314,7 +318,7 @@ class JavaMethod:
 
 @dataclass(frozen=True)
 class EntryPoint:
-    """A method that a compilation starts from, and whether it is to become a kernel."""
+    """Names a method that a compilation starts from, and whether it is to become a kernel."""
 
     method: JavaMethod
     is_kernel: bool
@@ -322,7 +326,7 @@ class EntryPoint:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SourcePosition:
-    """A bytecode, and the chain of inlined calls that led to it."""
+    """Names a bytecode, and the chain of inlined calls that led to it."""
 
     method: JavaMethod
     bci: int
@@ -335,7 +339,7 @@ class SourcePosition:
             position = position.caller
 
     def frames(self) -> list[StackFrame]:
-        """Innermost first, without the frames that a JVM would not show."""
+        """Return the stack frames that a JVM would show, innermost first."""
         return [
             StackFrame(m.holder.binary_name, m.name, m.source_file, m.line_at(position.bci))
             for position in self.chain()

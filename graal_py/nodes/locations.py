@@ -18,7 +18,7 @@ from graal_py.nodes.memory import ANY_LOCATION, ReadNode, WriteNode
 
 
 class Place(NamedTuple):
-    """What an access touches. It is equal for accesses of the very same field or element."""
+    """Says what an access touches. It is equal for accesses of the very same field or element."""
 
     location: Hashable
     kind: JavaKind

@@ -1,1 +1,1 @@
-"""Transformations of the graph: one file a phase, and one list for the pipeline. Internal."""
+"""This package transforms graphs. It has a file for each phase, and the runner of a pipeline."""

@@ -71,7 +71,7 @@ def _beside(counter: Counter, loop: Loop[Block]) -> list[tuple[Induction, int]]:
 
 
 class _Facts:
-    """What holds at the current place of a walk over the dominator tree."""
+    """Records what holds at the current place of a walk over the dominator tree."""
 
     def __init__(self) -> None:
         self.ranges = Ranges()

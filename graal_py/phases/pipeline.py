@@ -26,7 +26,7 @@ Observer = Callable[[Phase, Graph], None]
 
 
 class Rounds(NamedTuple):
-    """A phase that yields each time it has changed the graph, and the steps that then clean up.
+    """Pairs a phase, which yields after each change, with the steps that then clean up.
 
     A phase that finds nothing to do never yields, and so costs no clean-up.
     """
@@ -39,7 +39,7 @@ Step = Phase | Rounds
 
 
 class Tier:
-    """Steps that each graph goes through in order, or only each graph that passes a test.
+    """Lists steps that each graph goes through in order, or only each graph that passes a test.
 
     The test gets its arguments as a phase does.
     """
@@ -51,7 +51,7 @@ class Tier:
 
 
 class ProgramTier:
-    """Phases that run once, on the whole program, when each graph has been through all before."""
+    """Lists phases that run once, on the whole program, when each graph has passed all before."""
 
     def __init__(self, name: str, *steps: Phase) -> None:
         self.name = name

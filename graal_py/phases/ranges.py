@@ -20,7 +20,7 @@ _DEPTH = 3  # How far back a value's inputs are looked at again, in the light of
 
 
 class Ranges:
-    """A log of narrowed stamps, which hold at one place in the graph until `restore` undoes them.
+    """Logs narrowed stamps, which hold at one place in the graph until `restore` undoes them.
 
     They stand in the nodes themselves, where `infer_stamp` and `canonical` see them.
     """

@@ -1,1 +1,1 @@
-"""The `graal-py` command: one module a command, and what they share. Internal."""
+"""This package is the `graal-py` command, with a module for each subcommand. It is internal."""

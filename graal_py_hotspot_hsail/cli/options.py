@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""Defines the flags that several commands share."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _SIZE_SHIFTS = {"k": 10, "m": 20, "g": 30}
 
 @dataclass(frozen=True)
 class ClassOptions:
-    """The flags that say where classes come from."""
+    """Holds the flags that say where classes come from."""
 
     classpath: list[str]
     jdk: str | None

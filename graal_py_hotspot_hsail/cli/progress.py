@@ -1,4 +1,4 @@
-"""A line that tells a terminal what long work is doing. Pipes and files get nothing."""
+"""Shows on a terminal what long work is doing. Pipes and files get nothing."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _ERASE_LINE = "\r\x1b[K"
 
 
 class Progress:
-    """A context in which `activity` is shown, with the time so far."""
+    """Shows `activity`, with the time so far, for as long as its context lasts."""
 
     def __init__(self, activity: str) -> None:
         self.activity = activity

@@ -1,1 +1,1 @@
-"""The compiler as HotSpot needs it: its back end, its phases and what a compilation yields."""
+"""This package has HotSpot's back end and phases, and defines what a compilation yields."""

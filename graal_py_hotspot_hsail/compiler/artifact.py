@@ -1,4 +1,4 @@
-"""A compilation as a value: what is asked for, what comes of it, and what was read for it.
+"""A compilation is a value here: what is asked for, what comes of it, and what was read for it.
 
 None of these refers to a virtual machine, so each can be pickled, cached or made elsewhere.
 """
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CompiledCode:
-    """An HSAIL module, and what a launch must know to call its kernels."""
+    """Holds an HSAIL module, and what a launch must know to call its kernels."""
 
     hsail: str
     kernels: dict[str, Signature]  # By their names in the module.
@@ -44,7 +44,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Inputs:
-    """All that a compilation has read, so that any change to it can be noticed."""
+    """Records all that a compilation has read, so that any change to it can be noticed."""
 
     classes: dict[str, bytes]  # A hash for each name that was sought, even in vain.
     packages: dict[str, list[str]]  # The classes in each package that was listed.
@@ -52,7 +52,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Image:
-    """A virtual machine as a compilation and its class initialisers left it."""
+    """Holds a virtual machine as a compilation and its class initialisers left it."""
 
     classes: dict[str, Provenance]  # Those that were loaded from files.
     hidden: list[tuple[ClassFile, Provenance]]  # Those that the compiler wrote.
@@ -63,7 +63,7 @@ class Image:
 
 @dataclass(frozen=True)
 class Artifact:
-    """All that another process needs to launch some code without compiling it."""
+    """Holds all that another process needs to launch some code without compiling it."""
 
     code: CompiledCode
     sites: bytes  # As a SiteTable saves them.

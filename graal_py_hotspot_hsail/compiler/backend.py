@@ -1,4 +1,4 @@
-"""HSAILHotSpotBackend: the HSAIL back end, with a heap and with ways to fail."""
+"""HotSpot's back end extends the HSAIL back end with a heap and with ways to fail."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ HiddenClasses = list[tuple[ClassFile, Provenance]]
 
 
 class HotSpotMetaAccess(MetaAccess):
-    """A MetaAccess with our runtime libraries, which can be pickled.
+    """Adds our runtime libraries to a MetaAccess, and can be pickled.
 
     The pickle has the user's classes that were loaded, so their files may change or go.
     """

@@ -21,7 +21,10 @@ from graal_py_hsail.lir.target import UNSIGNED_TYPES
 
 
 class ForeignCallNoArgOp(CallOp):
-    """This calls a stub. Like the next two, it is named for what follows the record and site."""
+    """Calls a stub of the runtime.
+
+    Like the next two, it is named for what follows the record and site.
+    """
 
 
 class ForeignCall1ArgOp(CallOp):

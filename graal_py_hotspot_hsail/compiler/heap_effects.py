@@ -1,4 +1,4 @@
-"""What a kernel may do to the heap, which tells a launch what it can spare itself."""
+"""Finds what a kernel may do to the heap, which tells a launch what it can spare itself."""
 
 from __future__ import annotations
 
@@ -17,7 +17,11 @@ _Storing = Allocating | objects.StoreFieldNode | objects.StoreIndexedNode | Atom
 
 
 def writes_heap(units: Iterable[Unit]) -> bool:
-    """Before objects are lowered. The stores to flat arrays have locations of their own by then."""
+    """Tell whether any unit may store to the heap.
+
+    It must be asked before objects are lowered, when the stores to flat arrays already have
+    locations of their own.
+    """
     return any(
         isinstance(node, _Storing)
         or (isinstance(node, WriteNode) and node.location == ANY_LOCATION)
@@ -27,7 +31,7 @@ def writes_heap(units: Iterable[Unit]) -> bool:
 
 
 def allocates_only_to_throw(program: Program, kernel: Unit) -> bool:
-    """Whether a work-item that allocates is bound to end in an exception."""
+    """Tell whether a work-item that allocates is bound to end in an exception."""
     allocating = program.callers_of(
         lambda u: any(isinstance(n, Allocating) for n in u.graph.nodes(Node))
     )
@@ -47,7 +51,10 @@ def allocates_only_to_throw(program: Program, kernel: Unit) -> bool:
 
 
 def returning_blocks(graph: Graph) -> dict[Block, None]:
-    """Those from which the method may still return. From the others it can only fail."""
+    """Return the blocks from which the method may still return.
+
+    From the others it can only fail.
+    """
     blocks = [node.home for node in graph.nodes(ReturnNode)]
     found = dict.fromkeys(blocks)
     for block in blocks:

@@ -1,4 +1,4 @@
-"""The native methods of `graalpy.vm`, as nodes."""
+"""Turns calls of the native methods of `graalpy.vm` into nodes."""
 
 from __future__ import annotations
 
@@ -65,7 +65,10 @@ def _integer(value: int, b: Builder) -> Node:
 
 
 def _primitive_element(array: Node) -> JavaKind | None:
-    """Where the stamp tells. As in bytecode, booleans are bytes."""
+    """Return the kind of an array's elements, if its stamp says that they are primitive.
+
+    As in bytecode, booleans are bytes.
+    """
     if (type := array.stamp.type) and type.component and type.component.kind is not OBJECT:
         return BYTE if type.component.kind is BOOLEAN else type.component.kind
     return None

@@ -8,7 +8,7 @@ from graal_py.meta.types import EntryPoint, JavaMethod, JavaType
 
 
 def has_kernel_shape(name: str, descriptor: str) -> bool:
-    """A void method whose last declared parameter is an int or a reference, other than `main`."""
+    """Tell whether a method is void, takes an int or a reference last, and is not `main`."""
     declared, result = split_signature(descriptor)
     is_main = name == "main" and declared == ("[Ljava/lang/String;",)
     takes_item = bool(declared) and (declared[-1] == "I" or kind_of(declared[-1]) is OBJECT)
@@ -27,13 +27,16 @@ def why_not_a_kernel(method: JavaMethod) -> str:
 
 
 def entry_point(method: JavaMethod) -> EntryPoint:
-    """A last parameter that is an array is seldom a work-item, so that waits for a launch."""
+    """Decide whether a method is first compiled as a kernel or as a function.
+
+    A last parameter that is an array is seldom a work-item, so that waits for a launch.
+    """
     is_kernel = can_launch(method) and (method.name == "run" or method.parameters[-1][0] != "[")
     return EntryPoint(method, is_kernel)
 
 
 def declared_methods(type: JavaType) -> list[JavaMethod]:
-    """Without the class initialiser and the bridges that javac adds."""
+    """Return a class's own methods, without its initialiser and the bridges that javac adds."""
     return [m for m in type.methods.values() if m.name != "<clinit>" and not m.is_bridge]
 
 
@@ -42,7 +45,7 @@ def is_selected(selector: str, name: str, descriptor: str) -> bool:
 
 
 def matching_methods(type: JavaType, selector: str) -> list[JavaMethod]:
-    """By a name, or a name and descriptor; of the class or else the nearest superclass."""
+    """Find methods by name, or name and descriptor, in a class or else its nearest superclass."""
     for holder in type.superclasses():
         methods = declared_methods(holder)
         if found := [m for m in methods if is_selected(selector, m.name, m.descriptor)]:

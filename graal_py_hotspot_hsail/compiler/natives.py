@@ -56,7 +56,7 @@ class HostNatives:
 
     @property
     def has_drawn(self) -> bool:
-        """Whether interpreted code has drawn a random number, which the heap may now hold."""
+        """Tell whether interpreted code has drawn a random number, which the heap may now hold."""
         return self._seed is not None and self._heap.read(LONG, self.seed_offset) != self._seed
 
     def reseed(self) -> None:

@@ -1,4 +1,4 @@
-"""The graph nodes of our runtime."""
+"""Defines the graph nodes of our runtime."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from graal_py.nodes.values import ParameterNode
 
 @node
 class LengthParameterNode(ParameterNode):
-    """The length of an array that is passed by address."""
+    """Stands for the length of an array that is passed by address."""
 
     def infer_stamp(self) -> Stamp:
         return Stamp(INT, 0, INT.max)
@@ -20,7 +20,7 @@ class LengthParameterNode(ParameterNode):
 
 @node
 class ReadHeaderNode(HeaderNode):
-    """An object's hub or an array's length."""
+    """Reads an object's hub or an array's length."""
 
     object: Node
     offset: int
@@ -31,7 +31,7 @@ class ReadHeaderNode(HeaderNode):
 
 @node
 class WorkItemRecordNode(PureNode):
-    """The address of this work-item's own WorkItemRecord."""
+    """Gives the address of this work-item's own WorkItemRecord."""
 
     def infer_stamp(self) -> Stamp:
         return Stamp(OBJECT, non_null=True)
@@ -39,7 +39,7 @@ class WorkItemRecordNode(PureNode):
 
 @node
 class CallDepthNode(PureNode):
-    """How many real calls are in progress."""
+    """Tells how many real calls are in progress."""
 
     def infer_stamp(self) -> Stamp:
         return Stamp(INT, 0, INT.max)
@@ -47,7 +47,7 @@ class CallDepthNode(PureNode):
 
 @node
 class CurrentSiteNode(Node):
-    """The number under which the host can look up this node's position."""
+    """Gives the number under which the host can look up this node's position."""
 
     removable = True
 

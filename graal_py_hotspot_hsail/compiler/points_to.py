@@ -46,7 +46,7 @@ class ReferenceAccess(NamedTuple):
 
 
 class PointsTo:
-    """It describes a closed program whose objects have not been lowered yet."""
+    """Finds what each reference may point to, in a closed program whose objects are not lowered."""
 
     def __init__(self, program: Program) -> None:
         self._program = program

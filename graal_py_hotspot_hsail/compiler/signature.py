@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graal_py.meta.kinds import INT, OBJECT, JavaKind
 
 
-class Role(Enum):
+class SlotRole(Enum):
     """Says what an argument of compiled code stands for."""
 
     # These come from the method's declared parameters.
@@ -29,24 +29,24 @@ class Role(Enum):
 
 
 class Slot(NamedTuple):
-    """One argument of compiled code. For ELEMENTS, `kind` is that of the elements."""
+    """Describes one argument of compiled code. For ELEMENTS, `kind` is that of the elements."""
 
-    role: Role
+    role: SlotRole
     kind: JavaKind
     parameter: int | None = None  # The index of the declared parameter that it comes from.
 
 
-HEAP = Slot(Role.HEAP, OBJECT)
-RECORD = Slot(Role.RECORD, OBJECT)
-DEPTH = Slot(Role.DEPTH, INT)
-FIRST_ID = Slot(Role.FIRST_ID, INT)
-RECORDS = Slot(Role.RECORDS, OBJECT)
-STARTED = Slot(Role.STARTED, OBJECT)
+HEAP = Slot(SlotRole.HEAP, OBJECT)
+RECORD = Slot(SlotRole.RECORD, OBJECT)
+DEPTH = Slot(SlotRole.DEPTH, INT)
+FIRST_ID = Slot(SlotRole.FIRST_ID, INT)
+RECORDS = Slot(SlotRole.RECORDS, OBJECT)
+STARTED = Slot(SlotRole.STARTED, OBJECT)
 
 
 def length_slot(parameter: int) -> Slot:
     """Return the slot that has the length of a flat array."""
-    return Slot(Role.LENGTH, INT, parameter)
+    return Slot(SlotRole.LENGTH, INT, parameter)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The user's own substitutions: `graal_py.compile(..., substitutions={"A.slow": "B.fast"})`."""
+"""Resolves the user's own substitutions, such as `substitutions={"A.slow": "B.fast"}`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from graal_py_hotspot_hsail.compiler.methods import matching_methods
 def resolve_substitutions(
     meta: MetaAccess, pairs: Iterable[tuple[str, str]]
 ) -> dict[JavaMethod, JavaMethod]:
-    """Each overload of an original for which its substitute has an overload is replaced."""
+    """Map each overload of an original to the overload of its substitute that fits, if any."""
     found: dict[JavaMethod, JavaMethod] = {}
     for original, substitute in pairs:
         originals, substitutes = _named(meta, original), _named(meta, substitute)

@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple, Protocol
 
 from graal_py.meta.types import JavaMethod
-from graal_py_hotspot_hsail.compiler.signature import Role, Signature, Slot, length_slot
+from graal_py_hotspot_hsail.compiler.signature import Signature, Slot, SlotRole, length_slot
 from graal_py_hotspot_hsail.launch.flat_arrays import ArrayArgument, FlatArrays
 from graal_py_hotspot_hsail.launch.launch import Launch
 
 
 class KernelParameter(NamedTuple):
-    """A parameter that a launch fills. An array of objects as work-items is the last one."""
+    """Describes a parameter that a launch fills.
+
+    An array of objects as work-items is the last one.
+    """
 
     position: int
     name: str  # For messages.
@@ -20,7 +23,10 @@ class KernelParameter(NamedTuple):
 
 
 class Arguments(Protocol):
-    """A source of arguments. Its methods raise TypeError or ValueError for one that is unfit."""
+    """Supplies a launch with its arguments.
+
+    Its methods raise TypeError or ValueError for one that is unfit.
+    """
 
     def scalar(self, parameter: KernelParameter) -> int:
         """Return the value of a primitive, as bits if it is a float."""
@@ -47,11 +53,11 @@ class Binder:
         self.scalars = [  # With a mask that makes the value unsigned.
             (p, (1 << p.slot.kind.stack_kind.bits) - 1)
             for p in parameters
-            if p.slot.role is Role.SCALAR
+            if p.slot.role is SlotRole.SCALAR
         ]
-        self.references = [p for p in parameters if p.slot.role is Role.REFERENCE]
+        self.references = [p for p in parameters if p.slot.role is SlotRole.REFERENCE]
         self.arrays = [  # With the slot of the length.
-            (p, length_slot(p.position)) for p in parameters if p.slot.role is Role.ELEMENTS
+            (p, length_slot(p.position)) for p in parameters if p.slot.role is SlotRole.ELEMENTS
         ]
         self._written = signature.written_arrays
 

@@ -1,4 +1,4 @@
-"""A kernel's heap and its card table, as a device sees them during one launch."""
+"""Lets a device see a kernel's heap and its card table during one launch."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ _MAX_NURSERY = 64 << 20
 
 
 class DeviceHeap:
-    """The host's copy is stale from the first dispatch until `finish`."""
+    """Maps a heap for a launch, and collects its garbage between batches.
+
+    The host's copy is stale from the first dispatch until `finish`.
+    """
 
     def __init__(self, heap: HotSpotHeap, device: Device, signature: Signature) -> None:
         self.host = heap
@@ -48,12 +51,12 @@ class DeviceHeap:
 
     @property
     def free(self) -> int:
-        """As of the last collection."""
+        """Count the bytes that were free after the last collection."""
         return self.host.limit - self._old_top
 
     @property
     def is_crowded(self) -> bool:
-        """As of the last `read_top`."""
+        """Tell whether the heap was too full to start more work-items at the last `read_top`."""
         return self.host.top > self.host.read(LONG, HeapHeader.ADMISSION_LIMIT)
 
     def read_top(self) -> int:
@@ -62,7 +65,7 @@ class DeviceHeap:
         return self.host.top
 
     def collect(self, root: int) -> int:
-        """Between batches. `root` is an object to keep, or null; the result is where it went."""
+        """Collect garbage between batches. Keep `root` unless it is null, and say where it went."""
         heap, top, cards = self.host, self.read_top(), self._dirty_cards()
         self.collections += 1
         if not cards and root < self._old_top:
@@ -88,13 +91,16 @@ class DeviceHeap:
         self._pull(self.host.top, cards)
 
     def abandon(self) -> None:
-        """After Ctrl-C or a fault, which may have come between a store and its card's mark."""
+        """Make the heap safe to collect after Ctrl-C or a fault.
+
+        Either may have come between a store and its card's mark.
+        """
         heap = self.host
         heap.top = min(heap.top, heap.limit)
         heap.dirty_cards.update(range((heap.top >> heap.config.card_shift) + 1))
 
     def _drop_new_objects(self, top: int) -> None:
-        """With no card dirty they are all dead, and need not even be read."""
+        """Free the new objects without reading them, since with no card dirty they are all dead."""
         self.buffer.clear(self._old_top, top)
         self.host.top = self._old_top
 
@@ -121,7 +127,7 @@ class DeviceHeap:
         return (self._old_top + self._skew >> self.host.config.card_shift) + 1
 
     def _dirty_cards(self) -> set[int]:
-        """Those of the old objects, counted from the heap's start."""
+        """Return the dirty cards of the old objects, counted from the heap's start."""
         self.cards.pull(0, self._cards_in_use)
         table = self.cards.host[: self._cards_in_use]
         dirty = set(np.flatnonzero(table == self.host.config.dirty_card).tolist())

@@ -30,7 +30,7 @@ from graal_py_hsail.devices.interface import Device
 
 
 class Version:
-    """A compilation of the kernel, and what each device has made of it."""
+    """Holds a compilation of the kernel, and what each device has made of it."""
 
     def __init__(
         self, vm: VirtualMachine, method: JavaMethod, code: CompiledCode, request: Request

@@ -1,4 +1,4 @@
-"""From the record of a failure to the error that the user sees."""
+"""Turns the record of a failure into the error that the user sees."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ class Failure:
 
 
 def read_failure(record: Bytes) -> Failure | None:
-    """From the words that every record has. The work-item counts from the start of its batch."""
+    """Return the failure in a record, if any, from the words that every record has.
+
+    The work-item counts from the start of its batch.
+    """
     site, rank = struct.unpack_from("<iI", record.data, WorkItemRecord.SITE)
     if not site:
         return None
@@ -82,7 +85,10 @@ def out_of_memory(
 def thrown_exception(
     vm: VirtualMachine, exception: int, work_item: int | None, frames: Sequence[StackFrame] = ()
 ) -> JavaException:
-    """`frames` serve if the exception was made on the host, and so has no backtrace."""
+    """Make the Python error for an exception in the heap.
+
+    `frames` serve if the exception was made on the host, and so has no backtrace.
+    """
     try:
         message = vm.engine.interpreter.message_of(exception)
     except (Thrown, CompileError):  # A getMessage that fails must not hide the exception.

@@ -16,7 +16,10 @@ from graal_py_hsail.devices.interface import Buffer
 
 
 class ArrayArgument(NamedTuple):
-    """The elements of a Java array, on the host or on the device. One array has one identity."""
+    """Holds the elements of a Java array, on the host or on the device.
+
+    One array has one identity.
+    """
 
     identity: object
     elements: NDArray[Any] | ResidentArray
@@ -24,7 +27,7 @@ class ArrayArgument(NamedTuple):
 
 @dataclass
 class _JavaArray:
-    """What one or more arguments stand for."""
+    """Stands for one Java array, which may be passed as several arguments."""
 
     span: ArraySpan
     length: int

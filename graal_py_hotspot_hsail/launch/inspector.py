@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from graal_py.meta.kinds import LONG, OBJECT
 from graal_py.meta.types import JavaField
-from graal_py_hotspot_hsail.compiler.signature import Role, Slot
+from graal_py_hotspot_hsail.compiler.signature import Slot, SlotRole
 from graal_py_hotspot_hsail.launch.device_heap import DeviceHeap
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.memory.config import HeapHeader
@@ -39,7 +39,7 @@ _CACHED_VIEWS = ("keySet", "values", "entrySet", "navigableKeySet", "descendingM
 
 
 class Inspector:
-    """For one launch. `names` are those of the kernel's parameters."""
+    """Checks one launch for races, or traces it. `names` are those of the kernel's parameters."""
 
     def __init__(
         self, launch: Launch, version: Version, names: list[str], heap: DeviceHeap | None
@@ -58,7 +58,7 @@ class Inspector:
             self._races.ignore(_addresses(heap.cards))
 
     def prepare(self, first_id: int, records: Iterable[Buffer]) -> Inspection:
-        """Before each dispatch. `records` are the runtime's own buffers."""
+        """Return the inspection for the next dispatch. `records` are the runtime's own buffers."""
         if races := self._races:
             for buffer in records:
                 races.ignore(_addresses(buffer))
@@ -68,7 +68,7 @@ class Inspector:
         return Inspection(races, self._launch.trace, first_id)
 
     def _inlined_from(self, hsail_line: int) -> str | None:
-        """The outermost Java line, which ends the comment that heads a run of inlined code."""
+        """Find the outermost Java line, which ends the comment that heads a run of inlined code."""
         comments = re.findall(r"(?m)^ *//.*", "\n".join(self._hsail.split("\n")[:hsail_line]))
         found = re.search(r".*, (?:inlined at|from) (.*)", comments[-1])
         return found[1] if found else None
@@ -79,7 +79,7 @@ class Inspector:
             offset = address - self._heap.buffer.address
             return _name_in_heap(self._heap.host, offset, self._launch.names | arguments)
         for buffer in self._launch.buffers:
-            for slot in (slot for slot in self._signature.slots if slot.role is Role.ELEMENTS):
+            for slot in (slot for slot in self._signature.slots if slot.role is SlotRole.ELEMENTS):
                 if self._launch.bits[slot] == buffer.address and address in _addresses(buffer):
                     return f"{self._name_of(slot)}[{(address - buffer.address) // slot.kind.size}]"
         return fallback
@@ -119,7 +119,7 @@ def _name_in_heap(heap: HotSpotHeap, offset: int, names: dict[int, str]) -> str 
 
 
 def _holder_of(heap: HotSpotHeap, array: int) -> str:
-    """A field that refers to an array, among the objects that the launch began with."""
+    """Name a field that refers to an array, among the objects that the launch began with."""
     for handle in heap.starts:
         if not heap.type_of(handle).component:
             for field, offset in heap.layout_of(handle).offsets.items():
@@ -129,13 +129,19 @@ def _holder_of(heap: HotSpotHeap, array: int) -> str:
 
 
 def _is_benign(field: JavaField) -> bool:
-    """A final field is safe however its object was published."""
+    """Tell whether a race on a field is harmless.
+
+    A final field is safe however its object was published.
+    """
     is_view = field.holder.package == "java/util" and field.name in _CACHED_VIEWS
     return field.is_final or is_view or field.name in _CACHES.get(field.holder.name, ())
 
 
 def _object_around(heap: HotSpotHeap, offset: int) -> int:
-    """What the launch has allocated is not among `starts`, so walk on from the last that is."""
+    """Find the object that contains an offset.
+
+    What the launch has allocated is not among `starts`, so walk on from the last that is.
+    """
     handle = heap.starts[bisect_right(heap.starts, offset) - 1]
     while (following := handle + heap.size_of(handle)) <= offset:
         handle = following

@@ -1,4 +1,4 @@
-"""One launch of a kernel, from the binding of its arguments to its end."""
+"""A Launch describes one launch of a kernel, from the binding of its arguments to its end."""
 
 from __future__ import annotations
 

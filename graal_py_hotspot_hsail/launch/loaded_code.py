@@ -1,4 +1,4 @@
-"""A kernel's code on one device, and a single dispatch of it."""
+"""Loads a kernel's code on one device, and dispatches it."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from graal_py_hsail.devices.interface import address_of
 
 
 class ArraySpan(NamedTuple):
-    """The memory of an array, on the host or on a GPU: the two have no address in common."""
+    """Describes an array's memory, on the host or on a GPU: the two have no address in common."""
 
     start: int
     stop: int

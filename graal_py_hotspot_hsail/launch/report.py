@@ -1,4 +1,4 @@
-"""What a launch cost."""
+"""A report says what a launch cost."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(slots=True)
 class LaunchReport:
-    """The wall-clock times of one launch, and the bytes that it moved."""
+    """Reports the wall-clock times of one launch, and the bytes that it moved."""
 
     compile_seconds: float = 0.0  # Finalizing for the device, which a warm launch skips.
     copy_seconds: float = 0.0  # Checking and moving arguments and results, and collecting garbage.

@@ -75,7 +75,7 @@ class Specializer(Generic[V]):
             self._fewest = min(self._fewest, count)
 
     def version(self, count: int, bits: dict[Slot, int], report: LaunchReport) -> V | None:
-        """None stands for the general code."""
+        """Return the code that is specialised to a launch, or None for the general code."""
         if count < self._fewest:
             return None
         inputs, (last_inputs, version) = (count, *map(bits.get, self._inputs)), self._last

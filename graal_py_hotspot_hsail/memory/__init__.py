@@ -1,1 +1,1 @@
-"""A Java heap in HotSpot's layout, and its garbage collector."""
+"""This package has a Java heap in HotSpot's layout, and its garbage collector."""

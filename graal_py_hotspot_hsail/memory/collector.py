@@ -1,4 +1,4 @@
-"""The garbage collector. It runs on the host between launches, when no work-item holds a reference.
+"""The garbage collector runs on the host between launches, when no work-item holds a reference.
 
 It is Cheney's copying collector, applied to everything above a boundary. The references from
 below the boundary are found through the dirty cards, so the cost follows the survivors alone.
@@ -83,7 +83,7 @@ def _slots_on_card(heap: HotSpotHeap, card: int, boundary: int) -> Iterator[int]
 
 
 def _reference_slots(heap: HotSpotHeap, handle: int, start: int, stop: int) -> Iterable[int]:
-    """Those of an object that lie between two offsets."""
+    """Return the offsets of an object's references that lie between two offsets."""
     if component := heap.type_of(handle).component:
         count = heap.length_of(handle) if component.kind is OBJECT else 0
         first, end = heap.element_offset(OBJECT, 0), heap.element_offset(OBJECT, count)

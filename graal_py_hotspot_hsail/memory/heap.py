@@ -1,4 +1,7 @@
-"""A kernel's Java heap, in HotSpot's layout. The interpreter, the host and the devices share it."""
+"""A kernel has a Java heap in HotSpot's layout.
+
+The interpreter, the host and the devices share it.
+"""
 
 from __future__ import annotations
 
@@ -120,14 +123,14 @@ class HotSpotHeap:
         return self.layout.field_offset(field)
 
     def static_offset(self, field: JavaField) -> int:
-        """From the heap's start."""
+        """Return the offset of a static field from the heap's start."""
         return self.hub(field.holder) + self.field_offset(field)
 
     def element_offset(self, kind: JavaKind, index: int) -> int:
         return self.config.array_base_offset + index * self.config.size_of(kind)
 
     def get(self, handle: int, name: str) -> int:
-        """An instance field, by name."""
+        """Read an instance field, by name."""
         field = self._field(handle, name)
         return self.read(field.kind, handle + self.field_offset(field))
 
@@ -156,7 +159,7 @@ class HotSpotHeap:
         return length
 
     def layout_of(self, handle: int) -> FieldLayout:
-        """Of an object that is no array."""
+        """Return the layout of an object that is no array."""
         if handle in self.mirrors:
             return self.layout.mirror(self.mirrors[handle])
         return self.layout.instance(self.type_of(handle))
@@ -167,7 +170,7 @@ class HotSpotHeap:
         return self.layout_of(handle).size
 
     def make_room(self, size: int) -> None:
-        """For so many bytes above the top."""
+        """Make room for so many bytes above the top, or raise HeapFullError."""
         if (stop := self.top + size) > self.limit:
             reason = f"the heap of {self.limit >> 20} MiB has no room for {size:,} more bytes"
             raise HeapFullError(reason, hint="allocate less, or pass the data as an argument")
@@ -213,7 +216,7 @@ class HotSpotHeap:
         return data.decode("utf-16-le" if self.get(string, "coder") else "latin-1", "surrogatepass")
 
     def string_for(self, text: str) -> int:
-        """The interned string if there is one, as for a literal, else a new one."""
+        """Return the interned string if there is one, as for a literal, else a new one."""
         return self.interned.get(text) or self.new_string(text)
 
     def intern(self, text: str) -> int:
@@ -223,7 +226,7 @@ class HotSpotHeap:
         return self.interned[text]
 
     def intern_string(self, string: int) -> int:
-        """`String.intern`, which keeps this very object if its text is new."""
+        """Intern a string as `String.intern` does, keeping this very object if its text is new."""
         self.pin()
         return self.interned.setdefault(self.text_of(string), string)
 

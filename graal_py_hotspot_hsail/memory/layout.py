@@ -1,4 +1,4 @@
-"""The offsets of fields, as HotSpot assigns them."""
+"""Assigns offsets to fields, as HotSpot does."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class FieldLayout:
         return sorted(offset for f, offset in self.offsets.items() if f.kind is OBJECT)
 
     def add(self, member: JavaField, size: int) -> None:
-        """Into the smallest gap that fits, else at the end."""
+        """Put a field into the smallest gap that fits, or else at the end."""
         fitting = [gap for gap in reversed(self.gaps) if align(gap[0], size) + size <= gap[1]]
         if fitting:
             start, end = min(fitting, key=lambda gap: gap[1] - gap[0])
@@ -58,7 +58,7 @@ class ObjectLayout:
         return self._instances[type]
 
     def mirror(self, type: JavaType) -> FieldLayout:
-        """A `java.lang.Class`, followed by the static fields of the class that it stands for."""
+        """Lay out a `java.lang.Class`, followed by the static fields of the class it stands for."""
         if type not in self._mirrors:
             parent = self.instance(type.meta.lookup("java/lang/Class"))
             self._mirrors[type] = self._extend(parent, [f for f in type.fields if f.is_static])

@@ -1,1 +1,1 @@
-"""NumPy arrays and other Python values as the arguments and objects of a kernel."""
+"""This package makes NumPy arrays and other Python values a kernel's arguments and objects."""

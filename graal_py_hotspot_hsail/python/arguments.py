@@ -1,4 +1,4 @@
-"""Python's values as a source of a kernel's arguments."""
+"""Supplies a kernel's arguments from Python's values."""
 
 from __future__ import annotations
 

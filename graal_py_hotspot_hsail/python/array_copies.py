@@ -1,4 +1,4 @@
-"""NumPy arrays that have a copy in the heap, and how the two are kept in step."""
+"""Keeps NumPy arrays in step with their copies in the heap."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from graal_py_hotspot_hsail.python.conversions import DTYPES, array_identity, in
 
 
 def elements(heap: HotSpotHeap, handle: int) -> NDArray[Any]:
-    """A view of an array, until the heap next grows or is collected. References stay encoded."""
+    """Return a view of an array, which is valid until the heap next grows or is collected.
+
+    References stay encoded.
+    """
     component = heap.type_of(handle).component
     assert component is not None
     kind = component.kind
@@ -40,7 +43,7 @@ def copy_changes(
 
 
 class ArrayCopies:
-    """One-dimensional arrays of primitives, by the handles of their copies."""
+    """Keeps one-dimensional arrays of primitives, by the handles of their copies."""
 
     def __init__(self, heap: HotSpotHeap) -> None:
         self._heap = heap
@@ -56,12 +59,12 @@ class ArrayCopies:
         return self._handles.get(array_identity(array), NULL)
 
     def spans(self, handles: Iterable[int]) -> list[ArraySpan]:
-        """Java may write to any array that allows it."""
+        """Describe the memory of some arrays. Java may write to any that allows it."""
         named = ((self.arrays[handle], self.names[handle]) for handle in handles)
         return [ArraySpan.of(array, is_writable(array), name) for array, name in named]
 
     def copy_in(self, handles: Iterable[int]) -> int:
-        """Before Java code runs. Returns the number of bytes."""
+        """Copy arrays into the heap before Java code runs, and return the number of bytes."""
         copied = 0
         for handle in handles:
             elements(self._heap, handle)[...] = array = in_java(self.arrays[handle])
@@ -69,7 +72,7 @@ class ArrayCopies:
         return copied
 
     def copy_out(self, handles: Iterable[int], problems: list[str]) -> int:
-        """After Java code has run, for the arrays that it changed. Returns the number of bytes."""
+        """Copy back the arrays that Java code has changed, and return the number of bytes."""
         copied = 0
         for handle in handles:
             array, copy = self.arrays[handle], elements(self._heap, handle)
@@ -77,7 +80,7 @@ class ArrayCopies:
         return copied
 
     def follow(self, boundary: int, moved: dict[int, int]) -> None:
-        """After a collection of all above the boundary."""
+        """Update the handles after a collection of all above the boundary."""
         if any(handle >= boundary for handle in self.arrays):
             arrays, names = self.arrays, self.names
             self.arrays, self.names, self._handles = {}, {}, {}

@@ -1,4 +1,4 @@
-"""`kernel.new`: picks a class and a constructor, and runs it in the interpreter."""
+"""Implements `kernel.new`: picks a class and a constructor, and runs it in the interpreter."""
 
 from __future__ import annotations
 
@@ -48,7 +48,10 @@ def construct(space: ObjectSpace, class_name: str, values: Sequence[object]) -> 
 
 
 def find_class(vm: VirtualMachine, name: str) -> JavaType:
-    """By its full name, or as the kernel's class would name it. Nesting is written `.` or `$`."""
+    """Find a class by its full name, or as the kernel's class would name it.
+
+    Nesting is written `.` or `$`.
+    """
     parts, home = name.replace("/", ".").split("."), vm.main_class
     nested = "$".join(parts)
     outers = [home.name.rsplit("$", depth)[0] for depth in range(home.name.count("$") + 1)]
@@ -90,7 +93,7 @@ def list_constructors(type: JavaType) -> str:
 
 
 def _distance(vm: VirtualMachine, value: object, descriptor: str) -> tuple[int, int]:
-    """Overloads are ranked as Java would rank them for a literal, the most specific class first."""
+    """Rank a parameter for a value as Java would for a literal, the most specific class first."""
     kind = kind_of(descriptor)
     if isinstance(value, np.generic) and KINDS.get(value.dtype) is kind:
         return -1, 0

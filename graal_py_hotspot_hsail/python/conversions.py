@@ -29,7 +29,7 @@ def describe(value: object) -> str:
 
 
 def to_primitive(value: object, kind: JavaKind, name: str) -> int:
-    """A scalar's value as the compiler holds it. `name` says which argument this is."""
+    """Return a scalar's value as the compiler holds it. `name` says which argument this is."""
     if type(value) is int and kind.is_integer and kind.min <= value <= kind.max:
         return value
     if type(value) is float and kind.is_float:
@@ -61,7 +61,10 @@ def from_primitive(value: int, kind: JavaKind) -> bool | int | float:
 
 
 def check_array(array: Any, kind: JavaKind, dimensions: int, name: str) -> None:
-    """`array` is anything with a shape and a NumPy dtype."""
+    """Raise an error unless an array can stand for a Java array.
+
+    `array` is anything with a shape and a NumPy dtype.
+    """
     if array.dtype != DTYPES[kind] or len(array.shape) != dimensions:
         raise TypeError(
             f"{name} is a Java {kind}{'[]' * dimensions}, so it needs a {dimensions}-D array of "
@@ -85,7 +88,10 @@ def in_java(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def array_identity(array: NDArray[Any]) -> object:
-    """Views of the same elements are one Java array: `matrix[0]` is a new object each time."""
+    """Return a key that is equal for views of the same elements, which are one Java array.
+
+    Python's own identity would not do, since `matrix[0]` is a new object each time.
+    """
     if not array.size:
         return id(array)
     return address_of(array), array.shape, array.strides if array.size > 1 else (), array.dtype

@@ -1,4 +1,4 @@
-"""The arguments that a launch copies into the heap, and the collection that removes them again."""
+"""Copies a launch's arguments into the heap, and collects them again afterwards."""
 
 from __future__ import annotations
 

@@ -34,7 +34,10 @@ from graal_py_hsail.devices.interface import Device
 
 
 class _Repeater(NamedTuple):
-    """A launch that is ready to run again. What `Dispatcher.run` decides would dwarf a tiny one."""
+    """Holds a launch that is ready to run again.
+
+    What `Dispatcher.run` decides would dwarf a tiny one.
+    """
 
     device: Device
     work_items: int

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 
 class _Container(NamedTuple):
-    """A list, a tuple or an array of rows, and the references that its copy began with."""
+    """Holds a list, a tuple or an array of rows, and the references that its copy began with."""
 
     value: Any
     name: str
@@ -49,7 +49,9 @@ class _Container(NamedTuple):
 
 
 class Marshaller:
-    """For one launch, call or field access, during which nothing is collected.
+    """Converts values between Python and Java for one launch, call or field access.
+
+    Nothing may be collected meanwhile.
 
     The arrays of primitives that it copies, in either direction, are noted in `copies`.
     """
@@ -236,7 +238,7 @@ def _is_mutable(container: object) -> bool:
 
 
 def natural_kind(value: object) -> JavaKind | None:
-    """How Java would box a literal."""
+    """Return the kind in which Java would box a value if it were a literal."""
     if isinstance(value, np.generic):
         return KINDS.get(value.dtype)
     if isinstance(value, int):

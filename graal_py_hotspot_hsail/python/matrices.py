@@ -1,4 +1,4 @@
-"""Matrices that go into the heap in one piece, since a row at a time takes tens of microseconds."""
+"""Copies a matrix into the heap in one piece, since a row at a time takes tens of microseconds."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ def is_solid_matrix(value: object) -> bool:
 
 
 class MatrixCopy:
-    """Its rows are not known by their identities, so nothing else may share the matrix's memory."""
+    """Holds the copy of a matrix in the heap.
+
+    Its rows are not known by their identities, so nothing else may share the matrix's memory.
+    """
 
     def __init__(self, heap: HotSpotHeap, matrix: NDArray[Any], type: JavaType, name: str) -> None:
         """Makes the rows, and the array of them at `handle`."""

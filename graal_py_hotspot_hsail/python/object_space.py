@@ -1,4 +1,4 @@
-"""What Python holds of a kernel's heap between launches: objects, and the arrays in them."""
+"""Keeps what Python holds of a kernel's heap between launches: objects, and the arrays in them."""
 
 from __future__ import annotations
 
@@ -52,14 +52,14 @@ class ObjectSpace:
         _SPACES.add(self)
 
     def after_fork(self) -> None:
-        """In the child, where no thread is left to finish a turn that had begun."""
+        """Renew the lock in a forked child, where no thread is left to finish a turn."""
         if self.vm.lock.acquire(blocking=False):
             self.vm.lock.release()
         else:
             self.vm.lock, self._was_busy_at_fork = threading.RLock(), True
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The heap is saved in one turn. The arrays stay outside, to remain the caller's own."""
+        """Pickle the heap in one turn. The arrays stay outside, to remain the caller's own."""
         with self.turn():
             return _restore, (
                 pickle.dumps(self.vm),
@@ -69,7 +69,7 @@ class ObjectSpace:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Whoever touches the heap does so in here."""
+        """Give the caller sole use of the heap. Whoever touches the heap does so in here."""
         with self.vm.lock:
             if self._heap.is_collecting:
                 raise Error("an interrupt has damaged this kernel's heap; compile the kernel again")
@@ -121,7 +121,7 @@ class ObjectSpace:
         return field, target._handle + self._heap.field_offset(field)
 
     def shared_within_reach(self, roots: Iterable[int], effort: float) -> Collection[int]:
-        """The shared arrays that Java code can get to from some objects, or from its statics.
+        """Find the shared arrays that Java code can get to from some objects, or from its statics.
 
         After looking at `effort` objects it gives up, and answers with all of them.
         """

@@ -1,4 +1,4 @@
-"""Python's view of the objects in a kernel's heap."""
+"""Lets Python see the objects in a kernel's heap."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class JavaObject:
-    """An object in a kernel's heap, which lives at least as long as this does.
+    """Stands for an object in a kernel's heap, which lives at least as long as this does.
 
     Its fields are attributes. A primitive array reads as a NumPy array that stays in step with the
     heap, a String as a `str`, a box as a number, and any other array as a new list.
@@ -36,7 +36,7 @@ class JavaObject:
         self._space.write_field(self, name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The pickle has the whole heap, which it shares with a kernel that is pickled along."""
+        """Pickle the object with its whole heap, which a kernel that is pickled along shares."""
         return self._space.wrap, (self._handle,)
 
     def __dir__(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The Java runtime that goes with HotSpot's heap, and the patches at the JDK's native edge."""
+"""This package has the Java runtime for HotSpot's heap, and patches at the JDK's native edge."""
 
 from pathlib import Path
 

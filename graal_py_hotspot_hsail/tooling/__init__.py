@@ -1,1 +1,1 @@
-"""What looks into a compilation: surveys of methods, stages as text, and the explorer."""
+"""These tools look into a compilation: surveys of methods, stages as text, and the explorer."""

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class CompileOptions(TypedDict, total=False):
-    """The keywords that `graal_py.methods` shares with `graal_py.compile`."""
+    """Lists the keywords that `graal_py.methods` shares with `graal_py.compile`."""
 
     inline_everything: bool
     compressed_oops: CompressedOops
@@ -48,7 +48,7 @@ class CompileOptions(TypedDict, total=False):
 
 
 class MethodGraph:
-    """A method's graph after inlining and the high tier. `str` gives its text form."""
+    """Holds a method's graph after inlining and the high tier. `str` gives its text form."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -70,7 +70,7 @@ class MethodGraph:
 
 @dataclass(frozen=True)
 class Method:
-    """A method that `graal_py.methods` found.
+    """Describes a method that `graal_py.methods` found.
 
     Each question compiles it anew, as `graal_py.compile` would, so no answer depends on another.
     """

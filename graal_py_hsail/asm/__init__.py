@@ -1,1 +1,1 @@
-"""HSAIL 1.0 as objects and as text."""
+"""This package has HSAIL 1.0 as objects and as text."""

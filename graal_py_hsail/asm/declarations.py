@@ -21,7 +21,7 @@ _VARIABLE_START = re.compile(rf"(?:{'|'.join(_SEGMENTS)})_|align\b|const$")
 
 
 class Declarations:
-    """The variables that are in scope, and the signatures of the functions declared so far."""
+    """Holds the variables in scope, and the signatures of the functions declared so far."""
 
     def __init__(self, scanner: Scanner) -> None:
         self._in = scanner

@@ -1,4 +1,4 @@
-"""The pragmas by which the compiler tells a device what it knows.
+"""Defines the pragmas by which the compiler tells a device what it knows.
 
 A hint only guides the choice among translations that are all correct. So a module may have none, or
 wrong ones, and give the same results.

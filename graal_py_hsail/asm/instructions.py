@@ -1,4 +1,4 @@
-"""The instruction table: the syntax of every HSAIL instruction that graal-py supports.
+"""The instruction table gives the syntax of every HSAIL instruction that graal-py supports.
 
 Meaning is left to the devices, each of which maps opcodes by itself so that they check one another.
 """
@@ -59,7 +59,7 @@ class Segment(StrEnum):
 
 
 class Comparison(StrEnum):
-    """The relation that `cmp` tests.
+    """Names the relation that `cmp` tests.
 
     The first six are false when an operand is NaN; those ending in U are then true.
     """
@@ -81,7 +81,7 @@ class Comparison(StrEnum):
 
 
 class Rounding(StrEnum):
-    """How `cvt` turns a float into an integer. Results that are floats round to nearest."""
+    """Says how `cvt` turns a float into an integer. Results that are floats round to nearest."""
 
     ZEROI = auto()
     NEARI = auto()
@@ -122,7 +122,7 @@ class MemoryScope(StrEnum):
 
 
 class Role(Enum):
-    """What an operand is for, and so which type it has."""
+    """Says what an operand is for, and so which type it has."""
 
     DEST = auto()
     SOURCE = auto()  # Of the instruction's source type if it names one, else of its type.
@@ -164,7 +164,7 @@ _ACCESS = ("segment", "align", "vector")
 
 
 class Opcode(Enum):
-    """The supported instructions, but for `call`, which is a statement of its own."""
+    """Lists the supported instructions, but for `call`, which is a statement of its own."""
 
     ADD = OpcodeSpec("add", BINARY, INTEGERS + FLOATS)
     SUB = OpcodeSpec("sub", BINARY, INTEGERS + FLOATS)

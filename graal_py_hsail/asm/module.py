@@ -1,4 +1,7 @@
-"""An HSAIL module as objects. Names are held without their `&`, `%` or `@`, unless noted."""
+"""Represents an HSAIL module as objects.
+
+Names are held without their `&`, `%` or `@`, unless noted.
+"""
 
 from __future__ import annotations
 
@@ -31,14 +34,17 @@ class Register(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Immediate:
-    """A constant, as the unsigned bits of its operand's type."""
+    """Holds a constant, as the unsigned bits of its operand's type."""
 
     bits: int
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """An address, `[variable][register + offset]`. The variable's name keeps its `&` or `%`."""
+    """An address is written `[variable][register + offset]`.
+
+    The variable's name keeps its `&` or `%`.
+    """
 
     variable: str | None = None
     register: Register | None = None
@@ -47,7 +53,7 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Vector:
-    """The elements of `ld_v4` and its like."""
+    """Holds the elements of `ld_v4` and its like."""
 
     elements: tuple[Register | Immediate, ...]
 
@@ -69,7 +75,7 @@ Operand = Register | Immediate | Address | Vector | Label | Labels
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """A `loc` directive: where the code that follows came from."""
+    """A `loc` directive says where the code that follows came from."""
 
     line: int
     file: str | None = None
@@ -77,7 +83,7 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """Where the parser found a statement, for a device's reports."""
+    """Says where the parser found a statement, for a device's reports."""
 
     line: int
     source: Location | None
@@ -154,7 +160,7 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class Pragma:
-    """A `pragma` of a string and integers. It may guide a device, but it changes no result."""
+    """A `pragma` has a string and integers. It may guide a device, but it changes no result."""
 
     name: str
     values: tuple[int, ...] = ()
@@ -162,7 +168,10 @@ class Pragma:
 
 @dataclass(frozen=True, slots=True)
 class Variable:
-    """A variable or parameter. Its name keeps its `&` or `%`; `count` is None for a scalar."""
+    """Declares a variable or parameter.
+
+    Its name keeps its `&` or `%`; `count` is None for a scalar.
+    """
 
     name: str
     segment: Segment
@@ -186,7 +195,7 @@ def in_segments(variables: Iterable[Variable], *segments: Segment) -> list[Varia
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A call with its argument block, in which `before` and `after` are straight-line code."""
+    """Represents a call with its argument block. `before` and `after` are straight-line code."""
 
     callee: str
     result: Variable | None
@@ -201,7 +210,10 @@ Statement = Instruction | Call | Label | Location | Comment | Pragma
 
 @dataclass
 class Function:
-    """A kernel or a function. Its variables are in any segment but `arg` and `kernarg`."""
+    """Represents a kernel or a function.
+
+    Its variables are in any segment but `arg` and `kernarg`.
+    """
 
     name: str
     is_kernel: bool
@@ -226,7 +238,7 @@ class Function:
 
 @dataclass
 class Module:
-    """An HSAIL module, which has the full profile and the large model, and rounds to nearest."""
+    """Represents an HSAIL module of the full profile and large model, rounding to nearest."""
 
     name: str
     variables: list[Variable] = field(default_factory=list)

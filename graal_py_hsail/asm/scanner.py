@@ -44,7 +44,7 @@ _HEX_FLOAT = re.compile(r"0x([0-9a-f]+)\.?([0-9a-f]*)p([-+]?\d+)[fd]?")
 
 
 class Scanner:
-    """A cursor over the tokens. `token` is empty at the end of the text.
+    """A scanner is a cursor over the tokens. `token` is empty at the end of the text.
 
     A comment is a token too, since HSAILasm allows one only between statements.
     """

@@ -60,7 +60,7 @@ _CONTROL_DIRECTIVES = {
 
 
 class _Template(NamedTuple):
-    """What a mnemonic tells of an instruction, worked out once for all that have it."""
+    """Holds what a mnemonic tells of an instruction, worked out once for all that have it."""
 
     form: Instruction
     length: int  # That of its vector, or 0.
@@ -172,7 +172,10 @@ class StatementParser:
 
     @property
     def register_slots(self) -> int:
-        """The slots that the last body takes. HSAIL counts up to each kind's highest register."""
+        """Count the slots that the last body takes.
+
+        HSAIL counts up to each kind's highest register.
+        """
         widths = {RegisterKind.S: 1, RegisterKind.D: 2}
         return sum(
             width * max((r.number + 1 for r in self._registers if r.kind is kind), default=0)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ResidentArray:
-    """An array that kernels can use where it lies on a device, for as long as its owner lives.
+    """Describes an array that kernels can use where it lies on a device, while its owner lives.
 
     Its elements are aligned, and contiguous in C's order. Unless there are none, the address is
     not zero.

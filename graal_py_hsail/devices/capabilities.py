@@ -11,7 +11,7 @@ DEFAULT_BATCH_MEMORY = 256 << 20
 
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
-    """The facts about a device that decide how a launch is prepared. Sizes are in bytes.
+    """Holds the facts about a device that decide how a launch is prepared. Sizes are in bytes.
 
     Attributes:
         shares_host_memory: Kernels work in the memory that `Device.map` is given, not in a copy.

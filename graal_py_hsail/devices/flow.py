@@ -1,4 +1,4 @@
-"""The basic blocks of an HSAIL function, and the loops in which it may wait for another."""
+"""Finds the basic blocks of an HSAIL function, and the loops in which it may wait for another."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ _MAX_COUNT = (1 << 32) - 1
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """The size of a grid, and that of its work-groups. Dimension 0 varies fastest.
+    """Gives the size of a grid, and that of its work-groups. Dimension 0 varies fastest.
 
     Without a `group`, the kernel's own applies, or else the device chooses. A group need not divide
     the grid: the last ones in each dimension are then partial.

@@ -34,7 +34,9 @@ def address_of(array: NDArray[Any]) -> int:
 
 @dataclass(eq=False)
 class Buffer:
-    """Host memory as a device sees it, at `address`. `name` is for the device's reports.
+    """A buffer is host memory as a device sees it, at `address`.
+
+    `name` is for the device's reports.
 
     This class serves devices that work in the host's memory. The others keep a copy, which is
     undefined until it is pushed or cleared, and is freed along with the buffer. Ranges are in
@@ -110,7 +112,10 @@ def refuse_array_kernargs(kernel: Function) -> None:
 
 
 class Executable(ABC):
-    """A module that is ready to run. Its global variables last from launch to launch."""
+    """An executable is a module that is ready to run.
+
+    Its global variables last from launch to launch.
+    """
 
     @abstractmethod
     def launch(self, dispatch: Dispatch) -> None:

@@ -65,7 +65,7 @@ _COMPARISONS: dict[type[Node], tuple[Comparison, Comparison, dict[JavaKind, Type
 
 
 class HSAILArithmeticGenerator(LIRGenerator):
-    """This is the half of HSAILLIRGenerator that computes."""
+    """Selects the instructions that compute, as one half of HSAILLIRGenerator."""
 
     def emit(
         self, opcode: Opcode, type: Type, kind: JavaKind, *operands: Operand | int, **modifiers: Any

@@ -64,7 +64,7 @@ _MIN_TABLE_DENSITY = 0.3
 
 
 class HSAILLIRGenerator(HSAILArithmeticGenerator):
-    """It turns a lowered graph into LIR. References are addresses unless a VM overrides that."""
+    """Turns a lowered graph into LIR. References are addresses unless a VM overrides that."""
 
     def __init__(self, graph: Graph, function_name: Callable[[JavaMethod], str]) -> None:
         super().__init__(graph)
@@ -168,7 +168,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
 
     @property
     def reference_kind(self) -> JavaKind:
-        """This is the kind that a reference has in memory."""
+        """Give the kind that a reference has in memory."""
         return OBJECT
 
     def emit_encode_reference(self, reference: Value) -> Value:

@@ -1,1 +1,1 @@
-"""The phases that bring a graph down to HotSpot's layout and to our calling convention."""
+"""These phases bring a graph down to HotSpot's layout and to our calling convention."""

@@ -1,4 +1,4 @@
-"""The hidden parameters of kernels and functions."""
+"""Adds the hidden parameters of kernels and functions."""
 
 from __future__ import annotations
 

@@ -173,7 +173,7 @@ class _FailureLowering:
 
     @cached_property
     def _exit(self) -> Block:
-        """The block in which the function returns with a failure in the record."""
+        """Return the block in which the function returns with a failure in the record."""
         b, result = Builder(self._graph, Block(is_cold=True)), self._graph.result
         if self._graph.is_kernel and self._convention.has_own_record:
             report = [self._convention.launch_record, self._status()]

@@ -10,7 +10,7 @@ from graal_py.rounding import align
 from graal_py_hotspot_hsail.compiler.heap_effects import allocates_only_to_throw, writes_heap
 from graal_py_hotspot_hsail.compiler.phases.failures import NeedsOwnRecord
 from graal_py_hotspot_hsail.compiler.phases.stack_checks import max_call_depth
-from graal_py_hotspot_hsail.compiler.signature import Role, Signature, Slot
+from graal_py_hotspot_hsail.compiler.signature import Signature, Slot, SlotRole
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
 
 
@@ -48,6 +48,6 @@ def record_parameters(signatures: dict[Unit, Signature]) -> None:
 
 def _declared_slot(kernel: Unit, signature: Signature, index: int) -> Slot:
     if index in signature.flat_arrays:
-        return Slot(Role.ELEMENTS, signature.flat_arrays[index], index)
+        return Slot(SlotRole.ELEMENTS, signature.flat_arrays[index], index)
     kind = kind_of(kernel.method.parameters[index])
-    return Slot(Role.REFERENCE if kind is OBJECT else Role.SCALAR, kind, index)
+    return Slot(SlotRole.REFERENCE if kind is OBJECT else SlotRole.SCALAR, kind, index)

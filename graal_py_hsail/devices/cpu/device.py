@@ -93,7 +93,7 @@ class _KernelVersions:
 
     @cached_property
     def serial(self) -> NativeKernel:
-        """The version that runs one work-item at a time."""
+        """Give the version that runs one work-item at a time."""
         return self.code if self.code.plan.lanes == 1 else NativeKernel(self._finalize_serial())
 
 

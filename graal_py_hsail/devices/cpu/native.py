@@ -35,7 +35,7 @@ class NativeLaunch(ctypes.Structure):
 
     @property
     def group_volume(self) -> int:
-        """The number of work-items in a full work-group."""
+        """Count the work-items in a full work-group."""
         return math.prod(filter(None, self.other_workgroup_sizes), start=int(self.workgroup_size))
 
 
@@ -63,7 +63,7 @@ class Plan:
 
 
 class KernelImage(NamedTuple):
-    """One version of a kernel's code, as the finalizer makes it and the cache keeps it."""
+    """Holds one version of a kernel's code, as the finalizer makes it and the cache keeps it."""
 
     plan: Plan
     kernarg_format: str  # For `struct`, which packs each argument's unsigned bits.
@@ -71,7 +71,7 @@ class KernelImage(NamedTuple):
 
 
 class NativeKernel:
-    """A kernel's image in memory. It stays loaded as long as this object lives."""
+    """Holds a kernel's image in memory. It stays loaded as long as this object lives."""
 
     def __init__(self, image: KernelImage) -> None:
         self.plan = image.plan

@@ -48,7 +48,10 @@ class _ThreadState(threading.local):
 
 
 class Driver:
-    """This is NVIDIA's `CardDriver`. `with driver:` makes its context current for a while."""
+    """Implements `CardDriver` with NVIDIA's driver.
+
+    `with driver:` makes its context current for a while.
+    """
 
     ordinal = 0
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class DeviceArray:
-    """This is a C-contiguous array in the GPU's memory, which is freed along with the object.
+    """Holds a C-contiguous array in the GPU's memory, which is freed along with the object.
 
     A copy or a pickle of it has memory of its own.
     """

@@ -13,7 +13,7 @@ _MAX_LOCAL_PRIVATE = 4096  # The driver reserves local memory for every thread t
 
 
 class BatchParameters(NamedTuple, Generic[T]):
-    """These follow a kernel's own parameters, and are followed by the `extents`."""
+    """Describes a batch to a kernel, after its own parameters and before the `extents`."""
 
     first: T  # The first place, as `Grid.count_places` has them, and how many follow.
     length: T

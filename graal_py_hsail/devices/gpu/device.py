@@ -22,7 +22,7 @@ _MAX_POOL_CAPACITY = 8 << 30
 
 
 class GpuDevice(Device):
-    """It manages a card's memory. A vendor's subclass adds a finalizer and a way to launch."""
+    """Manages a card's memory. A vendor's subclass adds a finalizer and a way to launch."""
 
     def __init__(
         self,

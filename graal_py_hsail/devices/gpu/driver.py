@@ -9,7 +9,7 @@ DEFAULT_STREAM = 1  # As `__cuda_array_interface__` numbers it.
 
 
 class CardDriver(Protocol):
-    """It serves one card. Any thread may call it, and each operation is complete on return.
+    """A driver serves one card. Any thread may call it, and each operation is complete on return.
 
     No operation waits for the work of other threads or libraries, unless it says so. One that fails
     raises DeviceError. Addresses and sizes are in bytes.

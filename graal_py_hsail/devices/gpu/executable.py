@@ -19,7 +19,7 @@ _MAX_GROUPS = (1 << 31) - 1
 
 
 class GpuExecutable(Executable):
-    """It plans a module's launches. A vendor's subclass loads the code and runs the batches."""
+    """Plans a module's launches. A vendor's subclass loads the code and runs the batches."""
 
     wavefront_size: int
 

@@ -21,7 +21,7 @@ class _PoolBlock:
 
 
 class CardMemory:
-    """This memory returns to its pool when the last reference to it goes."""
+    """Holds memory on a card, which returns to its pool when the last reference to it goes."""
 
     def __init__(self, driver: CardDriver, block: _PoolBlock) -> None:
         self._driver = driver
@@ -39,7 +39,7 @@ class CardMemory:
 
 
 class Pool:
-    """It keeps up to `capacity` idle bytes, and gives them up when the card runs out of memory."""
+    """A pool keeps up to `capacity` idle bytes, and gives them up when the card runs out."""
 
     def __init__(self, driver: CardDriver, capacity: int) -> None:
         self._driver = driver

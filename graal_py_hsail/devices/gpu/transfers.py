@@ -27,7 +27,7 @@ _Move = Callable[[int, int, int], None]  # The host's address, the card's, and t
 
 
 class Transfers:
-    """It copies memory of any size, and each copy is complete on return."""
+    """Copies memory of any size between the host and a card. Each copy is complete on return."""
 
     def __init__(self, driver: CardDriver) -> None:
         self._driver = driver

@@ -30,7 +30,7 @@ def cached(kind: str, make: Callable[[], T], *key: object) -> T:
 
 
 class CachedModule:
-    """A module that is parsed and laid out only if the cache lacks some code for it."""
+    """Stands for a module that is parsed and laid out only if the cache lacks some code for it."""
 
     def __init__(self, source: Module | str) -> None:
         self._source = source

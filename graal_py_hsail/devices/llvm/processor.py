@@ -39,7 +39,7 @@ class Processor:
 
     @property
     def gathers_quickly(self) -> bool:
-        """Whether its gather instruction is faster than a load for each lane."""
+        """Tell whether its gather instruction is faster than a load for each lane."""
         return self.has_mask_registers and not self.name.startswith("znver")
 
     @property

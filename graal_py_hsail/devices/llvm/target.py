@@ -20,7 +20,7 @@ from graal_py_hsail.devices.llvm.positions import position_type
 
 
 class WorkItem(NamedTuple):
-    """These are the first parameters of every translated function. LLVM drops any unused.
+    """Holds the first parameters of every translated function. LLVM drops any unused.
 
     The three blocks of memory are those of `ModuleLayout`, and one of size zero may be null.
     """

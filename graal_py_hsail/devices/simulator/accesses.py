@@ -137,7 +137,7 @@ class _InMemory:
 
 
 class _InSlot:
-    """Part of a spill or arg variable. Most accesses cover their cell, and are moves."""
+    """Stands for part of a spill or arg variable. Most accesses cover their cell, and are moves."""
 
     def __init__(self, access: Access, cell: Cell, offset: Reader, is_move: bool) -> None:
         self._access = access

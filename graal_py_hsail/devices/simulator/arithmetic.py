@@ -1,4 +1,4 @@
-"""The meaning of the instructions that compute a value from their operands alone.
+"""Gives the meaning of the instructions that compute a value from their operands alone.
 
 Python's operators are used where they will do: on scalars they are ten times as fast as ufuncs.
 """

@@ -1,4 +1,4 @@
-"""Atomic updates by many lanes at once, with the results of some serial order of them."""
+"""Makes atomic updates by many lanes at once, with the results of some serial order of them."""
 
 from __future__ import annotations
 

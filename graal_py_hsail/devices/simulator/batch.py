@@ -1,4 +1,4 @@
-"""The state of the whole work-groups that are in flight together."""
+"""Holds the state of the whole work-groups that are in flight together."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from graal_py_hsail.devices.simulator.positions import Positions
 
 
 class PrivateFrame(NamedTuple):
-    """The private variables of an activation, and the addresses that they lie between."""
+    """Holds the private variables of an activation, and the addresses that they lie between."""
 
     base: int
     top: int
@@ -27,7 +27,7 @@ class PrivateFrame(NamedTuple):
 
 
 class Batch:
-    """The memory and the call stack of the work-groups that run together."""
+    """Holds the memory and the call stack of the work-groups that run together."""
 
     def __init__(
         self,

@@ -45,7 +45,7 @@ def of_lane(value: Value, lane: int) -> Value:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Patchwork:
-    """A row of bytes for each lane, some of them unset or too many to be a number.
+    """Holds a row of bytes for each lane, some of them unset or too many to be a number.
 
     It has no dtype, so the test that every read makes of its operand's dtype finds unset registers
     too, at no further cost.

@@ -10,7 +10,10 @@ from graal_py_hsail.asm.module import Call, Instruction
 
 
 class Fault(Exception):
-    """A failed check. `lane` is the culprit's place among the lanes that ran the instruction."""
+    """Reports a failed check.
+
+    `lane` is the culprit's place among the lanes that ran the instruction.
+    """
 
     def __init__(self, message: str, lane: int = 0) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Fused multiply-add with its one rounding, which NumPy lacks.
+"""Implements fused multiply-add with its one rounding, which NumPy lacks.
 
 Both widths round an intermediate sum to odd: the last bit then remembers whether anything was lost,
 and the final rounding decides as it would on the exact value (Boldo and Melquiond's method).

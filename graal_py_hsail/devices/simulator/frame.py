@@ -1,4 +1,4 @@
-"""The slots of an activation: its registers, and its spill and arg variables.
+"""Lays out the slots of an activation: its registers, and its spill and arg variables.
 
 Spill and arg variables have no addresses, so they can travel with the lanes as registers do.
 """
@@ -28,7 +28,7 @@ SLOT_SEGMENTS = (Segment.SPILL, Segment.ARG)
 
 
 class Element(NamedTuple):
-    """A value that an `ld` or `st` moves, with the constant offsets of its bytes."""
+    """Describes a value that an `ld` or `st` moves, with the constant offsets of its bytes."""
 
     operand: Operand
     extent: range
@@ -44,7 +44,7 @@ def elements(instruction: Instruction) -> list[Element]:
 
 
 class Cell(NamedTuple):
-    """The part of a variable that one slot holds."""
+    """A cell is the part of a variable that one slot holds."""
 
     variable: Variable
     extent: range
@@ -101,7 +101,7 @@ class SlotFrame:
 
     @cached_property
     def live(self) -> dict[HSAILBlock, list[int]]:
-        """The slots that lanes must bring to each block."""
+        """Give the slots that lanes must bring to each block."""
         live = self._cfg.live_in(self._effects.__getitem__)
         return {block: list(members(bit_set)) for block, bit_set in live.items()}
 

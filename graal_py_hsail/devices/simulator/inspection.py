@@ -29,7 +29,7 @@ _DEEPEST_INDENT = 16
 
 @dataclass
 class Inspection:
-    """The checks and the trace that a dispatch asks for. One may serve several in turn."""
+    """Holds the checks and the trace that a dispatch asks for. One may serve several in turn."""
 
     races: RaceDetector | None = None
     traced: int | None = None  # The work-item whose steps go to standard output.

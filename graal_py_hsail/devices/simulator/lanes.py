@@ -1,4 +1,4 @@
-"""A set of work-items that run together, and how such sets part and meet."""
+"""Represents a set of work-items that run together, and how such sets part and meet."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from graal_py_hsail.devices.simulator.contents import UNSET, Indices, Value, int
 
 @dataclass(eq=False, slots=True)
 class Lanes:
-    """Work-items at one instruction of one activation.
+    """Lanes are work-items at one instruction of one activation.
 
     They are always in ascending order, so the lanes that return from a call line up with those that
     made it, and a check that several lanes fail reports the lowest work-item.
@@ -39,7 +39,7 @@ class Lanes:
 
     @property
     def ids(self) -> Value:
-        """The places of the work-items, as a register would hold them."""
+        """Give the places of the work-items, as a register would hold them."""
         return self.work_items if len(self.work_items) > 1 else self.work_items[0]
 
 

@@ -48,7 +48,7 @@ def end(placed: Sequence[Placed], gap: int = _LOCAL_GAP) -> int:
 
 
 class Layout:
-    """The variables of a module that have fixed addresses: all but functions' private ones."""
+    """Places a module's variables that have fixed addresses: all but functions' private ones."""
 
     def __init__(self, module: Module) -> None:
         functions = module.functions.values()

@@ -1,4 +1,4 @@
-"""Addressable memory, in which every access is checked.
+"""Implements addressable memory, in which every access is checked.
 
 All loads, stores and atomics pass through the three methods of AddressSpace, along with the
 work-items that make them.
@@ -23,7 +23,7 @@ Update = Callable[[Value, Value, Selection], Value]
 
 
 class Access(NamedTuple):
-    """The facts of a memory access that are known before it runs."""
+    """Holds the facts of a memory access that are known before it runs."""
 
     verb: str
     dtype: DType
@@ -35,7 +35,7 @@ class Access(NamedTuple):
 
 
 class _Views(dict[DType, Value]):
-    """Bytes as arrays in which element i starts at byte i, so that any offset is an index."""
+    """Shows bytes as arrays in which element i starts at byte i, so that any offset is an index."""
 
     def __init__(self, data: Bytes) -> None:
         self._data = data
@@ -47,7 +47,7 @@ class _Views(dict[DType, Value]):
 
 
 class MemoryRegion:
-    """A buffer or a variable that all work-items share."""
+    """A region is a buffer or a variable that all work-items share."""
 
     def __init__(self, name: str, start: int, data: Bytes) -> None:
         self.name = name
@@ -68,7 +68,7 @@ class MemoryRegion:
 
 
 class LocalRegion(MemoryRegion):
-    """A variable that starts out unset, with a copy for every `sharers` work-items of `owners`."""
+    """Holds a variable, at first unset, with a copy for every `sharers` work-items of `owners`."""
 
     def __init__(self, name: str, start: int, size: int, owners: range, sharers: int) -> None:
         copies = -(-len(owners) // sharers)
@@ -91,7 +91,10 @@ class LocalRegion(MemoryRegion):
 
 
 class AddressSpace:
-    """The regions of one segment. They may overlap, and an access must lie within one of them."""
+    """Holds the regions of one segment.
+
+    They may overlap, and an access must lie within one of them.
+    """
 
     def __init__(self, regions: Iterable[MemoryRegion]) -> None:
         self.regions = sorted(regions, key=lambda region: (region.start, region.size))

@@ -1,4 +1,4 @@
-"""Closures that read an instruction's operands."""
+"""Makes closures that read an instruction's operands."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ _DIMENSIONS = range(MAX_RANK)
 
 
 class Positions:
-    """The geometry of a dispatch. Places go group by group, as `Grid.count_places` says."""
+    """Gives the geometry of a dispatch. Places go group by group, as `Grid.count_places` says."""
 
     def __init__(self, grid: Grid, group: Extent) -> None:
         self.rank = len(grid.size)

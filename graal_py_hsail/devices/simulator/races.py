@@ -45,7 +45,7 @@ def _where(statement: Instruction | Call) -> str:
 
 
 class _Shadow:
-    """Three marks for each grain of a region. A grain is as large as its accesses allow."""
+    """Keeps three marks for each grain of a region. A grain is as large as its accesses allow."""
 
     def __init__(self) -> None:
         self.grain = 8

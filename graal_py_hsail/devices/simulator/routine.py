@@ -1,4 +1,4 @@
-"""A function as the scheduler runs it: blocks in a fixed order, decoded when first reached."""
+"""A routine is a function as the scheduler runs it: ordered blocks, decoded when first reached."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ Branch = Callable[[Lanes], Outcome]
 
 
 class DecodedBlock(NamedTuple):
-    """A decoded block. A step that is a call returns its site, for the scheduler to make it."""
+    """Holds a block's decoded steps.
+
+    A step that is a call returns its site, for the scheduler to make it.
+    """
 
     steps: dict[Step, Instruction | Call]
     branch: Branch
@@ -41,7 +44,9 @@ class DecodedBlock(NamedTuple):
 
 
 class Routine:
-    """A function whose blocks have ranks. Lanes wait at ranks, and the lowest run first.
+    """A routine is a function whose blocks have ranks.
+
+    Lanes wait at ranks, and the lowest run first.
 
     Blocks are ranked in loop order, so every lane that can still reach a block does so before it
     runs. A loop's header has a second rank after the loop's last block, for its back edges: no lane

@@ -1,4 +1,4 @@
-"""The lanes of an activation that are not running, and the order in which they get their turns."""
+"""Keeps the lanes of an activation that are not running, and decides the order of their turns."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from graal_py_hsail.devices.simulator.routine import CallSite, Routine, Step
 
 
 class Exit(NamedTuple):
-    """How an activation ends: all its lanes have returned, or it pauses while some of them spin."""
+    """Says how an activation ends: all its lanes have returned, or it pauses while some spin."""
 
     returned: Lanes | None  # Those that have returned since it last paused, with the result.
     rest: Activation | None = None  # Goes on with the lanes that have not returned.
@@ -23,7 +23,7 @@ Activation: TypeAlias = Generator["Activation", Exit, Exit]
 
 
 class PausedCall(NamedTuple):
-    """A call that some of a block's lanes are still in, and the steps that follow it."""
+    """Holds a call that some of a block's lanes are still in, and the steps that follow it."""
 
     site: CallSite
     callee: Activation
@@ -31,7 +31,7 @@ class PausedCall(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """Lanes that go on at a rank: from the start of its block, or else from a call within it."""
+    """Holds lanes that go on at a rank: from its block's start, or else from a call within it."""
 
     rank: int
     lanes: Lanes
@@ -39,7 +39,7 @@ class Turn(NamedTuple):
 
 
 class Waiting:
-    """The lanes of an activation that are not running. Those at the lowest rank go on first.
+    """Holds the lanes of an activation that are not running. Those at the lowest rank go on first.
 
     Lanes that spin are put off until all the others have returned or been put off too. The
     activation then pauses, so that the lanes in its callers get their turn as well.
@@ -55,7 +55,7 @@ class Waiting:
 
     @property
     def lowest_rank(self) -> int:
-        """The rank below which running lanes may go on without waiting for any of these."""
+        """Give the rank below which running lanes may go on without waiting for any of these."""
         if self._resumed:
             return 0
         return self._ranks[0] if self._ranks else self._routine.return_rank

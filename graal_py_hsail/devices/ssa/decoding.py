@@ -55,7 +55,7 @@ class RegisterDecoder:
 
     @property
     def kinds(self) -> list[RegisterKind]:
-        """The kind of each register that has a number so far."""
+        """Give the kind of each register that has a number so far."""
         return [register.kind for register in self._numbers]
 
     def decode(self, block: HSAILBlock) -> list[Decoded]:

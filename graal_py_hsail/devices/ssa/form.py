@@ -45,24 +45,24 @@ class Step:
 
     @property
     def opcode(self) -> Opcode | None:
-        """The instruction's opcode, or None for a call."""
+        """Give the instruction's opcode, or None for a call."""
         return None if isinstance(self.statement, Call) else self.statement.opcode
 
     @property
     def segment(self) -> Segment | None:
-        """The instruction's segment, or None for a call."""
+        """Give the instruction's segment, or None for a call."""
         return None if isinstance(self.statement, Call) else self.statement.segment
 
     @property
     def has_effect(self) -> bool:
-        """Whether the step may do more than give its results, be it only to order memory."""
+        """Tell whether the step may do more than give its results, be it only to order memory."""
         if isinstance(self.statement, Call) or not self.results:
             return True
         return self.opcode is Opcode.ATOMIC and not is_relaxed_load(self.statement)
 
     @property
     def inputs(self) -> Sequence[Value]:
-        """The sources and the address."""
+        """List the sources and the address."""
         return [*self.sources, self.address] if self.address else self.sources
 
 
