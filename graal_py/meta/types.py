@@ -57,12 +57,13 @@ class JavaType:
         self._simple_name = file.simple_name
         self.superclass = meta.lookup(file.superclass) if file.superclass else None
         self.interfaces = [meta.lookup(name) for name in file.interfaces]
-        self.fields = [JavaField(self, field) for field in file.fields]
-        self.methods = {(m.name, m.descriptor): JavaMethod(self, m) for m in file.methods}
         parents = filter(None, (self.superclass, *self.interfaces))
         self.supertypes: dict[JavaType, None] = dict.fromkeys(  # Superclasses come first.
             [self, *(inherited for parent in parents for inherited in parent.supertypes)]
         )
+        # These come last, so that an UnreadType which was interrupted does not make them twice.
+        self.fields = [JavaField(self, field) for field in file.fields]
+        self.methods = {(m.name, m.descriptor): JavaMethod(self, m) for m in file.methods}
 
     def __str__(self) -> str:
         return source_name(self.descriptor)
