@@ -190,6 +190,12 @@ def convert(form, x):
     return (0 if x != x else max(low, min(x, high))) if form.saturate else None
 
 
+def estimate_root(x):
+    if 0 < abs(x) < 2.0**-126:  # A GPU takes a subnormal for zero.
+        return None
+    return x**-0.5 if x > 0 else math.nan if x else math.copysign(math.inf, x)
+
+
 def meanings(width):
     """For operands of that many bits. None stands for a result that is undefined."""
     lowest = -(1 << width - 1)
@@ -229,9 +235,7 @@ def meanings(width):
         Opcode.NCOS: lambda x: None if abs(x) > 3.1415928 else math.cos(x),
         Opcode.NEXP2: lambda x: math.inf if x > 200 else 2.0**x,
         Opcode.NLOG2: lambda x: math.log2(x) if x > 0 else math.nan if x else -math.inf,
-        Opcode.NRSQRT: lambda x: (
-            x**-0.5 if x > 0 else math.nan if x else math.copysign(math.inf, x)
-        ),
+        Opcode.NRSQRT: estimate_root,
         Opcode.MOV: lambda x: x,
         Opcode.CMOV: lambda condition, x, y: x if condition else y,
     }

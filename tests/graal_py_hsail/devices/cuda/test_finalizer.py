@@ -82,7 +82,7 @@ def test_every_computing_instruction_assembles(assembled):
     assert ptx.count("st.global") >= len(code)
     approximate = set(re.findall(r"(\w+)\.(?:approx|full)", ptx))
     assert approximate == {"sin", "cos", "ex2", "lg2", "rsqrt"}
-    assert ".ftz" not in ptx
+    assert set(re.findall(r"\S+\.ftz", ptx)) == {"rsqrt.approx.ftz"}
 
 
 def test_floats_name_their_rounding_so_that_the_driver_cannot_fuse_them(assembled):

@@ -234,7 +234,7 @@ def test_the_next_launch_follows_the_default_stream_once_for_all_located_arrays(
     for stream in (None, 1):
         assert card.locate(foreign(array, stream=stream), array.dtype)[1] == 1
     for _ in range(2):
-        executable.launch(Dispatch("run", 1, []))
+        executable.launch(Dispatch("run", line(1), []))
         assert api.awaited == [1]
 
 
