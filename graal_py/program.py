@@ -133,6 +133,11 @@ class Program:
             for unit in behind:
                 if unit.assumptions is None:
                     self._parse(unit)
+                    # Any other method may have been compiled for just the calls known before.
+                    callees = (invoke.method for invoke in unit.graph.nodes(InvokeNode))
+                    assert all(m.holder.provenance is Provenance.RUNTIME for m in callees), (
+                        unit.method
+                    )
                 self._advance(unit, place)
 
     def _parse(self, unit: Unit) -> None:
