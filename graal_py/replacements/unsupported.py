@@ -48,7 +48,7 @@ _NEEDS = {
         r"(jdk/internal/math/FDBigInteger|java/math/\w*MutableBigInteger)\.toString",
         r"java/(util/stream/.*|io/ObjectStreamField)\.toString",
     ),
-    ("access to the JDK's tables of Unicode names and normal forms", PASS_IT_IN): (
+    ("tables of Unicode names and normal forms", PASS_IT_IN): (
         r"java/lang/CharacterName\.",
         r"java/text/Normalizer\.",
         r"sun/text/Normalizer\.",

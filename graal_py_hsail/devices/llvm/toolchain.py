@@ -1,4 +1,4 @@
-"""LLVM itself: setting it up, and optimising a module.
+"""Sets up LLVM, and optimises a module with it.
 
 llvmlite takes a lock around each call into LLVM, but a context, a target machine or a pass manager
 must still not be shared by two compilations. Each one here gets its own.
@@ -21,7 +21,7 @@ def initialize() -> None:
 def target_machine(
     triple: str, cpu: str, features: str = "", *, level: int = 3, jit: bool = False
 ) -> binding.TargetMachine:
-    """A new machine, whose back end optimises at `level`, from 0 to 3."""
+    """Make a machine whose back end optimises at `level`, from 0 to 3."""
     initialize()
     target = binding.Target.from_triple(triple)
     # LLVM's own choice for a JIT, the large model, ties up a register for each constant's address.

@@ -23,6 +23,7 @@ REFUSED = {
     "out[gid] = System.nanoTime()": ("native method java.lang.System.nanoTime", "pass it as"),
     "out[gid] = own()": ("native method Refused.own", "pass it as an argument"),
     "out[gid] = new java.util.Date().getTime()": ("Date.<init>.. cannot run on a", "pass it as"),
+    "java.text.Normalizer.isNormalized(null, null)": ("no tables of Unicode", "pass it as"),
     "new java.text.DecimalFormat()": ("no locales", "format it outside"),
     "java.util.Locale.GERMANY.hashCode()": ("Locale.GERMANY, which a JVM sets up", "pass it as"),
 }
