@@ -8,7 +8,7 @@ from graal_py.interpreter.hazards import OrderHazards
 from graal_py.interpreter.interpreter import Interpreter, TrapError
 from graal_py.interpreter.thrown import Thrown, frames_of
 from graal_py.interpreter.translation import FieldAccess
-from graal_py.java.context import Context
+from graal_py.java.context import HeapContext
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaMethod, JavaType
@@ -25,7 +25,7 @@ class ClassInitializer:
     The JDK's initialisers only set their own statics, so they wait until those are wanted.
     """
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: HeapContext) -> None:
         self.interpreter = Interpreter(context, self.initialize, self._note_access)
         self._heap = context.heap
         self._outcomes: dict[JavaType, CompileError | None] = {}

@@ -14,7 +14,7 @@ from graal_py.errors import CompileError
 from graal_py.graph.node import Node
 from graal_py.interpreter.thrown import Thrown, frames_of
 from graal_py.interpreter.translation import Check, FieldAccess, translate
-from graal_py.java.context import Context
+from graal_py.java.context import HeapContext
 from graal_py.java.parser import parse_method
 from graal_py.meta.arithmetic import to_bits, to_float
 from graal_py.meta.kinds import DOUBLE, OBJECT
@@ -38,7 +38,7 @@ class TrapError(CompileError):
 class Interpreter:
     def __init__(
         self,
-        context: Context,
+        context: HeapContext,
         initialize: Callable[[JavaType], None],
         note_access: Callable[[FieldAccess], None],
     ) -> None:

@@ -12,7 +12,7 @@ from graal_py.java.linker import Linker
 from graal_py.java.verifier import verify_bytecode
 from graal_py.java.world import World
 from graal_py.meta.access import MetaAccess
-from graal_py.meta.heap import Heap
+from graal_py.meta.heap import ConstantHeap, Heap
 from graal_py.meta.types import JavaField, JavaMethod, JavaType, SourcePosition
 from graal_py.replacements.registry import Substitutions
 
@@ -53,7 +53,7 @@ class Compilation:
 @dataclass
 class Context:
     meta: MetaAccess
-    heap: Heap
+    heap: ConstantHeap
     substitutions: Substitutions
     linker: Linker
     compilation: Compilation | None = None  # None for the interpreter, which wants no inlining.
@@ -71,3 +71,10 @@ class Context:
                 verify_bytecode(method, entry)
             self._blocks[method] = entry
         return self._blocks[method]
+
+
+@dataclass
+class HeapContext(Context):
+    """A context whose heap can be changed as well as read, as the interpreter needs."""
+
+    heap: Heap

@@ -37,6 +37,14 @@ class Linker:
         except (AttributeError, IndexError, StopIteration, ValueError) as error:
             raise unverifiable("invokedynamic has the wrong bootstrap arguments") from error
 
+    def site_of(self, type: JavaType) -> tuple[JavaType, Dynamic] | None:
+        """Return the caller and the call site for which a hidden class was written, if any."""
+        for key, method in self._methods.items():
+            match key:
+                case (JavaType() as caller, Dynamic() as site) if method.holder is type:
+                    return caller, site
+        return None
+
     def variable_access(self, call: MemberRef) -> JavaMethod:
         """Return the method that stands for a call of VarHandle with its own descriptor."""
         write = partial(write_access, call)

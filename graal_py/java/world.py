@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from graal_py.graph.graph import Graph
 from graal_py.java.arguments import CallSummaries, KnownArguments
-from graal_py.meta.heap import Heap
+from graal_py.meta.heap import ConstantHeap
 from graal_py.meta.types import JavaMethod, JavaType
 
 Targets = dict[JavaMethod | None, list[JavaType]]  # None where a class lacks an implementation.
@@ -21,7 +21,7 @@ class World:
     # In an open world these classes are only the likely ones, so a virtual call tests for each.
     is_open = False
 
-    def __init__(self, heap: Heap) -> None:
+    def __init__(self, heap: ConstantHeap) -> None:
         self._heap = heap
         self.calls = CallSummaries()
         # Array types of which an argument is known to be in the heap as well.

@@ -1,4 +1,4 @@
-"""Declares what the compiler needs of a heap, without knowing its layout."""
+"""What the compiler needs of a heap, without knowing its layout."""
 
 from __future__ import annotations
 
@@ -10,31 +10,39 @@ from graal_py.meta.types import JavaField, JavaType
 NULL = 0
 
 
-class Heap(Protocol):
-    """A heap holds the objects that exist at compile time.
+class ConstantHeap(Protocol):
+    """Holds the objects that compiled code has as constants, and tells what the parser may fold.
 
-    An object is named by its handle, which is its offset in the heap. Values are ints too: floats
-    are held as bits.
-
-    The hub of an object is the handle of its class's `java.lang.Class`, which also holds the
-    class's static fields.
+    An object is named by its handle, to which the offset of a field can be added. Values are ints
+    too: floats are held as bits. The hub of a type is the handle of its `java.lang.Class`, which
+    also holds its static fields.
     """
 
     instantiated: dict[JavaType, None]
-
-    def pin(self) -> None: ...
 
     def hub(self, type: JavaType) -> int: ...
 
     def type_of(self, handle: int) -> JavaType: ...
 
-    def type_of_hub(self, hub: int) -> JavaType: ...
-
-    def hub_of(self, handle: int) -> int: ...
-
     def intern(self, text: str) -> int: ...
 
     def text_of(self, string: int) -> str: ...
+
+    def length_of(self, handle: int) -> int: ...
+
+    def field_offset(self, field: JavaField) -> int: ...
+
+    def read(self, kind: JavaKind, offset: int) -> int: ...
+
+
+class Heap(ConstantHeap, Protocol):
+    """Also serves the interpreter, which makes and changes objects. A handle is an offset in it."""
+
+    def pin(self) -> None: ...
+
+    def type_of_hub(self, hub: int) -> JavaType: ...
+
+    def hub_of(self, handle: int) -> int: ...
 
     def new_instance(self, type: JavaType) -> int: ...
 
@@ -42,14 +50,8 @@ class Heap(Protocol):
 
     def allocate(self, hub: int, size: int) -> int: ...
 
-    def length_of(self, handle: int) -> int: ...
-
-    def field_offset(self, field: JavaField) -> int: ...
-
     def static_offset(self, field: JavaField) -> int: ...
 
     def element_offset(self, kind: JavaKind, index: int) -> int: ...
-
-    def read(self, kind: JavaKind, offset: int) -> int: ...
 
     def write(self, kind: JavaKind, offset: int, value: int) -> None: ...

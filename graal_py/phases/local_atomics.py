@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node, PhiNode
-from graal_py.meta.heap import Heap
+from graal_py.meta.heap import ConstantHeap
 from graal_py.meta.types import JavaField
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.integer import IntegerAddNode
@@ -17,7 +17,7 @@ from graal_py.nodes.objects import LoadFieldNode, NewInstanceNode, StoreFieldNod
 from graal_py.phases.webs import Allocation, find_webs
 
 
-def relax_local_atomics(heap: Heap, graph: Graph) -> None:
+def relax_local_atomics(heap: ConstantHeap, graph: Graph) -> None:
     for web in find_webs(graph):
         first = web[0]
         users = [user for member in web for user in member.usages if not isinstance(user, PhiNode)]

@@ -6,7 +6,7 @@ from functools import partial
 
 from graal_py.errors import CompileError
 from graal_py.graph.node import Node
-from graal_py.meta.heap import Heap
+from graal_py.meta.heap import ConstantHeap
 from graal_py.meta.kinds import DOUBLE, FLOAT, INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ReinterpretNode
@@ -27,7 +27,7 @@ _RAW, _UNSAFE = "graalpy/api/Raw", "jdk/internal/misc/Unsafe"
 _OBJECT = "Ljava/lang/Object;"
 
 
-def standard_substitutions(heap: Heap) -> Substitutions:
+def standard_substitutions(heap: ConstantHeap) -> Substitutions:
     substitutions = Substitutions()
     plugins = substitutions.plugins
     for method, kind in {
@@ -75,7 +75,7 @@ def _with_receiver(plugin: Plugin) -> Plugin:
     return lambda b, receiver, *arguments: plugin(b, *arguments)
 
 
-def _refuse(heap: Heap, b: Builder, reason: ConstantNode, hint: ConstantNode) -> Node:
+def _refuse(heap: ConstantHeap, b: Builder, reason: ConstantNode, hint: ConstantNode) -> Node:
     raise CompileError(heap.text_of(reason.value), hint=heap.text_of(hint.value))
 
 

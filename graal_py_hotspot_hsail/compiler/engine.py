@@ -11,7 +11,7 @@ from graal_py.garbage import fewer_collections
 from graal_py.graph.graph import Graph
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.interpreter.initializer import ClassInitializer, Progress
-from graal_py.java.context import Compilation, Context
+from graal_py.java.context import Compilation, HeapContext
 from graal_py.java.linker import Linker
 from graal_py.java.world import World
 from graal_py.launch_facts import LaunchFacts
@@ -58,12 +58,12 @@ class ExecutionEngine:
     def state(self) -> EngineState:
         return EngineState(self.linker, self.initializer.progress())
 
-    def _context(self, mode: MathMode, compilation: Compilation | None = None) -> Context:
+    def _context(self, mode: MathMode, compilation: Compilation | None = None) -> HeapContext:
         substitutions = standard.standard_substitutions(self.vm.heap)
         math.HSAILMathSubstitutions(mode).register(substitutions)
         register_runtime(substitutions, self.vm.config, self.linker)
         substitutions.by_user = self.vm.substitutes
-        return Context(self.vm.meta, self.vm.heap, substitutions, self.linker, compilation)
+        return HeapContext(self.vm.meta, self.vm.heap, substitutions, self.linker, compilation)
 
     @fewer_collections()
     @in_default_float_mode

@@ -76,7 +76,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
     def reference_kind(self) -> JavaKind:
         return INT if self.config.oops.compressed else OBJECT
 
-    def _oop_base(self) -> Value:
+    def oop_base(self) -> Value:
         origin = self.config.oops.origin
         return (
             self.emit(Opcode.SUB, Type.U64, OBJECT, self.heap_base, origin)
@@ -96,7 +96,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
         if oops.shift:
             value = self.emit(Opcode.SHL, Type.U64, OBJECT, value, oops.shift)
         if oops.has_base:
-            based = self.emit(Opcode.ADD, Type.U64, OBJECT, value, self._oop_base())
+            based = self.emit(Opcode.ADD, Type.U64, OBJECT, value, self.oop_base())
             value = self._null_if_zero(stored, based)
         return value
 
@@ -105,7 +105,7 @@ class HSAILHotSpotLIRGenerator(HSAILLIRGenerator):
         if isinstance(reference, Constant):
             return Constant(self.reference_kind, 0)
         if oops.has_base:
-            offset = self.emit(Opcode.SUB, Type.U64, OBJECT, value, self._oop_base())
+            offset = self.emit(Opcode.SUB, Type.U64, OBJECT, value, self.oop_base())
             value = self._null_if_zero(reference, offset)
         if oops.shift:
             value = self.emit(Opcode.SHR, Type.U64, OBJECT, value, oops.shift)

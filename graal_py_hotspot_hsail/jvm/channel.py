@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import traceback
 from collections.abc import Callable
 from typing import BinaryIO
 
@@ -38,6 +40,8 @@ class JvmConnection:
                     reply = encode(["return", handle(name, *arguments)])
                 except Exception as error:  # Even after a fault of ours, the JVM can run the job.
                     self.error = error
+                    if os.environ.get("GRAAL_PY_TRACEBACK"):
+                        traceback.print_exception(error)
                     reply = encode(["refuse", *_explain(error)])
                 self._send(reply)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # is imported and made at its first request, from the CompilerService and the way to ask the JVM.
 _HANDLERS = {
     "copying": f"{__package__}.copying.requests:CopyRequests",
+    "inplace": f"{__package__}.inplace.requests:InPlaceRequests",
     "devices": f"{__name__}:DeviceRequests",
 }
 

@@ -155,7 +155,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         if isinstance(node, AtomicNode):
             operation, types = _UPDATES[node.update]
             wanted = element if node.usages or operation in ("cas", "exch") else None
-            result = self._emit_atomic(
+            result = self.emit_atomic(
                 operation, MemoryOrder.SCAR, types[element], wanted, address, values
             )
         elif isinstance(node, ReadNode):
@@ -188,7 +188,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         if kind.is_subword:
             return self._emit_narrow_volatile_load(kind, address)
         operation, order = AtomicOperation.LD, MemoryOrder.SCACQ
-        loaded = self._emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
+        loaded = self.emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
         assert loaded is not None
         return loaded
 
@@ -209,7 +209,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
     ) -> None:
         if volatile and not kind.is_subword:
             operation, order = AtomicOperation.ST, MemoryOrder.SCREL
-            self._emit_atomic(operation, order, BIT_TYPES[kind], None, address, [value])
+            self.emit_atomic(operation, order, BIT_TYPES[kind], None, address, [value])
         elif volatile:  # To store into part of a word atomically would take a loop.
             self.emit_membar()
             self._emit_store(kind, address, [value])
@@ -229,7 +229,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
     ) -> None:
         self.append(HSAILOp([], [*values, address], _access_form(Opcode.ST, kind, address)))
 
-    def _emit_atomic(
+    def emit_atomic(
         self,
         operation: AtomicOperation,
         order: MemoryOrder,

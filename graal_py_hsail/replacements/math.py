@@ -50,6 +50,7 @@ _PORTABLE = {
     }.items()
     for name in names
 }
+TRANSCENDENTALS = tuple(_PORTABLE)
 _FAST = ("sin", "cos", "exp", "log")
 _STRICT_HINT = (
     "compile against JDK 21 or later (jdk=, --jdk), where StrictMath is written in Java, "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.heap import Heap
+from graal_py.meta.heap import ConstantHeap
 from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes import objects
 from graal_py.nodes.builder import Builder
@@ -31,7 +31,7 @@ def lower_objects(heap: HotSpotHeap, graph: Graph) -> None:
             graph.replace(node, b.add(lowered))
 
 
-def lower_access(config: HotSpotVMConfig, heap: Heap, node: Node) -> Node | None:
+def lower_access(config: HotSpotVMConfig, heap: ConstantHeap, node: Node) -> Node | None:
     """Return the read or write for an access to a field, an element or a length, or else None."""
     match node:
         case objects.LoadIndexedNode(element, array) | objects.StoreIndexedNode(element, array):

@@ -7,7 +7,7 @@ from functools import cache
 from graal_py.errors import DeviceError
 from graal_py.interpreter.footprint import Footprint
 from graal_py.interpreter.initializer import ClassInitializer, initialized_before
-from graal_py.java.context import Context
+from graal_py.java.context import HeapContext
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaType
 from graal_py_hotspot_hsail.jvm.channel import Ask
@@ -24,7 +24,7 @@ class LiveInitializer(ClassInitializer):
     JVM's instead (see AtlasWriter).
     """
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: HeapContext) -> None:
         super().__init__(context)
         self._awaited: dict[str, JavaType] = {}  # By the message of the trap that stands for it.
         self._reached: set[JavaType] = set()

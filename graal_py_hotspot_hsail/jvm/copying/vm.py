@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
-from graal_py.java.context import Compilation, Context
+from graal_py.java.context import Compilation, HeapContext
 from graal_py.java.world import World
 from graal_py.meta.exceptions import Reason
 from graal_py.meta.heap import Heap
@@ -93,7 +93,7 @@ class _LiveEngine(ExecutionEngine):
         world.shared_arrays = self.vm.shared_arrays
         return world
 
-    def _context(self, mode: MathMode, compilation: Compilation | None = None) -> Context:
+    def _context(self, mode: MathMode, compilation: Compilation | None = None) -> HeapContext:
         context = super()._context(mode, compilation)
         plugins = context.substitutions.plugins
         if compilation and self.vm.purpose is not Purpose.SOLE:

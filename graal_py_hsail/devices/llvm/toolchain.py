@@ -34,7 +34,13 @@ def optimize(
 ) -> binding.ModuleRef:
     """Parse, verify and optimise a module, in a context of its own."""
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    parsed = binding.parse_assembly(str(module), binding.create_context())
+    return optimize_text(str(module), machine, level)
+
+
+def optimize_text(text: str, machine: binding.TargetMachine, level: int = 3) -> binding.ModuleRef:
+    """Do as `optimize` does, for a module that is written out already."""
+    parsed = binding.parse_assembly(text, binding.create_context())
+    parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
     parsed.verify()
     options = binding.create_pipeline_tuning_options(level)
     # The lanes are the vectors.

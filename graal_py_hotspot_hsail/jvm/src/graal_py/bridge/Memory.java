@@ -31,6 +31,8 @@ public final class Memory {
         }
     };
 
+    private static int hashShift;
+
     private Memory() {}
 
     public static long get(Object base, long offset, int size) {
@@ -89,7 +91,7 @@ public final class Memory {
         return type.isPrimitive() ? readPrimitive(base, offset, type) : UNSAFE.getReference(base, offset);
     }
 
-    static Object readPrimitive(Object base, long offset, Class<?> type) {
+    public static Object readPrimitive(Object base, long offset, Class<?> type) {
         return switch (type.getName()) {
             case "boolean" -> UNSAFE.getBoolean(base, offset);
             case "byte" -> UNSAFE.getByte(base, offset);
@@ -150,21 +152,32 @@ public final class Memory {
         }
     }
 
+    /** Returns where a mark word has the identity hash. That depends on HotSpot's version, and shows once there is one. */
+    public static int hashShift() {
+        while (hashShift == 0) {
+            Object probe = new Object();
+            int hash = System.identityHashCode(probe);
+            long mark = UNSAFE.getLong(probe, MARK_OFFSET);
+            int shift = 1;
+            while (shift < Integer.SIZE && (mark >>> shift & HASH_MASK) != hash) {
+                shift++;
+            }
+            if (shift == Integer.SIZE) {
+                throw new Refusal("this JVM does not keep identity hashes in mark words");
+            }
+            hashShift = hash >= 1 << Short.SIZE ? shift : 0; // A small hash might match by chance.
+        }
+        return hashShift;
+    }
+
     /**
      * Gives a new object, which no other thread has seen, the identity hash that it had on the
      * device. A hash table that holds it would otherwise lose it.
      */
     public static void setIdentityHash(Object object, int hash) {
-        // Where HotSpot keeps the hash depends on its version, and shows once there is one.
         int assigned = System.identityHashCode(object);
         long mark = UNSAFE.getLong(object, MARK_OFFSET);
-        for (int shift = 0; shift < Integer.SIZE; shift++) {
-            if ((mark >>> shift & HASH_MASK) == assigned) {
-                long replaced = mark ^ (long) (assigned ^ hash) << shift;
-                UNSAFE.compareAndSetLong(object, MARK_OFFSET, mark, replaced);
-                break;
-            }
-        }
+        UNSAFE.compareAndSetLong(object, MARK_OFFSET, mark, mark ^ (long) (assigned ^ hash) << hashShift());
         if (System.identityHashCode(object) != hash) {
             throw new Refusal("this JVM cannot adopt the identity hash of an object made on the device");
         }

@@ -1,16 +1,94 @@
 package graal_py.inplace;
 
+import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
+import java.util.Set;
 import java.util.function.IntConsumer;
 
 /** A native kernel runs work-items on the calling thread, and on many threads at once. */
-public interface NativeKernel {
+public final class NativeKernel {
+    /** So many work-items must have needed the JVM before it is worth compiling again. */
+    private static final int MISSES_THAT_COUNT = 64;
+    private static final int MAX_SURPRISES = 32;
+
+    private final Hotspot hotspot;
+    private final Code code;
+    private final InPlace.History history;
+    /** The classes that the compiler was told of. */
+    private final Set<Class<?>> expected;
+
+    private Run idle;
+    private int misses; // Threads race for it, since it need not be exact.
+    private volatile boolean isSurprised;
+
+    NativeKernel(Hotspot hotspot, Code code, InPlace.History history, Set<Class<?>> expected) {
+        this.hotspot = hotspot;
+        this.code = code;
+        this.history = history;
+        this.expected = expected;
+    }
+
     /**
      * Runs the launch's work-items, and throws what one of them throws. Each that the JVM must run
      * instead has had no effect, and is passed to {@code onJvm}. Returns how many those were.
      */
-    int run(Launch launch, IntConsumer onJvm);
+    public int run(Launch launch, IntConsumer onJvm) {
+        long thread = hotspot.threadAddress(Thread.currentThread());
+        if (thread == 0) { // A virtual thread has no stack or poll word of its own.
+            return handBack(0, launch.count, onJvm);
+        }
+        Run run = take();
+        try {
+            run.workspace.begin(launch, thread);
+            return run.all(launch.count, onJvm);
+        } finally {
+            run.workspace.end();
+            giveBack(run);
+        }
+    }
+
+    static int handBack(int first, int end, IntConsumer onJvm) {
+        for (int item = first; item < end; item++) {
+            onJvm.accept(item);
+        }
+        return end - first;
+    }
+
+    private Run take() {
+        synchronized (this) {
+            Run run = idle;
+            if (run != null) {
+                idle = run.nextIdle;
+                return run;
+            }
+        }
+        return new Run(this, new Workspace(hotspot, code));
+    }
+
+    private synchronized void giveBack(Run run) {
+        run.nextIdle = idle;
+        idle = run;
+    }
+
+    /** Takes note of a work-item that needed the JVM, perhaps since the code did not expect a receiver's class. */
+    void noteMiss(Object receiver) {
+        misses = Math.min(misses + 1, MISSES_THAT_COUNT);
+        if (receiver != null && !expected.contains(receiver.getClass()) && history.surprises.size() < MAX_SURPRISES) {
+            history.surprises.add(receiver.getClass());
+            isSurprised = true;
+        }
+    }
 
     /** Tells whether the kernel has met new classes, and so should be compiled again. */
-    boolean isStale();
+    public boolean isStale() {
+        if (!history.mayCompileAgain()) {
+            return false;
+        }
+        for (int index = 0; index < code.awaited.size(); index++) {
+            if (Classes.isInitialized(code.awaited.get(index))) {
+                return true;
+            }
+        }
+        return isSurprised && misses >= MISSES_THAT_COUNT;
+    }
 }

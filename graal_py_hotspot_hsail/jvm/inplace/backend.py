@@ -1,0 +1,178 @@
+"""The back end for kernels that run in place: its list of phases, and its LIR generator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
+from graal_py.java.context import Context
+from graal_py.launch_facts import LaunchFacts
+from graal_py.lir.lir import CallOp, Operand, Value
+from graal_py.meta.kinds import DOUBLE, INT, LONG, OBJECT, JavaKind
+from graal_py.meta.types import EntryPoint, JavaMethod
+from graal_py.nodes.values import ConstantNode, ObjectConstantNode
+from graal_py.phases.canonicalizer import canonicalize
+from graal_py.phases.dead_code import remove_dead_code
+from graal_py.phases.division import lower_division
+from graal_py.phases.guard_lowering import lower_guards
+from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.pipeline import Observer, ProgramTier, Tier
+from graal_py.phases.private_arrays import privatize_arrays
+from graal_py.phases.read_elimination import eliminate_reads
+from graal_py.phases.scheduling import schedule
+from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
+from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
+from graal_py_hotspot_hsail.compiler.pipeline import (
+    PHASES_BY_NAME,
+    PIPELINE,
+    PREDICATE,
+    REPLACE_SCALARS,
+    TIDY,
+)
+from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
+from graal_py_hotspot_hsail.jvm.inplace.math import ImportedMathNode
+from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
+from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
+from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
+from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
+from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
+from graal_py_hotspot_hsail.jvm.inplace.points import Points
+from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
+from graal_py_hotspot_hsail.jvm.inplace.sizes import Needs, bound_allocations, measure_needs
+from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
+from graal_py_hsail.asm.instructions import AtomicOperation, MemoryOrder, Opcode, Segment, Type
+from graal_py_hsail.asm.module import Function, Module, Variable
+from graal_py_hsail.backend import HSAILBackend
+from graal_py_hsail.lir.generator import HSAILLIRGenerator
+from graal_py_hsail.lir.ops import HSAILAddressValue
+from graal_py_hsail.lir.target import HSAILTargetDescription
+
+_USUAL = {tier.name: tier for tier in PIPELINE}
+
+# It is the usual list with another runtime: stops stand where that has failures and a heap.
+IN_PLACE: list[Tier | ProgramTier] = [
+    Tier("requests", request_calls, hand_back_early),
+    _USUAL["specializing"],
+    Tier(
+        "high",
+        *TIDY,
+        REPLACE_SCALARS,
+        remove_dead_code,
+        relax_local_atomics,
+        REPLACE_SCALARS,
+        remove_dead_code,
+        request_exceptions,
+    ),
+    _USUAL["reshaping"],
+    # The world stays open, but all the code is known.
+    ProgramTier("closing"),
+    Tier("mid", eliminate_reads, PREDICATE, remove_dead_code),
+    ProgramTier(
+        "stopping",
+        lowering.take_arguments_from_slots,
+        polls.poll_for_safepoints,
+        hand_back,
+        bound_allocations,
+        polls.poll_for_garbage,
+        polls.count_depth,
+        scratch.request_reference_stores,
+        scratch.check_large_arrays,
+        suspension.await_callees,
+        suspension.suspend_at_requests,
+    ),
+    Tier("settling", *TIDY, remove_dead_code, privatize_arrays),
+    ProgramTier("measuring", measure_needs),
+    Tier(
+        "lowering",
+        lowering.lower_class_tests,
+        canonicalize,
+        lowering.lower_live_objects,
+        lower_division,
+        *TIDY,
+        remove_dead_code,
+    ),
+    Tier("low", schedule, lower_speculations, lower_guards, lower_stops, remove_dead_code),
+    ProgramTier("linking", pass_heap_base),
+]
+
+
+class InPlaceBackend(HSAILBackend):
+    """Serves one compilation. The workspace's address is passed round as the heap's base is."""
+
+    heap: LiveConstants
+
+    def __init__(
+        self,
+        context: Context,
+        config: HotSpotVMConfig,
+        workspace: Workspace,
+        shapes: Shapes,
+        target: HSAILTargetDescription,
+        disabled: Iterable[str] = (),
+        observer: Observer | None = None,
+    ) -> None:
+        skipped = [PHASES_BY_NAME[name] for name in disabled]
+        # Nothing is known of the launch, but a kernel that gets here is hot.
+        super().__init__(context, target, IN_PLACE, skipped, observer, LaunchFacts())
+        self.config = config
+        self.workspace = workspace
+        self.shapes = shapes
+        self.points = Points()
+        self.needs = Needs()
+        self.imports: dict[str, Function] = {}
+
+    def compile(self, name: str, entry_points: Iterable[EntryPoint]) -> Module:
+        module = super().compile(name, entry_points)
+        module.imports = self.imports
+        return module
+
+    def generator(self, graph: Graph) -> HSAILLIRGenerator:
+        return InPlaceLIRGenerator(graph, self.function_name, self)
+
+
+class InPlaceLIRGenerator(HSAILHotSpotLIRGenerator):
+    """Finds constants in the workspace's slots, since the objects may move between slices."""
+
+    def __init__(
+        self, graph: Graph, function_name: Callable[[JavaMethod], str], backend: InPlaceBackend
+    ) -> None:
+        super().__init__(graph, function_name, backend.config)
+        self._backend = backend
+
+    def emit_node(self, node: Node) -> Value | None:
+        match node:
+            case SlotNode(_, kind, offset):
+                return self._emit_slot(kind, offset)
+            case AddressOfNode(value):
+                return self.emit(Opcode.MOV, Type.B64, LONG, self.operand(value))
+            case PollNode(address):
+                at, load = self.address(address, 0), AtomicOperation.LD
+                return self.emit_atomic(load, MemoryOrder.RLX, Type.B32, INT, at, [])
+            case ImportedMathNode(symbol, arguments):
+                names = ["%result", *(f"%x{index}" for index in range(len(arguments)))]
+                returned, *taken = (Variable(name, Segment.ARG, Type.F64) for name in names)
+                self._backend.imports[symbol] = Function(symbol, False, taken, returned)
+                inputs: list[Operand] = [*map(self.operand, arguments)]
+                self.append(CallOp([result := self.new_variable(DOUBLE)], inputs, symbol))
+                return result
+        return super().emit_node(node)
+
+    def _emit_slot(self, kind: JavaKind, offset: int) -> Value:
+        return self.emit_load(kind, HSAILAddressValue(self.heap_base, offset, constant=True))
+
+    def emit_constant(self, node: ConstantNode) -> Value:
+        if isinstance(node, ObjectConstantNode):
+            number = self._backend.heap.number_of(node.value)
+            return self._emit_slot(OBJECT, self._backend.workspace.offset("constant", number))
+        return super().emit_constant(node)
+
+    def address(self, base: Node, displacement: int) -> HSAILAddressValue:
+        return HSAILLIRGenerator.address(self, base, displacement)
+
+    def oop_base(self) -> Value:
+        return self._emit_slot(OBJECT, self._backend.workspace.layout["OOP_BASE"])
+
+    def emit_write_barrier(self, address: HSAILAddressValue) -> None:
+        """Emit nothing, since references are stored only where the collector does not look."""

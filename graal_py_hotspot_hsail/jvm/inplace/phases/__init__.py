@@ -1,0 +1,1 @@
+"""The phases that make a graph fit to run on a live JVM's heap."""

@@ -1,0 +1,113 @@
+"""Keeps new objects in the workspace's scratch area, and all references to them inside it too.
+
+The collector knows nothing of that area. So a reference is stored directly only into an object that
+lies there, and for any other the JVM makes the store, with its barriers and with real objects.
+"""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node, node
+from graal_py.graph.stamps import UNRESTRICTED, Stamp, exact_stamp
+from graal_py.meta.kinds import LONG, OBJECT, VOID
+from graal_py.meta.types import JavaType
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.convert import ZeroExtendNode
+from graal_py.nodes.integer import IntegerAddNode, IntegerMulNode, IntegerSubNode
+from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
+from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
+from graal_py.nodes.objects import NewArrayNode, NewInstanceNode, StoreFieldNode, StoreIndexedNode
+from graal_py.nodes.values import constant
+from graal_py.program import Program
+from graal_py_hotspot_hsail.compiler.phases.lowering import array_size
+from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
+from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, AddressOfNode, RequestNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.editing import add_alternative
+from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
+
+_LARGEST_UNCHECKED = (
+    4096  # Bytes. Room for so small an array is kept free, like that for an object.
+)
+
+
+@node
+class PlacedArrayNode(Node):
+    """Makes an array in room that has been claimed for it, at an offset in the workspace."""
+
+    type: JavaType
+    length: Node
+    start: Node
+
+    removable = True
+
+    def infer_stamp(self) -> Stamp:
+        return exact_stamp(self.type)
+
+
+def request_reference_stores(
+    program: Program, config: HotSpotVMConfig, heap: LiveConstants, workspace: Workspace
+) -> None:
+    """Have the JVM make each store of a reference, unless the holder lies in the scratch area."""
+    for graph in (unit.graph for unit in program.units()):
+        for store in _doubtful_stores(graph, config):
+            holder, action = store.inputs()[0], Action.STORE
+            if isinstance(store, StoreFieldNode):
+                offset: Node = constant(LONG, heap.field_offset(store.field))
+                action = Action.STORE_VOLATILE if store.field.is_volatile else action
+            else:
+                scale = constant(LONG, config.size_of(OBJECT))
+                first = constant(LONG, config.elements_offset(OBJECT))
+                offset = IntegerAddNode(IntegerMulNode(ZeroExtendNode(store.index), scale), first)
+            distance = IntegerSubNode(AddressOfNode(holder), AddressOfNode(HeapBaseNode()))
+            is_real = LogicNegationNode(IntegerBelowNode(distance, workspace.fixed("SIZE")))
+            request = RequestNode(action, [holder, offset, store.value], UNRESTRICTED[VOID])
+            add_alternative(graph, store, is_real, request)
+
+
+def _doubtful_stores(
+    graph: Graph, config: HotSpotVMConfig
+) -> list[StoreFieldNode | StoreIndexedNode]:
+    """Return the stores of references, but for those into an object made since the last stop."""
+    found: list[StoreFieldNode | StoreIndexedNode] = []
+    for block in graph.blocks():
+        fresh: set[Node] = set()
+        for each in block.nodes():
+            match each:
+                case NewArrayNode() if is_large(config, each):
+                    fresh.clear()
+                case NewInstanceNode() | NewArrayNode():
+                    fresh.add(each)
+                case RequestNode() | InvokeNode():
+                    fresh.clear()
+                case StoreFieldNode(holder) | StoreIndexedNode(_, holder):
+                    if each.value.kind is OBJECT and holder not in fresh:
+                        found.append(each)
+                        fresh.clear()
+    return found
+
+
+def check_large_arrays(program: Program, config: HotSpotVMConfig, workspace: Workspace) -> None:
+    """Give the arrays that may be large an area of their own, and ask the JVM when that is full."""
+    for graph in (unit.graph for unit in program.units()):
+        for new in graph.nodes(NewArrayNode):
+            if is_large(config, new):
+                assert new.type.component is not None
+                b = Builder.at(graph, new)
+                size = b.add(array_size(config, new.type.component.kind, new.length))
+                top = workspace.layout["ARRAY_TOP"]
+                start = b.add(AtomicNode(Update.ADD, LONG, HeapBaseNode(), top, [size]))
+                graph.replace(new, placed := b.add(PlacedArrayNode(new.type, new.length, start)))
+                is_full = IntegerLessThanNode(workspace.fixed("SIZE"), IntegerAddNode(start, size))
+                request = RequestNode(Action.NEW_ARRAY, [new.length], new.stamp, new.type)
+                add_alternative(graph, placed, is_full, request)
+
+
+def most_bytes(config: HotSpotVMConfig, new: NewArrayNode) -> int:
+    assert new.type.component is not None
+    return config.array_size(new.type.component.kind, new.length.stamp.high)
+
+
+def is_large(config: HotSpotVMConfig, new: NewArrayNode) -> bool:
+    return most_bytes(config, new) > _LARGEST_UNCHECKED

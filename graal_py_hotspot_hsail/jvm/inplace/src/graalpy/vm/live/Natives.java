@@ -1,0 +1,137 @@
+package graalpy.vm.live;
+
+import graalpy.api.OutOfLine;
+import graalpy.api.Raw;
+
+/**
+ * These stand in for the JDK's native methods that kernels use most. Each does the usual case by
+ * itself, and leaves the others to a method of graal_py.inplace.Services.
+ */
+public final class Natives {
+    private static final int UNLOCKED = 1;
+    private static final int LOCK_MASK = 7;
+    private static final int PRIMITIVE_ARRAY = 0xc0000000;
+
+    private Natives() {}
+
+    /** Precedes each use of a class that the JVM had not initialised when the kernel was compiled. */
+    public static void initialize(Class<?> type) {
+        if (Raw.getByte(null, Klasses.ofMirror(type) + Layout.initState()) != Layout.fullyInitialized()) {
+            initializeOnJvm(type);
+        }
+    }
+
+    static int identityHashCode(Object object) {
+        if (object == null) {
+            return 0;
+        }
+        long mark = Raw.getLong(object, 0);
+        int hash = (int) (mark >>> Layout.hashShift()) & Integer.MAX_VALUE;
+        return (mark & LOCK_MASK) == UNLOCKED & hash != 0 ? hash : hashOnJvm(object);
+    }
+
+    static boolean isInstance(Class<?> type, Object object) {
+        long klass = Klasses.ofMirror(type);
+        return object != null & klass != 0 && Klasses.isSubtype(Klasses.of(object), klass);
+    }
+
+    static boolean isArray(Class<?> type) {
+        long klass = Klasses.ofMirror(type);
+        return klass != 0 && Klasses.layoutOf(klass) < 0;
+    }
+
+    static int getLength(Object array) {
+        return array != null && Klasses.layoutOf(Klasses.of(array)) < 0 ? length(array) : lengthOnJvm(array);
+    }
+
+    static Object copyOf(Object original) {
+        if (!areAlike(original, original)) {
+            return cloneOnJvm(original);
+        }
+        Object copy = allocateLike(original);
+        for (int index = 0; index < length(original); index++) {
+            copyElement(original, index, copy, index);
+        }
+        return copy;
+    }
+
+    static void arraycopy(Object source, int from, Object target, int to, int count) {
+        if (!areAlike(source, target)) {
+            copyAny(source, from, target, to, count);
+        } else if (source == null | target == null || !fits(source, from, target, to, count)) {
+            arraycopyOnJvm(source, from, target, to, count);
+        } else {
+            for (int done = 0; done < count; done++) {
+                int index = from < to ? count - 1 - done : done;
+                copyElement(source, from + index, target, to + index);
+            }
+        }
+    }
+
+    /** Copies between arrays of one class. References need barriers, but for a target in the scratch area. */
+    @OutOfLine
+    private static void copyAny(Object source, int from, Object target, int to, int count) {
+        int layout = source == null | target == null || Raw.hubOf(source) != Raw.hubOf(target)
+                ? 0
+                : Klasses.layoutOf(Klasses.of(source));
+        boolean isAllowed = (layout & PRIMITIVE_ARRAY) == PRIMITIVE_ARRAY || Stops.isScratch(target);
+        if (layout >= 0 || !isAllowed || !fits(source, from, target, to, count)) {
+            arraycopyOnJvm(source, from, target, to, count);
+            return;
+        }
+        int scale = layout & 0xff;
+        long first = layout >> 16 & 0xff;
+        for (int done = 0; done < count; done++) {
+            long index = from < to ? count - 1 - done : done;
+            long here = first + (from + index << scale);
+            long there = first + (to + index << scale);
+            switch (scale) {
+                case 0 -> Raw.putByte(target, there, Raw.getByte(source, here));
+                case 1 -> Raw.putShort(target, there, Raw.getShort(source, here));
+                case 2 -> Raw.putInt(target, there, Raw.getInt(source, here));
+                default -> Raw.putLong(target, there, Raw.getLong(source, here));
+            }
+        }
+    }
+
+    private static boolean fits(Object source, int from, Object target, int to, int count) {
+        return (from | to | count) >= 0 & count <= length(source) - from & count <= length(target) - to;
+    }
+
+    static boolean compareAndSetInt(Object unsafe, Object base, long offset, int expected, int value) {
+        return Raw.compareAndExchange(base, offset, expected, value) == expected;
+    }
+
+    static boolean compareAndSetLong(Object unsafe, Object base, long offset, long expected, long value) {
+        return Raw.compareAndExchange(base, offset, expected, value) == expected;
+    }
+
+    /** Adds to a LongAdder's base, since choosing a cell needs the thread. */
+    static void addToAdder(Object adder, long x) {
+        Raw.getAndAdd(adder, Layout.adderBaseOffset(), x);
+    }
+
+    /** Advances ThreadLocalRandom's seed, which is in the workspace, since lanes must not share a thread's. */
+    static long nextSeed(Object random) {
+        return Raw.getAndAdd(Raw.heap(), Layout.SEED(), 0x9e3779b97f4a7c15L);
+    }
+
+    private static native void initializeOnJvm(Class<?> type);
+
+    private static native int hashOnJvm(Object object);
+
+    private static native int lengthOnJvm(Object array);
+
+    private static native Object cloneOnJvm(Object original);
+
+    private static native void arraycopyOnJvm(Object source, int from, Object target, int to, int count);
+
+    static native int length(Object array);
+
+    /** Tells whether the compiler knows both as one type of primitive array, as the next two need. */
+    private static native boolean areAlike(Object first, Object second);
+
+    private static native void copyElement(Object source, int from, Object target, int to);
+
+    private static native Object allocateLike(Object array);
+}

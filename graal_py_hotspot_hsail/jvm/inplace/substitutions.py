@@ -1,0 +1,131 @@
+"""Says which of the JDK's methods a kernel has its own code for, and which it leaves to the JVM."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, partial
+
+from graal_py.classfile.model import SYNCHRONIZED, ClassRef, Dynamic, Instruction, Number
+from graal_py.graph.node import Node
+from graal_py.java.arguments import MethodCopy
+from graal_py.java.bootstraps import BOOTSTRAPS
+from graal_py.meta.kinds import INT, LONG, OBJECT
+from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.convert import ReinterpretNode
+from graal_py.nodes.memory import MembarNode
+from graal_py.nodes.values import WorkItemIdNode, constant
+from graal_py.replacements.registry import Substitutions
+from graal_py.replacements.standard import standard_substitutions
+from graal_py.replacements.unsupported import needs_host
+from graal_py_hotspot_hsail.compiler.intrinsics import array_plugins
+from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
+from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
+from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode
+from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+
+_UNSAFE = "jdk/internal/misc/Unsafe"
+_LOCAL_RANDOM = "java/util/concurrent/ThreadLocalRandom"
+
+# Each has a method of Natives in its place, which takes the receiver as its first argument.
+_REPLACED = {
+    "java/lang/Class.isArray": "isArray",
+    "java/lang/Class.isInstance": "isInstance",
+    "java/lang/Object.clone": "copyOf",
+    "java/lang/Object.hashCode": "identityHashCode",
+    "java/lang/System.arraycopy": "arraycopy",
+    "java/lang/System.identityHashCode": "identityHashCode",
+    "java/lang/reflect/Array.getLength": "getLength",
+    "java/util/concurrent/atomic/LongAdder.add": "addToAdder",
+    f"{_LOCAL_RANDOM}.nextSeed": "nextSeed",
+    f"{_UNSAFE}.compareAndSetInt": "compareAndSetInt",
+    f"{_UNSAFE}.compareAndSetLong": "compareAndSetLong",
+}
+# A store of a reference needs the collector's barriers, and so does a load of a weak one.
+_NEEDS_BARRIERS = re.compile(
+    rf"{_UNSAFE}\.(put|getAndSet|compareAndExchange)Reference|java/lang/ref/"
+)
+_TOO_LARGE = re.compile(r"java/lang/(Float|Double)\.to(Hex)?String|java/lang/String\.format")
+
+
+class InPlaceSubstitutions(Substitutions):
+    """Refuses only what the user's own code asks of the host. For the rest, a kernel stops.
+
+    A method that is left to the JVM is redirected to a copy without code.
+    """
+
+    def __init__(self, constants: LiveConstants, workspace: Workspace) -> None:
+        super().__init__()
+        standard = standard_substitutions(constants).plugins
+        self.plugins = {key: p for key, p in standard.items() if not _NEEDS_BARRIERS.match(key)}
+        self.plugins[f"{_UNSAFE}.storeStoreFence"] = lambda b, unsafe: MembarNode()
+        self.plugins["java/lang/ref/Reference.reachabilityFence"] = lambda b, value: value
+        self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
+        self.plugins |= array_plugins(NATIVES)
+        live = "graalpy/vm/live/Layout"
+        for name, value in workspace.layout.items():
+            self.plugins[f"{live}.{name}"] = partial(_integer, value)
+        self.plugins[f"{live}.addressOf"] = lambda b, value: AddressOfNode(value)
+        self.plugins[f"{live}.objectAt"] = lambda b, address: ReinterpretNode(address, OBJECT)
+        self.plugins[f"{live}.fixed"] = partial(_fixed_word, workspace)
+        self.plugins[f"{live}.indexInBatch"] = lambda b: WorkItemIdNode()
+        self.plugins[f"{_LOCAL_RANDOM}.current"] = lambda b: constants.local_random()
+        self._stand_in = cache(self._find_stand_in)
+
+    def redirect(self, method: JavaMethod) -> JavaMethod:
+        return self._stand_in(super().redirect(method))
+
+    def _find_stand_in(self, method: JavaMethod) -> JavaMethod:
+        if routine := _REPLACED.get(f"{method.holder.name}.{method.name}"):
+            return method.holder.meta.routine(f"{NATIVES}.{routine}")
+        if self.plugin(method) or not _needs_jvm(method):
+            return method
+        copy = MethodCopy(method)
+        copy.code = None
+        return copy
+
+    def check_method(self, method: JavaMethod) -> None:
+        if method.is_abstract:
+            super().check_method(method)
+
+    def check_field(self, field: JavaField) -> None:
+        """Allow any field, since all of them are the JVM's own."""
+
+    def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
+        if user.provenance is Provenance.USER:
+            super().check_class(type, member, user)
+
+
+def _needs_jvm(method: JavaMethod) -> bool:
+    """Tell whether a library's method does what only the JVM can, and so must run there."""
+    holder = method.holder
+    if holder.provenance is Provenance.USER or holder.hidden or method.code is None:
+        return False
+    key = f"{holder.name}.{method.name}"
+    if holder.is_system and (needs_host(holder.name, method.name, False) or _TOO_LARGE.match(key)):
+        return True
+    if _NEEDS_BARRIERS.match(key) and holder.name != _UNSAFE:
+        return True
+    return bool(method.flags & SYNCHRONIZED) or any(map(_is_for_jvm, method.code.instructions))
+
+
+def _is_for_jvm(instruction: Instruction) -> bool:
+    match instruction.mnemonic, instruction.operand:
+        case "monitorenter", _:
+            return True
+        case "ldc", value:
+            return not isinstance(value, Number | str | ClassRef)
+        case "invokedynamic", Dynamic(bootstrap):
+            return bootstrap.owner not in BOOTSTRAPS
+        case "invokevirtual", callee:
+            return bool(callee.owner == "java/lang/invoke/MethodHandle")
+    return False
+
+
+def _integer(value: int, b: Builder) -> Node:
+    return constant(INT, value)
+
+
+def _fixed_word(workspace: Workspace, b: Builder, offset: Node) -> Node:
+    (word,) = (w for w, at in workspace.layout.items() if w.isupper() and at == offset.stamp.low)
+    return workspace.fixed(word, LONG)

@@ -1,0 +1,37 @@
+package graal_py.inplace;
+
+import static graal_py.bridge.Memory.UNSAFE;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+
+/** A kernel stops to have these called, in the cases that {@code graalpy.vm.live.Natives} does not do itself. */
+final class Services {
+    private static volatile MethodHandle clone;
+
+    private Services() {}
+
+    static void initializeOnJvm(Class<?> type) {
+        UNSAFE.ensureClassInitialized(type);
+    }
+
+    static int hashOnJvm(Object object) {
+        return System.identityHashCode(object);
+    }
+
+    static int lengthOnJvm(Object array) {
+        return Array.getLength(array);
+    }
+
+    static Object cloneOnJvm(Object original) throws Throwable {
+        if (clone == null) {
+            clone = Linking.TRUSTED.findSpecial(Object.class, "clone", MethodType.methodType(Object.class), Object.class);
+        }
+        return clone.invokeExact(original);
+    }
+
+    static void arraycopyOnJvm(Object source, int from, Object target, int to, int count) {
+        System.arraycopy(source, from, target, to, count);
+    }
+}

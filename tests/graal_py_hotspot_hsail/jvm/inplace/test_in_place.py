@@ -1,0 +1,75 @@
+"""Kernels that work on a JVM's own heap, against `java`."""
+
+import re
+
+import pytest
+
+from graal_py.classfile.jdk import find_jdk
+from tests.support.command_line import COMMAND
+from tests.support.java import JDKS
+from tests.support.offloading import offload, report, run
+
+FLAGS = "--device cpu --require-offload --report"
+VERIFYING = "-XX:+UnlockDiagnosticVMOptions", "-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"
+REFERENCES = {
+    "compressed": "-XX:+UseCompressedOops",
+    "based": "-XX:HeapBaseMinAddress=64g",
+    "wide": "-XX:-UseCompressedOops",
+    "compact": "-XX:+UseCompactObjectHeaders",
+}
+FIRST_WITH_COMPACT_HEADERS = 25
+STOPS = [
+    ["referenceStores", "garbage", "largeArrays", "recursion", "lateClass", "identities"],
+    ["caughtExceptions", "escapingExceptions", "newClasses", "sharedState", "math"],
+]
+
+
+def pytest_generate_tests(metafunc):
+    if "collector" in metafunc.fixturenames:
+        oldest, newest = JDKS[0], JDKS[-1]
+        runs = [(oldest, "G1", "compressed"), (newest, "G1", "compact"), (newest, "Serial", "wide")]
+        runs += [(oldest, "Parallel", "based")]
+        if metafunc.config.getoption("sweep"):
+            collectors = "G1", "Parallel", "Serial"
+            runs = [(jdk, gc, form) for jdk in JDKS for gc in collectors for form in REFERENCES]
+        named = {f"{find_jdk(jdk).version}-{gc}-{form}": (jdk, gc, form) for jdk, gc, form in runs}
+        metafunc.parametrize(("jdk", "collector", "references"), named.values(), ids=named)
+
+
+def assert_all_in_place(stderr, sites):
+    """Each site has launched, and has copied nothing."""
+    rows = report(stderr).values()
+    assert len(rows) == sites
+    for launches, device, rest in rows:
+        assert launches and device == "cpu" and re.match(r"[\d.]+ ms +0\.0 ms", rest), stderr
+
+
+@pytest.mark.parametrize("group", range(len(STOPS)))
+def test_work_items_that_stop_go_on_where_they_were(classes, group, request):
+    names = STOPS[group]
+    for jdk in JDKS if request.config.getoption("sweep") else [JDKS[-group]]:
+        done, _ = offload(FLAGS, "-cp", classes, "Stopping", *names, jdk=jdk, jvm=["-Xmx256m"])
+        assert done.returncode == 0
+        assert_all_in_place(done.stderr, len(names))
+
+
+def test_the_heap_stays_whole_while_other_threads_force_collections(
+    classes, jdk, collector, references, request
+):
+    if references == "compact" and find_jdk(jdk).version < FIRST_WITH_COMPACT_HEADERS:
+        pytest.skip("compact headers need a newer JDK")
+    launches = 10_000 if request.config.getoption("sweep") else 500
+    jvm = "-Xmx64m", f"-XX:+Use{collector}GC", REFERENCES[references], *VERIFYING
+    ours = *COMMAND, "java", "--jdk", find_jdk(jdk).home, *FLAGS.split()
+    done = run(*ours, *jvm, "-cp", classes, "HeapStress", launches)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert int(re.search(rf"{launches} launches, (\d+) collections", done.stdout)[1]) > 0
+    assert_all_in_place(done.stderr, 1)
+
+
+@pytest.mark.parametrize("option", ["-XX:+UseZGC", "-XX:ObjectAlignmentInBytes=32"])
+def test_a_heap_that_is_not_understood_is_copied(classes, option):
+    done, _ = offload(FLAGS, "-cp", classes, "HeatSteps", jvm=["-Xmx256m", option])
+    launches, device, rest = report(done.stderr)["HeatSteps.java:18"]
+    assert (launches, device) == (60, "cpu")
+    assert float(rest.split()[2]) > 0
