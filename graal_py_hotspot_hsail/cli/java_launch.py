@@ -102,11 +102,22 @@ def _is_recent(home: str) -> bool:
 def launch(home: str, flags: list[str], words: list[str]) -> None:
     """Replace this process by a JDK's `java`, with the agent and its flags before the words."""
     options = ",".join(flag.removeprefix("--") for flag in flags)
-    agent = f"-javaagent:{agent_jar(home)}{'=' * bool(options)}{options}"
+    agent = f"{_agent_option(words)}{agent_jar(home)}{'=' * bool(options)}{options}"
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     java = os.path.join(home, "bin", "java")
     os.execve(java, [java, agent, *words], _first_environment())
+
+
+def _agent_option(words: list[str]) -> str:
+    """Return the quickest way to name an agent that is sure to work.
+
+    `-javaagent` is the other way plus `--add-modules java.instrument`, which costs the JVM its
+    archived module graph, and so about 70 ms. A program on the class path has that module anyway.
+    """
+    more = (os.environ.get(name, "") for name in ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS"))
+    may_lack_module = any(re.search(r"(^|\s)(-m\b|@)|-module", word) for word in (*words, *more))
+    return "-javaagent:" if may_lack_module else "-agentlib:instrument="
 
 
 def _first_environment() -> dict[bytes, bytes]:

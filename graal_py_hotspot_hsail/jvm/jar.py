@@ -40,7 +40,7 @@ def agent_jar(jdk: str | None = None) -> str:
     """Return the jar's path, which stays the same for one installation. A checkout needs `jdk`."""
     digest, failure = toolchain_digest(), None
     for parent in _parents():
-        folder = os.path.join(parent, f"agent-{os.geteuid()}-{_hash([sys.executable, _ROOT])}")
+        folder = os.path.join(parent, f"agent-{os.geteuid()}-{_hash([sys.prefix, _ROOT])}")
         jar = os.path.abspath(os.path.join(folder, _NAME))
         try:
             if not _is_current(jar, digest):

@@ -109,6 +109,12 @@ def test_without_a_compiler_the_program_runs_on_with_one_message(
     assert reason in message
 
 
+@pytest.mark.skipif(find_jdk().version >= 24, reason="the JDK has no security manager")
+def test_under_a_security_manager_streams_stay_on_the_jvm(classes):
+    done, _ = offload("--device sim", "-Djava.security.manager", "-cp", classes, "Sources")
+    assert done.stderr.count("under a security manager") == 1
+
+
 def test_a_renamed_jar_says_so(classes, tmp_path):
     jar = shutil.copy(agent_jar(), tmp_path / "agent.jar")
     done = with_agent("require-offload", "-cp", classes, "Sources", jar=jar)

@@ -7,6 +7,7 @@ import zipfile
 import click
 import pytest
 
+from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.cli import java_launch
 from graal_py_hotspot_hsail.cli.java import command
 from graal_py_hotspot_hsail.jvm.jar import agent_jar
@@ -81,3 +82,14 @@ start()"""
 )
 def test_a_wrong_command_line(words):
     assert "Usage" in graal_py("java", *words, status=2).stderr
+
+
+def test_a_module_runs_though_it_requires_nothing(tmp_path):
+    (tmp_path / "module-info.java").write_text("module app {}")
+    (tmp_path / "Main.java").write_text("""package app; public class Main {
+        public static void main(String[] args) {
+            System.out.print(java.util.stream.IntStream.range(0, 9).parallel().map(i -> -i).sum());
+        } }""")
+    find_jdk().javac(list(tmp_path.glob("*.java")), tmp_path / "app")
+    done, _ = offload("--device sim --require-offload", "-p", tmp_path, "-m", "app/app.Main")
+    assert done.stdout == "-36"

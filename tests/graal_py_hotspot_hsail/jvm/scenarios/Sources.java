@@ -26,6 +26,8 @@ public class Sources {
 
         System.out.println(LongStream.range(1L << 40, (1L << 40) + 70_000).parallel().map(v -> v * v).sum());
         System.out.println(IntStream.range(-5, 70_000).parallel().mapToLong(i -> -7L * i).filter(v -> v % 2 != 0).min());
+        System.out.println(IntStream.range(0, 50).parallel().takeWhile(i -> i < 30).map(i -> 3 * i).asLongStream().max());
+        System.out.println(IntStream.iterate(1, i -> 3 * i).parallel().limit(9).boxed().mapToInt(i -> -i).sum());
         System.out.println(IntStream.range(3, 3).parallel().max());
         System.out.println(IntStream.range(0, 9).parallel().map(i -> 1 / (i - 4)).count()); // The map never runs.
 

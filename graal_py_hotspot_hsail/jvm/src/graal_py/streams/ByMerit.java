@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.Recipe.Sink;
 import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
 import graal_py.inplace.NativeKernel;
@@ -31,7 +30,7 @@ final class ByMerit extends Placement {
     ByMerit(Plan plan, StreamSite site) {
         super(plan, site);
         inPlace = new InPlaceContender(site, contest, plan.whyNotCopied == null);
-        copy = new CopyContender(site, contest);
+        copy = new CopyContender(site, contest, inPlace);
         if (plan.whyNotInPlace != null || !plan.hasWork()) {
             inPlace.withdraw();
         }
@@ -42,11 +41,6 @@ final class ByMerit extends Placement {
             site.explain(plan.whyNotInPlace != null ? plan.whyNotInPlace
                     : plan.hasWork() ? "too little work to repay a kernel" : "the stream calls none of the program's code");
         }
-    }
-
-    /** Tells whether there is a kernel in place, or may yet be one. */
-    boolean worksInPlace() {
-        return inPlace.isReady() || inPlace.refusal == null;
     }
 
     @Override
@@ -75,7 +69,7 @@ final class ByMerit extends Placement {
 
     /** Tells whether a kernel for copies should be sought once the jobs have taken long enough. */
     private boolean isCopyCandidate() {
-        return (mayHaveGpu || !worksInPlace()) && !copy.isOut() && !copy.isReady() && !copy.hasLostBefore();
+        return (mayHaveGpu || !inPlace.mayWork()) && !copy.isOut() && !copy.isReady() && !copy.hasLostBefore();
     }
 
     private Spliterator<?> copyWhatGains(Job job, Spliterator<?> source) {
@@ -116,6 +110,7 @@ final class ByMerit extends Placement {
         private Contender wantsSample;
         /** The number of items left in the leaf if the piece goes to a copy, and otherwise 0. */
         private long leftToCopy;
+        private double heat;
         private long start;
         /** The time for an item in the piece before, and whether a kernel ran that. */
         private double lastRate;
@@ -136,17 +131,17 @@ final class ByMerit extends Placement {
             kernel = ready != null && contest.kernelLeads() != isTrial ? ready : null;
             long size = share > 0 ? share : contest.pieceSize(kernel != null, isTrial);
             start = System.nanoTime();
-            return (int) Math.min(size, share == 0 && kernel != null && plan.sink == Sink.BUFFER ? MAX_BUFFERED : MAX_PIECE);
+            return (int) Math.min(size, MAX_PIECE);
         }
 
         private Contender contenderThatIsDue(long left) {
             long spent = contest.spent();
-            double heat = spent < WARM_NANOS || left < 0 ? spent : spent + contest.expectedNanos(left);
+            heat = spent < WARM_NANOS || left < 0 ? spent : spent + contest.expectedNanos(left);
             if (inPlace.isDue(heat)) {
                 return inPlace;
             }
             boolean isLarge = copy.isDue(heat) && copy.hostSeconds(job.size, THREADS) >= CopyContender.LEAST_SECONDS;
-            return isLarge && isCopyCandidate() ? copy : null;
+            return isLarge && inPlace.isSettled() && isCopyCandidate() ? copy : null;
         }
 
         @Override
@@ -157,7 +152,7 @@ final class ByMerit extends Placement {
         @Override
         void runPiece(Items piece) {
             if (wantsSample != null) {
-                wantsSample.advance(job, piece, job.size);
+                wantsSample.advance(job, piece, heat);
                 start = System.nanoTime();
             }
             if (leftToCopy > 0) {

@@ -60,6 +60,11 @@ abstract class Contender {
         return due.get() == APPEAL_NANOS;
     }
 
+    /** Tells whether the contender has its kernel or will do without, and so has no need of the compiler. */
+    final boolean isSettled() {
+        return !isBusy && due.get() >= APPEAL_NANOS;
+    }
+
     final void withdraw() {
         due.set(NEVER);
     }
@@ -76,8 +81,8 @@ abstract class Contender {
     }
 
     /** Takes the next step on a thread of its own, unless another thread has just started it. */
-    final synchronized void advance(Job job, Items sample, long jobSize) {
-        if (isBusy || due.get() == NEVER) {
+    final synchronized void advance(Job job, Items sample, double heat) {
+        if (isBusy || !isDue(heat)) {
             return;
         }
         isBusy = true;
@@ -87,7 +92,7 @@ abstract class Contender {
             public void run() {
                 long next = NEVER;
                 try {
-                    next = verdict == null ? recall(job, sample, jobSize) : obtain(job, sample);
+                    next = verdict == null ? recall(job, sample) : obtain(job, sample);
                 } catch (Refusal e) {
                     refused(e);
                 } catch (RuntimeException | Error e) { // The program must not notice, even if memory ran out.
@@ -101,8 +106,8 @@ abstract class Contender {
     }
 
     /** Reads the verdict of earlier runs and acts on it. Returns when the next step is due. */
-    private long recall(Job job, Items sample, long jobSize) {
-        verdict = new Verdict(way, recipeFor(job, sample), jobSize);
+    private long recall(Job job, Items sample) {
+        verdict = new Verdict(way, recipeFor(job, sample), job.size);
         switch (verdict.outcome) {
             case UNKNOWN:
                 return HOT_NANOS;
@@ -145,7 +150,7 @@ abstract class Contender {
             return NEVER;
         } catch (Refusal e) {
             if (!isAgain && e.scope != Scope.SHUTDOWN) {
-                verdict.record(e.scope == Scope.KERNEL ? Outcome.REFUSED : Outcome.UNKNOWN, e.getMessage());
+                verdict.record(e.scope == Scope.KERNEL ? Outcome.REFUSED : Outcome.HOT, e.getMessage());
             }
             throw e;
         } finally {

@@ -16,7 +16,7 @@ final class Contest {
     private static final int FEWEST_TRIALS = 3;
     /** The kernel must be this much faster, since the JVM is the safe choice. */
     private static final double MARGIN = 1.05;
-    /** Between trials passes so many times what the last one lost, at first and once the window is full. */
+    /** Between trials passes so many times what the last one lost, at first and once a leader is clear. */
     private static final int EARLY_SPACING = 4;
     private static final int SPACING = 64;
     private static final double PIECE_NANOS = 2e6;
@@ -119,7 +119,8 @@ final class Contest {
         if (isDecided()) {
             kernelLeads = sorted[sorted.length / 2] > MARGIN;
         }
-        int spacing = trials < WINDOW ? EARLY_SPACING : SPACING;
-        nextTrial.set(spent.get() + (long) (spacing * Math.max(lost, nanos / 4.0)));
+        double cost = Math.max(lost, nanos / 4.0);
+        boolean isEarly = trials < WINDOW && (!isDecided() || lost < PIECE_NANOS);
+        nextTrial.set(spent.get() + (long) ((isEarly ? EARLY_SPACING : SPACING) * cost));
     }
 }

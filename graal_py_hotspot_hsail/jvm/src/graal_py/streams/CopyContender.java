@@ -22,10 +22,13 @@ final class CopyContender extends Contender {
     private static final double FIRST_PROBE_SECONDS = 0.05;
     /** Until it has been timed, a device is feared to be so many times slower than the host. */
     private static final double FEARED_SLOWDOWN = 10;
+    /** One thread of a GPU is feared to be so many times slower than one of the host's. */
+    private static final double FEARED_ITEM_SLOWDOWN = 200;
     /** While the device leads, the host is timed again after so many launches. */
     private static final int LAUNCHES_BETWEEN_TRIALS = 32;
 
     private final Contest host;
+    private final InPlaceContender inPlace;
     private volatile String device;
     /** The latest two timings. The lesser counts, since a pause can hit any one. */
     private final double[] copySeconds = {Double.NaN, Double.NaN};
@@ -35,9 +38,10 @@ final class CopyContender extends Contender {
     private int losses;
     private int streak;
 
-    CopyContender(StreamSite site, Contest host) {
+    CopyContender(StreamSite site, Contest host, InPlaceContender inPlace) {
         super("on a copy", site);
         this.host = host;
+        this.inPlace = inPlace;
     }
 
     /** Returns how long the JVM or the kernel in place would take over some items, on so many threads. */
@@ -61,10 +65,18 @@ final class CopyContender extends Contender {
             return false;
         }
         Trip trip = new Trip(Copier.hasGpu() ? "cuda" : "cpu", hostSeconds(job.size, ByMerit.THREADS));
-        if (trip.device.equals("cpu") && ((ByMerit) job.placement).worksInPlace()) { // The driver was of no use.
+        if (trip.device.equals("cpu") && inPlace.mayWork()) { // The driver was of no use.
             return false;
         }
-        Copier.engine().compile(sampleOf(job, sample), trip);
+        try {
+            Copier.engine().compile(sampleOf(job, sample), trip);
+        } catch (Refusal e) {
+            if (e.scope != Scope.LAUNCH) {
+                throw e;
+            }
+            refused(e);
+            return false;
+        }
         device = trip.device;
         return true;
     }
@@ -72,6 +84,16 @@ final class CopyContender extends Contender {
     @Override
     boolean isReady() {
         return device != null;
+    }
+
+    /** Says nothing if a kernel in place takes the jobs, and of a single launch only in the report. */
+    @Override
+    void refused(Refusal why) {
+        if (!inPlace.mayWork() && why.scope == Scope.LAUNCH) {
+            site.explain(why.getMessage());
+        } else if (!inPlace.mayWork() || why.scope == Scope.COMPILER) {
+            super.refused(why);
+        }
     }
 
     /** Returns how many of some items to launch now, when the host would run them on so many threads. */
@@ -86,6 +108,9 @@ final class CopyContender extends Contender {
             return ++streak % LAUNCHES_BETWEEN_TRIALS == 0 ? 0 : items;
         }
         double allowance = FIRST_PROBE_SECONDS + PROBE_SHARE * 1e-9 * host.spent() / ByMerit.THREADS - lost - fixed;
+        if (probedItems == 0 && device.equals("cuda") && FEARED_ITEM_SLOWDOWN * hostSeconds(1, 1) > allowance) {
+            return 0; // No part is smaller than one item.
+        }
         double part = onDevice <= onHost ? 1 : Math.min(allowance / (onDevice - onHost), 1);
         long count = allowance <= 0 ? 0 : Math.max((long) (part * items), 1);
         return count >= Math.min(items, 2 * probedItems) ? count : 0;

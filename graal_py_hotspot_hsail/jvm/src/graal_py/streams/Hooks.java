@@ -34,18 +34,26 @@ public final class Hooks {
         return start(Task.SEARCH, last, source, null);
     }
 
+    @SuppressWarnings("removal")
     private static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal) {
         if (isOff || source instanceof JobSpliterator) {
             return source;
         }
+        if (System.getSecurityManager() != null) {
+            return turnOff("the program runs under a security manager", source);
+        }
         Job job;
         try {
             job = new Job(task, last, source, terminal);
-        } catch (Refusal | LinkageError | SecurityException e) {
-            isOff = true;
-            Report.giveUp("cannot look into this JVM's streams: " + (e.getCause() == null ? e : e.getCause()));
-            return source;
+        } catch (Refusal | LinkageError e) {
+            return turnOff("cannot look into this JVM's streams: " + (e.getCause() == null ? e : e.getCause()), source);
         }
         return job.site == null ? source : job.placement.start(job, source);
+    }
+
+    private static Spliterator<?> turnOff(String reason, Spliterator<?> source) {
+        isOff = true;
+        Report.giveUp(reason);
+        return source;
     }
 }

@@ -11,7 +11,7 @@ import graal_py.inplace.NativeKernel;
 final class InPlaceContender extends Contender {
     volatile NativeKernel kernel;
     /** Why there is no kernel, or no newer one. It is null as long as there may be. */
-    volatile Refusal refusal;
+    private volatile Refusal refusal;
 
     private final Contest contest;
     private final boolean canBeCopied;
@@ -57,10 +57,15 @@ final class InPlaceContender extends Contender {
         return kernel != null;
     }
 
+    /** Tells whether there is a kernel, or may yet be one. */
+    boolean mayWork() {
+        return isReady() || refusal == null;
+    }
+
     @Override
     void refused(Refusal why) {
         refusal = why;
-        if (canBeCopied || isReady()) { // The job need not stay on the JVM for that.
+        if (why.scope != Refusal.Scope.COMPILER && (canBeCopied || isReady())) { // The job need not stay on the JVM for that.
             site.explain(why.getMessage());
         } else {
             super.refused(why);

@@ -81,7 +81,8 @@ final class Job {
         Object operation = task == Task.FOR_EACH ? Stage.downstream(terminal, links) : terminal;
         Slot slot = operation == null ? null : TERMINAL_FUNCTIONS.get(operation.getClass());
         Object function = slot == null ? null : slot.get(operation);
-        boolean setsAll = function != null && function.getClass().getNestHost() == Arrays.class;
+        boolean setsAll = function != null && function.getClass().getClassLoader() == null
+                && function.getClass().getNestHost() == Arrays.class;
         Slot[] captures = setsAll ? Lambdas.captures(function.getClass()) : null;
         target = setsAll ? captures[0].get(function) : null;
         action = setsAll ? captures[1].get(function) : function;
@@ -90,7 +91,8 @@ final class Job {
         key[2] = target == null ? last.getClass() : function.getClass();
         key[3] = action == null ? null : action.getClass();
         placement = placementFor(key, source);
-        site = FINDS_EACH_SITE && placement.site != null ? StreamSite.of(Caller.find()) : placement.site;
+        Caller caller = FINDS_EACH_SITE && placement.site != null ? Caller.find() : null;
+        site = caller == null ? placement.site : StreamSite.of(caller);
     }
 
     private Placement placementFor(Object[] key, Spliterator<?> source) {

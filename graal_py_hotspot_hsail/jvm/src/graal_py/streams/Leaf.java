@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.Launch;
 import graal_py.bridge.Recipe.Sink;
 import graal_py.copying.Trip;
 import graal_py.inplace.NativeKernel;
@@ -9,7 +8,7 @@ import java.util.function.IntConsumer;
 
 /** A leaf runs one thread's part of a job in pieces, each on the JVM or by a kernel as its subclass chooses. */
 abstract class Leaf {
-    /** The most items in a piece that passes through an array of ours, which should stay in the cache. */
+    /** The most items that pass at once through an array of ours, which should stay in the cache. */
     static final int MAX_BUFFERED = 4096;
     /** It keeps the int arithmetic of a kernel's loops from overflowing. */
     static final int MAX_PIECE = 1 << 30;
@@ -91,32 +90,43 @@ abstract class Leaf {
         piece.feed(sinks);
     }
 
-    /** Runs a piece by a kernel on this thread. If the plan has a buffer, the piece must fit in one. */
+    /** Runs a piece by a kernel on this thread. */
     final void runInPlace(NativeKernel kernel, Items piece) {
         long start = System.nanoTime();
-        boolean isBuffered = plan.sink == Sink.BUFFER;
-        if (isBuffered && (buffer == null || buffer.capacity < piece.size())) {
-            buffer = new ValueBuffer(plan, (int) piece.size());
+        int handedBack = 0;
+        try {
+            handedBack = plan.sink == Sink.BUFFER ? runThroughBuffer(kernel, piece) : runToEnd(kernel, piece);
+        } finally {
+            job.site.countPiece(System.nanoTime() - start, piece.size(), handedBack);
+            if (handedBack < piece.size()) {
+                job.noteLaunch("cpu");
+            }
         }
-        Launch launch = isBuffered ? buffer.launch(job, piece) : job.toEnd(piece);
-        IntConsumer onJvm = isBuffered ? buffer : new IntConsumer() {
+    }
+
+    /** Returns how many items the kernel has handed back to the JVM, as does the next method. */
+    private int runToEnd(NativeKernel kernel, Items piece) {
+        return kernel.run(job.toEnd(piece), new IntConsumer() {
             @Override
             public void accept(int index) {
                 runOnJvm(piece.slice(index, 1));
             }
-        };
+        });
+    }
+
+    private int runThroughBuffer(NativeKernel kernel, Items piece) {
+        int capacity = (int) Math.min(piece.size(), MAX_BUFFERED);
+        if (buffer == null || buffer.capacity < capacity) {
+            buffer = new ValueBuffer(plan, capacity);
+        }
+        Object downstream = Stage.downstream(sinks, plan.coveredLinks);
         int handedBack = 0;
-        try {
-            handedBack = kernel.run(launch, onJvm);
-        } finally {
-            job.site.countPiece(System.nanoTime() - start, launch.count, handedBack);
-            if (handedBack < launch.count) {
-                job.noteLaunch("cpu");
-            }
+        for (long done = 0; done < piece.size(); done += capacity) {
+            Items part = piece.slice(done, Math.min(capacity, piece.size() - done));
+            handedBack += kernel.run(buffer.launch(job, part), buffer);
+            buffer.drain(part, sinks, downstream);
         }
-        if (isBuffered) {
-            buffer.drain(piece, sinks, Stage.downstream(sinks, plan.coveredLinks));
-        }
+        return handedBack;
     }
 
     /** Runs a piece on a copy, or throws a Refusal. The caller is to throw what the trip says was thrown. */

@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.Recipe.Sink;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Refusal.Scope;
 import graal_py.bridge.Settings;
@@ -125,7 +124,7 @@ final class OnDemand extends Placement {
         return new Leaf(job, sinks) {
             @Override
             int beginPiece(long left) {
-                return job.staysOnJvm ? MAX_PIECE : plan.sink == Sink.BUFFER ? MAX_BUFFERED : PIECE;
+                return job.staysOnJvm ? MAX_PIECE : PIECE;
             }
 
             @Override

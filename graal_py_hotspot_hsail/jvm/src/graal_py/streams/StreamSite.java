@@ -66,7 +66,7 @@ final class StreamSite {
         }
     }
 
-    void countPiece(long nanos, int items, int handedBack) {
+    void countPiece(long nanos, long items, int handedBack) {
         if (IS_REPORTED) {
             synchronized (this) {
                 kernelSeconds += 1e-9 * nanos;

@@ -17,6 +17,8 @@ import java.util.Map;
 final class Verdict implements Runnable {
     enum Outcome {
         UNKNOWN,
+        /** The jobs were long enough to want a kernel, but that run could not have one. */
+        HOT,
         /** The program ended while the kernel was being compiled. */
         UNFINISHED,
         GAINS,
