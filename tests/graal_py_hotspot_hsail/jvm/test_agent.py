@@ -131,7 +131,7 @@ def test_the_compiler_dies_with_the_jvm_even_in_a_kernel(classes):
         assert select.select([process], [], [], 60)[0]
 
 
-def test_a_kernel_test_runs_under_plain_junit(home):
+def test_a_kernel_test_runs_under_plain_junit_and_beside_offloaded_streams(home):
     junit = [require(f"/usr/share/java/{name}.jar") for name in ("junit4", "hamcrest")]
     path = os.pathsep.join([agent_jar(), *junit])
     source = """public class WhereTest extends graal_py.testing.KernelTester {
@@ -140,9 +140,13 @@ def test_a_kernel_test_runs_under_plain_junit(home):
         public void runTest() { dispatchMethodKernel(out.length, out); }
         @org.junit.Test public void test() {
             testGeneratedHsail();
-            System.out.println(out[3] + " " + strictMathEnabled());
+            int sum = java.util.Arrays.stream(out).parallel().sum();
+            System.out.println(sum + " " + strictMathEnabled());
         } }"""
     path += f"{os.pathsep}{java_classes(source, None, '-cp', path)}"
-    words = "-Dgraal_py.options=math=strict", "-cp", path, "org.junit.runner.JUnitCore", "WhereTest"
-    done = run(find_jdk(home).tool("java"), *words)
-    assert "6 true" in done.stdout and "OK (1 test)" in done.stdout and done.stderr == ""
+    words = "-cp", path, "org.junit.runner.JUnitCore", "WhereTest"
+    runs = [run(find_jdk(home).tool("java"), "-Dgraal_py.options=math=strict", *words)]
+    if home == find_jdk().home:
+        runs.append(with_agent("math=strict,device=sim,require-offload", *words))
+    for done in runs:
+        assert "12 true" in done.stdout and "OK (1 test)" in done.stdout and done.stderr == ""

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Runs launches on copies of the JVM's objects, in the compiler's process. Launches take turns, and
@@ -28,6 +29,9 @@ public final class Engine implements AutoCloseable {
 
     /** A kernel is what lasts from one launch of a recipe to the next. */
     record Kernel(int number, Atlas atlas, Initializers initializers, SharedMemory heap) {}
+
+    /** Several engines may share a compiler, which knows kernels by number. */
+    private static final AtomicInteger NUMBERS = new AtomicInteger();
 
     final Purpose purpose;
     final SharedMemory scratch = new SharedMemory();
@@ -86,7 +90,8 @@ public final class Engine implements AutoCloseable {
         }
         Kernel kernel = byRecipe.get(launch.recipe);
         if (kernel == null) {
-            kernel = new Kernel(kernels.size(), new Atlas(launch.recipe.home()), new Initializers(), new SharedMemory());
+            Atlas atlas = new Atlas(launch.recipe.home());
+            kernel = new Kernel(NUMBERS.getAndIncrement(), atlas, new Initializers(), new SharedMemory());
             kernels.add(kernel);
             byRecipe.put(launch.recipe, kernel);
         }
