@@ -24,7 +24,7 @@ MAX_NODES = 300_000
 
 @dataclass(eq=False, repr=False)
 class Unit:
-    """A kernel or function, as a node of the call graph."""
+    """A unit is a kernel or function, as a node of the call graph."""
 
     method: JavaMethod
     is_kernel: bool

@@ -56,7 +56,7 @@ class Dynamic:
 Constant = Number | str | ClassRef | MemberRef | MethodType | MethodHandle | Dynamic
 
 
-class Instruction(NamedTuple):
+class Bytecode(NamedTuple):
     """Represents a bytecode, with its short and wide forms folded into one.
 
     Every constant is an `ldc`, every one-dimensional allocation a `newarray` of the array's class,
@@ -82,7 +82,7 @@ MAX_CODE_SIZE = 0xFFFF
 
 @dataclass
 class Code:
-    instructions: list[Instruction]
+    instructions: list[Bytecode]
     handlers: list[Handler] = field(default_factory=list)
     lines: list[tuple[int, int]] = field(default_factory=list)  # (first bci, line), sorted.
     parameter_names: dict[int, str] = field(default_factory=dict)  # By local variable slot.

@@ -18,7 +18,7 @@ import jawa.cf
 from jawa.util.bytecode import OperandTypes, read_instruction
 
 from graal_py.classfile import model
-from graal_py.classfile.model import ClassRef, Code, Constant, Instruction, MemberRef, Number
+from graal_py.classfile.model import Bytecode, ClassRef, Code, Constant, MemberRef, Number
 from graal_py.errors import CompileError
 
 T = TypeVar("T")
@@ -241,11 +241,11 @@ def _code(data: bytes, pool: _Pool, origin: str) -> Code:
         return code
 
 
-def _instructions(data: bytes, pool: _Pool) -> list[Instruction]:
+def _instructions(data: bytes, pool: _Pool) -> list[Bytecode]:
     stream, found, bci = io.BytesIO(data), [], 0
     while bci < len(data):
         if known := _SINGLE_BYTES.get(data[bci]):
-            found.append(Instruction(bci, *known))
+            found.append(Bytecode(bci, *known))
             bci += 1
             continue
         stream.seek(bci)
@@ -256,7 +256,7 @@ def _instructions(data: bytes, pool: _Pool) -> list[Instruction]:
     return found
 
 
-def _instruction(raw: Any, pool: _Pool) -> Instruction:
+def _instruction(raw: Any, pool: _Pool) -> Bytecode:
     bci, name = raw.pos, raw.mnemonic
     if raw.opcode == _WIDE and not re.fullmatch("[ilfda](load|store)|iinc|ret", name):
         raise ValueError(f"there is no wide {name}")
@@ -265,33 +265,33 @@ def _instruction(raw: Any, pool: _Pool) -> Instruction:
         if list(cases) != sorted(cases):
             raise ValueError("the keys of a switch are out of order")
         offsets = [*cases.values(), default.value]
-        return Instruction(bci, "switch", tuple(cases), tuple(bci + offset for offset in offsets))
+        return Bytecode(bci, "switch", tuple(cases), tuple(bci + offset for offset in offsets))
     values = [operand.value for operand in raw.operands]
     if name in _OPERAND_TYPES:
         constant = pool.get(values[0], _OPERAND_TYPES[name])
-        return Instruction(bci, "ldc" if name.startswith("ldc") else name, constant)
+        return Bytecode(bci, "ldc" if name.startswith("ldc") else name, constant)
     if name in _SMALL_CONSTANTS:
-        return Instruction(bci, "ldc", _SMALL_CONSTANTS[name])
+        return Bytecode(bci, "ldc", _SMALL_CONSTANTS[name])
     match name:
         case "tableswitch":
             default, low, high, *offsets = values
             targets = tuple(bci + offset for offset in (*offsets, default))
-            return Instruction(bci, "switch", tuple(range(low, high + 1)), targets)
+            return Bytecode(bci, "switch", tuple(range(low, high + 1)), targets)
         case "bipush" | "sipush":
-            return Instruction(bci, "ldc", Number("I", values[0]))
+            return Bytecode(bci, "ldc", Number("I", values[0]))
         case "iinc":
             sign = 0x8000 if raw.opcode == _WIDE else 0x80
-            return Instruction(bci, name, (values[0], (values[1] ^ sign) - sign))
+            return Bytecode(bci, name, (values[0], (values[1] ^ sign) - sign))
         case "newarray":
-            return Instruction(bci, name, ClassRef("[" + dict(enumerate("ZCFDBSIJ", 4))[values[0]]))
+            return Bytecode(bci, name, ClassRef("[" + dict(enumerate("ZCFDBSIJ", 4))[values[0]]))
         case "anewarray":
             element = pool.get(values[0], ClassRef).name
             array = f"[{element}" if element.startswith("[") else f"[L{element};"
-            return Instruction(bci, "newarray", ClassRef(array))
+            return Bytecode(bci, "newarray", ClassRef(array))
         case "multianewarray":
-            return Instruction(bci, name, (pool.get(values[0], ClassRef), values[1]))
+            return Bytecode(bci, name, (pool.get(values[0], ClassRef), values[1]))
     if values and raw.operands[0].op_type == OperandTypes.BRANCH:
-        return Instruction(bci, name.removesuffix("_w"), None, (bci + values[0],))
+        return Bytecode(bci, name.removesuffix("_w"), None, (bci + values[0],))
     if name[1:-1] in ("load_", "store_"):
-        return Instruction(bci, name[:-2], int(name[-1]))
-    return Instruction(bci, name, *values)
+        return Bytecode(bci, name[:-2], int(name[-1]))
+    return Bytecode(bci, name, *values)

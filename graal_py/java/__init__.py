@@ -1,1 +1,1 @@
-"""From bytecode to graphs: the parser, inlining, and the methods that we synthesise. Internal."""
+"""This package turns bytecode into graphs: it parses, inlines and writes methods of its own."""

@@ -18,7 +18,7 @@ from graal_py.nodes.values import ConstantNode
 
 
 class KnownArgument(NamedTuple):
-    """The facts that hold for one argument at every call. A number has its value or none."""
+    """Holds the facts that hold for one argument at every call. A number has its value or none."""
 
     stamp: Stamp
     constant: ConstantNode | None = None  # A loose node, which is to be copied.
@@ -28,14 +28,17 @@ KnownArguments = tuple[KnownArgument, ...]
 
 
 class MethodCopy(JavaMethod):
-    """The same method under another identity, so that it becomes a function of its own."""
+    """Gives a method another identity, so that it becomes a function of its own."""
 
     def __init__(self, original: JavaMethod) -> None:
         vars(self).update(vars(original))
 
 
 class CallSummaries:
-    """The arguments of the calls that have been seen so far. More calls can only weaken them."""
+    """Sums up the arguments of the calls that have been seen so far.
+
+    More calls can only weaken them.
+    """
 
     def __init__(self) -> None:
         self._known: dict[JavaMethod, KnownArguments] = {}

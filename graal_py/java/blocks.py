@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from graal_py.classfile.model import Code, Handler, Instruction
+from graal_py.classfile.model import Bytecode, Code, Handler
 from graal_py.errors import CompileError
 from graal_py.graph.cfg import ControlFlowGraph, effect_of
 from graal_py.java.state import unverifiable
@@ -21,12 +21,12 @@ MAX_HANDLERS = 2_000
 
 @dataclass(eq=False, repr=False)
 class BytecodeBlock:
-    """A run of bytecodes that is entered only at its start.
+    """A block is a run of bytecodes that is entered only at its start.
 
     A subroutine has a copy of its blocks for each `jsr`; `returns_to` tells the copies apart.
     """
 
-    instructions: list[Instruction]
+    instructions: list[Bytecode]
     returns_to: tuple[int, ...]
     targets: list[BytecodeBlock] = field(default_factory=list)  # Then the fall-through block.
     handlers: list[tuple[Handler, BytecodeBlock]] = field(default_factory=list)
@@ -65,11 +65,11 @@ def map_blocks(code: Code) -> BytecodeBlock:
     return cfg.entry
 
 
-def _split(code: Code) -> dict[int, list[Instruction]]:
+def _split(code: Code) -> dict[int, list[Bytecode]]:
     starts = {bci for h in code.handlers for bci in (h.start, h.end, h.target)}
     starts.update(target for instruction in code.instructions for target in instruction.targets)
-    runs: dict[int, list[Instruction]] = {}
-    run: list[Instruction] = []
+    runs: dict[int, list[Bytecode]] = {}
+    run: list[Bytecode] = []
     ended = True
     for instruction in code.instructions:
         # Under a handler a store stands alone, so that what the handler reads is live up to it.
@@ -85,7 +85,7 @@ def _covering(code: Code, bci: int) -> list[Handler]:
     return [handler for handler in code.handlers if handler.start <= bci < handler.end]
 
 
-def _link(code: Code, runs: dict[int, list[Instruction]]) -> BytecodeBlock:
+def _link(code: Code, runs: dict[int, list[Bytecode]]) -> BytecodeBlock:
     following = dict(zip(runs, [*list(runs)[1:], -1], strict=False))
     blocks: dict[tuple[int, tuple[int, ...]], BytecodeBlock] = {}
     unlinked: list[BytecodeBlock] = []

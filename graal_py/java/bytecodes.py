@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from graal_py.classfile.model import Instruction, Number
+from graal_py.classfile.model import Bytecode, Number
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
 from graal_py.java.frame import Frame, Handler, PathEnded
@@ -57,22 +57,22 @@ def number(value: Number) -> Node:
 
 
 @bytecode("nop", "goto", "ret")
-def _go_on(frame: Frame, instruction: Instruction) -> None:
+def _go_on(frame: Frame, instruction: Bytecode) -> None:
     """Do nothing, since a block that runs to its end goes on to its last target."""
 
 
 @bytecode("aconst_null")
-def _null(frame: Frame, instruction: Instruction) -> None:
+def _null(frame: Frame, instruction: Bytecode) -> None:
     frame.push(NullConstantNode())
 
 
 @bytecode(*typed("ilfda", "load"))
-def _load(frame: Frame, instruction: Instruction) -> None:
+def _load(frame: Frame, instruction: Bytecode) -> None:
     frame.state.push(frame.state.locals[instruction.operand])
 
 
 @bytecode(*typed("ilfda", "store"))
-def _store(frame: Frame, instruction: Instruction) -> None:
+def _store(frame: Frame, instruction: Bytecode) -> None:
     # An astore may take the int that stands for a return address, so the kind is left open.
     value = frame.state.pop_slots(KINDS[instruction.mnemonic[0]].slots)[0]
     assert value is not None
@@ -80,14 +80,14 @@ def _store(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("iinc")
-def _increment(frame: Frame, instruction: Instruction) -> None:
+def _increment(frame: Frame, instruction: Bytecode) -> None:
     slot, step = instruction.operand
     total = integer.IntegerAddNode(frame.state.locals[slot], constant(INT, step))
     frame.state.locals[slot] = frame.b.add(total)
 
 
 @bytecode("pop", "pop2", "swap", "dup", "dup_x1", "dup_x2", "dup2", "dup2_x1", "dup2_x2")
-def _shuffle(frame: Frame, instruction: Instruction) -> None:
+def _shuffle(frame: Frame, instruction: Bytecode) -> None:
     frame.state.shuffle(instruction.mnemonic)
 
 
@@ -113,7 +113,7 @@ _FLOAT_OPERATORS = {
 
 
 @bytecode(*typed("il", *_INTEGER_OPERATORS))
-def _integer_arithmetic(frame: Frame, instruction: Instruction) -> None:
+def _integer_arithmetic(frame: Frame, instruction: Bytecode) -> None:
     kind, operator = KINDS[instruction.mnemonic[0]], _INTEGER_OPERATORS[instruction.mnemonic[1:]]
     x, y = frame.state.pop_all([kind, INT if issubclass(operator, integer.ShiftNode) else kind])
     if issubclass(operator, integer.DivisionNode):
@@ -122,25 +122,25 @@ def _integer_arithmetic(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode(*typed("fd", *_FLOAT_OPERATORS))
-def _float_arithmetic(frame: Frame, instruction: Instruction) -> None:
+def _float_arithmetic(frame: Frame, instruction: Bytecode) -> None:
     operands = frame.state.pop_all([KINDS[instruction.mnemonic[0]]] * 2)
     frame.push(_FLOAT_OPERATORS[instruction.mnemonic[1:]](*operands))
 
 
 @bytecode(*typed("ilfd", "neg"))
-def _negate(frame: Frame, instruction: Instruction) -> None:
+def _negate(frame: Frame, instruction: Bytecode) -> None:
     x = frame.state.pop(KINDS[instruction.mnemonic[0]])
     frame.push(floating.FloatNegateNode(x) if x.kind.is_float else integer.IntegerNegateNode(x))
 
 
 @bytecode(*(f"{a}2{b}" for a in "ilfd" for b in "ilfd" if a != b), "i2b", "i2c", "i2s")
-def _convert(frame: Frame, instruction: Instruction) -> None:
+def _convert(frame: Frame, instruction: Bytecode) -> None:
     source, target = instruction.mnemonic.split("2")
     frame.push(convert(frame.state.pop(KINDS[source]), KINDS[target]))
 
 
 @bytecode("lcmp", *typed("fd", "cmpl", "cmpg"))
-def _compare(frame: Frame, instruction: Instruction) -> None:
+def _compare(frame: Frame, instruction: Bytecode) -> None:
     x, y = frame.state.pop_all([KINDS[instruction.mnemonic[0]]] * 2)
     frame.push(NormalizeCompareNode(x, y, 1 if instruction.mnemonic[-1] == "g" else -1))
 
@@ -160,13 +160,13 @@ def _jump_if(frame: Frame, condition: Node) -> None:
 
 
 @bytecode(*(stem + relation for stem in ("if", "if_icmp") for relation in _RELATIONS))
-def _if_integers(frame: Frame, instruction: Instruction) -> None:
+def _if_integers(frame: Frame, instruction: Bytecode) -> None:
     y = frame.state.pop(INT) if "cmp" in instruction.mnemonic else constant(INT, 0)
     _jump_if(frame, _RELATIONS[instruction.mnemonic[-2:]](frame.state.pop(INT), y))
 
 
 @bytecode("if_acmpeq", "if_acmpne", "ifnull", "ifnonnull")
-def _if_references(frame: Frame, instruction: Instruction) -> None:
+def _if_references(frame: Frame, instruction: Bytecode) -> None:
     y = frame.state.pop(OBJECT) if "cmp" in instruction.mnemonic else NullConstantNode()
     same = ObjectEqualsNode(frame.state.pop(OBJECT), y)
     negated = instruction.mnemonic in ("if_acmpne", "ifnonnull")
@@ -174,7 +174,7 @@ def _if_references(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("switch")
-def _switch(frame: Frame, instruction: Instruction) -> None:
+def _switch(frame: Frame, instruction: Bytecode) -> None:
     arms = {target: Block() for target in frame.block.targets}
     blocks = [arms[target] for target in frame.block.targets]
     live = set(frame.b.end(IntegerSwitchNode(frame.state.pop(INT), instruction.operand, blocks)))
@@ -185,12 +185,12 @@ def _switch(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("jsr")
-def _enter_subroutine(frame: Frame, instruction: Instruction) -> None:
+def _enter_subroutine(frame: Frame, instruction: Bytecode) -> None:
     frame.push(constant(INT, frame.block.targets[0].returns_to[-1]))
 
 
 @bytecode("return", *typed("ilfda", "return"))
-def _return(frame: Frame, instruction: Instruction) -> None:
+def _return(frame: Frame, instruction: Bytecode) -> None:
     kind = kind_of(frame.method.result)
     value = None if kind is VOID else frame.b.add(narrow(frame.state.pop(kind), kind))
     frame.returns.append((frame.b.block, value))

@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from graal_py.classfile.model import ClassRef, Code, Instruction, MemberRef
+from graal_py.classfile.model import Bytecode, ClassRef, Code, MemberRef
 from graal_py.meta.types import JavaMethod
 
 _BUILDER, _TEXT = "java/lang/StringBuilder", "graalpy/lang/Text"
@@ -47,7 +47,7 @@ def with_light_concatenation(method: JavaMethod) -> Code:
     return replace(code, instructions=list(map(_rewritten, code.instructions)))
 
 
-def _letter(instruction: Instruction) -> str:
+def _letter(instruction: Bytecode) -> str:
     """Classify a bytecode: by `_USES`, as `k` if it may keep a copy, or `?` for any other use."""
     operand = instruction.operand
     if not isinstance(operand, ClassRef | MemberRef):
@@ -57,7 +57,7 @@ def _letter(instruction: Instruction) -> str:
     return "?" if _BUILDER in repr(operand) else "."
 
 
-def _rewritten(instruction: Instruction) -> Instruction:
+def _rewritten(instruction: Bytecode) -> Bytecode:
     operand = instruction.operand
     if isinstance(operand, ClassRef | MemberRef) and operand in _USES:
         return instruction._replace(operand=_USES[operand][1])

@@ -41,7 +41,7 @@ class Initializer(Protocol):
 
 @dataclass
 class Compilation:
-    """The state that the parser has only for a device, whose graphs assume a closed world."""
+    """Holds the state that the parser has only for a device, whose graphs assume a closed world."""
 
     initializer: Initializer
     world: World

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NoReturn, TypeVar
 
-from graal_py.classfile.model import SYNCHRONIZED, Instruction
+from graal_py.classfile.model import SYNCHRONIZED, Bytecode
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
 from graal_py.graph.node import ControlNode, Node
@@ -26,7 +26,7 @@ from graal_py.nodes.objects import CanCastNode, MonitorEnterNode
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 
 T = TypeVar("T")
-Handler = Callable[["Frame", Instruction], None]
+Handler = Callable[["Frame", Bytecode], None]
 
 # Their locks must not make a kernel serial. Throwable's guards the setting of its cause, and
 # BigDecimal's only keeps two threads from both extending a table.
@@ -38,12 +38,12 @@ class PathEnded(Exception):
 
 
 class RefusalError(CompileError):
-    """A CompileError that already has its Java position, and must not be turned into a trap."""
+    """This CompileError already has its Java position, and must not be turned into a trap."""
 
 
 @dataclass
 class Parse:
-    """The state that all the frames of one graph share."""
+    """Holds the state that all the frames of one graph share."""
 
     context: Context
     builder: Builder
@@ -53,7 +53,7 @@ class Parse:
 
 
 class Frame:
-    """One activation of a method while it is parsed.
+    """A frame is one activation of a method while it is parsed.
 
     It takes blocks in reverse postorder, so that each forward edge is in before its target.
     """
@@ -111,7 +111,7 @@ class Frame:
         except PathEnded:
             pass
 
-    def _parse_instruction(self, instruction: Instruction) -> None:
+    def _parse_instruction(self, instruction: Bytecode) -> None:
         self.position = SourcePosition(self.method, instruction.bci, self.position.caller)
         self.b.position = self.position
         self.refusing(self.parse.bytecodes[instruction.mnemonic], self, instruction)
@@ -160,7 +160,7 @@ class Frame:
                 self.end(TrapNode(message, ""))
             case JavaMethod() as routine:
                 self.push(self.mirror(type))
-                call = Instruction(self.position.bci, "invokestatic", routine.reference)
+                call = Bytecode(self.position.bci, "invokestatic", routine.reference)
                 self.parse.bytecodes[call.mnemonic](self, call)
 
     def lock(self, monitor: Node) -> None:

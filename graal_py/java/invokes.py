@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from graal_py.classfile.model import Instruction, MemberRef
+from graal_py.classfile.model import Bytecode, MemberRef
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
@@ -45,7 +45,7 @@ def _call_from_stack(frame: Frame, method: JavaMethod) -> None:
     _push_result(frame, call(frame, method, _pop_arguments(frame, method)))
 
 
-def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
+def _resolve(frame: Frame, instruction: Bytecode) -> JavaMethod:
     reference: MemberRef = instruction.operand
     owner = frame.meta.lookup(reference.owner)
     frame.context.substitutions.check_call(owner, reference.name, frame.method.holder)
@@ -57,14 +57,14 @@ def _resolve(frame: Frame, instruction: Instruction) -> JavaMethod:
 
 
 @bytecode("invokestatic")
-def _invoke_static(frame: Frame, instruction: Instruction) -> None:
+def _invoke_static(frame: Frame, instruction: Bytecode) -> None:
     method = _resolve(frame, instruction)
     frame.initialize(method.holder)
     _call_from_stack(frame, method)
 
 
 @bytecode("invokespecial")
-def _invoke_special(frame: Frame, instruction: Instruction) -> None:
+def _invoke_special(frame: Frame, instruction: Bytecode) -> None:
     method, parent = _resolve(frame, instruction), frame.method.holder.superclass
     named = frame.meta.lookup(instruction.operand.owner)
     if method.name != "<init>" and parent and named in parent.superclasses():
@@ -73,7 +73,7 @@ def _invoke_special(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("invokevirtual", "invokeinterface")
-def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
+def _invoke_virtual(frame: Frame, instruction: Bytecode) -> None:
     if is_access(instruction.operand):
         _call_from_stack(frame, frame.context.linker.variable_access(instruction.operand))
         return
@@ -83,20 +83,20 @@ def _invoke_virtual(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("invokedynamic")
-def _invoke_dynamic(frame: Frame, instruction: Instruction) -> None:
+def _invoke_dynamic(frame: Frame, instruction: Bytecode) -> None:
     caller, site = frame.method.holder, instruction.operand
     check_call_site(caller, site)
     _call_from_stack(frame, frame.context.linker.call_site(caller, site))
 
 
 @bytecode("multianewarray")
-def _new_arrays(frame: Frame, instruction: Instruction) -> None:
+def _new_arrays(frame: Frame, instruction: Bytecode) -> None:
     type, dimensions = instruction.operand
     _call_from_stack(frame, frame.context.linker.array_allocator(type.name, dimensions))
 
 
 @bytecode("frem", "drem")
-def _float_remainder(frame: Frame, instruction: Instruction) -> None:
+def _float_remainder(frame: Frame, instruction: Bytecode) -> None:
     descriptor = "({0}{0}){0}".format(KINDS[instruction.mnemonic[0]].letter)
     routine = MemberRef("graalpy/lang/Remainder", "remainder", descriptor)
     _call_from_stack(frame, frame.meta.method(routine))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graal_py.classfile.model import ClassRef, Constant, Instruction, Number
+from graal_py.classfile.model import Bytecode, ClassRef, Constant, Number
 from graal_py.errors import CompileError
 from graal_py.graph.node import Node
 from graal_py.java.bytecodes import KINDS, bytecode, number, typed
@@ -21,7 +21,7 @@ MAX_ARRAY_LENGTH = INT.max - 2  # HotSpot's.
 
 
 @bytecode("ldc")
-def _load_constant(frame: Frame, instruction: Instruction) -> None:
+def _load_constant(frame: Frame, instruction: Bytecode) -> None:
     frame.push(_constant(frame, instruction.operand))
 
 
@@ -64,19 +64,19 @@ def _check_bounds(frame: Frame, array: Node, index: Node) -> None:
 
 
 @bytecode("arraylength")
-def _array_length(frame: Frame, instruction: Instruction) -> None:
+def _array_length(frame: Frame, instruction: Bytecode) -> None:
     frame.push(objects.ArrayLengthNode(frame.null_check(frame.state.pop(OBJECT))))
 
 
 @bytecode(*typed("ilfdabcs", "aload"))
-def _load_element(frame: Frame, instruction: Instruction) -> None:
+def _load_element(frame: Frame, instruction: Bytecode) -> None:
     array, index = frame.state.pop_all([OBJECT, INT])
     _check_bounds(frame, array, index)
     frame.push(objects.LoadIndexedNode(KINDS[instruction.mnemonic[0]], array, index))
 
 
 @bytecode(*typed("ilfdabcs", "astore"))
-def _store_element(frame: Frame, instruction: Instruction) -> None:
+def _store_element(frame: Frame, instruction: Bytecode) -> None:
     kind = KINDS[instruction.mnemonic[0]]
     array, index, value = frame.state.pop_all([OBJECT, INT, kind])
     if kind is BYTE and array.stamp.type and array.stamp.type.name == "[Z":
@@ -87,7 +87,7 @@ def _store_element(frame: Frame, instruction: Instruction) -> None:
     frame.b.add(objects.StoreIndexedNode(kind, array, index, value))
 
 
-def _field(frame: Frame, instruction: Instruction) -> JavaField:
+def _field(frame: Frame, instruction: Bytecode) -> JavaField:
     field = frame.meta.field(instruction.operand)
     if field.is_static != instruction.mnemonic.endswith("static"):
         raise unverifiable(f"{instruction.mnemonic} does not suit {field}")
@@ -104,7 +104,7 @@ def _holder(frame: Frame, field: JavaField) -> Node:
 
 
 @bytecode("getfield", "getstatic")
-def _load_field(frame: Frame, instruction: Instruction) -> None:
+def _load_field(frame: Frame, instruction: Bytecode) -> None:
     field, heap = _field(frame, instruction), frame.context.heap
     if field.is_final and field.constant is not None:
         frame.push(_constant(frame, field.constant))
@@ -123,7 +123,7 @@ def _load_field(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("putfield", "putstatic")
-def _store_field(frame: Frame, instruction: Instruction) -> None:
+def _store_field(frame: Frame, instruction: Bytecode) -> None:
     field = _field(frame, instruction)
     check_store(frame.method.holder, field)
     if field.is_static and frame.context.compilation:
@@ -148,12 +148,12 @@ def _instantiate(frame: Frame, name: ClassRef) -> JavaType:
 
 
 @bytecode("new")
-def _new_instance(frame: Frame, instruction: Instruction) -> None:
+def _new_instance(frame: Frame, instruction: Bytecode) -> None:
     frame.push(objects.NewInstanceNode(_instantiate(frame, instruction.operand)))
 
 
 @bytecode("newarray")
-def _new_array(frame: Frame, instruction: Instruction) -> None:
+def _new_array(frame: Frame, instruction: Bytecode) -> None:
     length = frame.state.pop(INT)
     frame.guard(IntegerLessThanNode(constant(INT, -1), length), Reason.NEGATIVE_ARRAY_SIZE, length)
     limit = constant(INT, MAX_ARRAY_LENGTH + 1)
@@ -162,29 +162,29 @@ def _new_array(frame: Frame, instruction: Instruction) -> None:
 
 
 @bytecode("instanceof")
-def _instance_of(frame: Frame, instruction: Instruction) -> None:
+def _instance_of(frame: Frame, instruction: Bytecode) -> None:
     type = _type(frame, instruction.operand)
     frame.push(as_int(objects.InstanceOfNode(frame.state.pop(OBJECT), type)))
 
 
 @bytecode("checkcast")
-def _check_cast(frame: Frame, instruction: Instruction) -> None:
+def _check_cast(frame: Frame, instruction: Bytecode) -> None:
     value, type = frame.state.pop(OBJECT), _type(frame, instruction.operand)
     frame.guard(objects.CanCastNode(value, type), Reason.CLASS_CAST, value, objects.HubNode(type))
     frame.state.push(value)
 
 
 @bytecode("athrow")
-def _throw(frame: Frame, instruction: Instruction) -> None:
+def _throw(frame: Frame, instruction: Bytecode) -> None:
     frame.throw(frame.null_check(frame.state.pop(OBJECT)))
     raise PathEnded
 
 
 @bytecode("monitorenter")
-def _lock(frame: Frame, instruction: Instruction) -> None:
+def _lock(frame: Frame, instruction: Bytecode) -> None:
     frame.lock(frame.null_check(frame.state.pop(OBJECT)))
 
 
 @bytecode("monitorexit")
-def _unlock(frame: Frame, instruction: Instruction) -> None:
+def _unlock(frame: Frame, instruction: Bytecode) -> None:
     frame.state.pop(OBJECT)

@@ -22,7 +22,7 @@ def unverifiable(problem: str) -> CompileError:
 
 @dataclass
 class OperandStack(Generic[T]):
-    """The JVM's operand stack, where a long or double takes two places and the upper holds None."""
+    """Models the JVM's operand stack. A long or double takes two places, the upper one None."""
 
     stack: list[T | None]
 
@@ -81,7 +81,10 @@ Edge = tuple[Block, FrameState]  # A block that has no terminator yet, and the s
 
 
 class Merge:
-    """A block in which edges meet. It has phis from the start for `changing`, a set of locals."""
+    """A merge is a block in which edges meet.
+
+    It has phis from the start for `changing`, a set of locals.
+    """
 
     def __init__(self, edges: list[Edge], changing: int | None = None) -> None:
         self.block = Block()

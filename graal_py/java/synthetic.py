@@ -9,9 +9,9 @@ from typing import Any, Self
 from graal_py.classfile.model import (
     PUBLIC,
     STATIC,
+    Bytecode,
     ClassRef,
     Code,
-    Instruction,
     MemberRef,
     MethodInfo,
     Number,
@@ -145,7 +145,7 @@ class MethodWriter:
 
     def finish(self, *markers: str) -> MethodInfo:
         instructions = [
-            Instruction(bci, mnemonic, operand, tuple(self._labels[label] for label in targets))
+            Bytecode(bci, mnemonic, operand, tuple(self._labels[label] for label in targets))
             for bci, (mnemonic, operand, targets) in enumerate(self._code)
         ]
         code, flags = Code(instructions), PUBLIC | STATIC * self._is_static

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from graal_py.classfile.model import ClassRef, Dynamic, Instruction, MemberRef, Number
+from graal_py.classfile.model import Bytecode, ClassRef, Dynamic, MemberRef, Number
 from graal_py.errors import CompileError
 from graal_py.java.blocks import BytecodeBlock
 from graal_py.java.state import OperandStack, unverifiable
@@ -153,7 +153,7 @@ class _Verifier:
                 self._queued.add(target)
                 heapq.heappush(self._queue, (target.order, target))
 
-    def _step(self, instruction: Instruction, block: BytecodeBlock) -> None:
+    def _step(self, instruction: Bytecode, block: BytecodeBlock) -> None:
         _, name, operand, _ = instruction
         if effect := _SIMPLE_EFFECTS.get(name):
             self._apply(effect)
@@ -172,7 +172,7 @@ class _Verifier:
         else:
             self._step_other(instruction, block)
 
-    def _step_other(self, instruction: Instruction, block: BytecodeBlock) -> None:
+    def _step_other(self, instruction: Bytecode, block: BytecodeBlock) -> None:
         stack = self._state.stack
         match instruction.mnemonic, instruction.operand:
             case "aconst_null", _:

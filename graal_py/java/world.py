@@ -13,7 +13,7 @@ Targets = dict[JavaMethod | None, list[JavaType]]  # None where a class lacks an
 
 
 class World:
-    """The classes that can have instances, found by rapid type analysis.
+    """Holds the classes that can have instances, found by rapid type analysis.
 
     It only grows: by `new` in parsed code, and with the heap.
     """
@@ -56,7 +56,7 @@ class World:
 
 @dataclass
 class Assumptions:
-    """The facts that a graph was parsed for: its arguments, and its virtual calls' targets.
+    """Records the facts that a graph was parsed for: its arguments, and its virtual calls' targets.
 
     It must be parsed again if they change.
     """

@@ -1,1 +1,1 @@
-"""The nodes of the graph IR. Internal."""
+"""This package has the nodes of the graph IR. It is internal."""

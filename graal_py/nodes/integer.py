@@ -75,7 +75,7 @@ class IntegerMulNode(BinaryNode):
 
 
 class DivisionNode(BinaryNode):
-    """A division or remainder, which follows a guard that the divisor is not zero."""
+    """Computes a quotient or remainder, after a guard that the divisor is not zero."""
 
     __slots__ = ()
 
@@ -174,7 +174,7 @@ class XorNode(BinaryNode):
 
 
 class ShiftNode(BinaryNode):
-    """A shift by an int, of which only the low five or six bits matter."""
+    """Shifts by an int, of which only the low five or six bits matter."""
 
     __slots__ = ()
 

@@ -16,7 +16,7 @@ from graal_py.nodes.values import ArithmeticNode
 
 
 class Intrinsic(Enum):
-    """An operation that means what the method of its name in Math, Integer or Long means."""
+    """An intrinsic means what the method of its name in Math, Integer or Long means."""
 
     ABS = auto()
     MIN = auto()

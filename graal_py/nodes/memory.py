@@ -17,7 +17,7 @@ READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
 
 @node
 class HeapBaseNode(PureNode):
-    """This is the start of the heap, where the words look like an object of no class."""
+    """Gives the start of the heap, where the words look like an object of no class."""
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[OBJECT]
@@ -25,7 +25,7 @@ class HeapBaseNode(PureNode):
 
 @node
 class AddressNode(PureNode):
-    """This computes `base + index * scale` from an object or a long, and a long index."""
+    """Computes `base + index * scale` from an object or a long, and a long index."""
 
     base: Node
     index: Node
@@ -37,7 +37,7 @@ class AddressNode(PureNode):
 
 @node
 class PrivateAddressNode(PureNode):
-    """This is an element's address in the work-item's own array, for reads and writes alone."""
+    """Gives an element's address in the work-item's own array, for reads and writes alone."""
 
     array: int
     element: JavaKind
@@ -107,7 +107,7 @@ class Update(Enum):
 
 @node
 class AtomicNode(AccessNode):
-    """This makes a sequentially consistent update, and yields the old value."""
+    """Makes a sequentially consistent update, and yields the old value."""
 
     update: Update
     element: JavaKind
@@ -131,7 +131,7 @@ class ReleaseNode(Node):
 
 @node
 class AcquiredNode(PureNode):
-    """A reference that was read plainly, through which the writes before its release are seen.
+    """Marks a plainly read reference, through which the writes before its release are seen.
 
     An object below the address `first_new` is older than the dispatch, and needs no fence. The node
     yields the reference so that no use of the object can be moved before it.

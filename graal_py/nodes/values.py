@@ -42,7 +42,7 @@ class IntegerConstantNode(ConstantNode):
 
 @node
 class FloatConstantNode(ConstantNode):
-    """A float or double, held as bits: to Python, 0.0 equals -0.0 and NaN differs from itself."""
+    """Holds a float or double as bits: to Python, 0.0 equals -0.0 and NaN differs from itself."""
 
     kind: JavaKind
     value: int
@@ -61,7 +61,7 @@ class NullConstantNode(ConstantNode):
 
 @node
 class ObjectConstantNode(ConstantNode):
-    """An object that exists at compile time. Its value is its handle in the heap."""
+    """Stands for an object that exists at compile time. Its value is its handle in the heap."""
 
     type: JavaType
     value: int
@@ -87,7 +87,7 @@ def logic_constant(value: bool) -> ConstantNode:
 
 @node
 class ParameterNode(Node):
-    """A primitive parameter, or a reference of which nothing is known."""
+    """Stands for a primitive parameter, or a reference of which nothing is known."""
 
     kind: JavaKind
     index: int
@@ -109,7 +109,7 @@ class ObjectParameterNode(ParameterNode):
 
 @node
 class ExactParameterNode(ObjectParameterNode):
-    """A reference to an instance of exactly its type, and not of a subclass."""
+    """Stands for a reference to an instance of exactly its type, and not of a subclass."""
 
     def infer_stamp(self) -> Stamp:
         return exact_stamp(self.type)._replace(non_null=self.non_null)
@@ -117,7 +117,7 @@ class ExactParameterNode(ObjectParameterNode):
 
 @node
 class ArrayParameterNode(ObjectParameterNode):
-    """A parameter that is an array of known length."""
+    """Stands for a parameter that is an array of known length."""
 
     length: int
 
@@ -131,7 +131,7 @@ class WorkItemIdNode(PureNode):
 
 
 class ArithmeticNode(PureNode):
-    """A function of primitive values, whose meaning is stated once.
+    """Computes a function of primitive values, whose meaning is stated once.
 
     A simple one states it as a `formula` in Python, which constant folding evaluates and the
     interpreter pastes into its code. There `{0}` and `{1}` are the operands, as ints or floats, and

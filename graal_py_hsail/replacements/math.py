@@ -1,4 +1,4 @@
-"""HSAILMathSubstitutions: `Math` and the bit routines, as instructions or as our own Java."""
+"""Substitutes instructions, or our own Java, for `Math` and the bit routines."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ _STRICT_HINT = (
 
 @node
 class FastMathNode(PureNode):
-    """A call that waits to learn whether only a float is made of its result."""
+    """Stands for a call that waits to learn whether only a float is made of its result."""
 
     routine: str
     x: Node
@@ -106,7 +106,10 @@ def _fast(routine: str, b: Builder, x: Node) -> Node:
 
 
 def expand_fast_math(context: Context, graph: Graph) -> None:
-    """A float in and only floats out take the native instruction; the rest stays portable."""
+    """Use the native instruction where a float goes in and only floats come out.
+
+    The rest stays portable.
+    """
     for call in graph.nodes(FastMathNode):
         users, x = list(call.usages), as_float(call.x)
         if x and all(isinstance(user, FloatConvertNode) and user.to is FLOAT for user in users):

@@ -1,4 +1,4 @@
-"""Sets up LLVM, and optimises a module with it.
+"""Sets LLVM up, and optimises modules.
 
 llvmlite takes a lock around each call into LLVM, but a context, a target machine or a pass manager
 must still not be shared by two compilations. Each one here gets its own.

@@ -20,7 +20,10 @@ _ALWAYS = Value(RegisterKind.C, 1)
 
 @dataclass(eq=False, repr=False)
 class Guard:
-    """Lanes whose selector is among `cases` run `steps`, then the `tail` if any, and return."""
+    """A guard is an early exit from a region.
+
+    Lanes whose selector is among `cases` run `steps`, then the `tail` if any, and return.
+    """
 
     selector: Value
     cases: list[int]
@@ -31,7 +34,10 @@ class Guard:
 
 @dataclass(eq=False, repr=False)
 class Edge:
-    """Lanes whose selector is among `cases` take an edge, with a value for each phi at its end."""
+    """An edge leads from one region to another.
+
+    Lanes whose selector is among `cases` take an edge, with a value for each phi at its end.
+    """
 
     target: Region
     cases: list[int]
