@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache, partial
 
-from graal_py.classfile.model import SYNCHRONIZED, ClassRef, Dynamic, Instruction, Number
+from graal_py.classfile.model import SYNCHRONIZED, Bytecode, ClassRef, Dynamic, Number
 from graal_py.graph.node import Node
 from graal_py.java.arguments import MethodCopy
 from graal_py.java.bootstraps import BOOTSTRAPS
@@ -109,7 +109,7 @@ def _needs_jvm(method: JavaMethod) -> bool:
     return bool(method.flags & SYNCHRONIZED) or any(map(_is_for_jvm, method.code.instructions))
 
 
-def _is_for_jvm(instruction: Instruction) -> bool:
+def _is_for_jvm(instruction: Bytecode) -> bool:
     match instruction.mnemonic, instruction.operand:
         case "monitorenter", _:
             return True
