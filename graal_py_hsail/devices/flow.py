@@ -15,9 +15,11 @@ from graal_py_hsail.asm.module import (
     Label,
     Labels,
     Module,
+    Pragma,
     Statement,
 )
 
+_CODE = (Instruction, Call, Pragma)
 _POLLING = (AtomicOperation.LD, AtomicOperation.CAS, AtomicOperation.EXCH)
 
 
@@ -56,15 +58,17 @@ def basic_blocks(function: Function) -> list[HSAILBlock]:
     for statement in function.body:
         if isinstance(statement, Label):
             blocks.append(HSAILBlock(statement.name))
-        elif isinstance(statement, Instruction | Call) or statement == COLD:
+        elif isinstance(statement, _CODE):
+            if isinstance(statement, Pragma) and statement != COLD:
+                continue
             if blocks[-1].terminator:
                 blocks.append(HSAILBlock(f".{len(blocks)}"))
-            if isinstance(statement, Instruction) and statement.opcode in TERMINATORS:
-                blocks[-1].terminator = statement
-            elif isinstance(statement, Instruction | Call):
-                blocks[-1].code.append(statement)
-            else:
+            if isinstance(statement, Pragma):
                 blocks[-1].is_cold = True
+            elif isinstance(statement, Instruction) and statement.opcode in TERMINATORS:
+                blocks[-1].terminator = statement
+            else:
+                blocks[-1].code.append(statement)
     end = HSAILBlock(".end", terminator=Instruction(Opcode.RET))
     named = {block.name: block for block in blocks}
     for block, following in zip(blocks, [*blocks[1:], end], strict=True):

@@ -10,10 +10,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from graal_py.graph.cfg import ControlFlowGraph, Loop, effect_of, members
+from graal_py.graph.cfg import ControlFlowGraph, Loop, members
 from graal_py_hsail.asm.module import Call, Function
 from graal_py_hsail.devices.flow import basic_blocks
-from graal_py_hsail.devices.ssa.decoding import Decoded, RegisterDecoder
+from graal_py_hsail.devices.ssa.decoding import Decoded, RegisterDecoder, effect
 from graal_py_hsail.devices.ssa.form import SSABlock, SSAFunction, Step, Value, encloses
 
 _Contents = list[Value]  # Of the registers, by their numbers.
@@ -51,7 +51,7 @@ class _Renaming:
     ) -> None:
         self._cfg, self._code, self._decoder = cfg, code, decoder
         self._kinds = decoder.kinds
-        effects = {b: effect_of((d.read, d.results) for d in code[b]) for b in cfg.blocks}
+        effects = {b: effect(code[b]) for b in cfg.blocks}
         self._live = cfg.live_in(effects.__getitem__)
         self._written = {block: written for block, (_, written) in effects.items()}
         self._kept = {b: self._find_kept(b, suspending) for b in cfg.blocks} if suspending else {}
@@ -76,7 +76,7 @@ class _Renaming:
         for after in block.successors:
             live |= self._live[after]
         for index, decoded in reversed(list(enumerate(self._code[block]))):
-            read, written = effect_of([(decoded.read, decoded.results)])
+            read, written = effect([decoded])
             live &= ~written
             if isinstance(decoded.statement, Call) and decoded.statement.callee in suspending:
                 kept[index] = live

@@ -6,7 +6,7 @@ Registers get consecutive numbers, so that sets of them can be bit sets. So do t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from graal_py_hsail.asm.module import (
     Function,
     Immediate,
     Instruction,
+    Operand,
     Register,
     Variable,
     Vector,
@@ -26,6 +27,7 @@ from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.ssa.form import Value
 
 _FALL_THROUGH = Instruction(Opcode.BR)
+_ARG, _MOV = Segment.ARG, Opcode.MOV  # Looking up a member of an enum is slow.
 
 
 class Decoded(NamedTuple):
@@ -36,9 +38,17 @@ class Decoded(NamedTuple):
     address: int | None
     results: Sequence[int]
 
-    @property
-    def read(self) -> Iterator[int]:
-        return (source for source in (*self.sources, self.address) if isinstance(source, int))
+
+def effect(code: Iterable[Decoded]) -> tuple[int, int]:
+    """Give the registers that code reads before writing, and those it writes, as bit sets."""
+    read = written = 0
+    for _, sources, address, results in code:
+        for source in (*sources, address):
+            if type(source) is int:
+                read |= 1 << source & ~written
+        for result in results:
+            written |= 1 << result
+    return read, written
 
 
 class RegisterDecoder:
@@ -84,24 +94,42 @@ class RegisterDecoder:
         }
 
     def _instruction(self, instruction: Instruction, variables: dict[str, int]) -> Decoded:
+        if variables and instruction.segment is _ARG:
+            return self._transfer(instruction, variables)
+        numbers, address = self._numbers, None
         sources: list[int | Value] = []
         results: list[int] = []
-        address = variable = None
         for role, operand in zip(instruction.roles, instruction.operands, strict=True):
-            for part in operand.elements if isinstance(operand, Vector) else (operand,):
-                if isinstance(part, Register):
-                    (results if role is DEST else sources).append(self._number(part))
-                elif isinstance(part, Immediate):
-                    kind = instruction.type_of(role).register_kind
-                    sources.append(self.constant(kind, part.bits))
-                elif isinstance(part, Address):
-                    address = self._number(part.register) if part.register else None
-                    if instruction.segment is Segment.ARG:
-                        variable = variables.get(part.variable or "")
-        if variable is not None:
-            return Decoded(None, sources or [variable], None, results or [variable])
-        is_move = instruction.opcode is Opcode.MOV
-        return Decoded(None if is_move else instruction, sources, address, results)
+            if type(operand) is Register:  # By far the most common.
+                number = numbers.setdefault(operand, len(numbers))
+                (results if role is DEST else sources).append(number)
+            elif type(operand) is Address:
+                address = self._number(operand.register) if operand.register else None
+            elif type(operand) is Immediate:
+                sources.append(self.constant(instruction.type_of(role).register_kind, operand.bits))
+            elif type(operand) is Vector and role is DEST:
+                results += [self._number(e) for e in operand.elements if isinstance(e, Register)]
+            elif type(operand) is Vector:
+                sources += [self._source(instruction, element) for element in operand.elements]
+        return Decoded(
+            None if instruction.opcode is _MOV else instruction, sources, address, results
+        )
+
+    def _source(self, access: Instruction, operand: Operand) -> int | Value:
+        if isinstance(operand, Register):
+            return self._number(operand)
+        assert isinstance(operand, Immediate)
+        return self.constant(access.type_of(DEST).register_kind, operand.bits)
+
+    def _transfer(self, access: Instruction, variables: dict[str, int]) -> Decoded:
+        """Decode a load or a store of a plain argument as a move."""
+        operand, address = access.operands
+        assert isinstance(address, Address)
+        value, variable = self._source(access, operand), variables[address.variable or ""]
+        if access.opcode is Opcode.ST:
+            return Decoded(None, (value,), None, (variable,))
+        assert isinstance(value, int)
+        return Decoded(None, (variable,), None, (value,))
 
     def _call_with_values(self, call: Call) -> list[Decoded]:
         own = self._number_variables(_variables(call), len(self._formals))
@@ -159,9 +187,10 @@ def _register_sizes(variables: Sequence[Variable]) -> dict[str | None, int]:
 
 
 def _is_plain(instruction: Instruction, sizes: dict[str | None, int]) -> bool:
-    if instruction.segment is not Segment.ARG:
+    if instruction.segment is not _ARG:
         return True
-    match instruction.operands:
-        case Register() | Immediate(), Address(name, None, 0):
-            return instruction.type_of(DEST).size == sizes.get(name)
-    return False
+    value, address = instruction.operands
+    if isinstance(value, Vector) or not isinstance(address, Address):
+        return False
+    is_whole = not (address.register or address.offset)
+    return is_whole and instruction.type_of(DEST).size == sizes.get(address.variable)
