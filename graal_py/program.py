@@ -59,6 +59,7 @@ class Program:
         self.world = context.compilation.world
         self.pipeline = pipeline
         self.entry_points: list[Unit] = []
+        self.max_nodes = MAX_NODES
         self._initializer = context.compilation.initializer
         self._functions: dict[JavaMethod, Unit] = {}
         self._units: dict[Graph, Unit] = {}
@@ -148,8 +149,8 @@ class Program:
         self._size -= unit.size
         unit.size = sum(1 for _ in unit.graph.nodes(Node))
         self._size += unit.size
-        if self._size > MAX_NODES:
-            reason = f"the program's graphs have more than {MAX_NODES} nodes"
+        if self._size > self.max_nodes:
+            reason = f"the program's graphs have more than {self.max_nodes} nodes"
             raise CompileError(reason, unit.called_from, "split it into several kernels")
 
     def _advance(self, unit: Unit, place: int) -> None:

@@ -33,6 +33,7 @@ from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.toolchain import optimize_text
 from graal_py_hsail.lir.target import HSAILTargetDescription
 
+_WORTH_COMPILING = 12_000  # Nodes. More are mostly library code, which HotSpot runs as fast.
 # How x86-64 code claims a large frame: `sub rsp` with a size of 32 bits.
 _LARGE_FRAME = re.compile(rb"\x48\x81\xec(...)\x00", re.DOTALL)
 _SMALL_FRAME = 256  # Bytes, with the return address, the saved registers and any alignment.
@@ -45,8 +46,13 @@ class InPlaceRequests:
         self._service, self._ask = service, ask
 
     @fewer_collections()
-    def compile(self, recipe: Plain, names: list[str], values: list[int]) -> Plain:
-        """Return what graal_py.inplace.Code reads, given a recipe and the JVM's layout."""
+    def compile(
+        self, recipe: Plain, names: list[str], values: list[int], is_demanded: bool
+    ) -> Plain:
+        """Return what graal_py.inplace.Code reads, given a recipe and the JVM's layout.
+
+        Unless the user has demanded the kernel, one that would take long to compile is refused.
+        """
         ask, jdk, options = self._ask, self._service.jdk, self._service.options
         workspace = Workspace(dict(zip(names, values, strict=True)))
         target = live_target(ask, home_name(recipe))
@@ -65,6 +71,8 @@ class InPlaceRequests:
         shapes = Shapes(config, classes, constants, workspace)
         registers = HSAILTargetDescription(options.max_registers)
         backend = InPlaceBackend(context, config, workspace, shapes, registers, options.disable)
+        if not is_demanded:
+            backend.program.max_nodes = _WORTH_COMPILING
         method = kernel_method(classes.types, meta.lookup(target.class_name), recipe)
         module = backend.compile("kernel", [EntryPoint(method, True)])
 

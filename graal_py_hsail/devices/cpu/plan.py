@@ -118,7 +118,7 @@ def _called_without_failing(functions: dict[str, SSAFunction]) -> set[str]:
     while pending:
         blocks = (block for block in functions[pending.pop()].cfg.blocks if not block.is_cold)
         statements = (step.statement for block in blocks for step in block.steps)
-        new = {s.callee for s in statements if isinstance(s, Call)} - found
+        new = ({s.callee for s in statements if isinstance(s, Call)} - found) & functions.keys()
         found |= new
         pending += new
     return found

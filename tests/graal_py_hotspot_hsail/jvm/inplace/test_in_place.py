@@ -73,3 +73,12 @@ def test_a_heap_that_is_not_understood_is_copied(classes, option):
     launches, device, rest = report(done.stderr)["HeatSteps.java:18"]
     assert (launches, device) == (60, "cpu")
     assert float(rest.split()[2]) > 0
+
+
+def test_long_items_run_side_by_side_and_hold_up_neither_collection_nor_exit(
+    classes, jdk, collector, references
+):
+    jvm = "-Xmx64m", f"-XX:+Use{collector}GC"
+    done, _ = offload(FLAGS, "-cp", classes, "Neighbours", jdk=jdk, jvm=jvm)
+    assert (done.returncode, done.stdout) == (7, "each began 1 time\n")
+    assert_all_in_place(done.stderr, 1)

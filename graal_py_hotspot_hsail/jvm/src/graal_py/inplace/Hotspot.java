@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** Knows how the running JVM lays out its heap. Making one checks that against probe objects, or throws a Refusal. */
 final class Hotspot {
     private static final int NEWEST_KNOWN_JDK = 25;
-    private static final int FIRST_JDK_THAT_PINS = 22;
+    private static final int FIRST_JDK_WITH_DOWNCALLS = 22;
     private static final int MAX_ALIGNMENT = 16;
     private static final int COMPACT_HUB_SHIFT = 10;
     private static final int LOCKER_RETRIES = 1000;
@@ -73,7 +73,7 @@ final class Hotspot {
         long table = UNSAFE.getLong(UNSAFE.getLong(vm.place("BarrierSet::_barrier_set")) + vm.place("CardTableBarrierSet::_card_table"));
         cardTable = isG1 ? 0 : UNSAFE.getLong(table + vm.place("CardTable::_byte_map_base"));
         require(isG1 || cardTable != 0, "the card table's base is 0");
-        needsDowncall = isG1 && Runtime.version().feature() >= FIRST_JDK_THAT_PINS;
+        needsDowncall = Runtime.version().feature() >= FIRST_JDK_WITH_DOWNCALLS;
         stackBase = vm.place("JavaThread::_stack_base");
         stackSize = vm.place("JavaThread::_stack_size");
         pollOffset = findPollWord();

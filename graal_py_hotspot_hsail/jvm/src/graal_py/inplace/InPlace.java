@@ -3,10 +3,12 @@ package graal_py.inplace;
 import static graal_py.bridge.Channel.list;
 
 import graal_py.bridge.Cache;
+import graal_py.bridge.ClassFiles;
 import graal_py.bridge.CompilerProcess;
 import graal_py.bridge.Launch;
 import graal_py.bridge.Recipe;
 import graal_py.bridge.Refusal;
+import graal_py.bridge.Settings;
 import graal_py.bridge.Wire;
 import java.io.BufferedReader;
 import java.io.FileReader;
@@ -70,6 +72,7 @@ public final class InPlace {
         if (latest != null && !latest.isStale()) {
             return latest;
         }
+        int epoch = ClassFiles.epoch();
         Set<Class<?>> surprises = Set.copyOf(history.surprises);
         Inquiry inquiry = new Inquiry(hotspot, sample, surprises);
         String key = "in place " + inquiry.recipe + hotspot.layout + processor();
@@ -81,7 +84,8 @@ public final class InPlace {
             }
             inquiry = new Inquiry(hotspot, sample, surprises);
             Object code = CompilerProcess.channel().request("inplace.compile", inquiry, inquiry.recipe,
-                    new ArrayList<>(hotspot.layout.keySet()), new ArrayList<>(hotspot.layout.values()));
+                    new ArrayList<>(hotspot.layout.keySet()), new ArrayList<>(hotspot.layout.values()),
+                    Settings.current().offloadsAlways());
             entry = List.of(inquiry.transcript(), code);
             Cache.write(key, Wire.encode(entry));
         }
@@ -90,7 +94,7 @@ public final class InPlace {
         Set<Class<?>> expected = inquiry.expectedIn(list(entry.get(0)));
         expected.addAll(surprises);
         history.versions++;
-        return history.latest = new NativeKernel(hotspot, code, history, expected);
+        return history.latest = new NativeKernel(hotspot, code, history, expected, epoch);
     }
 
     /** Returns the features of the processor, on which machine code depends. */

@@ -77,7 +77,10 @@ final class Native {
         private final long address;
         private final Object segment;
 
-        /** From JDK 22 on, G1 only pins the one array of a critical region, so the call must hold off safepoints. */
+        /**
+         * From JDK 22 on, a critical region will not do: G1 only pins its one array, and the other
+         * collectors come to wait for it without asking for a safepoint. A downcall holds those off.
+         */
         Entry(long address, boolean needsDowncall) {
             this.address = address;
             segment = needsDowncall ? Downcall.segmentAt(address) : null;

@@ -1,5 +1,6 @@
 package graal_py.inplace;
 
+import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
 import java.util.Set;
@@ -17,15 +18,19 @@ public final class NativeKernel {
     /** The classes that the compiler was told of. */
     private final Set<Class<?>> expected;
 
+    /** It changes when a debugger or an agent redefines a class that has been compiled. */
+    private final int epoch;
+
     private Run idle;
     private int misses; // Threads race for it, since it need not be exact.
     private volatile boolean isSurprised;
 
-    NativeKernel(Hotspot hotspot, Code code, InPlace.History history, Set<Class<?>> expected) {
+    NativeKernel(Hotspot hotspot, Code code, InPlace.History history, Set<Class<?>> expected, int epoch) {
         this.hotspot = hotspot;
         this.code = code;
         this.history = history;
         this.expected = expected;
+        this.epoch = epoch;
     }
 
     /**
@@ -79,8 +84,11 @@ public final class NativeKernel {
         }
     }
 
-    /** Tells whether the kernel has met new classes, and so should be compiled again. */
+    /** Tells whether the kernel has met new or changed classes, and so should be compiled again. */
     public boolean isStale() {
+        if (epoch != ClassFiles.epoch()) {
+            return true;
+        }
         if (!history.mayCompileAgain()) {
             return false;
         }
