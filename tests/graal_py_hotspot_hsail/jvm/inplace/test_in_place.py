@@ -1,11 +1,14 @@
 """Kernels that work on a JVM's own heap, against `java`."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from tests.support.command_line import COMMAND
+from tests.support import gccbrig
+from tests.support.command_line import COMMAND, environment
 from tests.support.java import JDKS
 from tests.support.offloading import offload, report, run
 
@@ -45,12 +48,23 @@ def assert_all_in_place(stderr, sites):
 
 
 @pytest.mark.parametrize("group", range(len(STOPS)))
-def test_work_items_that_stop_go_on_where_they_were(classes, group, request):
-    names = STOPS[group]
-    for jdk in JDKS if request.config.getoption("sweep") else [JDKS[-group]]:
-        done, _ = offload(FLAGS, "-cp", classes, "Stopping", *names, jdk=jdk, jvm=["-Xmx256m"])
+def test_work_items_that_stop_go_on_where_they_were(classes, group, request, tmp_path):
+    names, env = STOPS[group], environment()
+    env["PYTHONPATH"] += os.pathsep + str(Path(__file__).with_name("checking"))
+    env |= {"HSAIL_FOLDER": str(tmp_path), "GRAAL_PY_NO_CACHE": "1", "GRAAL_PY_TRACEBACK": "1"}
+    jdks = [JDKS[-group]]
+    if request.config.getoption("sweep"):
+        jdks, names = JDKS, [*names, *["library"] * group]
+    for jdk in jdks:
+        words = "-cp", classes, "Stopping", *names
+        done, _ = offload(FLAGS, *words, jdk=jdk, jvm=["-Xmx256m"], env=env)
         assert done.returncode == 0
+        assert "Traceback" not in done.stderr, done.stderr
         assert_all_in_place(done.stderr, len(names))
+    modules = [file.read_text() for file in tmp_path.iterdir()]
+    assert len(modules) >= len(names)
+    if gccbrig.available():
+        assert all(map(gccbrig.assemble, modules))
 
 
 def test_the_heap_stays_whole_while_other_threads_force_collections(

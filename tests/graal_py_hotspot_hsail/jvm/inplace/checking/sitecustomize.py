@@ -1,0 +1,19 @@
+"""Has an agent's compiler verify its graphs, and write the HSAIL of each kernel in place."""
+
+import os
+import sys
+import tempfile
+
+if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
+    from graal_py.phases.pipeline import Pipeline
+    from graal_py_hotspot_hsail.jvm.inplace.backend import InPlaceBackend
+    from graal_py_hsail.asm.assembler import HSAILAssembler
+
+    def compile_and_write(*arguments, compile=InPlaceBackend.compile):
+        module = compile(*arguments)
+        with tempfile.NamedTemporaryFile("w", dir=os.environ["HSAIL_FOLDER"], delete=False) as file:
+            file.write(HSAILAssembler(module).text())
+        return module
+
+    Pipeline.verifies = True
+    InPlaceBackend.compile = compile_and_write
