@@ -19,6 +19,7 @@ from graal_py_hotspot_hsail.jvm.inplace import LIBRARY
 from graal_py_hotspot_hsail.jvm.wire import Plain
 
 NATIVES = "graalpy/vm/live/Natives"
+_ATOMICS = "java/util/concurrent/atomic/"
 _SERVICES = "graal_py.inplace.Services"  # It has the methods that NATIVES declares as native.
 
 
@@ -70,6 +71,9 @@ class JvmClasses:
     def _find_if_ready(self, type: JavaType) -> bool:
         if type.hidden or type.component or not any(t.initializer for t in type.supertypes):
             return True
+        # Accesses need constant VarHandles, and nobody can tell when the JDK's atomics made theirs.
+        if type.name.startswith(_ATOMICS):
+            self._ask("initialize", self.name_of(type))
         return bool(self._ask("isReady", self.name_of(type)))
 
     def use_class(self, type: JavaType) -> None:

@@ -116,6 +116,10 @@ final class Inquiry implements Questions {
             case "describe" -> describe(constant(first));
             case "read" -> read(constant(first), (Long) arguments.get(1), (String) arguments.get(2));
             case "fieldOffset" -> UNSAFE.objectFieldOffset(classNamed(first), (String) arguments.get(1));
+            case "initialize" -> {
+                Services.initializeOnJvm(classNamed(first));
+                yield null;
+            }
             case "isReady" -> Classes.isInitialized(classNamed(first));
             case "hasStub" -> stubAt((Long) first) != 0;
             case "defineClass" -> {
