@@ -17,6 +17,7 @@ OPTIONAL_PHASES = (  # The names that `disable` takes. The pipeline maps them to
     "value-numbering",
     "guard-elimination",
     "escape-analysis",
+    "partial-escape-analysis",
     "predication",
     "scheduling",
     "private-arrays",

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from graal_py.graph.graph import Graph
 from graal_py.java.context import Context
+from graal_py.java.objects import load_field
 from graal_py.launch_facts import LaunchFacts
 from graal_py.lir.allocator import allocate_registers
 from graal_py.lir.lir import LIR
@@ -36,6 +38,7 @@ class HSAILBackend:
         self.context = context
         self.meta = context.meta
         self.heap = context.heap
+        self.load_field = partial(load_field, context)
         self.target = target
         self.facts = facts
         self.limits = facts and facts.tiles

@@ -32,7 +32,7 @@ def evaluate(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | 
     holder, result = method.holder, kind_of(method.result)
     if holder.name == _STRING and result not in (OBJECT, VOID):
         value = _interpret(frame, method, arguments)
-        return None if value is None else frame.b.add(heap_value(frame, result, value))
+        return None if value is None else frame.b.add(heap_value(frame.context.heap, result, value))
     if holder.name in _SHARING_PARTS and method.name == "<init>":
         new, *rest = arguments
         is_fresh = isinstance(new, NewInstanceNode) and new.type is holder
@@ -70,4 +70,6 @@ def _copy_fields(frame: Frame, model: int, new: Node) -> None:
     heap = frame.context.heap
     for field in heap.type_of(model).instance_fields:
         if value := heap.read(field.kind, model + heap.field_offset(field)):
-            frame.b.add(StoreFieldNode(new, field, heap_value(frame, field.kind, value)))
+            frame.b.add(
+                StoreFieldNode(new, field, heap_value(frame.context.heap, field.kind, value))
+            )

@@ -6,10 +6,12 @@ from graal_py.classfile.model import Bytecode, ClassRef, Constant, Number
 from graal_py.errors import CompileError
 from graal_py.graph.node import Node
 from graal_py.java.bytecodes import KINDS, bytecode, number, typed
+from graal_py.java.context import Context
 from graal_py.java.frame import Frame, PathEnded
 from graal_py.java.state import unverifiable
 from graal_py.java.visibility import check_member, check_store, check_type
 from graal_py.meta.exceptions import Reason
+from graal_py.meta.heap import ConstantHeap
 from graal_py.meta.kinds import BOOLEAN, BYTE, INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaField, JavaType
 from graal_py.nodes import objects
@@ -30,7 +32,7 @@ def _constant(frame: Frame, value: Constant) -> Node:
         case Number():
             return number(value)
         case str():
-            return heap_value(frame, OBJECT, frame.context.heap.intern(value))
+            return heap_value(frame.context.heap, OBJECT, frame.context.heap.intern(value))
         case ClassRef():
             type = _type(frame, value)
             if type.is_enum:  # EnumMap asks it for its constants.
@@ -48,10 +50,9 @@ def _type(frame: Frame, reference: ClassRef) -> JavaType:
     return type
 
 
-def heap_value(frame: Frame, kind: JavaKind, value: int) -> Node:
+def heap_value(heap: ConstantHeap, kind: JavaKind, value: int) -> Node:
     """Return the constant for a value as the heap holds it."""
     if kind is OBJECT and value:
-        heap = frame.context.heap
         type = heap.type_of(value)
         return ObjectConstantNode(type, value, heap.length_of(value) if type.component else 0)
     return constant(kind.stack_kind, value)
@@ -105,21 +106,24 @@ def _holder(frame: Frame, field: JavaField) -> Node:
 
 @bytecode("getfield", "getstatic")
 def _load_field(frame: Frame, instruction: Bytecode) -> None:
-    field, heap = _field(frame, instruction), frame.context.heap
+    field = _field(frame, instruction)
     if field.is_final and field.constant is not None:
         frame.push(_constant(frame, field.constant))
         return
     if field.name == "$assertionsDisabled" and field.holder.is_system:  # Spares the initialiser.
         frame.push(constant(INT, 1))
         return
-    holder = _holder(frame, field)
-    compilation = frame.context.compilation
+    frame.push(load_field(frame.context, _holder(frame, field), field))
+
+
+def load_field(context: Context, holder: Node, field: JavaField) -> Node:
+    """Return a loose node for a field's value, which is a constant if it can never change."""
+    compilation, heap = context.compilation, context.heap
     is_constant = field.is_final and compilation and compilation.initializer.is_constant(field)
     if is_constant and isinstance(holder, ObjectConstantNode):
         value = heap.read(field.kind, holder.value + heap.field_offset(field))
-        frame.push(heap_value(frame, field.kind, value))
-    else:
-        frame.push(objects.LoadFieldNode(holder, field))
+        return heap_value(heap, field.kind, value)
+    return objects.LoadFieldNode(holder, field)
 
 
 @bytecode("putfield", "putstatic")

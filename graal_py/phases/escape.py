@@ -9,28 +9,43 @@ more field, so a phi may hold objects of several classes, and null.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import reduce
 
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PhiNode
+from graal_py.graph.node import Node, PhiNode, node
 from graal_py.graph.ssa import SSAVariable
-from graal_py.meta.kinds import INT, JavaKind
+from graal_py.graph.stamps import UNRESTRICTED, Stamp
+from graal_py.meta.kinds import INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaField
 from graal_py.nodes import objects
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GuardNode
 from graal_py.nodes.convert import narrow
 from graal_py.nodes.logic import IntegerEqualsNode, IsNullNode, LogicOrNode, equals
-from graal_py.nodes.values import IntegerConstantNode, NullConstantNode, logic_constant
-from graal_py.phases.webs import Allocation, find_webs
+from graal_py.nodes.values import IntegerConstantNode, logic_constant
+from graal_py.phases.webs import Allocation, find_webs, reachable
 
 Store = objects.StoreFieldNode | objects.StoreIndexedNode
-_ClassQuestion = IsNullNode | objects.InstanceOfNode | GuardNode  # A guard reports just the class.
+ClassQuestion = IsNullNode | objects.InstanceOfNode | GuardNode  # A guard reports just the class.
 Slot = tuple[JavaField | int, JavaKind]  # A field or an index, and its kind.
 
-_HUB: Slot = (-1, INT)  # It is zero for null.
+HUB: Slot = (-1, INT)  # It is zero for null.
 _LENGTH: Slot = (-2, INT)
+ORIGINAL: Slot = (-3, OBJECT)
+
+# For each phi's input that is not of its web, the slots that are not zero.
+Unpacked = Mapping[tuple[PhiNode, Block], Mapping[Slot, Node]]
+
+
+@node
+class OriginalNode(Node):
+    """Gives a web's member if it came from outside the web, and else null. It is soon replaced."""
+
+    member: Node
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[OBJECT]
 
 
 def replace_scalars(graph: Graph) -> Iterator[None]:
@@ -40,17 +55,23 @@ def replace_scalars(graph: Graph) -> Iterator[None]:
     """
     while True:
         webs = [
-            web for web in find_webs(graph) if all(map(_stays_local, web)) and _copies_are_safe(web)
+            web for web in find_webs(graph) if not any(map(escapes, web)) and copies_are_safe(web)
         ]
         if not webs:
             return
-        for web in webs:
-            _ask_hubs(graph, web)
-        _Replacement(graph, [member for web in webs for member in web]).apply()
+        replace_webs(graph, webs, {})
         yield
 
 
-def _access(node: Node) -> tuple[Node, Slot] | None:
+def replace_webs(graph: Graph, webs: list[list[Node]], unpacked: Unpacked) -> None:
+    """Replace some webs, none of whose members escapes, by the values of their fields."""
+    mixed = {phi for phi, _ in unpacked}
+    for web in webs:
+        _ask_hubs(graph, web, has_strangers=not mixed.isdisjoint(web))
+    _Replacement(graph, [member for web in webs for member in web], unpacked).apply()
+
+
+def access_of(node: Node) -> tuple[Node, Slot] | None:
     """Return the object and the slot that a node loads or stores."""
     match node:
         case objects.LoadFieldNode(holder, field) | objects.StoreFieldNode(holder, field):
@@ -60,22 +81,28 @@ def _access(node: Node) -> tuple[Node, Slot] | None:
         case objects.StoreIndexedNode(kind, array, IntegerConstantNode(index)) if index >= 0:
             return array, (index, kind)
         case objects.LoadHubNode(value):
-            return value, _HUB
+            return value, HUB
         case objects.ArrayLengthNode(array):
             return array, _LENGTH
+        case OriginalNode(member):
+            return member, ORIGINAL
     return None
 
 
-def _stays_local(member: Node) -> bool:
+def escapes(member: Node) -> list[Node]:
+    """Return the users that need the object itself, and not only its class and its fields."""
+
     def harmless(user: Node) -> bool:
-        if isinstance(user, PhiNode | objects.MonitorEnterNode | _ClassQuestion):
+        if isinstance(user, PhiNode | objects.MonitorEnterNode | ClassQuestion):
             return True
-        return _access(user) is not None and not (isinstance(user, Store) and user.value is member)
+        return access_of(user) is not None and not (
+            isinstance(user, Store) and user.value is member
+        )
 
-    return all(map(harmless, member.usages))
+    return [user for user in member.usages if not harmless(user)]
 
 
-def _copies_are_safe(web: list[Node]) -> bool:
+def copies_are_safe(web: list[Node]) -> bool:
     """Tell whether nobody could notice that the phis of a web copy their objects.
 
     That is so if each original dies as it is copied, or nothing is written once copies may exist.
@@ -91,7 +118,7 @@ def _copies_are_safe(web: list[Node]) -> bool:
             for source, value in phi.values.items()
             if value is member
         ]
-        later = _reachable([target for _, target in copied_at], member.home)
+        later = reachable([target for _, target in copied_at], member.home)
         users = [user for user in member.usages if not isinstance(user, PhiNode)]
         stores = [user for user in users if isinstance(user, Store)]
         if stores and (isinstance(member, PhiNode) or any(store.home in later for store in stores)):
@@ -102,21 +129,11 @@ def _copies_are_safe(web: list[Node]) -> bool:
     return frozen or moved
 
 
-def _reachable(starts: list[Block], definition: Block) -> set[Block]:
-    """Return the blocks that can follow before the definition runs again."""
-    found: set[Block] = set()
-    while starts:
-        if (block := starts.pop()) is not definition and block not in found:
-            found.add(block)
-            starts += block.successors
-    return found
-
-
-def _ask_hubs(graph: Graph, web: list[Node]) -> None:
+def _ask_hubs(graph: Graph, web: list[Node], has_strangers: bool) -> None:
     """Put every question about a member's class in terms of its hub."""
     types = dict.fromkeys(member.type for member in web if isinstance(member, Allocation))
     for member in web:
-        for user in [user for user in member.usages if isinstance(user, _ClassQuestion)]:
+        for user in [user for user in member.usages if isinstance(user, ClassQuestion)]:
             b = Builder.at(graph, user)
             hub = b.block.insert(objects.LoadHubNode(member), user)
             if isinstance(user, GuardNode):
@@ -128,12 +145,15 @@ def _ask_hubs(graph: Graph, web: list[Node]) -> None:
             if isinstance(user, objects.InstanceOfNode):
                 subtypes = (type for type in types if type.is_subtype_of(user.type))
                 passing += [IntegerEqualsNode(hub, objects.HubNode(type)) for type in subtypes]
+                if has_strangers:
+                    passing.append(objects.InstanceOfNode(OriginalNode(member), user.type))
             graph.replace(user, b.add(reduce(LogicOrNode, passing)))
 
 
 class _Replacement:
-    def __init__(self, graph: Graph, members: list[Node]) -> None:
+    def __init__(self, graph: Graph, members: list[Node], unpacked: Unpacked) -> None:
         self._graph = graph
+        self._unpacked = unpacked
         self._members = dict.fromkeys(members)
         self._variables: dict[tuple[Node, Slot], SSAVariable] = {}
         self._initial: dict[tuple[Node, Slot], Node] = {}
@@ -144,25 +164,28 @@ class _Replacement:
         loads: list[tuple[Node, Node, Slot, Node | None]] = []
         for block in self._graph.blocks():
             stored: dict[tuple[Node, Slot], Node] = {}
-            for node in block.nodes():
-                if (access := _access(node)) and access[0] in self._members:
-                    if isinstance(node, Store):
-                        if isinstance(node, objects.StoreIndexedNode) and node.element.is_subword:
-                            self._narrow(node)
-                        self._stores[access].append(node)
-                        stored[access] = node
+            for user in block.nodes():
+                if (access := access_of(user)) and access[0] in self._members:
+                    if isinstance(user, Store):
+                        if isinstance(user, objects.StoreIndexedNode) and user.element.is_subword:
+                            self._narrow(user)
+                        self._stores[access].append(user)
+                        stored[access] = user
                     else:
-                        loads.append((node, *access, stored.get(access)))
+                        loads.append((user, *access, stored.get(access)))
         values = {
             load: self._value(load, member, slot, store) for load, member, slot, store in loads
         }
         while self._unfilled:
             phi, original, slot = self._unfilled.pop()
             for source, member in original.values.items():
-                if isinstance(member, NullConstantNode):
-                    phi.set_value(source, Builder.at(self._graph, member).constant(phi.kind, 0))
-                else:
+                if member in self._members:
                     phi.set_value(source, self._variable(member, slot).value_at_end(source))
+                else:
+                    known = self._unpacked.get((original, source), {}).get(slot)
+                    phi.set_value(
+                        source, known or Builder(self._graph, source).constant(phi.kind, 0)
+                    )
         for load, value in values.items():
             while value in values:  # What was stored had itself been loaded.
                 value = values[value]
@@ -195,7 +218,7 @@ class _Replacement:
             if isinstance(member, PhiNode):
                 self._unfilled.append((member.home.add_phi(PhiNode(kind)), member, slot))
                 initial: Node = self._unfilled[-1][0]
-            elif slot == _HUB and isinstance(member, Allocation):
+            elif slot == HUB and isinstance(member, Allocation):
                 initial = Builder.at(self._graph, member).add(objects.HubNode(member.type))
             elif slot == _LENGTH and isinstance(member, objects.NewArrayNode):
                 initial = member.length

@@ -14,6 +14,7 @@ from graal_py.phases.escape import replace_scalars
 from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.predication import predicate
@@ -46,6 +47,7 @@ def _is_hot_kernel(facts: LaunchFacts | None, graph: Graph) -> bool:
 
 TIDY = (canonicalize, number_values, eliminate_guards, canonicalize)
 REPLACE_SCALARS = Rounds(replace_scalars, then=TIDY)
+SINK_ALLOCATIONS = Rounds(sink_allocations, then=[*TIDY, REPLACE_SCALARS])
 PREDICATE = Rounds(predicate, then=[canonicalize])
 
 PIPELINE: list[Tier | ProgramTier] = [
@@ -55,6 +57,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         specialize,
         *TIDY,
         REPLACE_SCALARS,
+        SINK_ALLOCATIONS,
         PREDICATE,
         remove_dead_code,
         Rounds(unroll_fully, then=[canonicalize, number_values]),
@@ -68,6 +71,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         privatize_arrays,
         relax_local_atomics,
         REPLACE_SCALARS,
+        SINK_ALLOCATIONS,
         expand_fast_math,
         canonicalize,
         flatten_array_arguments,
@@ -115,6 +119,7 @@ PHASES_BY_NAME: dict[str, Phase] = {
     "value-numbering": number_values,
     "guard-elimination": eliminate_guards,
     "escape-analysis": replace_scalars,
+    "partial-escape-analysis": sink_allocations,
     "predication": predicate,
     "scheduling": schedule,
     "private-arrays": privatize_arrays,

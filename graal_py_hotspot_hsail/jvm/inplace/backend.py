@@ -28,6 +28,7 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
     PIPELINE,
     PREDICATE,
     REPLACE_SCALARS,
+    SINK_ALLOCATIONS,
     TIDY,
 )
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
@@ -62,6 +63,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         remove_dead_code,
         relax_local_atomics,
         REPLACE_SCALARS,
+        SINK_ALLOCATIONS,
         remove_dead_code,
         request_exceptions,
     ),

@@ -7,6 +7,7 @@ from graal_py import JavaException
 from tests.support.graphs import compile_verified
 
 SOURCE = """
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -68,6 +69,59 @@ class Local {
         }
         out[gid] = before[gid % 3];
     }
+
+    static final Oblong NONE = new Oblong(1, 2);
+    static final Shape[] KNOWN = {new Square(3), NONE, null};
+    static final Object[] KEPT = new Object[88];
+    static class Cell { int value; Cell(int value) { this.value = value; } }
+
+    static void sum(long[] out, int gid) {
+        Oblong sum = NONE;
+        for (int i = 0; i < gid % 5; i++) sum = new Oblong(sum.a() + 1, sum.b() * gid);
+        out[gid] = sum == NONE ? -1 : sum.area();
+    }
+
+    static void strangers(long[] out, int gid) {
+        Shape shape = gid % 4 == 3 ? new Oblong(gid, 7) : KNOWN[gid % 4];
+        out[gid] = shape instanceof Oblong oblong ? oblong.b() : shape == null ? -1 : shape.area();
+        if (gid > 30) out[gid] += ((Oblong) shape).a();
+    }
+
+    static void optional(long[] out, int gid) {
+        Optional<Oblong> found = gid % 9 < 8 ? Optional.of(new Oblong(gid, 3)) : Optional.empty();
+        out[gid] = found.isEmpty() ? -1 : found.get().area();
+    }
+
+    static void identity(long[] out, int gid) {
+        Shape last = KNOWN[gid % 3];
+        for (int i = 0; i < gid % 5; i++) last = i < 2 ? new Square(i) : new Oblong(i, gid);
+        KEPT[gid] = last;
+        if (gid % 2 == 0) KEPT[gid + 44] = last;
+        out[gid] = (KEPT[gid] == KEPT[gid + 44] ? 1000 : 0) + (KEPT[gid] == NONE ? 2000 : 0);
+        if (KEPT[gid] instanceof Shape shape) out[gid] += shape.area();
+    }
+
+    static void twice(long[] out, int gid) {
+        Cell cell = new Cell(gid);
+        for (int i = 0; i < gid % 3; i++) KEPT[gid + 44 * i] = cell;
+        out[gid] = KEPT[gid] == KEPT[gid + 44] ? 1 : 0;
+    }
+
+    static void changed(long[] out, int gid) {
+        Cell cell = new Cell(gid);
+        if (gid % 2 == 0) KEPT[gid] = cell;
+        if (KEPT[gid] instanceof Cell kept) kept.value += 100;
+        out[gid] = cell.value;
+    }
+
+    static void overwritten(long[] out, int gid) {
+        KEPT[gid] = new Cell(5);
+        out[gid] = gid;
+        Cell old = (Cell) KEPT[(int) out[gid] % 44];
+        Cell either = gid % 2 == 0 ? old : new Cell(gid);
+        old.value = 77;
+        out[gid] = either.value;
+    }
 }
 """
 
@@ -92,10 +146,15 @@ def outcome(kernel, device):
         ("counter", False, None),
         ("rows", False, "Index 12 out of bounds for length 12"),
         ("fresh", True, None),  # Two arrays from one allocation are alive at once.
+        ("sum", False, None),
+        ("strangers", False, "ClassCastException"),
+        ("optional", False, None),
+        *((name, True, None) for name in ("identity", "twice", "changed", "overwritten")),
     ],
 )
 def test_the_result_is_that_of_real_objects(device, method, allocates, thrown):
-    real = compile_verified(SOURCE, method, disable=["escape-analysis", "private-arrays"])
+    phases = ["escape-analysis", "partial-escape-analysis", "private-arrays"]
+    real = compile_verified(SOURCE, method, disable=phases)
     kernel = compile_verified(SOURCE, method)
     assert "OutOfMemory" in real.hsail
     assert ("OutOfMemory" in kernel.hsail) == allocates

@@ -37,6 +37,13 @@ class Everything {
         out[gid] = a[gid] + 1;
     }
 
+    static Pair kept;
+
+    static void idioms(int[] a, int[] out, int n, int gid) {
+        Pair pair = new Pair(a[gid], n);
+        if (pair.left < 0) kept = pair;
+    }
+
     static int collatz(int n) {
         int steps = 0;
         for (; n > 1; steps++) n = n % 2 == 0 ? n / 2 : 3 * n + 1;
@@ -67,6 +74,7 @@ def compiled(method, *disable):
 @pytest.mark.parametrize("name", PHASES_BY_NAME)
 def test_a_disabled_phase_does_not_run_and_is_missed(name):
     method = "stream" if name in ("tiling", "vector-merging") else "run"
+    method = "idioms" if name in ("partial-escape-analysis",) else method
     (usual, all_phases), (without, phases) = compiled(method), compiled(method, name)
     assert all_phases - phases == {PHASES_BY_NAME[name]}
     assert without != usual
