@@ -57,7 +57,7 @@ def evaluate(node, *arguments):
         return arguments[node.index]
     if isinstance(node, ConstantNode):
         return node.value
-    return node.evaluate(*(evaluate(value, *arguments) for value in node.inputs()))
+    return node.compute(*(evaluate(value, *arguments) for value in node.inputs()))
 
 
 def edge_values(kind):
