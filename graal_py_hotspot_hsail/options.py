@@ -21,6 +21,7 @@ OPTIONAL_PHASES = (  # The names that `disable` takes. The pipeline maps them to
     "predication",
     "scheduling",
     "private-arrays",
+    "sorting-networks",
     "read-elimination",
     "specialization",
     "unrolling",

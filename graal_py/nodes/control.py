@@ -101,3 +101,7 @@ class GuardNode(Node):
     condition: Node
     reason: Reason
     arguments: list[Node]
+
+    def failure(self) -> ControlNode:
+        """Return a loose node that ends the block in which the condition does not hold."""
+        return RaiseNode(self.reason, self.arguments)

@@ -9,7 +9,7 @@ from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.graph.stamps import Stamp
 from graal_py.nodes.builder import Builder
-from graal_py.nodes.control import GotoNode, GuardNode, RaiseNode
+from graal_py.nodes.control import GotoNode, GuardNode
 from graal_py.nodes.values import ConstantNode
 
 _PHI_WEB_LIMIT = 24
@@ -69,9 +69,7 @@ def _simplify_exit(graph: Graph, block: Block) -> bool:
                 block.remove(guard)
                 continue
             Block().take_tail(guard)
-            Builder(graph, block, position=guard.position).end(
-                RaiseNode(guard.reason, guard.arguments)
-            )
+            Builder(graph, block, position=guard.position).end(guard.failure())
             return True
     terminator = block.terminator
     if (simpler := terminator.canonical()) is terminator:

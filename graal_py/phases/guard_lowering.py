@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.nodes.builder import Builder
-from graal_py.nodes.control import GuardNode, IfNode, RaiseNode
+from graal_py.nodes.control import GuardNode, IfNode
 
 
 def lower_guards(graph: Graph) -> None:
@@ -17,6 +17,6 @@ def branch_on(graph: Graph, guard: GuardNode) -> Block:
     head, passed, failed = guard.home, Block(), Block(is_cold=True)
     passed.take_tail(guard)
     passed.remove(guard)
-    Builder(graph, failed, position=guard.position).end(RaiseNode(guard.reason, guard.arguments))
+    Builder(graph, failed, position=guard.position).end(guard.failure())
     head.insert(IfNode(guard.condition, passed, failed)).position = guard.position
     return failed

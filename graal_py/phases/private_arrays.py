@@ -2,11 +2,14 @@
 
 These are the arrays that scalar replacement must leave, because some index is not a constant. An
 array that meets no phi is dead by the time its allocation runs again, so one variable serves for
-all. Arrays that do meet, such as two rows that swap, must be allocated just once. They lie side by
+all. Arrays that do meet, such as two rows that swap, must all be dead by then. They lie side by
 side in one variable, and their phis become offsets into it.
 """
 
 from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
@@ -17,28 +20,54 @@ from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.logic import IntegerLessThanNode
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode, WriteNode
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, NewArrayNode, StoreIndexedNode
-from graal_py.nodes.values import ConstantNode, constant
-from graal_py.phases.webs import find_webs
+from graal_py.nodes.values import constant
+from graal_py.phases.webs import find_webs, uses_after
 
 _MAX_BYTES = 4000  # In all. A GPU sets this much aside for every thread that it can hold.
 _MAX_CLEARED_IN_LINE = 8
 
 
 def privatize_arrays(graph: Graph) -> None:
-    room, number = _MAX_BYTES, 0
-    for web in list(find_webs(graph)) if graph.is_kernel else ():
+    room = _MAX_BYTES
+    for web in list(find_private_webs(graph)) if graph.is_kernel else ():
+        if (size := web.size(web.longest)) <= room:
+            room -= size
+            web.privatize(graph, web.longest)
+
+
+@dataclass
+class PrivateWeb:
+    """Holds a web of primitive arrays that could lie in private memory, were there room."""
+
+    members: list[Node]
+    arrays: list[NewArrayNode]
+    element: JavaKind
+
+    @property
+    def longest(self) -> int:
+        return max(1, *(array.length.stamp.high for array in self.arrays))
+
+    def size(self, capacity: int) -> int:
+        return len(self.arrays) * capacity * self.element.size
+
+    def privatize(self, graph: Graph, capacity: int) -> None:
+        """Move the arrays to a new variable, with room for so many elements of each."""
+        number = next_variable(graph)
+        _Variable(graph, number, self.element, self.arrays, capacity).replace(self.members)
+
+
+def next_variable(graph: Graph) -> int:
+    """Return a number that no private variable has yet."""
+    return 1 + max((address.array for address in graph.nodes(PrivateAddressNode)), default=0)
+
+
+def find_private_webs(graph: Graph) -> Iterator[PrivateWeb]:
+    for web in find_webs(graph):
         arrays = [member for member in web if isinstance(member, NewArrayNode)]
         if not arrays or not (component := arrays[0].type.component) or component.kind is OBJECT:
             continue
-        length = max(arrays[0].length.stamp.high, 1)
-        size = len(arrays) * length * component.kind.size
-        if (
-            size <= room
-            and _only_indexed(web)
-            and (len(web) == 1 or _may_share(graph, web, arrays))
-        ):
-            room, number = room - size, number + 1
-            _Variable(graph, number, component.kind, arrays, length).replace(web)
+        if _only_indexed(web) and _may_share(web, arrays):
+            yield PrivateWeb(web, arrays, component.kind)
 
 
 def _only_indexed(web: list[Node]) -> bool:
@@ -50,11 +79,11 @@ def _only_indexed(web: list[Node]) -> bool:
     )
 
 
-def _may_share(graph: Graph, web: list[Node], arrays: list[NewArrayNode]) -> bool:
-    in_loops, length = graph.cfg().innermost_loop, arrays[0].length
-    never_null = all(value in web for m in web if isinstance(m, PhiNode) for value in m.inputs())
-    alike = all(array.length is length and array.home not in in_loops for array in arrays)
-    return never_null and alike and isinstance(length, ConstantNode)
+def _may_share(web: list[Node], arrays: list[NewArrayNode]) -> bool:
+    """Tell whether no phi is null, or still holds an array when that one's place is used again."""
+    phis = [member for member in web if isinstance(member, PhiNode)]
+    never_null = all(value in web for phi in phis for value in phi.inputs())
+    return never_null and not any(uses_after(array, phi) for array in arrays for phi in phis)
 
 
 class _Variable:
@@ -70,6 +99,7 @@ class _Variable:
         graph = self._graph
         phis = {m: m.home.add_phi(PhiNode(INT)) for m in web if isinstance(m, PhiNode)}
         starts = dict[Node, Node](phis.items())
+        lengths = self._lengths(web)
         for position, array in enumerate(self._arrays):
             starts[array] = graph.add_constant(constant(INT, position * self._length))
         for original, phi in phis.items():
@@ -77,19 +107,30 @@ class _Variable:
                 phi.set_value(source, starts[member])
         for member in web:
             for user in [user for user in member.usages if user not in starts]:
-                graph.replace(user, Builder.at(graph, user).add(self._lower(user, starts[member])))
+                lowered = self._lower(user, starts[member], lengths[member])
+                graph.replace(user, Builder.at(graph, user).add(lowered))
         for array in self._arrays:
             self._clear(array, starts[array])
         for member in web:
             member.home.remove(member)
 
-    def _lower(self, user: Node, start: Node) -> Node:
+    def _lengths(self, web: list[Node]) -> dict[Node, Node]:
+        if len(known := {array.length for array in self._arrays}) == 1:
+            return dict.fromkeys(web, known.pop())
+        phis = {m: m.home.add_phi(PhiNode(INT)) for m in web if isinstance(m, PhiNode)}
+        lengths = dict[Node, Node]([*((a, a.length) for a in self._arrays), *phis.items()])
+        for original, phi in phis.items():
+            for source, member in original.values.items():
+                phi.set_value(source, lengths[member])
+        return lengths
+
+    def _lower(self, user: Node, start: Node, length: Node) -> Node:
         match user:
             case LoadIndexedNode(index=index):
                 return ReadNode(self._element, self._at(start, index), 0, False, self._location)
             case StoreIndexedNode(index=index, value=value):
                 return self._write(start, index, value)
-        return self._arrays[0].length
+        return length
 
     def _at(self, start: Node, index: Node) -> Node:
         return PrivateAddressNode(*self._declaration, IntegerAddNode(start, index))
@@ -97,20 +138,29 @@ class _Variable:
     def _write(self, start: Node, index: Node, value: Node) -> Node:
         return WriteNode(self._element, self._at(start, index), 0, value, False, self._location)
 
-    def _clear(self, array: Node, start: Node) -> None:
+    def _clear(self, array: NewArrayNode, start: Node) -> None:
         b = Builder.at(self._graph, array)
         zero = b.constant(self._element.stack_kind, 0)
         if self._length <= _MAX_CLEARED_IN_LINE:
             for position in range(self._length):
                 b.add(self._write(start, constant(INT, position), zero))
             return
-        head, loop, rest = b.block, Block(), Block()
-        rest.take_tail(array)
-        head.insert(GotoNode(loop))
-        b.block, b.before = loop, None
-        index = loop.add_phi(PhiNode(INT))
-        b.add(self._write(start, index, zero))
-        following = b.add(IntegerAddNode(index, constant(INT, 1)))
-        index.set_value(head, b.constant(INT, 0))
-        index.set_value(loop, following)
-        b.end(IfNode(IntegerLessThanNode(following, constant(INT, self._length)), loop, rest))
+        count = array.length
+        if count.stamp.high <= self._length:  # All work-items then make the same stores.
+            count = constant(INT, self._length)
+        repeat_before(self._graph, array, count, lambda index: self._write(start, index, zero))
+
+
+def repeat_before(graph: Graph, site: Node, count: Node, body: Callable[[Node], Node]) -> None:
+    """Put a loop before a node. It runs the loose node that `body` gives for each index."""
+    b, head, loop, rest = Builder.at(graph, site), site.home, Block(), Block()
+    enters = b.add(IntegerLessThanNode(constant(INT, 0), count))
+    rest.take_tail(site)
+    head.insert(GotoNode(loop) if enters.stamp.low else IfNode(enters, loop, rest))
+    b.block, b.before = loop, None
+    index = loop.add_phi(PhiNode(INT))
+    b.add(body(index))
+    following = b.add(IntegerAddNode(index, constant(INT, 1)))
+    index.set_value(head, b.constant(INT, 0))
+    index.set_value(loop, following)
+    b.end(IfNode(IntegerLessThanNode(following, count), loop, rest))

@@ -87,3 +87,17 @@ def uses_after(site: Node, value: Node) -> list[Node]:
             for used, place in user.uses()
         )
     ]
+
+
+def nodes_between(first: Node, lasts: Iterable[Node]) -> list[Node]:
+    """Return the nodes that may run after one node, and before any of some that it dominates."""
+    found: dict[Node, None] = {}
+    pending = list(lasts)
+    while pending:
+        node = pending.pop()
+        before = (
+            [node.previous] if node.previous else [b.terminator for b in node.home.predecessors]
+        )
+        pending += (new := [each for each in before if each is not first and each not in found])
+        found |= dict.fromkeys(new)
+    return list(found)

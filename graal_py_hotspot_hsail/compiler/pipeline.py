@@ -22,6 +22,7 @@ from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.rows import note_rows
 from graal_py.phases.scheduling import schedule
+from graal_py.phases.sorting import sort_by_networks
 from graal_py.phases.specialization import specialize
 from graal_py.phases.tiling import tile_work_items
 from graal_py.phases.unrolling import unroll_fully
@@ -65,6 +66,7 @@ PIPELINE: list[Tier | ProgramTier] = [
     ),
     Tier(
         "high",
+        sort_by_networks,
         *TIDY,
         REPLACE_SCALARS,
         remove_dead_code,
@@ -123,6 +125,7 @@ PHASES_BY_NAME: dict[str, Phase] = {
     "predication": predicate,
     "scheduling": schedule,
     "private-arrays": privatize_arrays,
+    "sorting-networks": sort_by_networks,
     "read-elimination": eliminate_reads,
     "specialization": specialize,
     "unrolling": unroll_fully,

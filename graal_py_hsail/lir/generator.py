@@ -237,6 +237,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         result_kind: JavaKind | None,
         address: HSAILAddressValue,
         values: Sequence[Value],
+        scope: MemoryScope = MemoryScope.AGENT,
     ) -> LIRVariable | None:
         result = self.new_variable(result_kind) if result_kind else None
         form = Instruction(
@@ -245,7 +246,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             atomic=operation,
             segment=Segment.GLOBAL,
             order=order,
-            scope=MemoryScope.AGENT,
+            scope=scope,
         )
         self.append(HSAILOp([result] if result else [], [address, *values], form))
         return result

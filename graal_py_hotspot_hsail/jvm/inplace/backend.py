@@ -11,6 +11,7 @@ from graal_py.launch_facts import LaunchFacts
 from graal_py.lir.lir import CallOp, Operand, Value
 from graal_py.meta.kinds import DOUBLE, INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import EntryPoint, JavaMethod
+from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 from graal_py.phases.canonicalizer import canonicalize
 from graal_py.phases.dead_code import remove_dead_code
@@ -21,6 +22,7 @@ from graal_py.phases.pipeline import Observer, ProgramTier, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
+from graal_py.phases.sorting import sort_by_networks
 from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.pipeline import (
@@ -36,6 +38,7 @@ from graal_py_hotspot_hsail.jvm.inplace.math import ImportedMathNode
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
 from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
+from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_scratch_arrays
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
@@ -43,7 +46,14 @@ from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
 from graal_py_hotspot_hsail.jvm.inplace.sizes import Needs, bound_allocations, measure_needs
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
-from graal_py_hsail.asm.instructions import AtomicOperation, MemoryOrder, Opcode, Segment, Type
+from graal_py_hsail.asm.instructions import (
+    AtomicOperation,
+    MemoryOrder,
+    MemoryScope,
+    Opcode,
+    Segment,
+    Type,
+)
 from graal_py_hsail.asm.module import Function, Module, Variable
 from graal_py_hsail.backend import HSAILBackend
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
@@ -54,7 +64,7 @@ _USUAL = {tier.name: tier for tier in PIPELINE}
 
 # It is the usual list with another runtime: stops stand where that has failures and a heap.
 IN_PLACE: list[Tier | ProgramTier] = [
-    Tier("requests", request_calls, hand_back_early),
+    Tier("requests", sort_by_networks, request_calls, hand_back_early),
     _USUAL["specializing"],
     Tier(
         "high",
@@ -76,6 +86,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         lowering.take_arguments_from_slots,
         polls.poll_for_safepoints,
         hand_back,
+        privatize_scratch_arrays,
         bound_allocations,
         polls.poll_for_garbage,
         polls.count_depth,
@@ -116,6 +127,7 @@ class InPlaceBackend(HSAILBackend):
         observer: Observer | None = None,
     ) -> None:
         skipped = [PHASES_BY_NAME[name] for name in disabled]
+        skipped += [privatize_scratch_arrays] if privatize_arrays in skipped else []
         # Nothing is known of the launch, but a kernel that gets here is hot.
         super().__init__(context, target, IN_PLACE, skipped, observer, LaunchFacts())
         self.config = config
@@ -149,6 +161,15 @@ class InPlaceLIRGenerator(HSAILHotSpotLIRGenerator):
                 return self._emit_slot(kind, offset)
             case AddressOfNode(value):
                 return self.emit(Opcode.MOV, Type.B64, LONG, self.operand(value))
+            case AtomicNode(
+                Update.ADD, JavaKind.LONG, HeapBaseNode() as workspace, offset, [addend]
+            ):
+                # Only the lanes of one gang share a workspace.
+                at, values = self.address(workspace, offset), [self.operand(addend)]
+                add, order = AtomicOperation.ADD, MemoryOrder.RLX
+                return self.emit_atomic(
+                    add, order, Type.S64, node.kind, at, values, MemoryScope.WAVE
+                )
             case PollNode(address):
                 at, load = self.address(address, 0), AtomicOperation.LD
                 return self.emit_atomic(load, MemoryOrder.RLX, Type.B32, INT, at, [])

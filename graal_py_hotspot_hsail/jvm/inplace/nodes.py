@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from enum import Enum, auto
 
 from graal_py.graph.node import ControlNode, Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
+from graal_py.meta.exceptions import Reason
 from graal_py.meta.kinds import INT, LONG, JavaKind
 from graal_py.nodes.control import GuardNode
 from graal_py_hotspot_hsail.compiler.nodes import ReadHeaderNode
+
+HANDED_BACK = 0  # The number of the point that all speculations share.
 
 
 class Action(Enum):
@@ -57,7 +61,13 @@ class StopNode(ControlNode):
 
 @node
 class SpeculationNode(GuardNode):
-    """A guard that hands the work-item back if it fails, so that the JVM throws for itself."""
+    """A speculation is a guard that hands the work-item back if it fails. It raises nothing."""
+
+    reason: Reason = field(default=Reason.NULL_POINTER, repr=False)
+    arguments: list[Node] = field(default_factory=list)
+
+    def failure(self) -> ControlNode:
+        return StopNode(HANDED_BACK, [])
 
 
 @node

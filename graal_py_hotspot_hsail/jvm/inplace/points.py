@@ -44,7 +44,7 @@ class Point:
 class Points:
     """Numbers the points of one kernel."""
 
-    all: list[Point] = field(default_factory=list)
+    all: list[Point] = field(default_factory=lambda: [Point(Action.HAND_BACK)])
     logs_references: bool = False
 
     @property

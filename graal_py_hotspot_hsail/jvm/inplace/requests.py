@@ -28,6 +28,7 @@ from graal_py_hotspot_hsail.jvm.wire import Plain
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cpu.finalizer import compile_function
 from graal_py_hsail.devices.cpu.plan import plan_function
+from graal_py_hsail.devices.llvm.lanes.private import interleaved_size
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.toolchain import optimize_text
@@ -92,7 +93,8 @@ def _finalize(module: Module, budget: Budget, workspace: Workspace) -> tuple[byt
     """Return a kernel's library, and the log entries, private bytes and stack bytes it needs."""
     layout, processor = ModuleLayout(module), Processor.host()
     (kernel,) = (function for function in module.functions.values() if function.is_kernel)
-    plan = plan_function(layout, kernel, processor, not budget.allows_lanes, polls_host=True)
+    serial = not budget.allows_lanes
+    plan = plan_function(layout, kernel, processor, serial, polls_host=True, has_room=True)
     llvm, machine = compile_function(layout, kernel, processor, plan)
     code, depth = machine.emit_object(llvm), budget.call_depth
     batch, slots = budget.batch(plan.lanes), len(workspace.slots)
@@ -101,4 +103,5 @@ def _finalize(module: Module, budget: Budget, workspace: Workspace) -> tuple[byt
     frames = sum(int.from_bytes(size, "little") for size in _LARGE_FRAME.findall(code))
     library = link_library(objects, driver.EXPORTS, list(module.imports))
     stack = frames + _SMALL_FRAME * len(module.functions)
-    return library, budget.entries(plan.lanes), layout.outline.private_size(depth), stack
+    private = layout.outline.private_size(depth) + interleaved_size(kernel, plan.lanes)
+    return library, budget.entries(plan.lanes), private, stack

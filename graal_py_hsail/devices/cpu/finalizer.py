@@ -30,6 +30,8 @@ def emit_assembly(module: Module, processor: Processor | None = None) -> str:
 
 
 class _CpuTarget(LLVMTarget):
+    runs_waves_whole = True
+
     def __init__(self, processor: Processor, rank: int) -> None:
         self.rank = rank
         self.refines_roots = processor.has_fma

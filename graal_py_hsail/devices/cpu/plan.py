@@ -40,8 +40,13 @@ def plan_function(
     serial: bool = False,
     polls_host: bool = False,
     rank: int = 1,
+    has_room: bool = False,
 ) -> Plan:
-    """Plan a function's code. `polls_host` promises that no relaxed load waits for a work-item."""
+    """Plan a function's code.
+
+    `polls_host` promises that no relaxed load waits for a work-item, and `has_room` that a thread's
+    private memory is longer by the `interleaved_size`.
+    """
     functions = {name: layout.code(name) for name in layout.calls.reachable(root.name)}
     sizes = {name: _count_instructions(code.function) for name, code in functions.items()}
     has_barriers = reaches_barrier(layout.module, layout.calls, root.name)
@@ -52,7 +57,7 @@ def plan_function(
         or not root.is_kernel
         or has_barriers
         or level == 0
-        or _needs_own_memory(layout, functions[root.name])
+        or _needs_own_memory(layout, functions[root.name], has_room)
         # A lane that waited for a lock would keep the lane that holds it from running.
         or any(waits_in_loop(code, polling, polls_host) for code in functions.values())
     )
@@ -79,11 +84,11 @@ def _count_instructions(function: Function) -> int:
     return in_calls + sum(isinstance(s, Instruction) for s in function.body)
 
 
-def _needs_own_memory(layout: ModuleLayout, kernel: SSAFunction) -> bool:
+def _needs_own_memory(layout: ModuleLayout, kernel: SSAFunction, has_room: bool) -> bool:
     """Tell whether a work-item keeps something in its thread's memory, which lanes would share."""
     segments = {variable.segment for variable in layout.module.variables}
     used = {step.segment for step in kernel.steps() if step.segment}
-    segments |= used - {Segment.PRIVATE} if can_interleave(kernel) else used
+    segments |= used - {Segment.PRIVATE} if can_interleave(kernel, has_room) else used
     shares = layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
     return shares or kernel.has_arguments_in_memory
 

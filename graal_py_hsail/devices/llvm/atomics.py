@@ -58,6 +58,11 @@ def atomic(
             # The builder's own method insists on a typed pointer.
             old = ir.instructions.StoreAtomicInstr(b.block, values[0], pointer, ordering, type.size)
             b._insert(old)
+        case AtomicOperation.ADD if (
+            instruction.scope is MemoryScope.WAVE and target.runs_waves_whole and not ordered
+        ):
+            old = b.load(pointer, typ=memory_type(type))
+            b.store(b.add(old, values[0]), pointer)
         case AtomicOperation.CAS:
             old = b.extract_value(b.cmpxchg(pointer, *values, ordering, strength), 0)
         case AtomicOperation.EXCH:

@@ -40,6 +40,7 @@ class LLVMTarget(ABC):
     """A target describes the processor that a translation is for. The defaults suit a CPU."""
 
     rank = 1  # The number of dimensions of the grids that the code is for.
+    runs_waves_whole = False  # Whether one thread runs all of a wavefront, a lane at a time.
     global_space = 0  # LLVM's address spaces. Private memory is always in the generic one.
     group_space = 0
     sync_scopes: Mapping[MemoryScope, str] = MappingProxyType({})  # LLVM's default is the system.

@@ -70,6 +70,19 @@ class Local {
         out[gid] = before[gid % 3];
     }
 
+    static void uneven(long[] out, int gid) {
+        for (int round = 0; round < 3; round++) {
+            int[] one = new int[gid & 7], other = new int[5];
+            for (int i = 0; i < gid + round; i++) {
+                for (int j = 0; j < one.length; j++) one[j] += i * j + other.length;
+                int[] spare = one;
+                one = other;
+                other = spare;
+            }
+            for (int value : one) out[gid] = out[gid] * 3 + value;
+        }
+    }
+
     static final Oblong NONE = new Oblong(1, 2);
     static final Shape[] KNOWN = {new Square(3), NONE, null};
     static final Object[] KEPT = new Object[88];
@@ -146,6 +159,7 @@ def outcome(kernel, device):
         ("counter", False, None),
         ("rows", False, "Index 12 out of bounds for length 12"),
         ("fresh", True, None),  # Two arrays from one allocation are alive at once.
+        ("uneven", False, None),
         ("sum", False, None),
         ("strangers", False, "ClassCastException"),
         ("optional", False, None),

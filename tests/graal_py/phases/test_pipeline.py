@@ -42,6 +42,9 @@ class Everything {
     static void idioms(int[] a, int[] out, int n, int gid) {
         Pair pair = new Pair(a[gid], n);
         if (pair.left < 0) kept = pair;
+        int[] three = {a[0], n, gid};
+        java.util.Arrays.sort(three);
+        out[gid] = three[1];
     }
 
     static int collatz(int n) {
@@ -74,7 +77,7 @@ def compiled(method, *disable):
 @pytest.mark.parametrize("name", PHASES_BY_NAME)
 def test_a_disabled_phase_does_not_run_and_is_missed(name):
     method = "stream" if name in ("tiling", "vector-merging") else "run"
-    method = "idioms" if name in ("partial-escape-analysis",) else method
+    method = "idioms" if name in ("partial-escape-analysis", "sorting-networks") else method
     (usual, all_phases), (without, phases) = compiled(method), compiled(method, name)
     assert all_phases - phases == {PHASES_BY_NAME[name]}
     assert without != usual

@@ -5,23 +5,30 @@ That needs no saved state and no code for what follows, and the JVM's exceptions
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 
 from graal_py.errors import CompileError
-from graal_py.graph.graph import Graph
-from graal_py.graph.node import Node
+from graal_py.graph.graph import Block, Graph
+from graal_py.graph.node import ControlNode, Node
 from graal_py.nodes.builder import Builder
-from graal_py.nodes.calls import InvokeNode
-from graal_py.nodes.control import GuardNode, RaiseNode, TrapNode, UnwindNode
-from graal_py.nodes.memory import AddressNode, AtomicNode, HeapBaseNode, WriteNode
-from graal_py.nodes.objects import StoreFieldNode, StoreIndexedNode
-from graal_py.phases.webs import find_webs
-from graal_py.program import Program, Unit
-from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, RequestNode, SpeculationNode
+from graal_py.nodes.control import GotoNode, GuardNode, IfNode, ReturnNode, TrapNode
+from graal_py.nodes.logic import LogicNegationNode
+from graal_py.program import Program
+from graal_py_hotspot_hsail.jvm.inplace.nodes import (
+    Action,
+    RequestNode,
+    SpeculationNode,
+    StopNode,
+)
 from graal_py_hotspot_hsail.jvm.inplace.phases.editing import cut_before
+from graal_py_hotspot_hsail.jvm.inplace.phases.effects import (
+    Effects,
+    Leaving,
+    States,
+    is_poll,
+    trace_effects,
+)
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
-
-_Leaving = RequestNode | RaiseNode | UnwindNode | TrapNode
 
 
 def hand_back_early(points: Points, graph: Graph) -> None:
@@ -30,37 +37,27 @@ def hand_back_early(points: Points, graph: Graph) -> None:
     Objects that only a request would have let escape can then become values.
     """
     if graph.is_kernel:
-        states = _walk(graph, False, lambda call: True)
-        _hand_back(graph, points, [node for node, is_dirty in states if not is_dirty])
+        clean = _clean(Effects(graph, lambda call: True, allows_repeats=True).trace(False))
+        _speculate_on_returning(graph, clean)
+        hand_back_at(graph, points, [node for node in clean if isinstance(node, Leaving)])
 
 
 def hand_back(program: Program, points: Points) -> None:
-    """Hand back wherever no effect can have come before, and refuse the traps that are left."""
-    entered_dirty: set[Unit] = set()  # Some call of these may follow an effect.
-    effectful: set[Unit] = set()
+    """Hand back wherever no effect can have come before, and refuse the traps that are left.
 
-    def has_effect(call: InvokeNode) -> bool:
-        return program.function(call.method) in effectful
-
-    known, states = -1, {}
-    while known < len(entered_dirty) + len(effectful):
-        known = len(entered_dirty) + len(effectful)
-        for unit in program.units():
-            states[unit] = dict(_walk(unit.graph, unit in entered_dirty, has_effect))
-            own = _own_objects(unit.graph)
-            for node, is_dirty in states[unit].items():
-                if is_dirty and isinstance(node, InvokeNode):
-                    entered_dirty.add(program.function(node.method))
-                is_served = isinstance(node, RequestNode) and node.action is not Action.CONTINUE
-                if _is_effect(node, own, has_effect) or (is_dirty and is_served):
-                    effectful.add(unit)
-    for unit, nodes in states.items():
-        clean = [node for node, is_dirty in nodes.items() if not is_dirty]
-        _hand_back(unit.graph, points, clean)
+    A poll is no sign of anything wrong, so an item that has results to show goes on from there.
+    """
+    untouched = trace_effects(program, allows_repeats=False)
+    for unit, states in trace_effects(program, allows_repeats=True).items():
+        graph, clean = unit.graph, _clean(states)
+        _speculate_on_returning(graph, clean)
         for guard in clean:
-            if isinstance(guard, GuardNode):
-                speculation = SpeculationNode(guard.condition, guard.reason, guard.arguments)
-                unit.graph.replace(guard, Builder.at(unit.graph, guard).add(speculation))
+            if isinstance(guard, GuardNode) and guard.block:
+                graph.replace(guard, Builder.at(graph, guard).add(SpeculationNode(guard.condition)))
+        resumed = {node for node, is_dirty in untouched[unit].items() if is_dirty and is_poll(node)}
+        hand_back_at(
+            graph, points, [n for n in clean if isinstance(n, Leaving) and n not in resumed]
+        )
         program.find_callees(unit)
     for unit in program.units():
         for trap in unit.graph.nodes(TrapNode):
@@ -68,46 +65,34 @@ def hand_back(program: Program, points: Points) -> None:
             raise CompileError(f"after a store, {trap.message}", frames, trap.hint or None)
 
 
-def _walk(
-    graph: Graph, is_dirty_at_entry: bool, has_effect: Callable[[InvokeNode], bool]
-) -> Iterator[tuple[Node, bool]]:
-    """Yield each node that can still be reached, and whether an effect may come before it."""
-    own, states = _own_objects(graph), {}
-    at_start, pending = {graph.entry: is_dirty_at_entry}, [graph.entry]
-    while pending:
-        block = pending.pop()
-        is_dirty = at_start[block]
-        for node in block.nodes():
-            states[node] = is_dirty
-            if isinstance(node, _Leaving) and not is_dirty:
-                break
-            is_dirty = is_dirty or _is_effect(node, own, has_effect)
-        else:
-            for successor in block.successors:
-                if successor not in at_start or is_dirty > at_start[successor]:
-                    at_start[successor] = is_dirty
-                    pending.append(successor)
-    yield from states.items()
+def _clean(states: States) -> list[Node]:
+    return [node for node, is_dirty in states.items() if not is_dirty]
 
 
-def _own_objects(graph: Graph) -> set[Node]:
-    """Return the values that are objects made in this graph. Only an effect can publish one."""
-    return {member for web in find_webs(graph) for member in web}
+def _speculate_on_returning(graph: Graph, clean: list[Node]) -> None:
+    """Turn each branch whose one way can only throw into a speculation that it takes the other."""
+    ends = (end for end in graph.nodes(ControlNode) if isinstance(end, ReturnNode | StopNode))
+    blocks = [end.home for end in ends if isinstance(end, ReturnNode) or end.inputs()]
+    hopeful: set[Block] = set(blocks)
+    for block in blocks:
+        blocks += [source for source in block.predecessors if source not in hopeful]
+        hopeful.update(block.predecessors)
+    for branch in clean:
+        if isinstance(branch, IfNode) and len(ways := hopeful.intersection(branch.successors)) == 1:
+            holds = (
+                branch.condition if branch.if_true in ways else LogicNegationNode(branch.condition)
+            )
+            if branch.if_true is not branch.if_false:
+                Builder.at(graph, branch).add(SpeculationNode(holds))
+                branch.home.set_terminator(GotoNode(ways.pop()))
+    graph.remove_unreachable()
 
 
-def _is_effect(node: Node, own: set[Node], has_effect: Callable[[InvokeNode], bool]) -> bool:
-    match node:
-        case StoreFieldNode(holder) | StoreIndexedNode(_, holder):
-            return holder not in own
-        case WriteNode(address=base) | AtomicNode(address=base):
-            base = base.base if isinstance(base, AddressNode) else base
-            return not isinstance(base, HeapBaseNode) and base not in own
-    return isinstance(node, InvokeNode) and has_effect(node)
-
-
-def _hand_back(graph: Graph, points: Points, clean: list[Node]) -> None:
-    for node in clean:
-        if isinstance(node, _Leaving):
+def hand_back_at(graph: Graph, points: Points, places: Iterable[Node]) -> None:
+    """End the graph at some nodes before which the work-item has had no effect."""
+    live = set(graph.blocks())
+    for node in places:
+        if node.block in live:
             is_virtual = isinstance(node, RequestNode) and node.action is Action.CALL_VIRTUAL
             receiver = node.inputs()[:1] if is_virtual else []
             node.home.is_cold = node.home is not graph.entry

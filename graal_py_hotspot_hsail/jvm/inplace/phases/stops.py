@@ -17,16 +17,16 @@ from graal_py.nodes.convert import ReinterpretNode, ZeroExtendNode
 from graal_py.nodes.values import NullConstantNode, constant
 from graal_py.phases.guard_lowering import branch_on
 from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, SpeculationNode, StopNode
-from graal_py_hotspot_hsail.jvm.inplace.points import Point, Points
+from graal_py_hotspot_hsail.jvm.inplace.points import Points
 
 VALUES_PER_ENTRY = 7
 
 
-def lower_speculations(points: Points, graph: Graph) -> None:
+def lower_speculations(graph: Graph) -> None:
     """Turn the guards that hand back into branches, which all go to one exit."""
     if speculations := list(graph.nodes(SpeculationNode)):
         exit = Block(is_cold=True)
-        exit.insert(StopNode(points.add(Point(Action.HAND_BACK)), []))
+        exit.insert(speculations[0].failure())
         for guard in reversed(speculations):
             branch_on(graph, guard).set_terminator(GotoNode(exit))
 

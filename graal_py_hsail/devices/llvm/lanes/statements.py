@@ -64,7 +64,7 @@ class LaneStatements:
         self._gang = gang
         self._memory = memory
         self._values = values
-        self._private = PrivateArrays(scalar.b, scalar.function, gang, memory, values)
+        self._private = PrivateArrays(scalar, gang, memory, values)
         self._buffers: list[ir.Value] = []
         self.is_hot = False  # Whether the statements to come are worth long code.
 

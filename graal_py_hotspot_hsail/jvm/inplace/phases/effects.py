@@ -1,0 +1,121 @@
+"""Finds the places up to which a work-item has had no effect, so that it could start again.
+
+A store to an object that the work-item made is no effect. Nor, if repeats are allowed, is a store
+of a primitive whose location the work-item has not read before. A second run then sees what the
+first saw, and stores the same values again (the idempotent regions of de Kruijf and others, 2012).
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from graal_py.graph.graph import Block, Graph
+from graal_py.graph.node import Node
+from graal_py.meta.kinds import OBJECT
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.control import RaiseNode, TrapNode, UnwindNode
+from graal_py.nodes.locations import place_of
+from graal_py.nodes.memory import (
+    ANY_LOCATION,
+    AddressNode,
+    AtomicNode,
+    HeapBaseNode,
+    ReadNode,
+    WriteNode,
+)
+from graal_py.nodes.objects import LoadFieldNode, LoadIndexedNode, StoreFieldNode, StoreIndexedNode
+from graal_py.phases.webs import Allocation, find_webs, reachable
+from graal_py.program import Program, Unit
+from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, RequestNode
+
+Leaving = RequestNode | RaiseNode | UnwindNode | TrapNode
+States = dict[Node, bool]  # Each node that can be reached, and whether an effect may come before.
+
+
+def is_poll(node: Node) -> bool:
+    return isinstance(node, RequestNode) and node.action is Action.CONTINUE
+
+
+def trace_effects(program: Program, allows_repeats: bool) -> dict[Unit, States]:
+    """Follow the effects through all calls."""
+    entered_dirty: set[Unit] = set()  # Some call of these may follow an effect.
+    effectful: set[Unit] = set()
+
+    def has_effect(call: InvokeNode) -> bool:
+        return program.function(call.method) in effectful
+
+    graphs = {unit: Effects(unit.graph, has_effect, allows_repeats) for unit in program.units()}
+    known, states = -1, {}
+    while known < len(entered_dirty) + len(effectful):
+        known = len(entered_dirty) + len(effectful)
+        for unit, effects in graphs.items():
+            states[unit] = effects.trace(unit in entered_dirty)
+            for node, is_dirty in states[unit].items():
+                if is_dirty and isinstance(node, InvokeNode):
+                    entered_dirty.add(program.function(node.method))
+                is_served = isinstance(node, RequestNode) and not is_poll(node)
+                if node in effects or (is_dirty and is_served):
+                    effectful.add(unit)
+    return states
+
+
+class Effects:
+    """Holds the nodes of one graph that are effects. Only a kernel's own stores may be repeated."""
+
+    def __init__(
+        self, graph: Graph, has_effect: Callable[[InvokeNode], bool], allows_repeats: bool
+    ) -> None:
+        self._graph = graph
+        self._has_effect = has_effect
+        self._own = own_objects(graph)
+        self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
+
+    def __contains__(self, node: Node) -> bool:
+        match node:
+            case StoreFieldNode(holder) | StoreIndexedNode(_, holder):
+                return holder not in self._own and node not in self._repeatable
+            case WriteNode(address=base) | AtomicNode(address=base):
+                base = base.base if isinstance(base, AddressNode) else base
+                return not isinstance(base, HeapBaseNode) and base not in self._own
+        return isinstance(node, InvokeNode) and self._has_effect(node)
+
+    def _find_repeatable(self) -> set[Node]:
+        reads: dict[object, list[Block]] = defaultdict(list)
+        stores: dict[Node, object] = {}
+        for node in self._graph.nodes(Node):
+            place = place_of(node)
+            match node:
+                case LoadFieldNode(holder) | LoadIndexedNode(_, holder) if holder not in self._own:
+                    reads[place.location if place else ANY_LOCATION].append(node.home)
+                case ReadNode() | AtomicNode() | InvokeNode():
+                    reads[ANY_LOCATION].append(node.home)
+                case StoreFieldNode() | StoreIndexedNode() if place and place.kind is not OBJECT:
+                    stores[node] = place.location
+        after = {at: reachable(reads[at] + reads[ANY_LOCATION], None) for at in {*stores.values()}}
+        return {store for store, location in stores.items() if store.home not in after[location]}
+
+    def trace(self, is_dirty_at_entry: bool) -> States:
+        """Walk the graph. A path ends where it leaves without an effect, as it is handed back."""
+        entry, states = self._graph.entry, {}
+        at_start, pending = {entry: is_dirty_at_entry}, [entry]
+        while pending:
+            block = pending.pop()
+            is_dirty = at_start[block]
+            for node in block.nodes():
+                states[node] = is_dirty
+                if isinstance(node, Leaving) and not is_dirty and not is_poll(node):
+                    break
+                is_dirty = is_dirty or node in self
+            else:
+                for successor in block.successors:
+                    if successor not in at_start or is_dirty > at_start[successor]:
+                        at_start[successor] = is_dirty
+                        pending.append(successor)
+        return states
+
+
+def own_objects(graph: Graph) -> set[Node]:
+    """Return the values that are objects made in this graph. Only an effect can publish one."""
+    allocations = {node for node in graph.nodes(Node) if isinstance(node, Allocation)}
+    return {member for web in find_webs(graph) for member in web} | allocations

@@ -1,0 +1,104 @@
+"""Keeps arrays of a run-time length in private memory, where the lanes lie side by side.
+
+An access at the same index in all lanes is then one vector instruction, and not a gather. Each
+array gets a fixed capacity, and a work-item that needs more is handed back. Private memory does not
+survive a stop, so this is done only where every stop can be a hand-back too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node, PhiNode
+from graal_py.meta.kinds import INT, OBJECT
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.locations import written_by
+from graal_py.nodes.logic import IntegerLessThanNode
+from graal_py.nodes.memory import ANY_LOCATION
+from graal_py.nodes.objects import Allocating, StoreFieldNode, StoreIndexedNode
+from graal_py.nodes.values import constant
+from graal_py.phases.private_arrays import PrivateWeb, find_private_webs
+from graal_py.phases.reread_rows import find_reread_rows
+from graal_py.phases.webs import nodes_between
+from graal_py.program import Program
+from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
+from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back_at
+from graal_py_hotspot_hsail.jvm.inplace.points import Points
+
+_MAX_ARRAYS = 8
+_CAPACITY = 2048 + 16  # Elements. The odd ones keep two arrays out of the same sets of the cache.
+
+
+def privatize_scratch_arrays(program: Program, points: Points) -> None:
+    """Move a kernel's local arrays to private memory, and copy there the rows that it rereads."""
+    (kernel,) = program.entry_points
+    graph = kernel.graph
+    if not (any(find_private_webs(graph)) or any(find_reread_rows(graph))):
+        return
+    is_dirty = trace_effects(program, allows_repeats=True)[kernel]
+    resumable = program.callers_of(lambda unit: any(map(_may_stop, unit.graph.nodes(Node))))
+
+    def obstacles(nodes: Iterable[Node]) -> Iterator[Node]:
+        for node in nodes:
+            is_call = isinstance(node, InvokeNode) and program.function(node.method) in resumable
+            if is_dirty.get(node) if is_poll(node) else is_call or _may_stop(node):
+                yield node
+
+    lives = [
+        (web, _lifetime(graph, web))
+        for web in find_private_webs(graph)
+        if web.longest <= _CAPACITY or not any(map(is_dirty.get, web.arrays))
+    ]
+    while True:  # An array that moves is no obstacle to the others.
+        moving = {array for web, _ in lives for array in web.arrays}
+        fitting = [(web, live) for web, live in lives if moving.issuperset(obstacles(live))]
+        if len(fitting) == len(lives) and len(moving) <= _MAX_ARRAYS:
+            break
+        lives = fitting if len(fitting) < len(lives) else lives[:-1]
+    polls = [node for _, live in lives for node in live if is_poll(node)]
+    for web, _ in lives:
+        for array in web.arrays:
+            _speculate_on_fit(graph, array, array.length)
+        web.privatize(graph, min(web.longest, _CAPACITY))
+
+    for row in list(find_reread_rows(graph))[: _MAX_ARRAYS - len(moving)]:
+        live = nodes_between(row.site, row.loads)
+        written = {written_by(node) for node in live if not is_poll(node)}
+        is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION])
+        if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
+            polls += filter(is_poll, live)
+            _speculate_on_fit(graph, row.site, row.length)
+            row.copy(graph, _CAPACITY)
+    hand_back_at(graph, points, dict.fromkeys(polls))
+
+
+def _may_stop(node: Node) -> bool:
+    """Tell whether a node is a stop from which the work-item goes on, or may yet bring one."""
+    if isinstance(node, StoreFieldNode | StoreIndexedNode):
+        return node.value.kind is OBJECT
+    return (
+        node.catches if isinstance(node, InvokeNode) else isinstance(node, RequestNode | Allocating)
+    )
+
+
+def _lifetime(graph: Graph, web: PrivateWeb) -> list[Node]:
+    """Return the nodes across which some array is alive.
+
+    A loop that hands one on counts whole, since any allocation in it brings a poll to its header.
+    """
+    headers = {member.home for member in web.members if isinstance(member, PhiNode)}
+    loops = (loop for loop in graph.cfg().loops if loop.header in headers)
+    live = [node for loop in loops for block in loop.blocks for node in block.nodes()]
+    for member in web.members:
+        places = (place for user in member.usages for used, place in user.uses() if used is member)
+        live += nodes_between(member, places)
+    return live
+
+
+def _speculate_on_fit(graph: Graph, site: Node, length: Node) -> None:
+    if length.stamp.high > _CAPACITY:
+        fits = IntegerLessThanNode(length, constant(INT, _CAPACITY + 1))
+        Builder.at(graph, site).add(SpeculationNode(fits))

@@ -1,0 +1,67 @@
+import java.util.*;
+import java.util.stream.IntStream;
+
+/** In each method most work-items run on a guess, which fails for a few. */
+public class Speculating {
+    static final int N = 400;
+
+    static int distance(String a, String b) {
+        int[] above = new int[b.length() + 1], row = new int[b.length() + 1];
+        for (int j = 0; j <= b.length(); j++) above[j] = j;
+        for (int i = 1; i <= a.length(); i++) {
+            row[0] = i;
+            for (int j = 1; j <= b.length(); j++) {
+                int replace = above[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                row[j] = Math.min(replace, Math.min(above[j], row[j - 1]) + 1);
+            }
+            int[] spare = above;
+            above = row;
+            row = spare;
+        }
+        return above[b.length()];
+    }
+
+    /** Lengths lie on both sides of a private array's capacity, and some words are not Latin-1. */
+    static Object scratchArrays() {
+        String[] words = new String[N], typed = {"banana", "", "ba\u0144d"};
+        Arrays.setAll(words, i -> "an\u0144ba".substring(i % 5).repeat(i % 7) + "a".repeat(i < 5 ? 2062 + i : 0));
+        int[][] distances = new int[N][typed.length];
+        IntStream.range(0, N).parallel().forEach(i -> {
+            for (int k = 0; k < typed.length; k++) distances[i][k] = distance(typed[k], words[i]);
+        });
+        return distances;
+    }
+
+    static Object networks() {
+        long[][] sorted = new long[N][];
+        IntStream.range(0, N).parallel().forEach(i -> {
+            long[] window = new long[11];
+            for (int k = 0; k < 11; k++) window[k] = k == i % 13 ? Long.MIN_VALUE - i % 2 : (k + 3L) * i % 17 - 8;
+            Arrays.sort(window, i % 4, 11 - i % 7);
+            long[] copy = new long[11];
+            for (int k = 0; k < 11; k++) copy[k] = window[k];
+            sorted[i] = copy;
+        });
+        return sorted;
+    }
+
+    /** An item that has added to a total must not start again, even though its other store may. */
+    static Object repeatedStores() {
+        long[][] totals = new long[N][3];
+        int[][] squares = new int[N][3];
+        double[] weights = {0.5, 1.5};
+        IntStream.range(0, N).parallel().forEach(i -> {
+            for (int k = 0; k < 3; k++) {
+                squares[i][k] = i % 50 == 7 && k > 0 ? new StringBuffer().append(i).length() : k * k;
+            }
+            for (int k = 0; k < 3; k++) {
+                totals[i][k] += i % 50 == 9 && k > 0 ? new StringBuffer().append(i).length() : weights[k % 2] * i;
+            }
+        });
+        return new Object[] {totals, squares};
+    }
+
+    public static void main(String[] args) {
+        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores()}));
+    }
+}
