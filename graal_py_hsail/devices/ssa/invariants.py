@@ -6,7 +6,7 @@ costs as much as dozens of operations, so a widened loop remembers which lanes h
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from graal_py.graph.cfg import Loop
 from graal_py_hsail.asm.instructions import Opcode
@@ -24,25 +24,32 @@ def invariant_loads(regions: Sequence[Region]) -> dict[Step, Loop[SSABlock]]:
     loads: dict[Step, Loop[SSABlock]] = {}
     loops = dict.fromkeys(region.loop for region in regions if region.loop)
     for loop in sorted(loops, key=lambda loop: -loop.depth):
-        # The steps of guards do not count: the lanes that run them never come back.
-        steps = [s for r in regions if r.is_in(loop) for s in r.body if isinstance(s, Step)]
-        is_quiet = not any(step.has_effect for step in steps)
-        steps = [step for step in steps if _repeats(step, is_quiet)]
-        loads |= {step: loop for step in _invariant(steps, loop) if step.opcode is Opcode.LD}
+        invariant = LoopInvariants(regions, loop).steps
+        loads |= {step: loop for step in invariant if step.opcode is Opcode.LD}
     return loads
 
 
-def _repeats(step: Step, is_quiet: bool) -> bool:
-    """Tell whether the same inputs give the same results, in a loop that may have no effects."""
-    match step.statement:
-        case Instruction(Opcode.LD, constant=constant):
-            return constant or is_quiet
-    return not step.has_effect and step.opcode is not Opcode.ATOMIC
+class LoopInvariants:
+    """Holds the values that are the same for a lane throughout a loop, and the steps of those."""
 
+    def __init__(self, regions: Sequence[Region], loop: Loop[SSABlock]) -> None:
+        # The steps of guards do not count: the lanes that run them never come back.
+        steps = [s for r in regions if r.is_in(loop) for s in r.body if isinstance(s, Step)]
+        self._loop = loop
+        self._is_quiet = not any(step.has_effect for step in steps)
+        self._known: set[Value] = set()
+        self.steps: list[Step] = []
+        for step in filter(self.repeats, steps):
+            if all(value in self for value in step.inputs):
+                self._known.update(step.results)
+                self.steps.append(step)
 
-def _invariant(steps: list[Step], loop: Loop[SSABlock]) -> Iterator[Step]:
-    known: set[Value] = set()
-    for step in steps:
-        if all(value in known or not encloses(loop, value.loop) for value in step.inputs):
-            known.update(step.results)
-            yield step
+    def __contains__(self, value: Value) -> bool:
+        return value in self._known or not encloses(self._loop, value.loop)
+
+    def repeats(self, step: Step) -> bool:
+        """Tell whether the same inputs give a step the same results anywhere in the loop."""
+        match step.statement:
+            case Instruction(Opcode.LD, constant=constant):
+                return constant or self._is_quiet
+        return not step.has_effect and step.opcode is not Opcode.ATOMIC

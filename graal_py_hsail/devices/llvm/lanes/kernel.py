@@ -10,6 +10,7 @@ from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.llvm.building import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
+from graal_py_hsail.devices.llvm.lanes.rows import Transposer
 from graal_py_hsail.devices.llvm.lanes.widening import Sweep
 from graal_py_hsail.devices.llvm.lanes.width import affords_two_versions, choose_row
 from graal_py_hsail.devices.llvm.positions import unpack
@@ -30,6 +31,7 @@ class WidenedKernel:
         self.kernel = kernel
         self.gang = gang
         self.memory = LaneMemory(gang, translation.llvm)
+        self.transposer = Transposer(gang, translation.llvm)
         self._cfg = translation.code(kernel.name).cfg
         self._tails: dict[tuple[SSABlock, tuple[Shape, ...]], ir.Function] = {}
 

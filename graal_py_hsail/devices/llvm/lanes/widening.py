@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from llvmlite import ir
@@ -17,6 +18,7 @@ from graal_py.graph.cfg import members
 from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.devices.llvm.lanes.gang import either
 from graal_py_hsail.devices.llvm.lanes.ranges import all_pass
+from graal_py_hsail.devices.llvm.lanes.rows import RowWindow
 from graal_py_hsail.devices.llvm.lanes.statements import LaneStatements, SingleLane
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.lanes.width import worth_long_code
@@ -33,6 +35,7 @@ from graal_py_hsail.devices.ssa.form import Step, Value
 from graal_py_hsail.devices.ssa.invariants import invariant_loads
 from graal_py_hsail.devices.ssa.joins import deciding_conditions
 from graal_py_hsail.devices.ssa.regions import Edge, Guard, Region
+from graal_py_hsail.devices.ssa.row_reads import find_row_reads
 from graal_py_hsail.devices.ssa.speculation import restartable
 
 if TYPE_CHECKING:
@@ -40,6 +43,7 @@ if TYPE_CHECKING:
 
 _FAILURE_ODDS = [1, 1 << 20]
 _LOOP_EXIT_ODDS = [1, 16]
+_MOST_WINDOWS = 4  # Each takes some kilobytes of the stack, and of the cache.
 _CHEAP_STEPS = 6  # So many cost less to run with no lane on than a test that may be mispredicted.
 _CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT, Opcode.NRSQRT}
 
@@ -76,6 +80,10 @@ class Sweep:
             for step, loop in invariant_loads(regions).items()
             if not all(map(facts.is_uniform, step.inputs))
         }
+        self._windows = {
+            step: RowWindow(self._scalar, widened.transposer, self._values, step, read)
+            for step, read in islice(find_row_reads(regions, facts).items(), _MOST_WINDOWS)
+        }
         self._maybe_empty: set[int] = set()  # The regions that a gang may come to with no lanes.
         self._skip: ir.Block = None  # Where the gang goes when the current region has no lanes.
 
@@ -107,6 +115,8 @@ class Sweep:
                 mask = self._guard(item, mask)
             elif self._facts.relies_on_guess(item):
                 self._restart_if(self._statements.emit_guessed(item, mask))
+            elif item in self._windows:
+                self._windows[item].emit(mask)
             elif item in self._remembered:
                 self._statements.emit_remembered(item, mask, self._remembered[item][1])
             else:
@@ -238,7 +248,8 @@ class Sweep:
             b.store(self._blend(edge, lanes, value, b.load(slot)) if merging else value, slot)
         slot = self._masks[target.index]
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
-        for loop, done in self._remembered.values():
+        windows = ((window.scope, window.lanes) for window in self._windows.values())
+        for loop, done in [*self._remembered.values(), *windows]:
             if target.is_in(loop) and not region.is_in(loop):
                 b.store(self._gang.nobody, done)
         return 1 << target.index

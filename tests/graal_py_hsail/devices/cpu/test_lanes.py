@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from graal_py_hsail.asm.parser import parse_module
+from graal_py_hsail.devices.cpu.finalizer import emit_llvm
 from graal_py_hsail.devices.flow import control_flow
 from tests.support.launching import HEADER, Derived, launch, load
 from tests.support.random_kernels import OUTPUTS, random_kernel
@@ -207,3 +208,39 @@ def test_lanes_do_not_deadlock_on_a_spin_lock():
     state = np.zeros(2, np.int32)
     launch("cpu", text, 5000, state)
     assert state.tolist() == [0, 5000]
+
+
+def row_sums(type, size, between_rounds=""):
+    """Hashes each item's row twice. The table has the rows' starts and lengths, in turn."""
+    add = "cvt_u64_u32 $d5, $s6;" if size == 4 else ""
+    return kernel(
+        "values table out",
+        f"""
+        cvt_u64_u32 $d3, $s0; mad_u64 $d1, $d3, 8, $d1; mad_u64 $d2, $d3, 8, $d2;
+        ld_global_u32 $s1, [$d1]; ld_global_u32 $s2, [$d1 + 4]; mov_b64 $d6, 0; mov_b32 $s3, 0;
+    @round: mov_b32 $s4, 0;
+    @next: cmp_ge_b1_u32 $c0, $s4, $s2; cbr_b1 $c0, @end;
+        add_u32 $s5, $s1, $s4; cvt_u64_u32 $d4, $s5; mad_u64 $d4, $d4, {size}, $d0;
+        ld_global_{type} {"$s6" if size == 4 else "$d5"}, [$d4]; {add}
+        mad_u64 $d6, $d6, 31, $d5; add_u32 $s4, $s4, 1; br @next;
+    @end: {between_rounds}
+        add_u32 $s3, $s3, 1; cmp_lt_b1_u32 $c0, $s3, 2; cbr_b1 $c0, @round;
+        st_global_u64 $d6, [$d2]; ret;""",
+    )
+
+
+@pytest.mark.parametrize("longest", [5, 40, 300])
+@pytest.mark.parametrize("dtype", [np.uint32, np.uint64])
+def test_reading_ahead_along_rows_gives_their_elements_and_stays_within_pages(cpu, dtype, longest):
+    random, size = np.random.default_rng(longest), np.dtype(dtype).itemsize
+    lengths = random.integers(1, longest, 75, np.uint32)
+    table = np.stack([np.cumsum(lengths, dtype=np.uint32) - lengths, lengths], 1).ravel()
+    start = random.integers(0, 1 << 31, lengths.sum(), dtype)
+    # A store between the rounds outdates what has been read.
+    for store in ("", "cvt_u64_u32 $d4, $s1; mad_u64 $d4, $d4, %d, $d0; st_global_u32 7, [$d4];"):
+        text = row_sums(f"u{8 * size}", size, store and store % size)
+        assert "llvm.vector.reduce.umax" in emit_llvm(parse_module(text))
+        results = [np.zeros(len(lengths), np.uint64) for _ in range(2)]
+        for device, out in zip((cpu, "sim"), results, strict=True):
+            load(device, text).launch(len(lengths), fenced(start), table, out)
+        assert results[0].tolist() == results[1].tolist()
