@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SIMD_STRIP = 128  # Bytes. Sums in four vectors of 256 bits hide the latency of an addition.
+
 
 @dataclass(frozen=True)
 class TileLimits:
@@ -10,3 +12,4 @@ class TileLimits:
     rows: int = 1
     columns: int = 1
     fewest: int = 1
+    strip: int = 0  # The bytes of a row that one work-item can take as vectors, if it can at all.

@@ -26,6 +26,8 @@ OPTIONAL_PHASES = (  # The names that `disable` takes. The pipeline maps them to
     "specialization",
     "unrolling",
     "peeling",
+    "loop-versioning",
+    "jamming",
     "tiling",
     "vector-merging",
 )

@@ -161,6 +161,7 @@ class Graph:
         self.is_kernel = False
         self.grid_size: int | None = None  # Of a kernel that is compiled for one size of launch.
         self.row_lengths: tuple[int, ...] = ()  # By which a kernel divides its id, in code order.
+        self.fast_loops: set[Block] = set()  # The headers of those that versioning has added.
         self.method: JavaMethod | None = None  # What it was parsed from.
         self.inlining_log: list[InliningDecision] = []
         self.entry = Block()

@@ -44,6 +44,7 @@ class LIRGenerator(ABC):
     def generate(self) -> LIR:
         cfg = self.graph.cfg()
         self.lir.row_lengths = self.graph.row_lengths
+        self.lir.has_fast_loops = bool(self.graph.fast_loops)
         for block in cfg.blocks:
             self._blocks[block] = LIRBlock(loop_depth=cfg.loop_depth(block), is_cold=block.is_cold)
         self._values = {phi: self.new_variable(phi.kind) for b in cfg.blocks for phi in b.phis()}

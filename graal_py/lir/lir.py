@@ -156,6 +156,7 @@ class LIR:
     blocks: list[LIRBlock] = field(default_factory=list)  # In the order of the code.
     variables: list[LIRVariable] = field(default_factory=list)
     row_lengths: tuple[int, ...] = ()  # As in the graph.
+    has_fast_loops: bool = False
 
     def new_variable(self, kind: JavaKind) -> LIRVariable:
         self.variables.append(LIRVariable(len(self.variables), kind))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
 from typing import TypeVar
 
 from graal_py.graph.cfg import Loop
@@ -21,6 +22,30 @@ def copy_node(node: N, change: Callable[[Node], Node]) -> N:
     copy.map_inputs(change)
     copy.position = node.position
     return copy
+
+
+def copy_side_by_side(originals: list[Node], members: list[dict[Node, Node]]) -> None:
+    """Replace nodes, each listed after its dominators, by a copy for each member of a group.
+
+    A member maps nodes to its own, and starts with those that set it apart. Members that would
+    compute or read the same get one copy.
+    """
+    for node in [node for node in originals if node not in members[0]]:
+        shared: dict[tuple[Node, ...], Node] = {}
+        for member in members:
+            if isinstance(node, PhiNode):
+                member[node] = node.home.add_phi(PhiNode(node.kind))
+                continue
+            inputs = {value: member.get(value, value) for value in node.inputs()}
+            if (key := tuple(inputs.values())) not in shared:
+                shared[key] = node.home.insert(copy_node(node, inputs.__getitem__), node)
+            member[node] = shared[key]
+    for member, phi in product(members, originals):
+        if isinstance(phi, PhiNode) and isinstance(copy := member[phi], PhiNode):
+            for source, value in phi.values.items():
+                copy.set_value(source, member.get(value, value))
+    for node in originals:
+        node.home.remove(node)
 
 
 def size_of(loop: Loop[Block]) -> int:

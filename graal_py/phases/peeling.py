@@ -23,7 +23,8 @@ _MAX_GROWTH = 1000
 
 def peel_invariants(graph: Graph) -> Iterator[None]:
     """Peel one loop in each round, inner loops first. The clean-up removes what is redundant."""
-    budget, peeled = _MAX_GROWTH, set()
+    # Where the deepest loops have fast copies, the originals seldom run.
+    budget, peeled = 0 if graph.fast_loops else _MAX_GROWTH, set()
     while True:
         cfg = graph.cfg()
         candidates = (

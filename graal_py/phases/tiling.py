@@ -16,7 +16,7 @@ from itertools import product
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node, PhiNode, PureNode
-from graal_py.loops.cloning import copy_node
+from graal_py.loops.cloning import copy_side_by_side
 from graal_py.meta.kinds import INT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode, ReturnNode
@@ -124,27 +124,7 @@ class _Tile:
 
     def repeat(self, varying: set[Node]) -> None:
         originals = [node for node in self._graph.nodes(Node) if node in varying]
-        for node in originals:
-            if node not in self._members[0]:
-                self._copy(node)
-        for member, phi in product(self._members, originals):
-            if isinstance(phi, PhiNode) and isinstance(copy := member[phi], PhiNode):
-                for source, value in phi.values.items():
-                    copy.set_value(source, member.get(value, value))
-        for node in originals:
-            node.home.remove(node)
-
-    def _copy(self, node: Node) -> None:
-        """Copy a node for each member. Those that would compute or read the same get one copy."""
-        shared: dict[tuple[Node, ...], Node] = {}
-        for member in self._members:
-            if isinstance(node, PhiNode):
-                member[node] = node.home.add_phi(PhiNode(node.kind))
-                continue
-            inputs = {value: member.get(value, value) for value in node.inputs()}
-            if (key := tuple(inputs.values())) not in shared:
-                shared[key] = node.home.insert(copy_node(node, inputs.__getitem__), node)
-            member[node] = shared[key]
+        copy_side_by_side(originals, self._members)
 
 
 def _normalize_indices(graph: Graph) -> None:

@@ -13,7 +13,9 @@ from graal_py.phases.division import lower_division
 from graal_py.phases.escape import replace_scalars
 from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
+from graal_py.phases.jamming import jam_loops
 from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.loop_versioning import version_loops
 from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
@@ -83,6 +85,8 @@ PIPELINE: list[Tier | ProgramTier] = [
         "reshaping",
         *TIDY,
         eliminate_reads,
+        Rounds(jam_loops, then=[*TIDY, remove_dead_code]),
+        Rounds(version_loops, then=[*TIDY, remove_dead_code]),
         Rounds(peel_invariants, then=[*TIDY, eliminate_reads, *TIDY]),
         PREDICATE,
         remove_dead_code,
@@ -130,6 +134,8 @@ PHASES_BY_NAME: dict[str, Phase] = {
     "specialization": specialize,
     "unrolling": unroll_fully,
     "peeling": peel_invariants,
+    "loop-versioning": version_loops,
+    "jamming": jam_loops,
     "tiling": tile_work_items,
     "vector-merging": merge_vectors,
 }

@@ -16,7 +16,8 @@ V = TypeVar("V")
 
 POLICY_VARIABLE = "GRAAL_PY_SPECIALIZE"
 _POLICIES = ("auto", "always", "never")
-_TRIAL_TILES = TileLimits(rows=2, columns=2)  # So that `always` can check tiles on any device.
+# So that `always` can check tiles and strips on any device.
+_TRIAL_TILES = TileLimits(rows=2, columns=2, strip=32)
 
 _MANY_WORK_ITEMS = 1 << 16
 _QUICK_TO_COMPILE = 4000  # Lines of HSAIL.

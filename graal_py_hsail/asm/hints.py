@@ -12,6 +12,8 @@ from graal_py_hsail.asm.module import Function, Pragma
 COLD = Pragma("graal-py.cold")
 # The kernel works on rows: it divides the work-item's id by each of the values, in this order.
 ROWS = "graal-py.rows"
+# The kernel's own loops run along rows, so they make better vectors than its work-items would.
+INNER_VECTORS = Pragma("graal-py.inner-vectors")
 
 
 def row_lengths(kernel: Function) -> list[int]:

@@ -52,6 +52,7 @@ class _Emitter:
         blocks = [b for b in self._lir.blocks if b.number == 0 or self._destination(b) is b]
         rows = self._lir.row_lengths
         body: list[Statement] = [asm.Pragma(hints.ROWS, rows)] if rows else []
+        body += [hints.INNER_VECTORS] if self._lir.has_fast_loops else []
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
             body.append(Label(str(block)))
             if block.is_cold and not self._leads_only_to_cold(block):

@@ -23,6 +23,7 @@ from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
 from graal_py.phases.sorting import sort_by_networks
+from graal_py.tiles import SIMD_STRIP, TileLimits
 from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.pipeline import (
@@ -129,7 +130,8 @@ class InPlaceBackend(HSAILBackend):
         skipped = [PHASES_BY_NAME[name] for name in disabled]
         skipped += [privatize_scratch_arrays] if privatize_arrays in skipped else []
         # Nothing is known of the launch, but a kernel that gets here is hot.
-        super().__init__(context, target, IN_PLACE, skipped, observer, LaunchFacts())
+        facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
+        super().__init__(context, target, IN_PLACE, skipped, observer, facts)
         self.config = config
         self.workspace = workspace
         self.shapes = shapes

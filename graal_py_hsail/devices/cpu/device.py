@@ -12,7 +12,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py.rounding import align
-from graal_py.tiles import TileLimits
+from graal_py.tiles import SIMD_STRIP, TileLimits
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.capabilities import Capabilities
 from graal_py_hsail.devices.cores import usable_cores
@@ -51,7 +51,7 @@ class CpuDevice(Device):
     # Columns are side by side already, as lanes.
     capabilities = Capabilities(
         places_memory=True,
-        tiles=TileLimits(rows=4, fewest=4096),
+        tiles=TileLimits(rows=4, fewest=4096, strip=SIMD_STRIP),
         max_workgroup_size=_MAX_WORKGROUP_SIZE,
     )
 

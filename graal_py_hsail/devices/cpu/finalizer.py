@@ -44,6 +44,7 @@ class _PlannedTranslation(Translation):
     def __init__(self, layout: ModuleLayout, plan: Plan, processor: Processor) -> None:
         super().__init__(layout, _CpuTarget(processor, plan.rank))
         self._plan = plan
+        self.indexes_pointers = plan.vectorizes
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
         function = super().declare(name, result, parameters)
@@ -67,7 +68,7 @@ def compile_function(
     else:
         entry.export_function(translation, root)
     machine = processor.machine()
-    return optimize(translation.finish(), machine, plan.level), machine
+    return optimize(translation.finish(), machine, plan.level, plan.vectorizes), machine
 
 
 def finalize(

@@ -59,6 +59,7 @@ class Plan:
     goes_by_groups: bool
     cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
     level: int  # Of LLVM's passes on the IR.
+    vectorizes: bool  # Whether LLVM is to make vectors within a work-item.
     unoptimized: frozenset[str]  # The functions that even its back end hurries through.
 
 

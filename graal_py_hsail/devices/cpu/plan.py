@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+from graal_py_hsail.asm.hints import INNER_VECTORS
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
 from graal_py_hsail.devices.cpu.native import Plan
@@ -52,8 +53,10 @@ def plan_function(
     has_barriers = reaches_barrier(layout.module, layout.calls, root.name)
     level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
     polling = polling_functions(layout.module, polls_host)
+    vectorizes = INNER_VECTORS in root.body
     widened = not (
         serial
+        or vectorizes
         or not root.is_kernel
         or has_barriers
         or level == 0
@@ -74,6 +77,7 @@ def plan_function(
         has_barriers or layout.group.size > 0,
         cost,
         level,
+        vectorizes,
         _coldest(layout, functions, sizes),
     )
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role, Segment
+from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Call, Function, Variable
 from graal_py_hsail.devices.llvm.building import (
     FLOAT_TYPES,
     INTEGER_TYPES,
+    POINTER,
     allocate,
     cast_bits,
     displace,
@@ -49,7 +50,7 @@ class ScalarFunction(StepEmitter):
             b.position_at_end(start)
             for step in block.steps:
                 self._note_line(step)
-                address = step.address and self.read(step.address)
+                address = step.address and self._read_address(step, step.address)
                 results = self.emit(step, [*map(self.read, step.sources)], address)
                 self.values.update(zip(step.results, results, strict=True))
             self._note_line(block.end)
@@ -60,6 +61,16 @@ class ScalarFunction(StepEmitter):
         if value.bits is not None and value not in self.values:
             self.values[value] = INTEGER_TYPES[value.kind](value.bits)
         return self.values[value]
+
+    def _read_address(self, access: Step, address: Value) -> ir.Value:
+        """Give an address. That of an element may be a pointer that is indexed from its array."""
+        b, sum = self.b, address.step
+        is_sum = sum and sum.opcode in (Opcode.ADD, Opcode.MAD) and access.segment is Segment.GLOBAL
+        if not (sum and is_sum and self.translation.indexes_pointers):
+            return self.read(address)
+        array = sum.sources[2 if sum.opcode is Opcode.MAD else 0]
+        base, whole = (reinterpret(b, self.read(value), Type.U64) for value in (array, address))
+        return displace(b, b.inttoptr(base, POINTER), b.sub(whole, base))
 
     def _note_line(self, step: Step) -> None:
         if self.translation.lines and (origin := step.statement.origin):

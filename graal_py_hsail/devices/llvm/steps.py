@@ -155,6 +155,8 @@ class StepEmitter:
             item = self.work_item
             base = item.group if segment is Segment.GROUP else item.private
             return displace(b, base, self._displacement(instruction, register))
+        if register and isinstance(register.type, ir.PointerType):
+            return displace(b, register, address.offset)
         space = 0 if segment is Segment.KERNARG else self.translation.target.global_space
         start = reinterpret(b, register, Type.U64) if register else I64(0)
         return displace(b, b.inttoptr(start, ir.PointerType(addrspace=space)), address.offset)

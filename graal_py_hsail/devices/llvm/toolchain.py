@@ -30,21 +30,23 @@ def target_machine(
 
 
 def optimize(
-    module: ir.Module, machine: binding.TargetMachine, level: int = 3
+    module: ir.Module, machine: binding.TargetMachine, level: int = 3, vectorizes: bool = False
 ) -> binding.ModuleRef:
     """Parse, verify and optimise a module, in a context of its own."""
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    return optimize_text(str(module), machine, level)
+    return optimize_text(str(module), machine, level, vectorizes)
 
 
-def optimize_text(text: str, machine: binding.TargetMachine, level: int = 3) -> binding.ModuleRef:
+def optimize_text(
+    text: str, machine: binding.TargetMachine, level: int = 3, vectorizes: bool = False
+) -> binding.ModuleRef:
     """Do as `optimize` does, for a module that is written out already."""
     parsed = binding.parse_assembly(text, binding.create_context())
     parsed.triple, parsed.data_layout = machine.triple, str(machine.target_data)
     parsed.verify()
     options = binding.create_pipeline_tuning_options(level)
-    # The lanes are the vectors.
-    options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
+    # Usually the lanes are the vectors. No instruction has a flag that lets LLVM reorder a sum.
+    options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = vectorizes
     passes = binding.create_pass_builder(machine, options)
     manager = passes.getModulePassManager()
     try:

@@ -46,6 +46,7 @@ class Translation:
         self.lines = LineTable(self.llvm) if with_lines else None
         bodies = [f.body for f in self.module.functions.values() if not f.is_kernel]
         self.is_large = sum(map(len, bodies)) > _LARGE_MODULE
+        self.indexes_pointers = False  # LLVM's vectorisers cannot follow an integer as an address.
         self._functions: dict[str, ir.Function] = {}
         self._undefined: list[str] = []
         self._cycles: dict[str, Cycle] = {}

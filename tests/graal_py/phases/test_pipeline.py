@@ -37,6 +37,14 @@ class Everything {
         out[gid] = a[gid] + 1;
     }
 
+    static int[][] table = new int[8][8];
+
+    static void nests(int[] a, int[] out, int n, int gid) {
+        int[][] rows = table;
+        for (int j = 0; j < n; j++) for (int k = 0; k < n; k++) rows[gid][j] += rows[k][j];
+        for (int j = 0; j < n; j++) rows[gid][j] *= 3;
+    }
+
     static Pair kept;
 
     static void idioms(int[] a, int[] out, int n, int gid) {
@@ -54,7 +62,7 @@ class Everything {
     }
 }
 """
-FACTS = LaunchFacts(64, {}, {0: 64, 1: 64}, TileLimits(columns=4), distinct=True)
+FACTS = LaunchFacts(64, {}, {0: 64, 1: 64}, TileLimits(columns=4, strip=16), distinct=True)
 
 
 def phases_in(steps):
@@ -78,6 +86,7 @@ def compiled(method, *disable):
 def test_a_disabled_phase_does_not_run_and_is_missed(name):
     method = "stream" if name in ("tiling", "vector-merging") else "run"
     method = "idioms" if name in ("partial-escape-analysis", "sorting-networks") else method
+    method = "nests" if name in ("loop-versioning", "jamming") else method
     (usual, all_phases), (without, phases) = compiled(method), compiled(method, name)
     assert all_phases - phases == {PHASES_BY_NAME[name]}
     assert without != usual

@@ -36,7 +36,7 @@ def poll_for_safepoints(program: Program, workspace: Workspace) -> None:
     recursive = program.recursive_units()
     for unit in program.units():
         graph, cfg = unit.graph, unit.graph.cfg()
-        for header in _long_loops(cfg):
+        for header in _long_loops(cfg, graph.fast_loops):
             _stop_if(graph, _start_of(header), _is_interrupted(workspace))
         if unit in recursive:
             too_deep = IntegerLessThanNode(workspace.read("DEPTH_LEFT"), constant(LONG, 1))
@@ -86,14 +86,16 @@ def poll_for_garbage(program: Program, workspace: Workspace, needs: Needs) -> No
             _stop_if(graph, place, crowded)
 
 
-def _long_loops(cfg: ControlFlowGraph[Block]) -> list[Block]:
+def _long_loops(cfg: ControlFlowGraph[Block], fast_loops: set[Block]) -> list[Block]:
     """Return the headers of the loops that need a poll."""
     work: dict[Loop[Block], float] = {}  # Of those that get none.
     headers = []
     for loop in sorted(cfg.loops, key=lambda loop: -loop.depth):
         inner = sum(amount for other, amount in work.items() if other.parent is loop)
         amount = _most_trips(cfg, loop) * max(inner, 1)
-        if amount <= _SHORT_LOOP:
+        if loop.header in fast_loops:  # These bound their own trips, and end within milliseconds.
+            work[loop] = min(amount, _SHORT_LOOP)
+        elif amount <= _SHORT_LOOP:
             work[loop] = amount
         elif not _is_ours(loop):
             headers.append(loop.header)

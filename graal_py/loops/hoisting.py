@@ -1,0 +1,156 @@
+"""Works out which of a counted loop's reads and checks could be made once, before it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from graal_py.graph.cfg import ControlFlowGraph, Loop
+from graal_py.graph.graph import Block
+from graal_py.graph.node import Node, PhiNode, PureNode
+from graal_py.loops.cloning import copy_node
+from graal_py.loops.counters import Counter, find_counters
+from graal_py.loops.invariance import Invariants
+from graal_py.loops.shape import always_run
+from graal_py.loops.strides import find_strides
+from graal_py.meta.kinds import INT
+from graal_py.nodes.control import GotoNode, GuardNode, IfNode
+from graal_py.nodes.integer import DivisionNode
+from graal_py.nodes.locations import place_of
+from graal_py.nodes.logic import (
+    CompareNode,
+    IntegerBelowNode,
+    IsNullNode,
+    LogicNegationNode,
+    LogicOrNode,
+    equals,
+)
+from graal_py.nodes.objects import (
+    ArrayLengthNode,
+    HeaderNode,
+    LoadFieldNode,
+    LoadHubNode,
+    LoadIndexedNode,
+)
+
+
+class Hoisting:
+    """Sorts a loop's nodes into those that can go before it and those that must stay.
+
+    `hoisted` has the invariant values, guards and exits, in their order. `range_checks` has the
+    bounds checks that hold throughout if they hold in the first iteration and the last.
+    """
+
+    def __init__(self, cfg: ControlFlowGraph[Block], loop: Loop[Block], counter: Counter) -> None:
+        self.loop, self.counter = loop, counter
+        self.hoisted: dict[Node, None] = {}
+        self._first_like: dict[Node, Node] = {}
+        self._find_hoisted(cfg)
+        self.strides = find_strides(loop, self.is_fixed)
+        self.varying = dependents(loop, loop.header.phis())
+        self.range_checks = {
+            node: node.condition
+            for block in self._steady_blocks(cfg)
+            for node in block.body()
+            if isinstance(node, GuardNode) and isinstance(node.condition, IntegerBelowNode)
+            if node.condition.x in self.strides
+            if self.is_fixed(node.condition.y) and node.condition.y.stamp.low >= 0
+        }
+
+    def is_fixed(self, value: Node) -> bool:
+        return value in self.hoisted or value.home not in self.loop.blocks
+
+    def representative(self, value: Node) -> Node:
+        """Return the first of the fixed values that are known to equal this one."""
+        return self._first_like.get(value, value)
+
+    def remaining(self) -> list[Node]:
+        """List the nodes that a loop still needs once the tests before it have passed."""
+        gone = {*self.hoisted, *self.range_checks, self.counter.test}
+        return [node for block in self.loop.blocks for node in block.nodes() if node not in gone]
+
+    def _find_hoisted(self, cfg: ControlFlowGraph[Block]) -> None:
+        loop, invariants = self.loop, Invariants(self.loop)
+        # A read that follows a test of a class may rely on it, so both go or neither does.
+        open_ended, numbered = {cfg.immediate_dominator[loop.header]}, dict[object, Node]()
+        for block in loop.blocks:
+            if cfg.immediate_dominator[block] not in open_ended:
+                continue
+            for node in block.nodes():
+                if not all(map(self.is_fixed, node.inputs())):
+                    continue
+                leaves = any(after not in loop.blocks for after in block.successors)
+                if isinstance(node, GuardNode) or (isinstance(node, IfNode) and leaves):
+                    self.hoisted[node] = None
+                elif node in invariants and preconditions(node) is not None:
+                    self.hoisted[node] = None
+                    like = copy_node(node, self.representative)
+                    key = like.value_key() if isinstance(like, PureNode) else place_of(like)
+                    self._first_like[node] = numbered.setdefault(key, node)
+            end = block.terminator
+            is_plain = isinstance(end, IfNode) and not _tests_class(end.condition)
+            if is_plain or isinstance(end, GotoNode) or end in self.hoisted:
+                open_ended.add(block)
+
+    def _steady_blocks(self, cfg: ControlFlowGraph[Block]) -> list[Block]:
+        """List the blocks that all iterations run alike. An index elsewhere may well run over."""
+        always, steady = set(always_run(cfg, self.loop)), dict[Block, None]()
+        for block in self.loop.blocks:
+            above = cfg.immediate_dominator[block]
+            if block in always or (above in steady and above.terminator not in self.varying):
+                steady[block] = None
+        return list(steady)
+
+
+def plan_hoisting(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> Hoisting | None:
+    """Plan for a loop that only computes, checks and accesses memory, a known number of times."""
+    plain = PureNode | PhiNode | GuardNode | GotoNode | IfNode
+    nodes = (node for block in loop.blocks for node in block.nodes())
+    if not all(isinstance(node, plain) or place_of(node) for node in nodes):
+        return None
+    counter = next((c for c in find_counters(cfg, loop) if c.phi.kind is INT), None)
+    if counter is None or any(each.irreducible for each in cfg.loops):
+        return None
+    plan = Hoisting(cfg, loop, counter)
+    ends = (node for node in plan.remaining() if isinstance(node, IfNode | GotoNode))
+    stays = all(after in loop.blocks for end in ends for after in end.successors)
+    return plan if stays and plan.is_fixed(counter.limit) else None
+
+
+def preconditions(node: Node) -> list[Node] | None:
+    """Return loose conditions that make a node harmless anywhere, or None if there are none.
+
+    They are tested in order. The guards in the loop would not do, since some have been proved from
+    facts that hold only there.
+    """
+    match node:
+        case LoadIndexedNode(_, array, index):
+            return [is_not_null(array), IntegerBelowNode(index, ArrayLengthNode(array))]
+        case LoadFieldNode() | HeaderNode():
+            return [is_not_null(node.inputs()[0])]
+        case DivisionNode(_, divisor):
+            return [LogicNegationNode(equals(divisor, 0))]
+    return [] if isinstance(node, PureNode) and node.speculatable else None
+
+
+def is_not_null(value: Node) -> Node:
+    return LogicNegationNode(IsNullNode(value))
+
+
+def dependents(loop: Loop[Block], sources: Iterable[Node]) -> set[Node]:
+    """Return some nodes, with all those of a loop that use them, directly or not."""
+    found = set(pending := list(sources))
+    while pending:
+        users = pending.pop().usages
+        new = [user for user in users if user not in found and user.home in loop.blocks]
+        found.update(new)
+        pending += new
+    return found
+
+
+def _tests_class(condition: Node) -> bool:
+    match condition:
+        case LogicNegationNode() | LogicOrNode():
+            return any(map(_tests_class, condition.inputs()))
+        case CompareNode() | IsNullNode():
+            return any(isinstance(value, LoadHubNode) for value in condition.inputs())
+    return True

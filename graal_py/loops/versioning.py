@@ -1,0 +1,157 @@
+"""Puts a fast copy before a loop, which runs what iterations it can and leaves the rest to it.
+
+The original keeps all its checks and exits. It takes over at the start of an iteration: the first
+one if a test before the copy fails. So exceptions stay exact, and no value of the copy outlives it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from graal_py.graph.graph import Block, Graph
+from graal_py.graph.node import ControlNode, Node, PhiNode
+from graal_py.loops.cloning import copy_node
+from graal_py.loops.hoisting import Hoisting, preconditions
+from graal_py.loops.shape import ensure_preheader, latches
+from graal_py.loops.trips import trip_count
+from graal_py.meta.kinds import INT, LONG
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.control import GotoNode, GuardNode, IfNode
+from graal_py.nodes.convert import IntegerConvertNode
+from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode
+from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
+from graal_py.nodes.values import constant
+
+# A fast copy makes no more iterations than this, so a runtime need not interrupt it.
+MOST_TRIPS = 1 << 23
+
+
+class FastCopy:
+    """Builds a fast copy in two steps: the tests that come before it, and then the loop.
+
+    `copies` gives each node's counterpart, which for a hoisted one lies among the tests. The loop
+    runs from `header`, which has just its phis and its test, through `start` to `latch`.
+    """
+
+    def __init__(self, graph: Graph, plan: Hoisting) -> None:
+        self._graph, self._plan = graph, plan
+        original, preheader = plan.loop.header, ensure_preheader(plan.loop)
+        self._starts: dict[Node, Node] = {phi: phi.values[preheader] for phi in original.phis()}
+        self._b = Builder(graph, Block(), position=plan.counter.test.position)
+        self._refused, self._rest = self._way_back(self._starts), Block()
+        preheader.redirect(original, self._b.block)
+        self.header, self.start, self.latch = Block(), Block(), Block()
+        self.copies: dict[Node, Node] = {}
+        for node in plan.hoisted:
+            self._hoist(node)
+        self._trips = self._count_trips()
+        for check in plan.range_checks.values():
+            self.require_in_bounds(check.x, self.copied(check.y))
+
+    def copied(self, value: Node) -> Node:
+        return self.copies.get(value, value)
+
+    def require(self, condition: Node) -> None:
+        """Enter the copy only if a condition holds."""
+        b, passed = self._b, Block()
+        b.block.insert(IfNode(b.add(condition), passed, self._refused)).position = b.position
+        b.block = passed
+
+    def require_in_bounds(self, index: Node, length: Node) -> None:
+        """Enter the copy only if an index, which has a stride, always lies below a length."""
+        first = self._b.add(self.evaluate(index, self._starts))
+        steps = IntegerAddNode(self._trips, constant(LONG, -1))
+        travel = IntegerMulNode(steps, constant(LONG, self._plan.strides[index]))
+        last = IntegerAddNode(IntegerConvertNode(first, LONG), travel)
+        self.require(IntegerBelowNode(first, length))
+        self.require(IntegerBelowNode(last, IntegerConvertNode(length, LONG)))
+
+    def evaluate(self, value: Node, phis: Mapping[Node, Node]) -> Node:
+        """Return a loose tree for a value with a stride, given the values of the loop's phis."""
+        if self._plan.is_fixed(value):
+            return self.copied(value)
+        if isinstance(value, PhiNode):
+            return phis[value]
+        return copy_node(value, lambda operand: self.evaluate(operand, phis))
+
+    def add_loop(self, multiple: int = 1) -> None:
+        """Add the loop, for a multiple of so many iterations, which is a power of two."""
+        plan, b, counter = self._plan, self._b, self._plan.counter
+        trips = IntegerConvertNode(AndNode(self._trips, constant(LONG, -multiple)), INT)
+        travel = IntegerMulNode(trips, constant(INT, counter.step))
+        end = b.add(IntegerAddNode(self._starts[counter.phi], travel))
+        b.end(GotoNode(self.header))
+        twins = {phi: self.header.insert(PhiNode(phi.kind)) for phi in plan.loop.header.phis()}
+        self.copies.update(twins.items())
+        self._rest = self._way_back(self.copies)
+        ordered = (twins[counter.phi], end) if counter.step > 0 else (end, twins[counter.phi])
+        test = Builder(self._graph, self.header, position=b.position)
+        test.end(IfNode(IntegerLessThanNode(*ordered), self.start, self._rest))
+        self._copy_blocks()
+        self.latch.insert(GotoNode(self.header))
+        (latch,) = latches(plan.loop)
+        for phi, twin in twins.items():
+            twin.set_value(b.block, self._starts[phi])
+            twin.set_value(self.latch, self.copied(phi.values[latch]))
+        self._graph.fast_loops.add(self.header)
+
+    def leave_unless(self, condition: Node, before: Node) -> None:
+        """Have the original repeat this iteration, which has had no effect, if a test fails."""
+        head, passed = before.home, Block()
+        condition = Builder.at(self._graph, before).add(condition)
+        passed.take_tail(before)
+        head.insert(IfNode(condition, passed, self._rest)).position = before.position
+
+    def _way_back(self, values: Mapping[Node, Node]) -> Block:
+        block, original = Block(), self._plan.loop.header
+        block.insert(GotoNode(original))
+        for phi in original.phis():
+            phi.set_value(block, values[phi])
+        return block
+
+    def _hoist(self, node: Node) -> None:
+        match node:
+            case GuardNode(condition):
+                self.require(self.copied(condition))
+            case IfNode(condition, if_true):
+                holds = self.copied(condition)
+                stays = if_true in self._plan.loop.blocks
+                self.require(holds if stays else LogicNegationNode(holds))
+            case _ if (first := self._plan.representative(node)) is not node:
+                self.copies[node] = self.copies[first]
+            case _:
+                copy = copy_node(node, self.copied)
+                for condition in preconditions(copy) or ():
+                    self.require(condition)
+                self.copies[node] = self._b.add(copy)
+
+    def _count_trips(self) -> Node:
+        counter = self._plan.counter
+        start, limit = self._starts[counter.phi], self.copied(counter.limit)
+        count = trip_count(replace(counter, start=start, limit=limit))
+        assert count is not None, "an int's trips fit a long"
+        self.require(LogicNegationNode(count.may_wrap))
+        trips = self._b.add(count.passes)
+        steps = IntegerAddNode(trips, constant(LONG, -1))
+        self.require(IntegerBelowNode(steps, constant(LONG, MOST_TRIPS)))
+        return trips
+
+    def _copy_blocks(self) -> None:
+        plan, loop = self._plan, self._plan.loop
+        blocks = {block: Block(block.is_cold) for block in loop.blocks}
+        self.start.insert(GotoNode(blocks[loop.header]))
+        remaining, targets = set(plan.remaining()), blocks | {loop.header: self.latch}
+        phis = {p: PhiNode(p.kind) for b in blocks if b is not loop.header for p in b.phis()}
+        for block, new in blocks.items():
+            self.copies |= {phi: new.insert(phis[phi]) for phi in block.phis() if phi in phis}
+            for node in filter(remaining.__contains__, block.body()):
+                self.copies[node] = new.insert(copy_node(node, self.copied))
+            end: ControlNode = GotoNode(next(b for b in block.successors if b in blocks))
+            if block.terminator in remaining:
+                end = copy_node(block.terminator, self.copied)
+            end.map_successors(targets.__getitem__)
+            new.insert(end)
+        for phi, twin in phis.items():
+            for source, value in phi.values.items():
+                twin.set_value(blocks[source], self.copied(value))

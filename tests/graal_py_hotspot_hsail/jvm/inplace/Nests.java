@@ -1,0 +1,101 @@
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/**
+ * Loop nests over rows that may be shared, ragged or null. Each kernel takes three matrices, the
+ * bounds of its loops, and a row. A launch has one work-item, so that its effects are determined.
+ */
+public class Nests {
+    static final int ROWS = 5, COLUMNS = 70;
+
+    record Bounds(int from, int to, int depth) {}
+
+    static void stencil(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = n.from; j < n.to; j++) c[i][j] = 0.25 * (a[i][j - 1] + a[i][j + 1] + b[n.depth][j]);
+    }
+
+    static void backwards(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = n.to, k = 0; j >= n.from; j -= 2, k++) {
+            c[i][j] -= a[i][k];
+            if (b[i][j] > 0.5) a[i][k] = b[n.depth][COLUMNS / n.depth];
+        }
+    }
+
+    static void running(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        double sum = 0;
+        int j = n.from;
+        for (; ; j++) {
+            c[i][j] = sum += a[i][j];
+            c[i][j] += b[i][(int) (sum * 1.5)];
+            if (j >= n.to) break;
+        }
+        c[i][0] = sum + j;
+    }
+
+    static void product(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = n.from; j < n.to; j++) {
+            for (int k = 0; k < n.depth; k++) c[i][j] += a[i][k] * b[k][j];
+        }
+    }
+
+    static void window(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = n.from; j < n.to; j++) {
+            double sum = 0;
+            for (int k = 0; k < n.depth; k++) {
+                for (int d = -n.from; d <= n.from; d++) sum = sum * 0.5 + b[k][j + d];
+                if (k == 1) a[i][j] = c[i][j];
+            }
+            c[i][j] = sum;
+        }
+    }
+
+    static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
+        IntStream item = IntStream.range(row, row + 1).parallel();
+        switch (name) {
+            case "stencil" -> item.forEach(i -> stencil(a, b, c, n, i));
+            case "backwards" -> item.forEach(i -> backwards(a, b, c, n, i));
+            case "running" -> item.forEach(i -> running(a, b, c, n, i));
+            case "product" -> item.forEach(i -> product(a, b, c, n, i));
+            case "window" -> item.forEach(i -> window(a, b, c, n, i));
+            default -> throw new IllegalArgumentException(name);
+        }
+    }
+
+    static double[][][] matrices(Random random) {
+        double[][][] all = new double[3][ROWS][];
+        for (double[][] matrix : all) Arrays.setAll(matrix, i -> random.doubles(COLUMNS).toArray());
+        for (int faults = random.nextInt(6); faults > 0; faults--) {
+            double[] other = all[random.nextInt(3)][random.nextInt(ROWS)];
+            all[random.nextInt(3)][random.nextInt(ROWS)] = switch (random.nextInt(4)) {
+                case 0 -> null;
+                case 1 -> random.doubles(random.nextInt(COLUMNS)).toArray();
+                default -> other;
+            };
+        }
+        if (random.nextInt(6) == 0) all[random.nextInt(2)] = all[2];
+        return all;
+    }
+
+    /** Takes a number of trials and the names of kernels, and prints what each trial did. */
+    public static void main(String[] args) {
+        for (String name : Arrays.copyOfRange(args, 1, args.length)) {
+            Random random = new Random(name.hashCode());
+            for (int trial = Integer.parseInt(args[0]); trial > 0; trial--) {
+                double[][][] m = matrices(random);
+                int end = COLUMNS + 1 - random.nextInt(trial % 2 == 0 ? 8 : 80);
+                if (random.nextInt(20) == 0) end = Integer.MAX_VALUE;
+                Bounds n = new Bounds(random.nextInt(3), end, random.nextInt(ROWS + 1));
+                String outcome = "";
+                try {
+                    launch(name, m[0], m[1], m[2], n, random.nextInt(ROWS));
+                } catch (NullPointerException e) {
+                    outcome = "null";
+                } catch (RuntimeException e) {
+                    outcome = e.toString();
+                }
+                System.out.println(name + " " + Arrays.deepHashCode(m) + " " + outcome);
+            }
+        }
+    }
+}
