@@ -1,31 +1,49 @@
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** For offload.py: prints the least wall-clock seconds of an empty launch, and of launches over objects. */
+/** Has the three programs that offload.py runs. */
 public class LaunchCosts {
+    static final int ROUNDS = 41;
+    static final int LAUNCHES = 10_000;
+
     static class Particle {
-        float x, velocity = 1;
+        int x, velocity = 1;
     }
 
-    public static void main(String[] counts) {
-        System.out.println(least(5000, () -> IntStream.range(0, 1).parallel().forEach(i -> {})));
-        for (String count : counts) {
-            Particle[] particles = new Particle[Integer.parseInt(count)];
-            Arrays.setAll(particles, i -> new Particle());
-            System.out.println(least(25, () -> Arrays.stream(particles).parallel().forEach(p -> p.x += p.velocity)));
-            if (particles[particles.length - 1].x != 25) {
-                throw new AssertionError("the launches have not done their work");
-            }
-        }
+    public static void main(String[] arguments) {
+        System.out.println(switch (arguments[0]) {
+            case "start" -> IntStream.range(0, 100).parallel().map(i -> i * i).sum();
+            case "launch" -> microsecondsPerLaunch(Integer.parseInt(arguments[1]));
+            default -> sumOfLargeRows();
+        });
     }
 
-    static double least(int rounds, Runnable launch) {
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < rounds; round++) {
+    /** Returns the median of some rounds of launches of eight items, from which many objects can be reached. */
+    static double microsecondsPerLaunch(int objects) {
+        Particle[] particles = new Particle[objects];
+        Arrays.setAll(particles, i -> new Particle());
+        double[] times = new double[ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
             long start = System.nanoTime();
-            launch.run();
-            least = Math.min(least, System.nanoTime() - start);
+            for (int launch = 0; launch < LAUNCHES; launch++) {
+                IntStream.range(0, 8).parallel().forEach(i -> particles[i].x += particles[i].velocity);
+            }
+            times[round] = (System.nanoTime() - start) * 1e-3 / LAUNCHES;
         }
-        return least * 1e-9;
+        if (particles[7].x != ROUNDS * LAUNCHES) {
+            throw new AssertionError("the launches have not done their work");
+        }
+        Arrays.sort(times);
+        return times[ROUNDS / 2];
+    }
+
+    static long sumOfLargeRows() {
+        int[][] rows = new int[1 << 15][1 << 14];
+        IntStream.range(0, rows.length).parallel().forEach(y -> {
+            for (int x = 0; x < rows[y].length; x++) {
+                rows[y][x] = x ^ y;
+            }
+        });
+        return Arrays.stream(rows).mapToLong(row -> row[row.length - 1]).sum();
     }
 }

@@ -33,7 +33,7 @@ def stream_of(name, source, has_effect):
                 marks[gid] += e.getClass().getName().length() << 8;
             }}
         }});
-        System.out.println(java.util.Arrays.deepToString(new Object[] {{"{name}", all, marks}}));
+        System.out.println(java.util.Arrays.deepToString(new Object[] {{all, marks}}));
     }}"""
 
 
