@@ -38,7 +38,7 @@ def stream_of(name, source, has_effect):
 
 
 def compare(sources, folder, jdk, has_effect):
-    """Asserts that the kernels give what `java` gives. Returns the end of each row of the report."""
+    """Asserts that the kernels give what `java` gives. Returns the rest of each reported row."""
     streams = [stream_of(name, text, has_effect(name)) for name, text in sources.items()]
     main = f"class Main {{ public static void main(String[] x) {{ {' '.join(streams)} }} }}"
     for name, text in (sources | {"Main": main}).items():
