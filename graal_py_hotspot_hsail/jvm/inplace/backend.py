@@ -14,11 +14,13 @@ from graal_py.meta.types import EntryPoint, JavaMethod
 from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 from graal_py.phases.canonicalizer import canonicalize
+from graal_py.phases.code_motion import hoist_invariants
 from graal_py.phases.dead_code import remove_dead_code
 from graal_py.phases.division import lower_division
+from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.local_atomics import relax_local_atomics
-from graal_py.phases.pipeline import Observer, ProgramTier, Tier
+from graal_py.phases.pipeline import Observer, Phase, ProgramTier, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
@@ -39,6 +41,7 @@ from graal_py_hotspot_hsail.jvm.inplace.math import ImportedMathNode
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
 from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
+from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_scratch_arrays
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
@@ -96,7 +99,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         suspension.await_callees,
         suspension.suspend_at_requests,
     ),
-    Tier("settling", *TIDY, remove_dead_code, privatize_arrays),
+    Tier("settling", *TIDY, hoist_invariants, predicate_loops, remove_dead_code, privatize_arrays),
     ProgramTier("measuring", measure_needs),
     Tier(
         "lowering",
@@ -110,6 +113,12 @@ IN_PLACE: list[Tier | ProgramTier] = [
     Tier("low", schedule, lower_speculations, lower_guards, lower_stops, remove_dead_code),
     ProgramTier("linking", pass_heap_base),
 ]
+
+# These phases of the list above are disabled along with one of the usual list.
+_RELATED: dict[Phase, Phase] = {
+    privatize_arrays: privatize_scratch_arrays,
+    eliminate_guards: predicate_loops,
+}
 
 
 class InPlaceBackend(HSAILBackend):
@@ -128,7 +137,7 @@ class InPlaceBackend(HSAILBackend):
         observer: Observer | None = None,
     ) -> None:
         skipped = [PHASES_BY_NAME[name] for name in disabled]
-        skipped += [privatize_scratch_arrays] if privatize_arrays in skipped else []
+        skipped += [_RELATED[phase] for phase in skipped if phase in _RELATED]
         # Nothing is known of the launch, but a kernel that gets here is hot.
         facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
         super().__init__(context, target, IN_PLACE, skipped, observer, facts)

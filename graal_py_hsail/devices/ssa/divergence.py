@@ -8,6 +8,7 @@ partial linearization (Moll and Hack), in which uniform branches stay branches.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -70,6 +71,7 @@ class Divergence:
     ) -> None:
         self._row, self._trusted = row, trusted
         self._shapes = dict(zip(regions[0].phis, inputs, strict=True))
+        self._agreed = _agreed_phis(regions)
         self.waiting = [0] * len(regions)  # Where other lanes may be while a region runs.
         self._changed = True
         while self._changed:
@@ -105,7 +107,8 @@ class Divergence:
             merging = self.may_wait(edge.target, region)
             for phi, argument in zip(edge.target.phis, edge.arguments, strict=True):
                 shape = self.shape(argument)
-                self._widen(phi, Shape(shape.stride) if merging else shape)
+                is_blended = merging and phi not in self._agreed
+                self._widen(phi, Shape(shape.stride) if is_blended else shape)
         waiting = self.waiting[region.index]
         targets = [1 << edge.target.index for edge in region.edges]
         for arrivals in [0, *(targets if self.branches_together(region) else [sum(targets)])]:
@@ -177,6 +180,22 @@ class Divergence:
                 return _scaled(self.shape(other), factor.bits)
         shape = self.shape(x).join(self.shape(y))
         return shape if shape.stride == 0 else SCATTERED
+
+
+def _agreed_phis(regions: Sequence[Region]) -> set[Value]:
+    """Find the phis of loop headers that every way into the loop starts at the same constant."""
+    starts: dict[Value, set[int | None]] = defaultdict(set)
+    for region in regions:
+        for edge in region.edges:
+            if not region.is_in(edge.target.loop):
+                for phi, argument in zip(edge.target.phis, edge.arguments, strict=True):
+                    starts[phi].add(argument.bits)
+    loops = {phi: region.loop for region in regions for phi in region.phis}
+    return {
+        phi
+        for phi, bits in starts.items()
+        if len(bits) == 1 and None not in bits and (loop := loops[phi]) and not loop.irreducible
+    }
 
 
 def _scaled(shape: Shape, factor: int) -> Shape:

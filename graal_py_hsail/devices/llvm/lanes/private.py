@@ -11,7 +11,7 @@ from llvmlite import ir
 from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Function, Instruction, Variable, Vector
-from graal_py_hsail.devices.llvm.building import I32, I64, allocate, displace, memory_type
+from graal_py_hsail.devices.llvm.building import I32, I64, VOID, allocate, displace, memory_type
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
@@ -61,10 +61,11 @@ class PrivateArrays:
         b, kernel = scalar.b, scalar.function
         self._b, self._gang, self._memory, self._values = b, gang, memory, values
         self._arrays: dict[str | None, ir.Value] = {}
+        self._are_large = interleaved_size(kernel, gang.lanes) > 0
         end = scalar.translation.layout.stack_start
         for array in _arrays(kernel):
             start, size = align(end, _CACHE_LINE), array.size * gang.lanes
-            if interleaved_size(kernel, gang.lanes):
+            if self._are_large:
                 self._arrays[array.name] = displace(b, scalar.work_item.private, start)
             else:
                 self._arrays[array.name] = allocate(b, size, _CACHE_LINE)
@@ -82,6 +83,9 @@ class PrivateArrays:
         def in_one_row(row: ir.Value) -> ir.Value:
             pointer = displace(b, array, b.mul(b.add(row, I32(address.offset)), lanes))
             old = b.load(pointer, align=type.size, typ=gang.vector_of(memory_type(type)))
+            if data and self._are_large and not gang.processor.has_mask_registers:
+                # Or LLVM would make a masked store, which is slow and delays the next load.
+                b.asm(ir.FunctionType(VOID, []), "", "~{memory}", [], side_effect=True)
             return b.store(gang.blend(b, mask, data, old), pointer, type.size) if data else old
 
         def scattered() -> ir.Value:

@@ -245,7 +245,8 @@ class Sweep:
         merging = self._facts.may_wait(target, region)
         for phi, value in zip(target.phis, incoming, strict=True):
             slot = self._values.slot(phi)
-            b.store(self._blend(edge, lanes, value, b.load(slot)) if merging else value, slot)
+            blends = merging and not self._facts.shape(phi).exact
+            b.store(self._blend(edge, lanes, value, b.load(slot)) if blends else value, slot)
         slot = self._masks[target.index]
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
         windows = ((window.scope, window.lanes) for window in self._windows.values())

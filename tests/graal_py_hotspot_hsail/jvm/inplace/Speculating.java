@@ -61,7 +61,30 @@ public class Speculating {
         return new Object[] {totals, squares};
     }
 
+    /** Each loop's checks are made before it. With the last shift, the index wraps half-way. */
+    static Object predicatedLoops() {
+        int[] table = IntStream.range(0, 20).toArray(), shifts = {0, -3, 9, 30, Integer.MAX_VALUE - 4};
+        List<Object> outcomes = new ArrayList<>();
+        for (int round = 0; round < 2 * shifts.length; round++) {
+            int odd = shifts[round / 2], oddEnd = round % 2 == 0 ? 11 : 12;
+            long[] sums = new long[N];
+            try {
+                IntStream.range(0, N).parallel().forEach(i -> {
+                    int shift = i == 77 ? odd : shifts[i % 5], end = i == 77 ? oddEnd : i % 13 - 1;
+                    long sum = 0;
+                    for (int k = 0; k < end; k++) if (shift == 0 | i == 77) sum += table[k + shift];
+                    for (int k = 3; k <= end; k++) sum = 3 * sum + table[k - 3];
+                    sums[i] = sum;
+                });
+                outcomes.add(Arrays.hashCode(sums));
+            } catch (ArrayIndexOutOfBoundsException e) {
+                outcomes.add("out of bounds");
+            }
+        }
+        return outcomes;
+    }
+
     public static void main(String[] args) {
-        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores()}));
+        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops()}));
     }
 }
