@@ -14,9 +14,11 @@ from graal_py.lir.lir import LIR
 from graal_py.meta.types import EntryPoint, JavaMethod
 from graal_py.phases.pipeline import Observer, Phase, Pipeline, ProgramTier, Tier
 from graal_py.program import Program, Unit
-from graal_py_hsail.asm.module import Module, Namespace
+from graal_py_hsail.asm.instructions import Segment, Type
+from graal_py_hsail.asm.module import Function, Module, Namespace, Variable
 from graal_py_hsail.lir.emitter import emit_function
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
+from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.lir.target import HSAILTargetDescription
 
 
@@ -53,8 +55,12 @@ class HSAILBackend:
 
     def compile(self, name: str, entry_points: Iterable[EntryPoint]) -> Module:
         units, namespace = self._run(entry_points, whole=True).units(), Namespace()
+        calls = (call for unit in units for call in unit.graph.nodes(ImportedMathNode))
+        imports = {call.symbol: _declaration(call) for call in calls}
+        for symbol in imports:
+            namespace.claim(symbol)
         self.names = {unit: namespace.claim(self.name_of(unit)) for unit in units}
-        module = Module(namespace.claim(name))
+        module = Module(namespace.claim(name), imports=imports)
         for unit in reversed(units):  # Callees mostly come first, and then need no declaration.
             self.lir.append(lir := self.generator(unit.graph).generate())
             function = emit_function(self.names[unit], lir, allocate_registers(lir, self.target))
@@ -77,3 +83,9 @@ class HSAILBackend:
 
     def generator(self, graph: Graph) -> HSAILLIRGenerator:
         return HSAILLIRGenerator(graph, self.function_name)
+
+
+def _declaration(call: ImportedMathNode) -> Function:
+    names = ["%result", *(f"%x{index}" for index in range(len(call.arguments)))]
+    result, *parameters = (Variable(name, Segment.ARG, Type.F64) for name in names)
+    return Function(call.symbol, False, parameters, result)

@@ -44,7 +44,7 @@ class Interpreter:
     ) -> None:
         self.context = context
         self.heap = context.heap
-        self.natives: dict[str, Callable[..., int]] = {}  # By `class.method`; they take precedence.
+        self.natives: dict[str, Callable[..., float]] = {}  # By `class.method`. They come first.
         self.sites: list[Node] = []  # The calls in progress.
         self.origins: dict[int, list[Node]] = {}  # The sites at which each exception was made.
         self.ready: set[JavaType] = set()  # The classes whose use need not start an initialiser.

@@ -47,6 +47,7 @@ class Compilation:
     world: World
     inline_everything: bool
     may_evaluate: bool = True  # If not, it only takes results that an earlier compilation got.
+    expects_library_locks: bool = True  # If not, each is a trap.
     full_graphs: dict[JavaMethod, int] = field(default_factory=dict)  # See `inlining._has_room`.
 
 

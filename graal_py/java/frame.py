@@ -198,7 +198,8 @@ class Frame:
 
     def guard(self, condition: Node, reason: Reason, *arguments: Node) -> None:
         """Go on only if the condition holds."""
-        if self.method.holder.name.startswith("graalpy/vm/"):  # It works on raw memory.
+        is_raw = self.method.holder.name.startswith("graalpy/vm/")  # It works on raw memory.
+        if is_raw or "Unchecked" in self.method.markers:
             return
         condition = self.b.add(condition)
         if isinstance(condition, ConstantNode) and condition.value:

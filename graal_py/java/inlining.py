@@ -60,6 +60,8 @@ def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple
         return _FULL
     if provenance is Provenance.USER or callee.holder.hidden:
         return True, "it is user code"
+    if any("InlineAll" in method.markers for method in (callee, *(f.method for f in frames))):
+        return True, "it is part of an access to data"
     limit = _INTO_USER_CODE if frames[-1].is_user_code else _INTO_LIBRARY
     if frame.b.added >= _LIBRARY_NODE_BUDGET or _library_nodes(frames) >= _NODES_PER_LIBRARY_CALL:
         limit = _TRIVIAL

@@ -199,7 +199,7 @@ def _join_arms(
 def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None:
     """Call exactly this method, in whichever way suits it."""
     substitutions = frame.context.substitutions
-    method = substitutions.redirect(method)
+    method = substitutions.redirect(method, frame.method)
     if plugin := substitutions.plugin(method):
         return frame.b.add(plugin(frame.b, *arguments))
     substitutions.check_method(method)

@@ -24,13 +24,13 @@ class Substitutions:
         self.plugins: dict[str, Plugin] = {}
         self.redirects: dict[str, str] = {}  # To the class that has a method of that signature.
         self.by_user: dict[JavaMethod, JavaMethod] = {}  # These come before the others.
-        self.native_hints: dict[str, str] = {}  # By class: what to do about its native methods.
 
     def plugin(self, method: JavaMethod) -> Plugin | None:
         key = f"{method.holder.name}.{method.name}"
         return self.plugins.get(key + method.descriptor) or self.plugins.get(key)
 
-    def redirect(self, method: JavaMethod) -> JavaMethod:
+    def redirect(self, method: JavaMethod, caller: JavaMethod | None = None) -> JavaMethod:
+        """Return the method that takes the place of another, in a call from `caller`."""
         if method in self.by_user:
             return self.by_user[method]
         if owner := self.redirects.get(f"{method.holder.name}.{method.name}"):
@@ -43,8 +43,7 @@ class Substitutions:
         if method.is_abstract:
             raise CompileError(f"cannot compile the abstract method {method}")
         if method.code is None:
-            hint = self.native_hints.get(method.holder.name, PASS_IT_IN)
-            raise CompileError(f"cannot compile the native method {method}", hint=hint)
+            raise CompileError(f"cannot compile the native method {method}", hint=PASS_IT_IN)
 
     def check_field(self, field: JavaField) -> None:
         if field.is_static and field.constant is None:

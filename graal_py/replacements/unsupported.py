@@ -11,7 +11,21 @@ from functools import cache
 
 PASS_IT_IN = "compute the value before the launch and pass it as an argument"
 
+THREAD_LOCAL = r"java/lang/(Inheritable)?ThreadLocal[.$]"
+
 _NEEDS = {
+    (
+        "value of a ThreadLocal for each work-item",
+        "allocate scratch space in the work-item itself, where a small array costs next to nothing",
+    ): (THREAD_LOCAL,),
+    ("Vector API", "write a plain loop, since the work-items themselves fill the vector lanes"): (
+        r"jdk/(incubator|internal/vm)/vector/",
+    ),
+    ("colour management", "convert the image to TYPE_INT_ARGB outside the kernel"): (
+        r"java/awt/color/\w+\.(to|from)(RGB|CIEXYZ)$",
+        r"java/awt/image/ComponentColorModel\.initScale$",
+        r"sun/java2d/cmm/",
+    ),
     ("input or output", "store the values in an array, and read or write it outside the kernel"): (
         r"java/lang/System\.(in|out|err|console|set(In|Out|Err))$",
         r"java/lang/Throwable\.printStackTrace",
@@ -20,7 +34,7 @@ _NEEDS = {
         r"java/(net|nio/file|nio/channels|util/logging|sql)/",
     ),
     ("threads", "let the work-items be the threads, and share through atomics"): (
-        r"java/lang/(Virtual|Inheritable)?Thread(Group|Local)?[.$]",
+        r"java/lang/(Virtual)?Thread(Group)?[.$]",
         r"java/lang/Object\.(wait|notify)",
         r"java/util/concurrent/(ForkJoin|CountedCompleter|Recursive|Executors|ThreadPool|locks/)",
         r"java/util/concurrent/CompletableFuture",

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graal_py.float_mode import in_default_float_mode
 from graal_py.garbage import fewer_collections
 from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
 from graal_py.graph.stamps import descriptor_stamp
 from graal_py.interpreter.initializer import ClassInitializer, Progress
 from graal_py.java.context import Compilation, HeapContext
@@ -16,13 +18,16 @@ from graal_py.java.linker import Linker
 from graal_py.java.world import World
 from graal_py.launch_facts import LaunchFacts
 from graal_py.meta.types import EntryPoint, JavaType
+from graal_py.nodes.builder import Builder
 from graal_py.phases.pipeline import Observer
 from graal_py.replacements import standard
 from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
 from graal_py_hotspot_hsail.compiler.backend import HSAILHotSpotBackend
 from graal_py_hotspot_hsail.compiler.intrinsics import register_runtime
-from graal_py_hotspot_hsail.compiler.natives import HostNatives
+from graal_py_hotspot_hsail.compiler.natives import HostNatives, register_host_calls
+from graal_py_hotspot_hsail.compiler.strict_math import native_routines
 from graal_py_hsail.asm.assembler import HSAILAssembler
+from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.lir.target import HSAILTargetDescription
 from graal_py_hsail.replacements import MathMode, math
 
@@ -62,6 +67,11 @@ class ExecutionEngine:
         substitutions = standard.standard_substitutions(self.vm.heap)
         math.HSAILMathSubstitutions(mode).register(substitutions)
         register_runtime(substitutions, self.vm.config, self.linker)
+        if compilation:
+            for name, symbol in native_routines(self.vm.jdk).items():
+                substitutions.plugins[f"java/lang/StrictMath.{name}"] = partial(_call_host, symbol)
+        else:
+            register_host_calls(substitutions, self.vm.meta)
         substitutions.by_user = self.vm.substitutes
         return HeapContext(self.vm.meta, self.vm.heap, substitutions, self.linker, compilation)
 
@@ -143,3 +153,7 @@ class ExecutionEngine:
                     descriptors += [
                         t.descriptor for t in self.vm.meta.neighbours(type) if t.is_subtype_of(type)
                     ]
+
+
+def _call_host(symbol: str, b: Builder, *arguments: Node) -> Node:
+    return ImportedMathNode(symbol, list(arguments))

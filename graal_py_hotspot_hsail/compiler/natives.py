@@ -4,19 +4,46 @@ from __future__ import annotations
 
 import os
 import struct
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 from math import isqrt
 
+from graal_py.graph.node import Node
 from graal_py.interpreter.initializer import ClassInitializer
+from graal_py.meta.access import MetaAccess
 from graal_py.meta.heap import NULL
 from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.meta.types import JavaType
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.replacements.registry import Substitutions
 from graal_py.rounding import align
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
+from graal_py_hotspot_hsail.compiler.strict_math import native_routines
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
+from graal_py_hsail.devices.host_functions import host_function
 
 _BYTES_PER_STEP = 512
+_CLOCKS = {
+    "java/lang/System.nanoTime": time.monotonic_ns,
+    "java/lang/System.currentTimeMillis": lambda: time.time_ns() // 1_000_000,
+}
+
+
+def register_host_calls(substitutions: Substitutions, meta: MetaAccess) -> None:
+    """Let interpreted code call those of the JDK's native methods that HostNatives has."""
+
+    def invoke(path: str, b: Builder, *arguments: Node) -> Node:
+        return InvokeNode(meta.routine(path), list(arguments))
+
+    for path in (*_CLOCKS, *(f"java/lang/StrictMath.{name}" for name in native_routines(meta.jdk))):
+        substitutions.plugins[path] = partial(invoke, path)
+
+
+def _call_host(symbol: str, *arguments: float) -> float:
+    return host_function(symbol)(*arguments)
 
 
 class HostNatives:
@@ -38,6 +65,16 @@ class HostNatives:
             "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
             "java/math/BigInteger.square": self._square,
         }
+        self.has_read_clock = False
+        for path, clock in _CLOCKS.items():
+            initializer.interpreter.natives[path] = partial(self._read_clock, clock)
+        for name, symbol in native_routines(heap.meta.jdk).items():
+            routine = partial(_call_host, symbol)
+            initializer.interpreter.natives[f"java/lang/StrictMath.{name}"] = routine
+
+    def _read_clock(self, clock: Callable[[], int]) -> int:
+        self.has_read_clock = True
+        return clock()
 
     def _new_seed(self) -> int:
         self._seed = int.from_bytes(os.urandom(LONG.size), signed=True)
@@ -107,7 +144,7 @@ class HostNatives:
         square = int.from_bytes(struct.pack(f">{count}i", *digits)) ** 2
         count = align(square.bit_length(), INT.bits) // INT.bits
         squared = struct.unpack(f">{count}i", square.to_bytes(count * INT.size))
-        magnitude = self._array(heap.type_of(words), squared)
+        magnitude = heap.array_of(heap.type_of(words), squared)
         result = heap.new_instance(heap.meta.lookup("java/math/BigInteger"))
         heap.set(result, signum=int(square > 0), mag=magnitude)
         return result
@@ -127,13 +164,5 @@ class HostNatives:
     def _publish(self, holder: JavaType, name: str, values: Sequence[int]) -> None:
         heap, field = self._heap, holder.find_field(name)
         assert field is not None
-        array = self._array(heap.meta.lookup(field.descriptor), values)
+        array = heap.array_of(heap.meta.lookup(field.descriptor), values)
         heap.write(OBJECT, heap.static_offset(field), array)
-
-    def _array(self, type: JavaType, values: Sequence[int]) -> int:
-        assert type.component is not None
-        heap, kind = self._heap, type.component.kind
-        array = heap.new_array(type, len(values))
-        for index, value in enumerate(values):
-            heap.write(kind, array + heap.element_offset(kind, index), value)
-        return array

@@ -15,6 +15,7 @@ from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.jamming import jam_loops
 from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.locks import trap_library_locks
 from graal_py.phases.loop_versioning import version_loops
 from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
@@ -76,6 +77,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         relax_local_atomics,
         REPLACE_SCALARS,
         SINK_ALLOCATIONS,
+        trap_library_locks,
         expand_fast_math,
         canonicalize,
         flatten_array_arguments,

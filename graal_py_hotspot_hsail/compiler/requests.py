@@ -58,7 +58,8 @@ def _compile(vm: VirtualMachine, request: Request) -> CompiledCode:
 def _can_be_saved(vm: VirtualMachine) -> bool:
     """Tell whether the initialisers would do the same in the next process, and in silence."""
     engine = vm.engine
-    is_repeatable = not engine.natives.has_drawn and not engine.initializer.hazards.reported
+    is_chancy = engine.natives.has_drawn or engine.natives.has_read_clock
+    is_repeatable = not is_chancy and not engine.initializer.hazards.reported
     return is_repeatable and vm.heap.top <= _MAX_IMAGE_SIZE
 
 

@@ -9,6 +9,7 @@ from graal_py.classfile.jdk import find_jdk
 from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
 from graal_py_hotspot_hsail.compiler.classes import HotSpotMetaAccess
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
+from graal_py_hotspot_hsail.compiler.strict_math import provide_strict_math
 from graal_py_hotspot_hsail.compiler.user_substitutions import resolve_substitutions
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS, HotSpotVMConfig
 from graal_py_hotspot_hsail.memory.heap import HotSpotHeap
@@ -40,6 +41,7 @@ class VirtualMachine:
     ) -> None:
         self.options = options
         self.jdk = find_jdk(jdk)
+        provide_strict_math(self.jdk)
         found = find_target(target, classpath, self.jdk)
         self.meta = HotSpotMetaAccess(self.jdk, found)
         self.main_class = self.meta.lookup(found.class_name)

@@ -10,6 +10,7 @@ import mmap
 import struct
 import sys
 from array import array
+from collections.abc import Sequence
 from typing import Any
 
 from graal_py.errors import CompileError, DeviceError
@@ -198,6 +199,13 @@ class HotSpotHeap:
         handle = self.allocate(hub, size)
         self.write(INT, handle + self.config.array_length_offset, length)
         return handle
+
+    def array_of(self, type: JavaType, values: Sequence[int]) -> int:
+        assert type.component is not None
+        array, kind = self.new_array(type, len(values)), type.component.kind
+        for index, value in enumerate(values):
+            self.write(kind, array + self.element_offset(kind, index), value)
+        return array
 
     def new_string(self, text: str) -> int:
         coder = _LATIN1 if max(text, default="") < "\u0100" else _UTF16

@@ -226,6 +226,12 @@ class Function:
     comments: list[str] = field(default_factory=list, compare=False)
 
     @property
+    def is_of_doubles(self) -> bool:
+        """Tell whether the result and all the parameters are doubles, as an import's must be."""
+        variables = self.result, *self.parameters
+        return all(v and v.type is Type.F64 and v.count is None for v in variables)
+
+    @property
     def callees(self) -> list[str]:
         return list(dict.fromkeys(s.callee for s in self.body if isinstance(s, Call)))
 

@@ -43,7 +43,10 @@ class _ModuleParser:
             if name not in module.functions and not is_external:
                 raise self._in.error(f"&{name} is declared but never defined", call or offset)
             if name not in module.functions and call:
-                raise self._in.unsupported(f"calls of &{name}, which another module defines", call)
+                if not (function := self._declared.functions[name]).is_of_doubles:
+                    what = f"calls of &{name}, which another module defines"
+                    raise self._in.unsupported(what, call)
+                module.imports[name] = function
         return module
 
     def _header(self) -> Module:

@@ -49,7 +49,13 @@ from graal_py_hsail.asm.instructions import (
 from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.lir.alignment import alignment_of
 from graal_py_hsail.lir.arithmetic import HSAILArithmeticGenerator
-from graal_py_hsail.lir.nodes import LaneNode, NativeMathNode, VectorReadNode, VectorWriteNode
+from graal_py_hsail.lir.nodes import (
+    ImportedMathNode,
+    LaneNode,
+    NativeMathNode,
+    VectorReadNode,
+    VectorWriteNode,
+)
 from graal_py_hsail.lir.ops import HSAILAddressValue, HSAILOp, LoadParameterOp
 from graal_py_hsail.lir.target import BIT_TYPES, MEMORY_TYPES, UNSIGNED_TYPES, VALUE_TYPES
 
@@ -98,6 +104,10 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 inputs: list[Operand] = [*map(self.operand, arguments)]
                 self.append(CallOp(results, inputs, self.function_name(method)))
                 return results[0] if results else None
+            case ImportedMathNode(symbol, arguments):
+                result = self.new_variable(node.kind)
+                self.append(CallOp([result], [*map(self.operand, arguments)], symbol))
+                return result
             case NativeMathNode(opcode, x):
                 return self.emit(opcode, Type.F32, node.kind, self.operand(x))
             case VectorReadNode(element, length=length):

@@ -52,10 +52,6 @@ _PORTABLE = {
 }
 TRANSCENDENTALS = tuple(_PORTABLE)
 _FAST = ("sin", "cos", "exp", "log")
-_STRICT_HINT = (
-    "compile against JDK 21 or later (jdk=, --jdk), where StrictMath is written in Java, "
-    'or call Math with math="portable", which is within 1 ulp'
-)
 
 
 @node
@@ -84,7 +80,6 @@ class HSAILMathSubstitutions:
                 plugins |= {f"{owner}.{name}": partial(_intrinsic, operation) for owner in owners}
         for opcode in (Opcode.NSIN, Opcode.NCOS, Opcode.NEXP2, Opcode.NLOG2):
             plugins[f"graalpy/math/Native.{opcode}"] = partial(_native, opcode)
-        substitutions.native_hints[_STRICT_MATH] = _STRICT_HINT
         substitutions.redirects[f"{_STRICT_MATH}.IEEEremainder"] = _PORTABLE["IEEEremainder"]
         for name, owner in _PORTABLE.items():
             if self._mode == "fast" and name in _FAST:

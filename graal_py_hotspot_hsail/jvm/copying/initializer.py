@@ -15,6 +15,8 @@ from graal_py_hotspot_hsail.jvm.classes import LiveTypes
 
 # Its constants are a salt that each JVM draws anew, and that decides where Set.of keeps things.
 _SALTED = "java/util/ImmutableCollections"
+# Their initialisers load native libraries, and their constants hold nothing of the JVM's layout.
+_DESKTOP = ("java/awt/", "sun/awt/", "sun/java2d/")
 
 
 class LiveInitializer(ClassInitializer):
@@ -92,7 +94,8 @@ class LiveInitializer(ClassInitializer):
 
     def is_live(self, type: JavaType) -> bool:
         """Tell whether a class's static fields are copied from the JVM at each launch."""
-        return self._shares_statics and not (type.is_system or type.hidden or type.component)
+        is_interpreted = type.is_system and not type.name.startswith(_DESKTOP)
+        return self._shares_statics and not (is_interpreted or type.hidden or type.component)
 
     def _run(self, type: JavaType) -> None:
         if not self.is_live(type):

@@ -9,6 +9,7 @@ from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py_hotspot_hsail.jvm.channel import Ask
 from graal_py_hotspot_hsail.jvm.copying.atlas import AtlasWriter
+from graal_py_hotspot_hsail.jvm.copying.regions import RegionTable
 from graal_py_hotspot_hsail.jvm.copying.sharing import Sharing
 from graal_py_hotspot_hsail.jvm.copying.vm import LiveVirtualMachine, Purpose
 from graal_py_hotspot_hsail.jvm.recipes import home_name, kernel_method
@@ -34,7 +35,8 @@ class LiveKernel:
     def __init__(self, service: CompilerService, ask: Ask, purpose: Purpose) -> None:
         recipe = ask("recipe")
         self.vm = LiveVirtualMachine(service, ask, home_name(recipe), purpose)
-        self.atlas, self.sharing = AtlasWriter(self.vm), Sharing()
+        self.atlas, self.regions = AtlasWriter(self.vm), RegionTable(self.vm)
+        self.sharing = Sharing()
         self.method = kernel_method(self.vm.types, self.vm.main_class, recipe)
         self.dispatcher = Dispatcher(self.vm, self.method)
         self._refusal: CompileError | None = None
@@ -51,9 +53,10 @@ class LiveKernel:
             version = self._compile(report)
         return version, walk
 
-    def awaits_class(self, failure: Failure | None) -> bool:
-        """Tell whether a launch stopped at a class's first use, and so must be redone."""
-        if failure and self.vm.initializer.answer_trap(self.vm.sites[failure.site].message):
+    def needs_other_code(self, failure: Failure | None) -> bool:
+        """Tell whether a launch stopped at a class's first use or a cold path, so needs redoing."""
+        message = self.vm.sites[failure.site].message if failure else ""
+        if self._warm({message}) or self.vm.initializer.answer_trap(message):
             self.dispatcher.latest = None
         return self.dispatcher.latest is None
 
@@ -73,13 +76,22 @@ class LiveKernel:
             self.vm.explorer = None
         self.atlas.pair_constants()
         # A work-item that trapped while it held a spin lock would leave the others spinning.
-        if self.sharing.may_spin and self.vm.initializer.stop_waiting():
-            return self._compile(report)
+        if self.sharing.may_spin:
+            had_cold_paths = self._warm({site.message for site in self.vm.sites})
+            if self.vm.initializer.stop_waiting() or had_cold_paths:
+                return self._compile(report)
         return version
+
+    def _warm(self, messages: set[str]) -> bool:
+        """Have the cold paths behind some traps compiled from now on. Tell if there are any."""
+        reached = self.vm.cold_paths & messages
+        self.vm.cold_paths -= reached
+        return bool(reached)
 
     def _explore(self, graphs: list[Graph]) -> None:
         nodes = [node for graph in graphs for node in graph.nodes(Node)]
         self.sharing.study(nodes)
+        self.regions.study(nodes)
         self.atlas.study(nodes)
         self.atlas.pair_constants()
         self._walk()

@@ -51,7 +51,7 @@ class CopyRequests:
                 failure = kernel.dispatcher.run(version, launch)
                 if failure and kernel.vm.purpose is not Purpose.SOLE:
                     _check_limits(kernel.vm.sites[failure.site])
-                if not kernel.awaits_class(failure):
+                if not kernel.needs_other_code(failure):
                     copied.write_back(failure)
             finally:
                 copied.close()

@@ -44,7 +44,8 @@ class CopiedLaunch:
     def copy_in(self, heap_size: int | None) -> None:
         heap, flat, walk = self._heap, self._signature.flat_arrays, self._walk
         arrays = [index for index, length in enumerate(walk.lengths) if length >= 0]
-        top = self._ask("layOut", self._start, [index for index in arrays if index not in flat])
+        regions = self._kernel.regions.allocate()
+        top = self._ask("layOut", heap.top, [index for index in arrays if index not in flat])
         limit = heap_size or min(top + DEFAULT_HEAP_SIZE, heap.config.oops.max_heap_size)
         if top > limit:
             raise DeviceError(f"the objects take {top:,} bytes, and the heap has {limit:,}")
@@ -56,7 +57,7 @@ class CopiedLaunch:
         self._staged = {index: self._scratch.take(size) for index, size in sizes.items()}
         offsets = [(index, offset) for index, (_, offset) in self._staged.items()]
         allocates = self._signature.allocates
-        self._values, handles = self._ask("copyIn", *self._locations, offsets, allocates)
+        self._values, handles = self._ask("copyIn", *self._locations, offsets, regions, allocates)
         if allocates:  # The collector needs them.
             heap.starts.frombytes(handles)
         self._compare_defaults()
@@ -136,6 +137,7 @@ class CopiedLaunch:
                 heap.memory[lasting] = self._snapshot[0][lasting].data
             heap.truncate(start)
             del heap.starts[bisect_left(heap.starts, start) :]
+        self._kernel.regions.clear()
         heap.dirty_cards.clear()
         heap.limit = heap.config.oops.max_heap_size
         self._scratch.reset()

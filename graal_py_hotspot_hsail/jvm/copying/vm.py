@@ -13,9 +13,12 @@ from graal_py.graph.graph import Graph
 from graal_py.java.context import Compilation, HeapContext
 from graal_py.java.world import World
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.heap import Heap
-from graal_py.meta.kinds import LONG, OBJECT
+from graal_py.meta.heap import NULL, Heap
+from graal_py.meta.kinds import BOXES, LONG, OBJECT
 from graal_py.meta.types import EntryPoint, JavaType, SourcePosition
+from graal_py.nodes.values import constant
+from graal_py.phases.locks import LIBRARY_LOCK
+from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from graal_py_hotspot_hsail.compiler.sites import Event, SiteTable
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine, VMState
@@ -24,12 +27,14 @@ from graal_py_hotspot_hsail.jvm.classes import LiveTypes, live_target
 from graal_py_hotspot_hsail.jvm.copying.initializer import LiveInitializer
 from graal_py_hotspot_hsail.jvm.copying.shared_memory import SharedHeap
 from graal_py_hotspot_hsail.jvm.service import CompilerService
+from graal_py_hotspot_hsail.jvm.shortcuts import SEGMENTS, ShortcutSubstitutions
 from graal_py_hsail.replacements import MathMode
 
 # Is shown the graphs parsed so far, and adds the classes of the objects that they can reach.
 Explorer = Callable[[list[Graph]], None]
 
 STACK_LIMIT = "a work-item needs more than the device's stack"
+_SEGMENT_FAILURE = "an access to a memory segment fails"  # Its message takes much code.
 
 # Java leaves the last bits of these open, and HotSpot's are not a device's.
 _INEXACT = (
@@ -53,6 +58,8 @@ class LiveVirtualMachine(VirtualMachine):
         """Start from `home`, the JVM's name for the class that the module is named after."""
         super().__init__(live_target(ask, home), None, service.jdk.home, service.options)
         self.ask, self.purpose = ask, purpose
+        # The messages of the traps that stand for some code until a work-item gets there.
+        self.cold_paths = set() if purpose is Purpose.SOLE else {LIBRARY_LOCK, _SEGMENT_FAILURE}
         sites = SiteTable() if purpose is Purpose.SOLE else _SitesWithoutOverflow()
         self.resume(VMState(SharedHeap(self.meta, self.config), sites))
         self._engine = engine = _LiveEngine(self)
@@ -95,7 +102,12 @@ class _LiveEngine(ExecutionEngine):
 
     def _context(self, mode: MathMode, compilation: Compilation | None = None) -> HeapContext:
         context = super()._context(mode, compilation)
+        if compilation:
+            compilation.expects_library_locks = LIBRARY_LOCK not in self.vm.cold_paths
+            context.substitutions = _CopySubstitutions(context.substitutions)
         plugins = context.substitutions.plugins
+        if _SEGMENT_FAILURE in self.vm.cold_paths:
+            plugins[f"{SEGMENTS}.reject"] = _trap_segment_failure
         if compilation and self.vm.purpose is not Purpose.SOLE:
             plugins["graalpy/lang/StringTable.intern"] = _refuse_to_intern
         if compilation and self.vm.purpose is Purpose.CHOSEN:
@@ -103,6 +115,27 @@ class _LiveEngine(ExecutionEngine):
                 context.substitutions.redirects.pop(f"java/lang/Math.{name}", None)
                 plugins[f"java/lang/Math.{name}"] = partial(_refuse_inexact, name)
         return context
+
+
+class _CopySubstitutions(ShortcutSubstitutions):
+    """Adds the shortcuts to the usual substitutions. Only they can find native memory."""
+
+    def __init__(self, usual: Substitutions) -> None:
+        super().__init__(is_copy=True)
+        vars(self).update(vars(usual), plugins=usual.plugins | self.plugins)
+        self.plugins[f"{SEGMENTS}.thread"] = lambda b: constant(OBJECT, NULL)
+        for kind in BOXES:
+            name, letter = str(kind).title(), kind.letter
+            for access in (f"get{name}(J){letter}", f"put{name}(J{letter})V"):
+                self.plugins[f"jdk/internal/misc/Unsafe.{access}"] = _refuse_address
+
+
+def _trap_segment_failure(*arguments: object) -> NoReturn:
+    raise CompileError(_SEGMENT_FAILURE)
+
+
+def _refuse_address(*arguments: object) -> NoReturn:
+    raise CompileError("a device cannot use one of the JVM's addresses", hint="use a heap buffer")
 
 
 def _refuse_to_intern(*arguments: object) -> NoReturn:

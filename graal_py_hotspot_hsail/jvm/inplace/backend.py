@@ -8,9 +8,9 @@ from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.java.context import Context
 from graal_py.launch_facts import LaunchFacts
-from graal_py.lir.lir import CallOp, Operand, Value
-from graal_py.meta.kinds import DOUBLE, INT, LONG, OBJECT, JavaKind
-from graal_py.meta.types import EntryPoint, JavaMethod
+from graal_py.lir.lir import Value
+from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
+from graal_py.meta.types import JavaMethod
 from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 from graal_py.phases.canonicalizer import canonicalize
@@ -37,17 +37,22 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
     TIDY,
 )
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
-from graal_py_hotspot_hsail.jvm.inplace.math import ImportedMathNode
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
 from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
+from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import reread_lifelines
 from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_scratch_arrays
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
 from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
-from graal_py_hotspot_hsail.jvm.inplace.sizes import Needs, bound_allocations, measure_needs
+from graal_py_hotspot_hsail.jvm.inplace.sizes import (
+    Needs,
+    bound_allocations,
+    find_thread_locals,
+    measure_needs,
+)
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 from graal_py_hsail.asm.instructions import (
@@ -55,10 +60,8 @@ from graal_py_hsail.asm.instructions import (
     MemoryOrder,
     MemoryScope,
     Opcode,
-    Segment,
     Type,
 )
-from graal_py_hsail.asm.module import Function, Module, Variable
 from graal_py_hsail.backend import HSAILBackend
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
 from graal_py_hsail.lir.ops import HSAILAddressValue
@@ -68,7 +71,7 @@ _USUAL = {tier.name: tier for tier in PIPELINE}
 
 # It is the usual list with another runtime: stops stand where that has failures and a heap.
 IN_PLACE: list[Tier | ProgramTier] = [
-    Tier("requests", sort_by_networks, request_calls, hand_back_early),
+    Tier("requests", sort_by_networks, request_calls, hand_back_early, reread_lifelines),
     _USUAL["specializing"],
     Tier(
         "high",
@@ -91,6 +94,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         polls.poll_for_safepoints,
         hand_back,
         privatize_scratch_arrays,
+        find_thread_locals,
         bound_allocations,
         polls.poll_for_garbage,
         polls.count_depth,
@@ -146,12 +150,6 @@ class InPlaceBackend(HSAILBackend):
         self.shapes = shapes
         self.points = Points()
         self.needs = Needs()
-        self.imports: dict[str, Function] = {}
-
-    def compile(self, name: str, entry_points: Iterable[EntryPoint]) -> Module:
-        module = super().compile(name, entry_points)
-        module.imports = self.imports
-        return module
 
     def generator(self, graph: Graph) -> HSAILLIRGenerator:
         return InPlaceLIRGenerator(graph, self.function_name, self)
@@ -184,13 +182,6 @@ class InPlaceLIRGenerator(HSAILHotSpotLIRGenerator):
             case PollNode(address):
                 at, load = self.address(address, 0), AtomicOperation.LD
                 return self.emit_atomic(load, MemoryOrder.RLX, Type.B32, INT, at, [])
-            case ImportedMathNode(symbol, arguments):
-                names = ["%result", *(f"%x{index}" for index in range(len(arguments)))]
-                returned, *taken = (Variable(name, Segment.ARG, Type.F64) for name in names)
-                self._backend.imports[symbol] = Function(symbol, False, taken, returned)
-                inputs: list[Operand] = [*map(self.operand, arguments)]
-                self.append(CallOp([result := self.new_variable(DOUBLE)], inputs, symbol))
-                return result
         return super().emit_node(node)
 
     def _emit_slot(self, kind: JavaKind, offset: int) -> Value:

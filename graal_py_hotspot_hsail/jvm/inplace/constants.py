@@ -62,6 +62,10 @@ class LiveConstants:
         handle = self._handle(self._ask("localRandom"))
         return ObjectConstantNode(self.type_of(handle), handle)
 
+    def has_segments(self) -> bool:
+        """Tell whether the program can make a MemorySegment, and so a buffer that has a session."""
+        return bool(self._ask("hasSegments"))
+
     def text_of(self, string: int) -> str:
         return self._constants[string].text
 
@@ -94,5 +98,6 @@ class LiveConstants:
         elif variable := self._describe(handle).variable:
             value = variable[self._meta.lookup(VARIABLE).fields[within - _VARIABLE_FIELDS].name]
         else:
-            raise CompileError("cannot compile an access through this kind of VarHandle")
+            hint = "call the get and set methods of the buffer or the segment"
+            raise CompileError("cannot compile an access through this kind of VarHandle", hint=hint)
         return self._handle(value) if kind is OBJECT else int(value)

@@ -11,8 +11,7 @@ from functools import partial
 
 from graal_py.classfile.jdk import JDK
 from graal_py.errors import CompileError
-from graal_py.graph.node import Node, PureNode, node
-from graal_py.graph.stamps import UNRESTRICTED, Stamp
+from graal_py.graph.node import Node
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.arithmetic import to_bits
 from graal_py.meta.kinds import DOUBLE
@@ -23,23 +22,13 @@ from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.jvm.channel import Ask
 from graal_py_hotspot_hsail.jvm.inplace.elf import find_symbols
 from graal_py_hotspot_hsail.jvm.wire import Plain
+from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.replacements import MathMode
 from graal_py_hsail.replacements.math import TRANSCENDENTALS, HSAILMathSubstitutions
 
 _ANCHOR = (
     "gHotSpotVMStructs"  # Java can find this symbol, and the others lie at a distance from it.
 )
-
-
-@node
-class ImportedMathNode(PureNode):
-    """Calls a function of doubles that the JVM supplies when it loads the kernel."""
-
-    symbol: str
-    arguments: list[Node]
-
-    def infer_stamp(self) -> Stamp:
-        return UNRESTRICTED[DOUBLE]
 
 
 class JvmMath:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from graal_py.errors import CompileError
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
+from graal_py.meta.types import JavaMethod
 from graal_py.nodes.calls import InvokeNode
-from graal_py.nodes.objects import Allocating, NewArrayNode, NewInstanceNode
+from graal_py.nodes.objects import Allocating, LoadFieldNode, NewArrayNode, NewInstanceNode
 from graal_py.program import Program, Unit
-from graal_py_hotspot_hsail.jvm.inplace.nodes import PollNode
+from graal_py.replacements.unsupported import THREAD_LOCAL
+from graal_py_hotspot_hsail.jvm.inplace.nodes import PollNode, RequestNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.scratch import PlacedArrayNode, is_large, most_bytes
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import VALUES_PER_ENTRY
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
@@ -35,6 +38,7 @@ class Needs:
     frames: int = 0  # In a chain of calls that passes no check of the depth.
     recurses: bool = False
     polls: bool = False
+    reads_thread_locals: bool = False
 
 
 def bound_allocations(
@@ -84,6 +88,14 @@ def measure_needs(program: Program, needs: Needs) -> None:
     needs.polls = any(graph.has(PollNode) for graph in graphs)
 
 
+def find_thread_locals(program: Program, needs: Needs) -> None:
+    """Note whether the code can reach a value that its thread keeps for one work-item at a time."""
+    for node in (node for unit in program.units() for node in unit.graph.nodes(Node)):
+        match node:
+            case LoadFieldNode(field=member) | RequestNode(subject=JavaMethod() as member):
+                needs.reads_thread_locals |= bool(re.match(THREAD_LOCAL, f"{member.holder.name}."))
+
+
 @dataclass(frozen=True)
 class Budget:
     """Says how many work-items run between two looks at the log, and how deep they may recurse."""
@@ -101,7 +113,8 @@ class Budget:
         """Whether a gang of any size fits. Raises CompileError if not even one work-item does."""
         if self._most_items < 1:
             raise CompileError("a work-item may need more room than its thread's workspace has")
-        return self._most_items >= _MAX_LANES and not self.needs.recurses
+        is_solitary = self.needs.recurses or self.needs.reads_thread_locals
+        return self._most_items >= _MAX_LANES and not is_solitary
 
     @property
     def _most_items(self) -> int:
@@ -110,6 +123,8 @@ class Budget:
         return min(by_objects, by_log, self.layout["maxBatch"])
 
     def batch(self, lanes: int) -> int:
+        if self.needs.reads_thread_locals:  # One that has stopped must end before the next starts.
+            return 1
         if self.needs.recurses or (self.needs.allocates and self.needs.polls):
             return lanes
         most = min(self._most_items, _BATCH_WITH_LOOPS) if self.needs.polls else self._most_items

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 
 from graal_py.classfile.model import SYNCHRONIZED, Bytecode, ClassRef, Dynamic, Number
 from graal_py.graph.node import Node
@@ -15,14 +16,26 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ReinterpretNode
 from graal_py.nodes.memory import MembarNode
 from graal_py.nodes.values import WorkItemIdNode, constant
-from graal_py.replacements.registry import Substitutions
 from graal_py.replacements.standard import standard_substitutions
-from graal_py.replacements.unsupported import needs_host
+from graal_py.replacements.unsupported import THREAD_LOCAL, needs_host
 from graal_py_hotspot_hsail.compiler.intrinsics import array_plugins
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode
+from graal_py_hotspot_hsail.jvm.inplace.shortcuts import (
+    LOCALS,
+    no_session,
+    thread_local_value,
+    up_to_locks,
+)
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+from graal_py_hotspot_hsail.jvm.shortcuts import (
+    SCOPED_ACCESS,
+    SEGMENT,
+    SEGMENTS,
+    ShortcutSubstitutions,
+    ShortcutWriter,
+)
 
 _UNSAFE = "jdk/internal/misc/Unsafe"
 _LOCAL_RANDOM = "java/util/concurrent/ThreadLocalRandom"
@@ -35,6 +48,7 @@ _REPLACED = {
     "java/lang/Object.hashCode": "identityHashCode",
     "java/lang/System.arraycopy": "arraycopy",
     "java/lang/System.identityHashCode": "identityHashCode",
+    "java/lang/ref/Reference.reachabilityFence": "keepAlive",
     "java/lang/reflect/Array.getLength": "getLength",
     "java/util/concurrent/atomic/LongAdder.add": "addToAdder",
     f"{_LOCAL_RANDOM}.nextSeed": "nextSeed",
@@ -47,19 +61,22 @@ _NEEDS_BARRIERS = re.compile(
 )
 _TOO_LARGE = re.compile(r"java/lang/(Float|Double)\.to(Hex)?String|java/lang/String\.format")
 
+# HotSpot must see these on a thread's stack when it closes an arena, or they need method handles.
+_SCOPED = re.compile(rf"{SCOPED_ACCESS}\.|{SEGMENT}\.[gs]et(AtIndex)?$")
 
-class InPlaceSubstitutions(Substitutions):
+
+class InPlaceSubstitutions(ShortcutSubstitutions):
     """Refuses only what the user's own code asks of the host. For the rest, a kernel stops.
 
     A method that is left to the JVM is redirected to a copy without code.
     """
 
     def __init__(self, constants: LiveConstants, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(is_copy=False)
         standard = standard_substitutions(constants).plugins
-        self.plugins = {key: p for key, p in standard.items() if not _NEEDS_BARRIERS.match(key)}
+        self.plugins |= {key: p for key, p in standard.items() if not _NEEDS_BARRIERS.match(key)}
         self.plugins[f"{_UNSAFE}.storeStoreFence"] = lambda b, unsafe: MembarNode()
-        self.plugins["java/lang/ref/Reference.reachabilityFence"] = lambda b, value: value
+        self.plugins[f"{NATIVES}.needsKeeping"] = _needs_keeping
         self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
         self.plugins |= array_plugins(NATIVES)
         live = "graalpy/vm/live/Layout"
@@ -70,19 +87,31 @@ class InPlaceSubstitutions(Substitutions):
         self.plugins[f"{live}.fixed"] = partial(_fixed_word, workspace)
         self.plugins[f"{live}.indexInBatch"] = lambda b: WorkItemIdNode()
         self.plugins[f"{_LOCAL_RANDOM}.current"] = lambda b: constants.local_random()
-        self._stand_in = cache(self._find_stand_in)
+        for user in (SEGMENTS, LOCALS):
+            self.plugins[f"{user}.thread"] = lambda b: workspace.slot(OBJECT, "thread", 0)
+        self.recipes[r"java/lang/ThreadLocal\.get\(\)"] = thread_local_value
+        if not constants.has_segments():
+            self.recipes[r"java/nio/Buffer\.(scope|session)\("] = no_session
 
-    def redirect(self, method: JavaMethod) -> JavaMethod:
-        return self._stand_in(super().redirect(method))
-
-    def _find_stand_in(self, method: JavaMethod) -> JavaMethod:
+    def stand_in(self, method: JavaMethod) -> JavaMethod:
         if routine := _REPLACED.get(f"{method.holder.name}.{method.name}"):
             return method.holder.meta.routine(f"{NATIVES}.{routine}")
         if self.plugin(method) or not _needs_jvm(method):
             return method
-        copy = MethodCopy(method)
-        copy.code = None
-        return copy
+        shortened = None if _is_host_code(method) else up_to_locks(method)
+        return shortened or _without_code(method)
+
+    def fallback(self, method: JavaMethod) -> JavaMethod:
+        return _without_code(method) if _needs_jvm(method) else method
+
+    def check_old_sessions(self, w: ShortcutWriter, sessions: list[int]) -> None:
+        """Leave the access to the JVM, since closing an arena would not wait for a slice."""
+        for index in sessions:
+            w.load(index).jump("ifnull", index)
+            w.original().leave().label(index)
+
+    def reject_segment_access(self, w: ShortcutWriter, load_arguments: Callable[[], None]) -> None:
+        w.original().emit("aconst_null").emit("athrow")
 
     def check_method(self, method: JavaMethod) -> None:
         if method.is_abstract:
@@ -92,8 +121,14 @@ class InPlaceSubstitutions(Substitutions):
         """Allow any field, since all of them are the JVM's own."""
 
     def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
-        if user.provenance is Provenance.USER:
+        if user.provenance is Provenance.USER and not re.match(THREAD_LOCAL, f"{type.name}."):
             super().check_class(type, member, user)
+
+
+def _without_code(method: JavaMethod) -> JavaMethod:
+    copy = MethodCopy(method)
+    copy.code = None
+    return copy
 
 
 def _needs_jvm(method: JavaMethod) -> bool:
@@ -101,18 +136,23 @@ def _needs_jvm(method: JavaMethod) -> bool:
     holder = method.holder
     if holder.provenance is Provenance.USER or holder.hidden or method.code is None:
         return False
-    key = f"{holder.name}.{method.name}"
+    takes_lock = any(each.mnemonic == "monitorenter" for each in method.code.instructions)
+    return takes_lock or _is_host_code(method)
+
+
+def _is_host_code(method: JavaMethod) -> bool:
+    """Tell whether a method needs the JVM for more than a `synchronized` statement."""
+    assert method.code is not None
+    holder, key = method.holder, f"{method.holder.name}.{method.name}"
     if holder.is_system and (needs_host(holder.name, method.name, False) or _TOO_LARGE.match(key)):
         return True
-    if _NEEDS_BARRIERS.match(key) and holder.name != _UNSAFE:
+    if _SCOPED.match(key) or (_NEEDS_BARRIERS.match(key) and holder.name != _UNSAFE):
         return True
     return bool(method.flags & SYNCHRONIZED) or any(map(_is_for_jvm, method.code.instructions))
 
 
 def _is_for_jvm(instruction: Bytecode) -> bool:
     match instruction.mnemonic, instruction.operand:
-        case "monitorenter", _:
-            return True
         case "ldc", value:
             return not isinstance(value, Number | str | ClassRef)
         case "invokedynamic", Dynamic(bootstrap):
@@ -120,6 +160,12 @@ def _is_for_jvm(instruction: Bytecode) -> bool:
         case "invokevirtual", callee:
             return bool(callee.owner == "java/lang/invoke/MethodHandle")
     return False
+
+
+def _needs_keeping(b: Builder, value: Node) -> Node:
+    """Tell whether a fence matters. A buffer's single access has its own (see `native_memory`)."""
+    caller = b.position and b.position.caller
+    return constant(INT, not (caller and "InlineAll" in caller.method.markers))
 
 
 def _integer(value: int, b: Builder) -> Node:

@@ -23,6 +23,7 @@ from graal_py_hsail.devices.cpu.native import Entry, KernelImage, NativeKernel, 
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers
 from graal_py_hsail.devices.grid import MAX_RANK
+from graal_py_hsail.devices.host_functions import check_imports
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
@@ -102,6 +103,7 @@ class _CpuExecutable(Executable):
         self._source, self._processor = source, processor
         self._watchdog = watchdog()
         outline, images = source.finalized(_finalize_module, processor)
+        check_imports(outline.module)
         self._outline = outline
         self._globals = _aligned(outline.globals_size, outline.alignment)
         self._globals[:] = outline.initial_globals()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from llvmlite import binding
 
 from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
+from graal_py_hsail.devices.host_functions import PROVIDED
 from graal_py_hsail.devices.llvm.toolchain import initialize
 
 BARRIER_SYMBOL = "wait_at_barrier"
@@ -87,6 +88,9 @@ def link(image: bytes, *exports: str) -> binding.ResourceTracker:
     library = binding.JITLibraryBuilder().add_object_img(image)
     library.add_current_process()  # For `fma` and the like, on processors without them.
     library.import_symbol(BARRIER_SYMBOL, WAIT_AT_BARRIER)
+    for name, (_, find_address) in PROVIDED.items():
+        if f"{name}\0".encode() in image:
+            library.import_symbol(name, find_address())
     for name in exports:
         library.export_symbol(name)
     initialize()

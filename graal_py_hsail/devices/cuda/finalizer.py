@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 from llvmlite import binding, ir
 
+from graal_py.errors import DeviceError
 from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
@@ -58,6 +59,9 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
 def finalize(
     layout: ModuleLayout, architecture: int, with_lines: bool = False, rank: int = 1
 ) -> PtxProgram:
+    for name in layout.module.imports:
+        way_out = "run it on cpu, or for StrictMath compile against JDK 21 or later"
+        raise DeviceError(f"a GPU cannot call the host's function &{name}; {way_out}")
     translation = Translation(layout, _Ptx(architecture, rank), with_lines)
     kernels = [function for function in layout.module.functions.values() if function.is_kernel]
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}

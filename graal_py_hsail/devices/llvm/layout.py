@@ -102,7 +102,7 @@ class ModuleLayout:
             if function.is_kernel
         }
         return ModuleOutline(
-            Module(self.module.name, functions=kernels),
+            Module(self.module.name, functions=kernels, imports=self.module.imports),
             recursive={name for name in kernels if name in self.calls.reaches_cycle},
             with_barriers={n for n in kernels if reaches_barrier(self.module, self.calls, n)},
             alignment=self.alignment,

@@ -10,6 +10,7 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.host_functions import check_imports
 from graal_py_hsail.devices.interface import (
     Buffer,
     Bytes,
@@ -64,6 +65,7 @@ class Simulator(Device):
 
 class _SimulatedModule(Executable):
     def __init__(self, module: Module, lock: Lock) -> None:
+        check_imports(module)
         self._module = module
         self._lock = lock
         self._layout = Layout(module)

@@ -10,6 +10,7 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Call, Instruction, Module
 from graal_py_hsail.devices.flow import polling_functions
+from graal_py_hsail.devices.host_functions import host_function
 from graal_py_hsail.devices.simulator.batch import Batch, PrivateFrame
 from graal_py_hsail.devices.simulator.contents import UNSET, Indices
 from graal_py_hsail.devices.simulator.faults import Fault, describe
@@ -126,6 +127,9 @@ class Scheduler:
         """Run a block, or the rest of one, and return the lanes that no call has kept."""
         steps, calls = iter(paused.following if paused else code.steps), lanes.batch.calls
         while site := paused.site if paused else _run_to_call(code, steps, lanes):
+            if site.call.callee in self._module.imports:
+                _call_host(site, lanes)
+                continue
             calls.append(site.call)
             returned, rest = yield paused.callee if paused else self._invoke(site, lanes)
             calls.pop()
@@ -151,6 +155,17 @@ class Scheduler:
         for argument in site.arguments:  # The next call must set its own.
             lanes.slots[argument] = UNSET
         return self._start(routine, Lanes(lanes.batch, lanes.work_items, slots))
+
+
+def _call_host(site: CallSite, lanes: Lanes) -> None:
+    values = [lanes.slots[argument] for argument in site.arguments]
+    if any(value.dtype is None for value in values):
+        raise DeviceError(f"an argument of &{site.call.callee} has not been set")
+    columns = [np.full(len(lanes.work_items), value).view(np.float64) for value in values]
+    results = list(map(host_function(site.call.callee), *columns))
+    lanes.slots[site.results[0]] = np.array(results, np.float64)
+    for argument in site.arguments:
+        lanes.slots[argument] = UNSET
 
 
 def _drive(activation: Activation) -> Exit:

@@ -4,15 +4,14 @@ import numpy as np
 import pytest
 
 from graal_py import CompileError, DeviceError
-from graal_py.classfile.jdk import find_jdk
-from tests.support.java import JDKS, compile_java
+from tests.support.java import compile_java
 
 REFUSED = {
     "System.out.println(gid)": ("no input or output", "store the values in an array"),
     "new RuntimeException().printStackTrace()": ("no input or output", "store the values"),
     'new java.io.File("data").length()': ("no input or output", "store the values"),
     "new Thread().start()": ("no threads", "let the work-items be the threads"),
-    "new ThreadLocal<int[]>().get()": ("no threads", "let the work-items be the threads"),
+    "new ThreadLocal<int[]>().get()": ("no value of a ThreadLocal", "allocate scratch space"),
     "out.notify()": ("no threads", "let the work-items be the threads"),
     "out.getClass().getFields()": ("no reflection", "name the class or member"),
     "out.getClass().getClassLoader()": ("no reflection", "name the class or member"),
@@ -45,14 +44,6 @@ COLD = """class Cold {
 }
 """
 
-STRICT = """class Strict {
-    static void run(double[] x, int gid) {
-        x[gid] = StrictMath.sin(x[gid]);
-    }
-    static void plain(double[] x, int gid) { x[gid] = Math.sin(x[gid]); }
-}
-"""
-
 
 @pytest.mark.parametrize(("index", "statement"), list(enumerate(REFUSED)))
 def test_refusal_has_the_line_and_a_way_out(index, statement):
@@ -75,15 +66,3 @@ def test_cold_library_path_traps_only_if_reached(method, line, reason):
     letters[:] = ord("B"), ord("\N{GREEK CAPITAL LETTER SIGMA}"), ord("B")
     with pytest.raises(DeviceError, match=rf"(?s)work-item 1 .*{reason}.*Cold.java:{line}.*hint"):
         kernel.launch(3, letters)
-
-
-@pytest.mark.parametrize("jdk", JDKS, ids=lambda home: home.name)
-@pytest.mark.parametrize(("method", "math"), [("run", "portable"), ("plain", "strict")])
-def test_strict_math_needs_a_jdk_that_has_it_in_java(jdk, method, math):
-    if find_jdk(jdk).version >= 21:
-        x = np.array([1e300])
-        compile_java(STRICT, method, jdk=jdk, math=math).launch(1, x)
-        assert x[0] == -0.8178819121159085
-    else:
-        with pytest.raises(CompileError, match=r'(?s)Strict.java:\d.*JDK 21.*math="portable"'):
-            compile_java(STRICT, method, jdk=jdk, math=math)

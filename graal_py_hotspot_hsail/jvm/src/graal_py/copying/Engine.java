@@ -79,6 +79,8 @@ public final class Engine implements AutoCloseable {
             if (!transfer.isCommitted) { // Otherwise the compiler died too late to matter.
                 throw e;
             }
+        } finally {
+            transfer.nativeMemory.release();
         }
         return transfer;
     }

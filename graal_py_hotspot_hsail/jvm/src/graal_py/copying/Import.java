@@ -147,12 +147,19 @@ final class Import {
         if (object instanceof Class) {
             return -shape.hub;
         }
+        if (shape.isColorModel) {
+            ColorModels.prepare(object);
+        }
         charge(object, shape);
         return objects.add(object) + 1;
     }
 
     private void charge(Object object, Shape shape) {
-        long bytes = shape != null && shape.isArray ? (long) Array.getLength(object) * shape.elementSize : 0;
+        charge(shape != null && shape.isArray ? (long) Array.getLength(object) * shape.elementSize : 0);
+    }
+
+    /** Throws a Refusal if one more block of so many bytes makes the copies too slow. */
+    void charge(long bytes) {
         secondsLeft -= SECONDS_PER_OBJECT + SECONDS_PER_BYTE * bytes;
         if (secondsLeft < 0) {
             throw new Refusal(Refusal.Scope.LAUNCH, "copying its data would take longer than the job");

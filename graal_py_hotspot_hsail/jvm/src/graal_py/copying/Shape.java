@@ -24,6 +24,7 @@ final class Shape {
 
     final boolean isArray;
     final boolean holdsReferences;
+    final boolean isColorModel;
     /** The size in the kernel's heap, which for primitives is as in the JVM. */
     final int elementSize;
     final long jvmElementsOffset;
@@ -38,6 +39,7 @@ final class Shape {
         this.hub = hub;
         this.instanceSize = instanceSize;
         isArray = type.isArray();
+        isColorModel = ColorModels.isLazy(type);
         holdsReferences = isArray && !type.getComponentType().isPrimitive();
         elementSize = isArray && !holdsReferences ? Memory.sizeOf(type.getComponentType()) : referenceSize;
         jvmElementsOffset = isArray ? Memory.elementsOffset(type) : 0;

@@ -19,6 +19,7 @@ final class Transfer implements Questions {
     boolean isCommitted;
     /** Whether the kernel is new to the compiler, which may itself have had to start. */
     boolean isFirst;
+    final NativeMemory nativeMemory;
 
     private final Engine engine;
     private final Kernel kernel;
@@ -40,6 +41,7 @@ final class Transfer implements Questions {
         this.trip = trip;
         atlas = kernel.atlas();
         classes = atlas.classes;
+        nativeMemory = new NativeMemory(engine.purpose != Purpose.CHOSEN && launch.count > 1);
     }
 
     @Override
@@ -66,6 +68,8 @@ final class Transfer implements Questions {
                 return null;
             case "walk":
                 return walk();
+            case "regions":
+                return regions();
             case "layOut":
                 return layOut(in.number(), in.items());
             case "copyIn":
@@ -102,6 +106,14 @@ final class Transfer implements Questions {
                 kernel.initializers().areDue());
     }
 
+    private List<List<Long>> regions() {
+        List<List<Long>> regions = nativeMemory.find(objects.objects);
+        for (List<Long> region : regions) {
+            objects.charge(region.get(1));
+        }
+        return regions;
+    }
+
     private long layOut(long top, List<Object> arraysInHeap) {
         copyStart = System.nanoTime();
         for (Object index : arraysInHeap) {
@@ -115,13 +127,17 @@ final class Transfer implements Questions {
         for (Arguments array : in.rows()) {
             objects.copyElements(array.integer(), scratch + array.number());
         }
+        for (Arguments region : in.rows()) {
+            nativeMemory.regions.add(new NativeMemory.Region(region.number(), region.number(), region.number()));
+        }
+        nativeMemory.copyTo(heap);
         return Arrays.asList(objects.argumentValues(), in.flag() ? objects.handleBytes() : null);
     }
 
     /** Makes the new objects, and returns the hubs that the atlas lacks and the handles of new exceptions. */
     private List<Object> prepare(long heap, long scratch, Arguments in) {
         export = new Export(objects, heap);
-        changes = new WriteBack(objects, export, heap, scratch + in.number());
+        changes = new WriteBack(objects, nativeMemory, export, heap, scratch + in.number());
         for (Arguments array : in.rows()) {
             changes.addArray(array.integer(), scratch + array.number(), scratch + array.number());
         }

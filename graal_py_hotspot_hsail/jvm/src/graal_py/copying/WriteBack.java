@@ -40,6 +40,7 @@ final class WriteBack {
     private record Update(Object base, long offset, int size, long before, long after) {}
 
     private final Import imported;
+    private final NativeMemory nativeMemory;
     private final Export export;
     private final HeapFormat format;
     private final long heap;
@@ -53,8 +54,9 @@ final class WriteBack {
     private boolean isContended;
     private Pass pass;
 
-    WriteBack(Import imported, Export export, long heap, long snapshot) {
+    WriteBack(Import imported, NativeMemory nativeMemory, Export export, long heap, long snapshot) {
         this.imported = imported;
+        this.nativeMemory = nativeMemory;
         this.export = export;
         this.heap = heap;
         format = imported.atlas.format;
@@ -115,6 +117,10 @@ final class WriteBack {
             Shape shape = imported.atlas.shapeOf(flat.array().getClass());
             scanPrimitives(flat.array(), shape, false, flat.address(), flat.snapshot());
         }
+        for (NativeMemory.Region region : nativeMemory.regions) {
+            long copy = heap + region.offset();
+            scanValues(null, region.start(), region.size(), Byte.BYTES, false, copy, copy + toSnapshot);
+        }
         for (Root root : imported.atlas.roots.values()) {
             scanFields(root.base(), root.shape(), heap + root.shape().hub);
         }
@@ -173,14 +179,16 @@ final class WriteBack {
         }
     }
 
-    /** Compares a word at a time, since long runs are mostly all changed or all unchanged. */
     private void scanPrimitives(Object array, Shape shape, boolean isShared, long now, long before) {
+        long bytes = (long) Array.getLength(array) * shape.elementSize;
+        scanValues(array, shape.jvmElementsOffset, bytes, shape.elementSize, isShared, now, before);
+    }
+
+    /** Compares a word at a time, since long runs are mostly all changed or all unchanged. */
+    private void scanValues(Object array, long base, long end, int size, boolean isShared, long now, long before) {
         if (pass == Pass.PREPARE ? synchronization == Synchronization.NONE : isShared) {
             return;
         }
-        int size = shape.elementSize;
-        long base = shape.jvmElementsOffset;
-        long end = (long) Array.getLength(array) * size;
         boolean storesPairs = pass == Pass.STORE && size == Integer.BYTES;
         for (long word = 0; word < end; word += Long.BYTES) {
             boolean isWhole = word + Long.BYTES <= end;

@@ -11,6 +11,8 @@ import java.util.Map;
 
 /** Holds a compiled kernel, linked to this run's classes and objects. {@code jvm/inplace/requests.py} writes it. */
 final class Code {
+    private static final int FIRST_JDK_WITH_ARENAS = 22;
+
     final Native.Entry entry;
     final int logEntries;
     final int privateSize;
@@ -27,13 +29,14 @@ final class Code {
     /** The root of each argument, or 0 if it is unused, and of each value that a resumer takes. */
     final int[] argumentRoots;
     int[] liveRoots = {};
+    /** The root of the running thread, or 0 if the code needs none. */
+    int threadRoot;
     /** The shapes of new objects, by their slots. */
     final Shape[] shapes;
     final Map<Integer, Class<?>> classesByHub = new HashMap<>();
 
     Code(Hotspot hotspot, Inquiry inquiry, int arguments, List<Object> plain) {
         Native library = Native.load((byte[]) plain.get(0));
-        entry = new Native.Entry(library.find("graal_py_slice"), hotspot.needsDowncall);
         logEntries = integer(plain.get(1));
         privateSize = integer(plain.get(2));
         stackSize = integer(plain.get(3));
@@ -51,6 +54,9 @@ final class Code {
         for (int slot = 0; slot < slots.size(); slot++) {
             fill(hotspot, inquiry, slot, list(slots.get(slot)));
         }
+        // Closing an arena waits for a thread in a downcall, but not for one in a critical region.
+        boolean mayUseArenas = threadRoot != 0 && Runtime.version().feature() >= FIRST_JDK_WITH_ARENAS;
+        entry = new Native.Entry(library.find("graal_py_slice"), hotspot.needsDowncall || mayUseArenas);
         for (Object function : list(plain.get(8))) {
             Object source = list(function).get(1);
             long address = source instanceof String name ? hotspot.jdk.find(name) : inquiry.stubAt((Long) source);
@@ -67,6 +73,7 @@ final class Code {
         switch ((String) plain.get(0)) {
             case "argument" -> argumentRoots[integer(key)] = root;
             case "constant" -> roots[root] = inquiry.constant(key);
+            case "thread" -> threadRoot = root;
             case "live" -> {
                 liveRoots = Arrays.copyOf(liveRoots, Math.max(liveRoots.length, integer(key) + 1));
                 liveRoots[integer(key)] = root;

@@ -74,6 +74,9 @@ final class Workspace {
     void begin(Launch launch, long thread) {
         set(Word.POLL, hotspot.pollWord(thread));
         set(Word.STACK_LIMIT, hotspot.stackEnd(thread) + code.stackSize + STACK_MARGIN);
+        if (code.threadRoot != 0) {
+            roots[code.threadRoot] = Thread.currentThread();
+        }
         for (int index = 0; index < code.argumentRoots.length; index++) {
             int root = code.argumentRoots[index];
             if (root != 0) {

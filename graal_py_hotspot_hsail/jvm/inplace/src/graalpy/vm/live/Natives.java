@@ -98,6 +98,15 @@ public final class Natives {
         return (from | to | count) >= 0 & count <= length(source) - from & count <= length(target) - to;
     }
 
+    /** Uses an object in a way that no phase removes, so that a frame that stops before keeps it reachable. */
+    static void keepAlive(Object object) {
+        if (needsKeeping(object) && object != null) {
+            Raw.getIntVolatile(object, 0);
+        }
+    }
+
+    private static native boolean needsKeeping(Object object);
+
     static boolean compareAndSetInt(Object unsafe, Object base, long offset, int expected, int value) {
         return Raw.compareAndExchange(base, offset, expected, value) == expected;
     }
