@@ -15,7 +15,6 @@ from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.jamming import jam_loops
 from graal_py.phases.local_atomics import relax_local_atomics
-from graal_py.phases.locks import trap_library_locks
 from graal_py.phases.loop_versioning import version_loops
 from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
@@ -35,6 +34,7 @@ from graal_py_hotspot_hsail.compiler.phases.array_arguments import flatten_array
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.phases.failures import find_failing_units, lower_failures
 from graal_py_hotspot_hsail.compiler.phases.linking import link_runtime
+from graal_py_hotspot_hsail.compiler.phases.locks import trap_library_locks
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_objects
 from graal_py_hotspot_hsail.compiler.phases.publication import order_publication
 from graal_py_hotspot_hsail.compiler.phases.signatures import record_effects, record_parameters

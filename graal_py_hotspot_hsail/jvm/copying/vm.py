@@ -17,9 +17,9 @@ from graal_py.meta.heap import NULL, Heap
 from graal_py.meta.kinds import BOXES, LONG, OBJECT
 from graal_py.meta.types import EntryPoint, JavaType, SourcePosition
 from graal_py.nodes.values import constant
-from graal_py.phases.locks import LIBRARY_LOCK
 from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
+from graal_py_hotspot_hsail.compiler.phases.locks import LIBRARY_LOCK
 from graal_py_hotspot_hsail.compiler.sites import Event, SiteTable
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine, VMState
 from graal_py_hotspot_hsail.jvm.channel import Ask
