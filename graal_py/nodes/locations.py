@@ -14,7 +14,7 @@ from graal_py.graph.node import ControlNode, Node
 from graal_py.meta.kinds import JavaKind
 from graal_py.nodes import objects
 from graal_py.nodes.control import GuardNode
-from graal_py.nodes.memory import ANY_LOCATION, ReadNode, WriteNode
+from graal_py.nodes.memory import ANY_LOCATION, ELEMENTS_LOCATION, ReadNode, WriteNode
 
 
 class Place(NamedTuple):
@@ -32,7 +32,7 @@ def place_of(node: Node) -> Place | None:
             return None if field.is_volatile else Place(field, field.kind, (holder,))
         case objects.LoadIndexedNode(kind, array, i) | objects.StoreIndexedNode(kind, array, i):
             return Place(kind, kind, (array, i))
-        case ReadNode() | WriteNode() if node.location != ANY_LOCATION:
+        case ReadNode() | WriteNode() if node.location not in (ANY_LOCATION, ELEMENTS_LOCATION):
             return Place(node.location, node.element, (node.address, node.offset))
     return None
 
@@ -41,6 +41,8 @@ def written_by(node: Node) -> Hashable | None:
     """Return the location that a node may change, if any."""
     if node.removable or isinstance(node, GuardNode | ControlNode):
         return None
+    if isinstance(node, WriteNode):
+        return node.location
     place = place_of(node)
     return place.location if place else ANY_LOCATION
 
@@ -50,4 +52,6 @@ def written_in(blocks: Iterable[Block]) -> set[Hashable]:
 
 
 def survives(place: Place, written: Container[Hashable]) -> bool:
+    if isinstance(place.location, JavaKind) and ELEMENTS_LOCATION in written:
+        return False
     return place.location not in written and ANY_LOCATION not in written

@@ -10,8 +10,9 @@ from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
 from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.values import IntegerConstantNode
 
-# Reads and writes of different locations never overlap, but for the first of these.
+# Reads and writes of different locations never overlap, but for the first two of these.
 ANY_LOCATION = 0
+ELEMENTS_LOCATION = 1  # A write may change native memory or any array, but no field.
 READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
 
 

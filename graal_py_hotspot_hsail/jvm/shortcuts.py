@@ -23,9 +23,10 @@ from graal_py.replacements.registry import Substitutions
 FIRST_JDK_WITH_SEGMENTS = 22
 SCOPED_ACCESS = "jdk/internal/misc/ScopedMemoryAccess"
 SEGMENT = "jdk/internal/foreign/AbstractMemorySegmentImpl"
+ACCESS = "graalpy/vm/data/Access"
 SEGMENTS = "graalpy/jdk/Segments"
 
-_ACCESS, _IMAGES = "graalpy/vm/data/Access", "graalpy/jdk/Images"
+_IMAGES = "graalpy/jdk/Images"
 _PRIMITIVE = "(Byte|Short|Char|Int|Long|Float|Double)"
 
 
@@ -86,7 +87,7 @@ class ShortcutSubstitutions(Substitutions):
 
     def __init__(self, is_copy: bool) -> None:
         super().__init__()
-        self.plugins[f"{_ACCESS}.isCopy"] = lambda b: constant(INT, is_copy)
+        self.plugins[f"{ACCESS}.isCopy"] = lambda b: constant(INT, is_copy)
         # By a pattern for the start of a method's class, name and descriptor.
         self.recipes: dict[str, Recipe] = {
             rf"java/nio/(Direct|Heap|ByteBufferAs)\w+\.(get|put){_PRIMITIVE}?\(\w*\)": _unguarded,
@@ -152,13 +153,13 @@ class ShortcutSubstitutions(Substitutions):
         if writes:
             w.load(rest.pop(0)).to_bits(kind)
         w.load(rest[0]) if rest else w.integer(0)
-        w.integer(kind.size).routine(f"{_ACCESS}.{'put' if writes else 'get'}")
+        w.integer(kind.size).routine(f"{ACCESS}.{'put' if writes else 'get'}")
         return (w if writes else w.from_bits(kind)).leave().shortcut()
 
     def _bulk_access(self, w: ShortcutWriter) -> Shortcut:
         for index in self._check_sessions(w):
             w.load(index)
-        return w.routine(f"{_ACCESS}.{w.method.name}").leave().shortcut()
+        return w.routine(f"{ACCESS}.{w.method.name}").leave().shortcut()
 
     def _segment_access(self, w: ShortcutWriter) -> Shortcut | None:
         if w.method.holder.meta.jdk.version < FIRST_JDK_WITH_SEGMENTS:

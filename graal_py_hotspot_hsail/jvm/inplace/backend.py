@@ -41,8 +41,12 @@ from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, Sl
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
 from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
-from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import reread_lifelines
+from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import (
+    locate_data_writes,
+    reread_lifelines,
+)
 from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_scratch_arrays
+from graal_py_hotspot_hsail.jvm.inplace.phases.receivers import check_receivers_early
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
@@ -71,7 +75,15 @@ _USUAL = {tier.name: tier for tier in PIPELINE}
 
 # It is the usual list with another runtime: stops stand where that has failures and a heap.
 IN_PLACE: list[Tier | ProgramTier] = [
-    Tier("requests", sort_by_networks, request_calls, hand_back_early, reread_lifelines),
+    Tier(
+        "requests",
+        sort_by_networks,
+        request_calls,
+        check_receivers_early,
+        hand_back_early,
+        locate_data_writes,
+        reread_lifelines,
+    ),
     _USUAL["specializing"],
     Tier(
         "high",

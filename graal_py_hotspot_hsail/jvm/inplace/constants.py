@@ -66,6 +66,10 @@ class LiveConstants:
         """Tell whether the program can make a MemorySegment, and so a buffer that has a session."""
         return bool(self._ask("hasSegments"))
 
+    def has_rare_images(self) -> bool:
+        """Tell whether an image has been seen whose type `graalpy.jdk.Images` does not serve."""
+        return bool(self._ask("hasRareImages"))
+
     def text_of(self, string: int) -> str:
         return self._constants[string].text
 

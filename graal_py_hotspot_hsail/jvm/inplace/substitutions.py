@@ -38,6 +38,7 @@ from graal_py_hotspot_hsail.jvm.shortcuts import (
 )
 
 _UNSAFE = "jdk/internal/misc/Unsafe"
+_IMAGE = "java/awt/image/BufferedImage"
 _LOCAL_RANDOM = "java/util/concurrent/ThreadLocalRandom"
 
 # Each has a method of Natives in its place, which takes the receiver as its first argument.
@@ -73,6 +74,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
 
     def __init__(self, constants: LiveConstants, workspace: Workspace) -> None:
         super().__init__(is_copy=False)
+        self._constants = constants
         standard = standard_substitutions(constants).plugins
         self.plugins |= {key: p for key, p in standard.items() if not _NEEDS_BARRIERS.match(key)}
         self.plugins[f"{_UNSAFE}.storeStoreFence"] = lambda b, unsafe: MembarNode()
@@ -102,7 +104,9 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         return shortened or _without_code(method)
 
     def fallback(self, method: JavaMethod) -> JavaMethod:
-        return _without_code(method) if _needs_jvm(method) else method
+        """Compile the JDK's conversions of pixels only for an image that is known to need them."""
+        is_spare = method.holder.name == _IMAGE and not self._constants.has_rare_images()
+        return _without_code(method) if is_spare or _needs_jvm(method) else method
 
     def check_old_sessions(self, w: ShortcutWriter, sessions: list[int]) -> None:
         """Leave the access to the JVM, since closing an arena would not wait for a slice."""

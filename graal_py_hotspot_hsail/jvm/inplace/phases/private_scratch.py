@@ -16,7 +16,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.locations import written_by
 from graal_py.nodes.logic import IntegerLessThanNode
-from graal_py.nodes.memory import ANY_LOCATION
+from graal_py.nodes.memory import ANY_LOCATION, ELEMENTS_LOCATION
 from graal_py.nodes.objects import Allocating, StoreFieldNode, StoreIndexedNode
 from graal_py.nodes.values import constant
 from graal_py.phases.private_arrays import PrivateWeb, find_private_webs
@@ -67,7 +67,7 @@ def privatize_scratch_arrays(program: Program, points: Points) -> None:
     for row in list(find_reread_rows(graph))[: _MAX_ARRAYS - len(moving)]:
         live = nodes_between(row.site, row.loads)
         written = {written_by(node) for node in live if not is_poll(node)}
-        is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION])
+        is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION, ELEMENTS_LOCATION])
         if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
             polls += filter(is_poll, live)
             _speculate_on_fit(graph, row.site, row.length)

@@ -122,6 +122,7 @@ final class Inquiry implements Questions {
             }
             case "isReady" -> Classes.isInitialized(classNamed(first));
             case "hasSegments" -> Runtime.version().feature() > 18 || ModuleLayer.boot().findModule("jdk.incubator.foreign").isPresent();
+            case "hasRareImages" -> survey.hasRareImages(constants);
             case "hasStub" -> stubAt((Long) first) != 0;
             case "defineClass" -> {
                 ownClasses.put(first, loader.define((String) first, (byte[]) arguments.get(1)));

@@ -17,12 +17,15 @@ import java.util.Set;
 final class Survey {
     private static final int MAX_OBJECTS = 4096;
     private static final int ELEMENTS_PER_ARRAY = 48;
+    /** INT_RGB, INT_ARGB, INT_BGR, 3BYTE_BGR and 4BYTE_ABGR. The JVM may lack the module that names them. */
+    private static final Set<Integer> PLAIN_IMAGES = Set.of(1, 2, 4, 5, 6);
 
     private record Path(Class<?> holder, long offset) {}
 
     private final Launch sample;
     private final Classes classes;
     private final Set<Class<?>> found;
+    private boolean hasRareImages;
 
     Survey(Launch sample, Classes classes, Set<Class<?>> known) {
         this.sample = sample;
@@ -50,10 +53,24 @@ final class Survey {
             Object object = objects.get(next);
             if (object != null && seen.put(object, object) == null) {
                 found.add(object.getClass());
+                hasRareImages |= isRareImage(object);
                 follow(object, paths, objects);
             }
         }
         return names();
+    }
+
+    boolean hasRareImages(List<Object> constants) {
+        for (Object constant : constants) {
+            hasRareImages |= isRareImage(constant);
+        }
+        return hasRareImages;
+    }
+
+    private static boolean isRareImage(Object object) {
+        Class<?> type = object.getClass();
+        return type.getName().equals("java.awt.image.BufferedImage")
+                && !PLAIN_IMAGES.contains(UNSAFE.getInt(object, UNSAFE.objectFieldOffset(type, "imageType")));
     }
 
     private static void follow(Object object, List<Path> paths, List<Object> objects) {
