@@ -45,3 +45,15 @@ class SSAVariable:
                 break
         self._at_start.update(dict.fromkeys(chain, value))
         return value
+
+
+def add_definitions(value: Node, definitions: dict[Block, Node]) -> None:
+    """Let each use of a value take whichever definition came last, its own or a new one."""
+    variable, home = SSAVariable(value.kind), value.home
+    variable.at_end = {home: value, **definitions}
+    uses = [(user, site) for user in value.usages for used, site in user.uses() if used is value]
+    for user, site in uses:
+        if isinstance(user, PhiNode):
+            user.set_value(site.home, variable.value_at_end(site.home))
+        elif site.home is not home and user in value.usages:
+            user.replace_input(value, variable.value_at_start(site.home))

@@ -12,6 +12,7 @@ from graal_py.java.bytecodes import KINDS, bytecode
 from graal_py.java.evaluation import evaluate, has_constant_pattern
 from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
+from graal_py.java.recursion import inline_as_loop, may_become_loop
 from graal_py.java.state import merge_values, unverifiable
 from graal_py.java.var_handles import is_access
 from graal_py.java.visibility import check_call_site, check_member, check_receiver
@@ -211,6 +212,8 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
         return _emit_invoke(frame, InvokeNode(method, list(arguments)))  # Arms share the list.
     traps = len(frame.parse.traps)
     try:
+        if may_become_loop(frame, method):
+            return inline_as_loop(frame, method, arguments)
         return Frame(frame.parse, method, frame).run(arguments)
     except PathEnded:
         into_library = frame.is_user_code and method.holder.provenance is not Provenance.USER

@@ -31,6 +31,23 @@ class VirtualInvokeNode(InvokeNode):
 
 
 @node
+class DeepInvokeNode(InvokeNode):
+    """Makes a recursive call that has become a loop, once that loop has gone as deep as it may."""
+
+
+@node
+class MayLoopNode(Node):
+    """Holds if a recursive method's levels may run as a loop. A later phase decides."""
+
+    method: JavaMethod
+
+    removable = True
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[BOOLEAN]
+
+
+@node
 class ExceptionPendingNode(Node):
     removable = True
 

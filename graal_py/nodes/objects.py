@@ -153,6 +153,11 @@ class NewArrayNode(Node):
 
 
 @node
+class NewStackNode(NewArrayNode):
+    """Makes an array of the compiler's own, of which no element is read before it is written."""
+
+
+@node
 class AllocateNode(Node):
     """Allocates `size` zeroed bytes with a hub, for an object whose class only run time knows."""
 

@@ -57,10 +57,29 @@ def replace_scalars(graph: Graph) -> Iterator[None]:
         webs = [
             web for web in find_webs(graph) if not any(map(escapes, web)) and copies_are_safe(web)
         ]
-        if not webs:
+        if webs:
+            replace_webs(graph, webs, {})
+        elif not _break_cycles(graph):
             return
-        replace_webs(graph, webs, {})
         yield
+
+
+def _break_cycles(graph: Graph) -> bool:
+    """Remove the references that nobody reads among objects that escape only into one another."""
+    local = {web[0]: escapes(web[0]) for web in find_webs(graph) if len(web) == 1}
+
+    def is_unread(store: Node) -> bool:
+        if not (isinstance(store, objects.StoreFieldNode) and store.object in local):
+            return False
+        loads = (user for user in store.object.usages if isinstance(user, objects.LoadFieldNode))
+        return all(load.field is not store.field for load in loads)
+
+    while seen := [new for new, stores in local.items() if not all(map(is_unread, stores))]:
+        local = {new: stores for new, stores in local.items() if new not in seen}
+    unread = [store for stores in local.values() for store in stores]
+    for store in unread:
+        store.home.remove(store)
+    return bool(unread)
 
 
 def replace_webs(graph: Graph, webs: list[list[Node]], unpacked: Unpacked) -> None:

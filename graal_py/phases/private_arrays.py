@@ -13,13 +13,20 @@ from dataclasses import dataclass
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
-from graal_py.meta.kinds import INT, OBJECT, JavaKind
+from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
+from graal_py.nodes.convert import ReinterpretNode
 from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.logic import IntegerLessThanNode
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode, WriteNode
-from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, NewArrayNode, StoreIndexedNode
+from graal_py.nodes.objects import (
+    ArrayLengthNode,
+    LoadIndexedNode,
+    NewArrayNode,
+    NewStackNode,
+    StoreIndexedNode,
+)
 from graal_py.nodes.values import constant
 from graal_py.phases.webs import find_webs, uses_after
 
@@ -30,14 +37,14 @@ _MAX_CLEARED_IN_LINE = 8
 def privatize_arrays(graph: Graph) -> None:
     room = _MAX_BYTES
     for web in list(find_private_webs(graph)) if graph.is_kernel else ():
-        if (size := web.size(web.longest)) <= room:
+        if (size := web.size(web.longest)) <= room and web.element is not OBJECT:
             room -= size
             web.privatize(graph, web.longest)
 
 
 @dataclass
 class PrivateWeb:
-    """Holds a web of primitive arrays that could lie in private memory, were there room."""
+    """Holds a web of arrays that could lie in private memory, were there room."""
 
     members: list[Node]
     arrays: list[NewArrayNode]
@@ -64,9 +71,11 @@ def next_variable(graph: Graph) -> int:
 def find_private_webs(graph: Graph) -> Iterator[PrivateWeb]:
     for web in find_webs(graph):
         arrays = [member for member in web if isinstance(member, NewArrayNode)]
-        if not arrays or not (component := arrays[0].type.component) or component.kind is OBJECT:
+        if not arrays or not (component := arrays[0].type.component):
             continue
-        if _only_indexed(web) and _may_share(web, arrays):
+        # No collector sees private memory. Only a stack is known to need no checks of its stores.
+        is_plain = component.kind is not OBJECT or isinstance(arrays[0], NewStackNode)
+        if is_plain and _only_indexed(web) and _may_share(web, arrays):
             yield PrivateWeb(web, arrays, component.kind)
 
 
@@ -91,6 +100,7 @@ class _Variable:
         self, graph: Graph, number: int, element: JavaKind, arrays: list[NewArrayNode], length: int
     ) -> None:
         self._graph, self._arrays = graph, arrays
+        element = LONG if element is OBJECT else element
         self._declaration = number, element, len(arrays) * length
         self._element, self._length = element, length
         self._location = PrivateAddressNode.location(number)
@@ -110,7 +120,8 @@ class _Variable:
                 lowered = self._lower(user, starts[member], lengths[member])
                 graph.replace(user, Builder.at(graph, user).add(lowered))
         for array in self._arrays:
-            self._clear(array, starts[array])
+            if not isinstance(array, NewStackNode):
+                self._clear(array, starts[array])
         for member in web:
             member.home.remove(member)
 
@@ -127,9 +138,11 @@ class _Variable:
     def _lower(self, user: Node, start: Node, length: Node) -> Node:
         match user:
             case LoadIndexedNode(index=index):
-                return ReadNode(self._element, self._at(start, index), 0, False, self._location)
+                read = ReadNode(self._element, self._at(start, index), 0, False, self._location)
+                return ReinterpretNode(read, OBJECT) if user.kind is OBJECT else read
             case StoreIndexedNode(index=index, value=value):
-                return self._write(start, index, value)
+                bits = ReinterpretNode(value, LONG) if value.kind is OBJECT else value
+                return self._write(start, index, bits)
         return length
 
     def _at(self, start: Node, index: Node) -> Node:

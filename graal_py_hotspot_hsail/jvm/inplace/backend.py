@@ -19,8 +19,10 @@ from graal_py.phases.dead_code import remove_dead_code
 from graal_py.phases.division import lower_division
 from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
+from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
-from graal_py.phases.pipeline import Observer, Phase, ProgramTier, Tier
+from graal_py.phases.partial_escape import sink_allocations
+from graal_py.phases.pipeline import Observer, Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
@@ -39,7 +41,11 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
-from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back, hand_back_early
+from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import (
+    decide_recursion,
+    hand_back,
+    hand_back_early,
+)
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import (
     locate_data_writes,
@@ -79,8 +85,10 @@ IN_PLACE: list[Tier | ProgramTier] = [
         "requests",
         sort_by_networks,
         request_calls,
+        decide_recursion,  # Until then, a deep call is taken to be handed back.
         check_receivers_early,
-        hand_back_early,
+        Rounds(hand_back_early, then=[canonicalize]),
+        Rounds(thread_null_tests, then=[canonicalize]),
         locate_data_writes,
         reread_lifelines,
     ),
@@ -92,6 +100,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         remove_dead_code,
         relax_local_atomics,
         REPLACE_SCALARS,
+        Rounds(hand_back_early, then=[*TIDY, REPLACE_SCALARS]),
         SINK_ALLOCATIONS,
         remove_dead_code,
         request_exceptions,
@@ -133,6 +142,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
 # These phases of the list above are disabled along with one of the usual list.
 _RELATED: dict[Phase, Phase] = {
     privatize_arrays: privatize_scratch_arrays,
+    sink_allocations: thread_null_tests,
     eliminate_guards: predicate_loops,
 }
 

@@ -11,9 +11,9 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node
+from graal_py.graph.node import Node, PhiNode
 from graal_py.meta.kinds import OBJECT
-from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.calls import DeepInvokeNode, InvokeNode
 from graal_py.nodes.control import RaiseNode, TrapNode, UnwindNode
 from graal_py.nodes.locations import place_of
 from graal_py.nodes.memory import (
@@ -25,11 +25,12 @@ from graal_py.nodes.memory import (
     WriteNode,
 )
 from graal_py.nodes.objects import LoadFieldNode, LoadIndexedNode, StoreFieldNode, StoreIndexedNode
-from graal_py.phases.webs import Allocation, find_webs, reachable
+from graal_py.nodes.values import NullConstantNode
+from graal_py.phases.webs import find_open_webs, reachable
 from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, RequestNode
 
-Leaving = RequestNode | RaiseNode | UnwindNode | TrapNode
+Leaving = RequestNode | DeepInvokeNode | RaiseNode | UnwindNode | TrapNode
 States = dict[Node, bool]  # Each node that can be reached, and whether an effect may come before.
 
 
@@ -68,7 +69,7 @@ class Effects:
     ) -> None:
         self._graph = graph
         self._has_effect = has_effect
-        self._own = own_objects(graph)
+        self._own = _own_objects(graph)
         self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
 
     def __contains__(self, node: Node) -> bool:
@@ -88,7 +89,7 @@ class Effects:
             match node:
                 case LoadFieldNode(holder) | LoadIndexedNode(_, holder) if holder not in self._own:
                     reads[place.location if place else ANY_LOCATION].append(node.home)
-                case ReadNode() | AtomicNode() | InvokeNode():
+                case ReadNode() | AtomicNode() | InvokeNode() if not isinstance(node, Leaving):
                     reads[ANY_LOCATION].append(node.home)
                 case StoreFieldNode() | StoreIndexedNode() if place and place.kind is not OBJECT:
                     stores[node] = place.location
@@ -115,7 +116,16 @@ class Effects:
         return states
 
 
-def own_objects(graph: Graph) -> set[Node]:
-    """Return the values that are objects made in this graph. Only an effect can publish one."""
-    allocations = {node for node in graph.nodes(Node) if isinstance(node, Allocation)}
-    return {member for web in find_webs(graph) for member in web} | allocations
+def _own_objects(graph: Graph) -> set[Node]:
+    """Return the values that are objects made in this graph. Only an effect can publish one.
+
+    A phi may also take what a request returns, since only a path with an effect gets past that.
+    """
+    own = {member for web in find_open_webs(graph) for member in web}
+    pending = [member for member in own if isinstance(member, PhiNode)]
+    for phi in pending:
+        strangers = (value for value in phi.inputs() if value not in own)
+        if phi in own and not all(isinstance(v, NullConstantNode | Leaving) for v in strangers):
+            own.remove(phi)
+            pending += [user for user in phi.usages if isinstance(user, PhiNode)]
+    return own

@@ -5,14 +5,16 @@ That needs no saved state and no code for what follows, and the JVM's exceptions
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node
 from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import DeepInvokeNode, InvokeNode, MayLoopNode
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode, ReturnNode, TrapNode
 from graal_py.nodes.logic import LogicNegationNode
+from graal_py.nodes.values import logic_constant
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import (
     Action,
@@ -31,15 +33,39 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.effects import (
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
 
 
-def hand_back_early(points: Points, graph: Graph) -> None:
+def hand_back_early(points: Points, graph: Graph) -> Iterator[None]:
     """Do for a kernel's own graph what can be done before its callees are known.
 
     Objects that only a request would have let escape can then become values.
     """
     if graph.is_kernel:
-        clean = _clean(Effects(graph, lambda call: True, allows_repeats=True).trace(False))
+        clean = _clean(_trace_alone(graph))
+        size = len(graph.blocks())
         _speculate_on_returning(graph, clean)
-        hand_back_at(graph, points, [node for node in clean if isinstance(node, Leaving)])
+        leaving = [n for n in clean if isinstance(n, Leaving)]
+        _hand_back(graph, points, leaving)
+        if leaving or len(graph.blocks()) != size:
+            yield
+
+
+def decide_recursion(points: Points, graph: Graph) -> None:
+    """Let a recursion loop if it has no effect, so that the JVM makes any stack trace within it."""
+    while questions := list(graph.nodes(MayLoopNode)):
+        dirty = (node for node, is_dirty in _trace_alone(graph).items() if is_dirty)
+        touched = {p.method for node in dirty if node.position for p in node.position.chain()}
+        refused = [question for question in questions if question.method in touched]
+        for question in refused or questions:  # A real call may be an effect for the others.
+            graph.replace(question, graph.add_constant(logic_constant(not refused)))
+        for call in graph.nodes(DeepInvokeNode):
+            if call.method in touched:
+                real = InvokeNode(call.method, call.arguments)
+                graph.replace(call, Builder.at(graph, call).add(real))
+        if not refused:
+            _hand_back(graph, points, graph.nodes(DeepInvokeNode))
+
+
+def _trace_alone(graph: Graph) -> States:
+    return Effects(graph, lambda call: True, allows_repeats=True).trace(False)
 
 
 def hand_back(program: Program, points: Points) -> None:
@@ -55,9 +81,7 @@ def hand_back(program: Program, points: Points) -> None:
             if isinstance(guard, GuardNode) and guard.block:
                 graph.replace(guard, Builder.at(graph, guard).add(SpeculationNode(guard.condition)))
         resumed = {node for node, is_dirty in untouched[unit].items() if is_dirty and is_poll(node)}
-        hand_back_at(
-            graph, points, [n for n in clean if isinstance(n, Leaving) and n not in resumed]
-        )
+        _hand_back(graph, points, [n for n in clean if isinstance(n, Leaving) and n not in resumed])
         program.find_callees(unit)
     for unit in program.units():
         for trap in unit.graph.nodes(TrapNode):
@@ -88,7 +112,7 @@ def _speculate_on_returning(graph: Graph, clean: list[Node]) -> None:
     graph.remove_unreachable()
 
 
-def hand_back_at(graph: Graph, points: Points, places: Iterable[Node]) -> None:
+def _hand_back(graph: Graph, points: Points, places: Iterable[Node]) -> None:
     """End the graph at some nodes before which the work-item has had no effect."""
     live = set(graph.blocks())
     for node in places:

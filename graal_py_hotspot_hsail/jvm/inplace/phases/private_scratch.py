@@ -14,25 +14,31 @@ from graal_py.graph.node import Node, PhiNode
 from graal_py.meta.kinds import INT, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.locations import written_by
-from graal_py.nodes.logic import IntegerLessThanNode
-from graal_py.nodes.memory import ANY_LOCATION, ELEMENTS_LOCATION
+from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode
+from graal_py.nodes.memory import (
+    ANY_LOCATION,
+    ELEMENTS_LOCATION,
+    PrivateAddressNode,
+    ReadNode,
+    WriteNode,
+)
 from graal_py.nodes.objects import Allocating, StoreFieldNode, StoreIndexedNode
 from graal_py.nodes.values import constant
-from graal_py.phases.private_arrays import PrivateWeb, find_private_webs
+from graal_py.phases.private_arrays import PrivateWeb, find_private_webs, next_variable
 from graal_py.phases.reread_rows import find_reread_rows
 from graal_py.phases.webs import nodes_between
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
-from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import hand_back_at
-from graal_py_hotspot_hsail.jvm.inplace.points import Points
 
+_IGNORED_POLLS = 2000
 _MAX_ARRAYS = 8
 _CAPACITY = 2048 + 16  # Elements. The odd ones keep two arrays out of the same sets of the cache.
 
 
-def privatize_scratch_arrays(program: Program, points: Points) -> None:
+def privatize_scratch_arrays(program: Program) -> None:
     """Move a kernel's local arrays to private memory, and copy there the rows that it rereads."""
     (kernel,) = program.entry_points
     graph = kernel.graph
@@ -54,7 +60,8 @@ def privatize_scratch_arrays(program: Program, points: Points) -> None:
     ]
     while True:  # An array that moves is no obstacle to the others.
         moving = {array for web, _ in lives for array in web.arrays}
-        fitting = [(web, live) for web, live in lives if moving.issuperset(obstacles(live))]
+        gone = {user for array in moving for user in array.usages} | moving
+        fitting = [(web, live) for web, live in lives if gone.issuperset(obstacles(live))]
         if len(fitting) == len(lives) and len(moving) <= _MAX_ARRAYS:
             break
         lives = fitting if len(fitting) < len(lives) else lives[:-1]
@@ -72,7 +79,32 @@ def privatize_scratch_arrays(program: Program, points: Points) -> None:
             polls += filter(is_poll, live)
             _speculate_on_fit(graph, row.site, row.length)
             row.copy(graph, _CAPACITY)
-    hand_back_at(graph, points, dict.fromkeys(polls))
+    if polls:
+        _defer(graph, dict.fromkeys(polls))
+
+
+def _defer(graph: Graph, polls: Iterable[Node]) -> None:
+    """Make some polls hand the work-item back, but only once it has ignored them for a while.
+
+    By then its arrays are mostly dead, and it has stopped at a poll that keeps its results.
+    """
+    number = next_variable(graph)
+    location = PrivateAddressNode.location(number)
+
+    def address() -> Node:
+        return PrivateAddressNode(number, INT, 1, constant(INT, 0))
+
+    start = Builder.at(graph, graph.entry.terminator)
+    start.add(WriteNode(INT, address(), 0, constant(INT, 0), False, location))
+    for poll in polls:
+        b = Builder.at(graph, poll)
+        ignored = b.add(ReadNode(INT, address(), 0, False, location))
+        b.add(SpeculationNode(IntegerBelowNode(ignored, constant(INT, _IGNORED_POLLS))))
+        b.add(
+            WriteNode(INT, address(), 0, IntegerAddNode(ignored, constant(INT, 1)), False, location)
+        )
+        b.block.is_cold = False  # It no longer leaves the function.
+        b.block.remove(poll)
 
 
 def _may_stop(node: Node) -> bool:

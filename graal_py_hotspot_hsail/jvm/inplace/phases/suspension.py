@@ -11,7 +11,7 @@ from __future__ import annotations
 from graal_py.graph.cfg import effect_of, members
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode, PureNode
-from graal_py.graph.ssa import SSAVariable
+from graal_py.graph.ssa import add_definitions
 from graal_py.java.arguments import MethodCopy
 from graal_py.loops.cloning import copy_node
 from graal_py.meta.kinds import BOOLEAN, BYTE, INT, LONG, OBJECT, VOID
@@ -202,7 +202,7 @@ def _resumer(graph: Graph, stops: _Stops, points: Points, workspace: Workspace) 
         request.home.set_terminator(StopNode(number, [*request.inputs(), *values]))
     _jump_to_point(copy, entries, workspace)
     for value, definitions in restored.items():
-        _merge_definitions(value, definitions)
+        add_definitions(value, definitions)
     for request in map(copies.__getitem__, stops):
         request.home.remove(request)
     _finish_resumer(copy, graph.is_kernel, points, workspace)
@@ -234,18 +234,6 @@ def _jump_to_point(graph: Graph, entries: dict[int, Block], workspace: Workspace
     b, (*keys, _) = Builder(graph, graph.entry), entries
     point = b.add(workspace.fixed("POINT", INT))
     graph.entry.insert(IntegerSwitchNode(point, tuple(keys), list(entries.values())))
-
-
-def _merge_definitions(value: Node, definitions: dict[Block, Node]) -> None:
-    """Let each use of a value take whichever definition came last, its own or a restored one."""
-    variable, home = SSAVariable(value.kind), value.home
-    variable.at_end = {home: value, **definitions}
-    uses = [(user, site) for user in value.usages for used, site in user.uses() if used is value]
-    for user, site in uses:
-        if isinstance(user, PhiNode):
-            user.set_value(site.home, variable.value_at_end(site.home))
-        elif site.home is not home and user in value.usages:
-            user.replace_input(value, variable.value_at_start(site.home))
 
 
 def _finish_resumer(graph: Graph, is_kernel: bool, points: Points, workspace: Workspace) -> None:

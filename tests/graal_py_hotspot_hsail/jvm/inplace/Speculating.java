@@ -84,7 +84,45 @@ public class Speculating {
         return outcomes;
     }
 
+    interface Tree { double predict(int x); }
+    record Leaf(double value) implements Tree { public double predict(int x) { return value; } }
+    record Split(int bit, Tree low, Tree high) implements Tree {
+        public double predict(int x) { return (x >> bit & 1) == 0 ? low.predict(x) : high.predict(x); }
+    }
+
+    static Tree grow(int depth, int seed) {
+        return depth == 0 || seed % 7 == 6 ? new Leaf(seed) : new Split(depth, grow(depth - 1, 2 * seed), grow(depth - 1, 3 * seed + 1));
+    }
+
+    static long fold(Leaf[] leaves, int n, long x) {
+        if (n <= 0) return x;
+        if (n % 5 == 0) return fold(leaves, n - 1, x + 1);
+        Leaf leaf = leaves[n % 3];
+        long before = x * n;
+        return fold(leaves, n - 1, before ^ 5) * 31 + before + (long) leaf.value();
+    }
+
+    static int count(int[] visits, int i, int n) {
+        visits[i]++;
+        return n == 0 ? visits[i] : 2 * count(visits, i, n - 1) + 1;
+    }
+
+    /** Some go deeper than a loop may, and the last has effects and must remain a recursion. */
+    static Object recursions() {
+        Tree tree = grow(8, 1);
+        Leaf[] leaves = {new Leaf(1), new Leaf(20), new Leaf(300)};
+        double[] predicted = new double[N];
+        long[] folded = new long[N];
+        int[] visits = new int[N];
+        IntStream.range(0, N).parallel().forEach(i -> {
+            long value = fold(leaves, i % 90, i);
+            predicted[i] = tree.predict(i);
+            folded[i] = value + count(visits, i, i % 5);
+        });
+        return new Object[] {predicted, folded, visits};
+    }
+
     public static void main(String[] args) {
-        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops()}));
+        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops(), recursions()}));
     }
 }

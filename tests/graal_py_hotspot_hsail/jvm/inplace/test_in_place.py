@@ -101,4 +101,4 @@ def test_long_items_run_side_by_side_and_hold_up_neither_collection_nor_exit(
 def test_work_items_for_which_a_guess_fails_give_the_same_results(classes):
     done, _ = offload(FLAGS, "-cp", classes, "Speculating", jdk=JDKS[-1], jvm=["-Xmx256m"])
     assert done.returncode == 0
-    assert_all_in_place(done.stderr, 4)
+    assert_all_in_place(done.stderr, 5)
