@@ -60,7 +60,7 @@ from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
 from graal_py_hotspot_hsail.jvm.inplace.sizes import (
     Needs,
     bound_allocations,
-    find_thread_locals,
+    find_exclusive_uses,
     measure_needs,
 )
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
@@ -115,7 +115,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         polls.poll_for_safepoints,
         hand_back,
         privatize_scratch_arrays,
-        find_thread_locals,
+        find_exclusive_uses,
         bound_allocations,
         polls.poll_for_garbage,
         polls.count_depth,

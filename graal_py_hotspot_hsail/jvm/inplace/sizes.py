@@ -9,8 +9,9 @@ from graal_py.errors import CompileError
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
-from graal_py.meta.types import JavaMethod
+from graal_py.meta.types import JavaField, JavaMethod
 from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.memory import AtomicNode, ReadNode, Update
 from graal_py.nodes.objects import Allocating, LoadFieldNode, NewArrayNode, NewInstanceNode
 from graal_py.program import Program, Unit
 from graal_py.replacements.unsupported import THREAD_LOCAL
@@ -38,7 +39,7 @@ class Needs:
     frames: int = 0  # In a chain of calls that passes no check of the depth.
     recurses: bool = False
     polls: bool = False
-    reads_thread_locals: bool = False
+    runs_alone: bool = False  # Whether one that has stopped must end before the next starts.
 
 
 def bound_allocations(
@@ -88,12 +89,25 @@ def measure_needs(program: Program, needs: Needs) -> None:
     needs.polls = any(graph.has(PollNode) for graph in graphs)
 
 
-def find_thread_locals(program: Program, needs: Needs) -> None:
-    """Note whether the code can reach a value that its thread keeps for one work-item at a time."""
-    for node in (node for unit in program.units() for node in unit.graph.nodes(Node)):
-        match node:
-            case LoadFieldNode(field=member) | RequestNode(subject=JavaMethod() as member):
-                needs.reads_thread_locals |= bool(re.match(THREAD_LOCAL, f"{member.holder.name}."))
+def find_exclusive_uses(program: Program, needs: Needs) -> None:
+    """Note whether a work-item may hold, or wait for, what another of its batch could have.
+
+    That is the value of a ThreadLocal, or a lock that is built from atomics. A work-item that
+    has stopped keeps it until the batch is over.
+    """
+    for graph in (unit.graph for unit in program.units()):
+        in_loops = graph.cfg().innermost_loop
+        for node in graph.nodes(Node):
+            may_repeat = node.home in in_loops or not graph.is_kernel
+            match node:
+                case LoadFieldNode(field=member) | RequestNode(subject=JavaMethod() as member) if (
+                    re.match(THREAD_LOCAL, f"{member.holder.name}.")
+                ):
+                    needs.runs_alone = True
+                case AtomicNode(update) if update is not Update.ADD:
+                    needs.runs_alone = True
+                case LoadFieldNode(field=JavaField(is_volatile=True)) | ReadNode(volatile=True):
+                    needs.runs_alone |= may_repeat
 
 
 @dataclass(frozen=True)
@@ -113,7 +127,7 @@ class Budget:
         """Whether a gang of any size fits. Raises CompileError if not even one work-item does."""
         if self._most_items < 1:
             raise CompileError("a work-item may need more room than its thread's workspace has")
-        is_solitary = self.needs.recurses or self.needs.reads_thread_locals
+        is_solitary = self.needs.recurses or self.needs.runs_alone
         return self._most_items >= _MAX_LANES and not is_solitary
 
     @property
@@ -123,7 +137,7 @@ class Budget:
         return min(by_objects, by_log, self.layout["maxBatch"])
 
     def batch(self, lanes: int) -> int:
-        if self.needs.reads_thread_locals:  # One that has stopped must end before the next starts.
+        if self.needs.runs_alone:
             return 1
         if self.needs.recurses or (self.needs.allocates and self.needs.polls):
             return lanes

@@ -185,6 +185,23 @@ public class Stopping {
         return List.of(sum, adder, best, counts, Arrays.toString(bins));
     }
 
+    static Object locks() {
+        AtomicBoolean spinLock = new AtomicBoolean();
+        Link[] ends = new Link[1];
+        IntStream.range(0, N).parallel().forEach(i -> {
+            while (!spinLock.compareAndSet(false, true)) {}
+            Link link = new Link();
+            link.next = ends[0];
+            ends[0] = link; // It stops here, with the lock.
+            spinLock.set(false);
+        });
+        int count = 0;
+        for (Link link = ends[0]; link != null; link = link.next) {
+            count++;
+        }
+        return count;
+    }
+
     static Object library() {
         String[] texts = new String[300];
         IntStream.range(0, texts.length).parallel().forEach(i -> {

@@ -23,7 +23,7 @@ REFERENCES = {
 FIRST_WITH_COMPACT_HEADERS = 25
 STOPS = [
     ["referenceStores", "garbage", "largeArrays", "recursion", "lateClass", "identities"],
-    ["caughtExceptions", "escapingExceptions", "newClasses", "sharedState", "math"],
+    ["caughtExceptions", "escapingExceptions", "newClasses", "sharedState", "math", "locks"],
 ]
 
 
