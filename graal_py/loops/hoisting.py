@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block
@@ -11,7 +11,7 @@ from graal_py.loops.cloning import copy_node
 from graal_py.loops.counters import Counter, find_counters
 from graal_py.loops.invariance import Invariants
 from graal_py.loops.shape import always_run
-from graal_py.loops.strides import find_strides
+from graal_py.loops.strides import Strides
 from graal_py.meta.kinds import INT
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
 from graal_py.nodes.integer import DivisionNode
@@ -37,16 +37,20 @@ class Hoisting:
     """Sorts a loop's nodes into those that can go before it and those that must stay.
 
     `hoisted` has the invariant values, guards and exits, in their order. `range_checks` has the
-    bounds checks that hold throughout if they hold in the first iteration and the last.
+    bounds checks that hold throughout if they hold in the first iteration and the last. With
+    `guessing`, that is said only of the iterations in which the guesses of `strides` hold.
     """
 
-    def __init__(self, cfg: ControlFlowGraph[Block], loop: Loop[Block], counter: Counter) -> None:
+    def __init__(
+        self, cfg: ControlFlowGraph[Block], loop: Loop[Block], counter: Counter, guessing: bool
+    ) -> None:
         self.loop, self.counter = loop, counter
         self.hoisted: dict[Node, None] = {}
         self._first_like: dict[Node, Node] = {}
         self._find_hoisted(cfg)
-        self.strides = find_strides(loop, self.is_fixed)
+        self.strides = Strides(loop, self.is_fixed, counter if guessing else None)
         self.varying = dependents(loop, loop.header.phis())
+        self._live = self._live_blocks()
         self.range_checks = {
             node: node.condition
             for block in self._steady_blocks(cfg)
@@ -67,6 +71,10 @@ class Hoisting:
         """List the nodes that a loop still needs once the tests before it have passed."""
         gone = {*self.hoisted, *self.range_checks, self.counter.test}
         return [node for block in self.loop.blocks for node in block.nodes() if node not in gone]
+
+    def count_guards(self) -> int:
+        """Count the checks that a fast copy would still make."""
+        return sum(isinstance(n, GuardNode) and n.home in self._live for n in self.remaining())
 
     def _find_hoisted(self, cfg: ControlFlowGraph[Block]) -> None:
         loop, invariants = self.loop, Invariants(self.loop)
@@ -91,17 +99,32 @@ class Hoisting:
             if is_plain or isinstance(end, GotoNode) or end in self.hoisted:
                 open_ended.add(block)
 
+    def _live_blocks(self) -> set[Block]:
+        """Return the blocks that may run while the guesses hold."""
+        live = {self.loop.header}
+        for block in filter(live.__contains__, self.loop.blocks):
+            holds = self._outcome(block)
+            live.update(block.successors if holds is None else [block.successors[not holds]])
+        return live
+
+    def _outcome(self, block: Block) -> bool | None:
+        end = block.terminator
+        return self.strides.decide(end.condition) if isinstance(end, IfNode) else None
+
     def _steady_blocks(self, cfg: ControlFlowGraph[Block]) -> list[Block]:
         """List the blocks that all iterations run alike. An index elsewhere may well run over."""
         always, steady = set(always_run(cfg, self.loop)), dict[Block, None]()
-        for block in self.loop.blocks:
+        for block in filter(self._live.__contains__, self.loop.blocks):
             above = cfg.immediate_dominator[block]
-            if block in always or (above in steady and above.terminator not in self.varying):
+            is_alike = above.terminator not in self.varying or self._outcome(above) is not None
+            if block in always or (above in steady and is_alike):
                 steady[block] = None
         return list(steady)
 
 
-def plan_hoisting(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> Hoisting | None:
+def plan_hoisting(
+    cfg: ControlFlowGraph[Block], loop: Loop[Block], guessing: bool = False
+) -> Hoisting | None:
     """Plan for a loop that only computes, checks and accesses memory, a known number of times."""
     plain = PureNode | PhiNode | GuardNode | GotoNode | IfNode
     nodes = (node for block in loop.blocks for node in block.nodes())
@@ -110,7 +133,7 @@ def plan_hoisting(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> Hoisting |
     counter = next((c for c in find_counters(cfg, loop) if c.phi.kind is INT), None)
     if counter is None or any(each.irreducible for each in cfg.loops):
         return None
-    plan = Hoisting(cfg, loop, counter)
+    plan = Hoisting(cfg, loop, counter, guessing)
     ends = (node for node in plan.remaining() if isinstance(node, IfNode | GotoNode))
     stays = all(after in loop.blocks for end in ends for after in end.successors)
     return plan if stays and plan.is_fixed(counter.limit) else None
@@ -136,11 +159,11 @@ def is_not_null(value: Node) -> Node:
     return LogicNegationNode(IsNullNode(value))
 
 
-def dependents(loop: Loop[Block], sources: Iterable[Node]) -> set[Node]:
-    """Return some nodes, with all those of a loop that use them, directly or not."""
+def dependents(loop: Loop[Block], sources: Iterable[Node], but: Container[Node] = ()) -> set[Node]:
+    """Return some nodes, with those of a loop that use them, other than by way of `but`."""
     found = set(pending := list(sources))
     while pending:
-        users = pending.pop().usages
+        users = [user for user in pending.pop().usages if user not in but]
         new = [user for user in users if user not in found and user.home in loop.blocks]
         found.update(new)
         pending += new

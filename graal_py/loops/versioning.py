@@ -2,6 +2,8 @@
 
 The original keeps all its checks and exits. It takes over at the start of an iteration: the first
 one if a test before the copy fails. So exceptions stay exact, and no value of the copy outlives it.
+
+A copy that is only for the interior of a row is tried again after each iteration of the original.
 """
 
 from __future__ import annotations
@@ -14,13 +16,16 @@ from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.loops.cloning import copy_node
 from graal_py.loops.hoisting import Hoisting, preconditions
 from graal_py.loops.shape import ensure_preheader, latches
+from graal_py.loops.strides import Guess
 from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import INT, LONG
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
 from graal_py.nodes.convert import IntegerConvertNode
-from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode
+from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode, IntegerSubNode
+from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
+from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
 from graal_py.nodes.values import constant
 
 # A fast copy makes no more iterations than this, so a runtime need not interrupt it.
@@ -37,12 +42,20 @@ class FastCopy:
     def __init__(self, graph: Graph, plan: Hoisting) -> None:
         self._graph, self._plan = graph, plan
         original, preheader = plan.loop.header, ensure_preheader(plan.loop)
-        self._starts: dict[Node, Node] = {phi: phi.values[preheader] for phi in original.phis()}
-        self._b = Builder(graph, Block(), position=plan.counter.test.position)
+        (self._old_latch,), self._entry = latches(plan.loop), Block()
+        self._starts: dict[Node, Node] = {
+            phi: self._entry.insert(PhiNode(phi.kind, {preheader: phi.values[preheader]}))
+            for phi in original.phis()
+        }
+        for phi, start in self._starts.items():
+            start.stamp = phi.stamp
+        self._b = Builder(graph, self._entry, position=plan.counter.test.position)
         self._refused, self._rest = self._way_back(self._starts), Block()
-        preheader.redirect(original, self._b.block)
+        preheader.redirect(original, self._entry)
         self.header, self.start, self.latch = Block(), Block(), Block()
+        self.trip = self.header.insert(PhiNode(INT))  # It counts from zero.
         self.copies: dict[Node, Node] = {}
+        self._firsts: dict[Node, Node] = {}  # Of the indices that are known to be in bounds.
         for node in plan.hoisted:
             self._hoist(node)
         self._trips = self._count_trips()
@@ -61,6 +74,7 @@ class FastCopy:
     def require_in_bounds(self, index: Node, length: Node) -> None:
         """Enter the copy only if an index, which has a stride, always lies below a length."""
         first = self._b.add(self.evaluate(index, self._starts))
+        self._firsts[index] = self._b.add(AndNode(first, _int(INT.max)))
         steps = IntegerAddNode(self._trips, constant(LONG, -1))
         travel = IntegerMulNode(steps, constant(LONG, self._plan.strides[index]))
         last = IntegerAddNode(IntegerConvertNode(first, LONG), travel)
@@ -69,7 +83,9 @@ class FastCopy:
 
     def evaluate(self, value: Node, phis: Mapping[Node, Node]) -> Node:
         """Return a loose tree for a value with a stride, given the values of the loop's phis."""
-        if self._plan.is_fixed(value):
+        if (simpler := self._plan.strides.simpler(value)) is not value:
+            return self.evaluate(simpler, phis)
+        if value.block and self._plan.is_fixed(value):
             return self.copied(value)
         if isinstance(value, PhiNode):
             return phis[value]
@@ -77,24 +93,40 @@ class FastCopy:
 
     def add_loop(self, multiple: int = 1) -> None:
         """Add the loop, for a multiple of so many iterations, which is a power of two."""
-        plan, b, counter = self._plan, self._b, self._plan.counter
-        trips = IntegerConvertNode(AndNode(self._trips, constant(LONG, -multiple)), INT)
-        travel = IntegerMulNode(trips, constant(INT, counter.step))
-        end = b.add(IntegerAddNode(self._starts[counter.phi], travel))
+        plan, b = self._plan, self._b
+        # The mask also shows a finalizer that the count is small.
+        trips = b.add(
+            AndNode(IntegerConvertNode(self._trips, INT), _int(2 * MOST_TRIPS - multiple))
+        )
         b.end(GotoNode(self.header))
         twins = {phi: self.header.insert(PhiNode(phi.kind)) for phi in plan.loop.header.phis()}
         self.copies.update(twins.items())
         self._rest = self._way_back(self.copies)
-        ordered = (twins[counter.phi], end) if counter.step > 0 else (end, twins[counter.phi])
         test = Builder(self._graph, self.header, position=b.position)
-        test.end(IfNode(IntegerLessThanNode(*ordered), self.start, self._rest))
+        test.end(IfNode(IntegerLessThanNode(self.trip, trips), self.start, self._rest))
         self._copy_blocks()
+        following = Builder(self._graph, self.latch).add(IntegerAddNode(self.trip, _int(1)))
         self.latch.insert(GotoNode(self.header))
-        (latch,) = latches(plan.loop)
+        self.trip.set_value(b.block, b.constant(INT, 0))
+        self.trip.set_value(self.latch, following)
         for phi, twin in twins.items():
             twin.set_value(b.block, self._starts[phi])
-            twin.set_value(self.latch, self.copied(phi.values[latch]))
+            twin.set_value(self.latch, self.copied(phi.values[self._old_latch]))
         self._graph.fast_loops.add(self.header)
+
+    def show_strides(self) -> None:
+        """Index from a base without a sign bit, so that a finalizer sees that no index wraps."""
+        for node in self._plan.remaining():
+            if isinstance(node, LoadIndexedNode | StoreIndexedNode) and node.index in self._firsts:
+                travel = IntegerMulNode(self.trip, _int(self._plan.strides[node.index]))
+                index, copy = IntegerAddNode(self._firsts[node.index], travel), self.copies[node]
+                copy.replace_input(
+                    self.copied(node.index), Builder.at(self._graph, copy).add(index)
+                )
+
+    def translate(self, tree: Node) -> Node:
+        """Return the copy's counterpart of a node of the loop, or of a loose tree of such nodes."""
+        return self.copied(tree) if tree.block else copy_node(tree, self.translate)
 
     def leave_unless(self, condition: Node, before: Node) -> None:
         """Have the original repeat this iteration, which has had no effect, if a test fails."""
@@ -102,6 +134,22 @@ class FastCopy:
         condition = Builder.at(self._graph, before).add(condition)
         passed.take_tail(before)
         head.insert(IfNode(condition, passed, self._rest)).position = before.position
+
+    def rely_on(self, guesses: Mapping[Node, Guess]) -> None:
+        """Simplify the loop for the interior, and have the original come back to the tests.
+
+        The plan's own guesses have been tested. Any others are the caller's to test.
+        """
+        if not guesses:
+            return
+        for node, guess in guesses.items():
+            copy = self.copies[node]
+            self.copies[node] = Builder.at(self._graph, copy).add(self.translate(guess.result))
+            self._graph.replace(copy, self.copies[node])
+        original = self._plan.loop.header
+        for phi, start in zip(original.phis(), self._entry.phis(), strict=True):
+            start.set_value(self._old_latch, phi.values[self._old_latch])
+        self._old_latch.redirect(original, self._entry)
 
     def _way_back(self, values: Mapping[Node, Node]) -> Block:
         block, original = Block(), self._plan.loop.header
@@ -133,6 +181,11 @@ class FastCopy:
         assert count is not None, "an int's trips fit a long"
         self.require(LogicNegationNode(count.may_wrap))
         trips = self._b.add(count.passes)
+        for guess in self._plan.strides.guesses.values():
+            first = self._b.add(IntegerConvertNode(self.evaluate(guess.value, self._starts), LONG))
+            self.require(LogicNegationNode(IntegerLessThanNode(first, self.translate(guess.low))))
+            room = IntegerSubNode(self.translate(guess.high), first)
+            trips = self._b.add(IntrinsicNode(Intrinsic.MIN, [trips, room]))
         steps = IntegerAddNode(trips, constant(LONG, -1))
         self.require(IntegerBelowNode(steps, constant(LONG, MOST_TRIPS)))
         return trips
@@ -155,3 +208,7 @@ class FastCopy:
         for phi, twin in phis.items():
             for source, value in phi.values.items():
                 twin.set_value(blocks[source], self.copied(value))
+
+
+def _int(value: int) -> Node:
+    return constant(INT, value)

@@ -20,12 +20,15 @@ from graal_py.graph.ssa import SSAVariable
 from graal_py.loops.cloning import copy_side_by_side
 from graal_py.loops.hoisting import Hoisting, dependents, is_not_null, plan_hoisting
 from graal_py.loops.promotion import promote_element
-from graal_py.loops.strides import find_strides
+from graal_py.loops.strides import Guess, Strides
 from graal_py.loops.versioning import MOST_TRIPS, FastCopy
-from graal_py.meta.kinds import INT, OBJECT
+from graal_py.meta.exceptions import Reason
+from graal_py.meta.kinds import BOOLEAN, INT, LONG, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GuardNode
-from graal_py.nodes.integer import AndNode, IntegerAddNode
+from graal_py.nodes.convert import IntegerConvertNode
+from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerSubNode
+from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.locations import place_of, written_by
 from graal_py.nodes.logic import (
     IntegerBelowNode,
@@ -50,6 +53,7 @@ class _Strip:
 
     plan: Hoisting
     width: int
+    guesses: dict[Node, Guess]
     elements: dict[StoreIndexedNode, list[_Access]]  # By a store, all accesses of its element.
     other_loads: list[LoadIndexedNode]
 
@@ -78,8 +82,14 @@ def _plan_strip(
     if not loop.children or not (plan := plan_hoisting(cfg, loop)):
         return None
     nodes = plan.remaining()
-    varying = [node for node in nodes if node in plan.varying]
-    if not _moves_along_rows(plan, varying):
+    for counter in (None, plan.counter):  # Guesses about borders are the second choice.
+        strides = Strides(loop, lambda value: value not in plan.varying, counter)
+        settled = [node for node in strides.guesses if node.kind is BOOLEAN]
+        moving = dependents(loop, loop.header.phis(), but=settled)
+        varying = [node for node in nodes if node in moving]
+        if _moves_along_rows(plan, strides, varying):
+            break
+    else:
         return None
     accesses = [node for node in nodes if isinstance(node, _Access)]
     stores: dict[Node, StoreIndexedNode] = {}
@@ -104,12 +114,12 @@ def _plan_strip(
     width = limits.strip // max(INT.size, *(store.element.size for store in elements))
     while width > _NARROWEST and width * len(varying) > _MAX_COPIES:
         width //= 2
-    return _Strip(plan, width, elements, others) if width * len(varying) <= _MAX_COPIES else None
+    strip = _Strip(plan, width, strides.guesses, elements, others)
+    return strip if width * len(varying) <= _MAX_COPIES else None
 
 
-def _moves_along_rows(plan: Hoisting, varying: list[Node]) -> bool:
+def _moves_along_rows(plan: Hoisting, strides: Strides, varying: list[Node]) -> bool:
     """Tell whether successive iterations take the same way, and touch adjacent elements."""
-    strides = find_strides(plan.loop, lambda value: value not in plan.varying)
 
     def is_in_step(node: Node) -> bool:
         match node:
@@ -133,6 +143,9 @@ def _jam(graph: Graph, strip: _Strip) -> None:
         if plan.is_fixed(access.array):
             fast.require(distinct)
     fast.add_loop(strip.width)
+    for node, guess in strip.guesses.items():
+        Builder.at(graph, fast.copies[node]).add(_guard(Guess(*map(fast.translate, guess))))
+    fast.rely_on(strip.guesses)
     for access, distinct in _alias_tests(strip, fast):
         if not plan.is_fixed(access.array):
             fast.leave_unless(distinct, fast.copies[access])
@@ -144,6 +157,16 @@ def _jam(graph: Graph, strip: _Strip) -> None:
         fast.latch = promote_element(graph, element, copies, fast.start, fast.latch)
     _widen(graph, fast, strip)
     _bound_trips(graph, fast)
+
+
+def _guard(guess: Guess) -> GuardNode:
+    """Return a test of a guess, as a bounds check that `_widen` will treat like the others."""
+    low = IntrinsicNode(Intrinsic.MAX, [guess.low, constant(LONG, INT.min // 2)])
+    high = IntrinsicNode(Intrinsic.MIN, [guess.high, constant(LONG, INT.max // 2)])
+    length = IntrinsicNode(Intrinsic.MAX, [IntegerSubNode(high, low), constant(LONG, 0)])
+    index = IntegerSubNode(guess.value, IntegerConvertNode(low, INT))
+    holds = IntegerBelowNode(index, IntegerConvertNode(length, INT))
+    return GuardNode(holds, Reason.OUT_OF_BOUNDS, [])
 
 
 def _alias_tests(strip: _Strip, fast: FastCopy) -> Iterator[tuple[_Access, Node]]:
@@ -161,6 +184,7 @@ def _widen(graph: Graph, fast: FastCopy, strip: _Strip) -> None:
     """Repeat what differs between iterations for each member of a strip."""
     loop, b = graph.cfg().innermost_loop[fast.header], Builder.at(graph, fast.start.nodes()[0])
     steps = {fast.copies[phi]: strip.plan.strides[phi] for phi in strip.plan.loop.header.phis()}
+    steps[fast.trip] = 1
     varying = dependents(loop, steps)
     originals = [n for x in loop.blocks if x is not fast.header for n in x.nodes() if n in varying]
     *members, following = (
@@ -188,9 +212,7 @@ def _show_adjacency(graph: Graph, accesses: list[_Access]) -> None:
     base = Builder.at(graph, accesses[0]).add(AndNode(accesses[0].index, constant(INT, INT.max)))
     for offset, access in enumerate(accesses):
         index = Builder.at(graph, access).add(_plus(base, offset))
-        access.index.remove_usage(access)
-        access.index = index
-        index.add_usage(access)
+        access.replace_input(access.index, index)
 
 
 def _bound_trips(graph: Graph, fast: FastCopy) -> None:

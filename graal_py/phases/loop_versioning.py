@@ -13,7 +13,6 @@ from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node
 from graal_py.loops.hoisting import Hoisting, plan_hoisting
 from graal_py.loops.versioning import FastCopy
-from graal_py.nodes.control import GuardNode
 from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
 from graal_py.phases.webs import find_webs
 from graal_py.tiles import TileLimits
@@ -32,7 +31,10 @@ def version_loops(limits: TileLimits, graph: Graph) -> Iterator[None]:
         for header in plans:  # Each copy outdates the plans.
             cfg = graph.cfg()
             if plan := _plan_row(cfg, cfg.innermost_loop[header], own):
-                FastCopy(graph, plan).add_loop()
+                fast = FastCopy(graph, plan)
+                fast.add_loop()
+                fast.show_strides()
+                fast.rely_on(plan.strides.guesses)
         yield
 
 
@@ -50,12 +52,15 @@ def _plan_row(cfg: ControlFlowGraph[Block], loop: Loop[Block], own: set[Node]) -
     """Plan for an innermost loop that stores along a row, if it is faster alone than in lanes."""
     if loop.children or not (plan := plan_hoisting(cfg, loop)):
         return None
+    interior = plan_hoisting(cfg, loop, guessing=True) if plan.count_guards() else None
+    if interior and interior.count_guards() < plan.count_guards():
+        plan = interior
     nodes = plan.remaining()
     accesses = [node for node in nodes if isinstance(node, LoadIndexedNode | StoreIndexedNode)]
     along = [a for a in accesses if plan.is_fixed(a.array) and a.index in plan.strides]
     if not any(isinstance(a, StoreIndexedNode) and a.array not in own for a in along):
         return None
     carries = any(phi not in plan.strides for phi in loop.header.phis())
-    is_parallel = not carries and not any(isinstance(node, GuardNode) for node in nodes)
+    is_parallel = not carries and not plan.count_guards()
     limit = _MAX_LOOP if is_parallel else min(_MAX_LOOP, _NODES_PER_ACCESS * len(accesses))
     return plan if len(nodes) <= limit else None

@@ -16,6 +16,9 @@ PHASES = {
     "stencil": "version_loops",
     "backwards": "version_loops",
     "running": "version_loops",
+    "borders": "version_loops",
+    "ring": "version_loops",
+    "filter": "jam_loops",
     "product": "jam_loops",
     "window": "jam_loops",
 }

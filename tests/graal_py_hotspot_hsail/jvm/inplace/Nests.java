@@ -50,6 +50,33 @@ public class Nests {
         }
     }
 
+    static void borders(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = 0; j < n.to; j++) {
+            double left = j > n.from ? a[i][j - 1] : 1, right = j == n.to - 1 ? 2 : a[i][j + 1];
+            double near = b[i][Math.max(j - n.depth, 0)] - b[i][Math.min(n.to - 1, j + n.depth)];
+            if (j == 3 || j >= 66) near += a[0][0];
+            c[i][j] = left - right * near + (j < n.depth ? b[i][j + COLUMNS - n.depth] : 0);
+        }
+    }
+
+    static void ring(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = -n.from / 2; j < COLUMNS; j++) {
+            double round = a[i][(j + n.depth) % n.to] - a[i][(j + n.to - 2) % n.to];
+            c[i][j + n.from / 2] = round * b[i][j + 1 & 63] + b[i][(j + 63) % 64];
+        }
+    }
+
+    static void filter(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = 0; j < n.to; j++) {
+            double sum = 0;
+            for (int d = -n.depth; d <= n.from; d++) {
+                sum = sum * 0.5 + a[i][Math.min(Math.max(j + d, 0), n.to - 1)];
+                if (j - d >= 0 && j - d < n.to) sum -= b[i][j - d];
+            }
+            c[i][j] = sum;
+        }
+    }
+
     static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
         IntStream item = IntStream.range(row, row + 1).parallel();
         switch (name) {
@@ -58,6 +85,9 @@ public class Nests {
             case "running" -> item.forEach(i -> running(a, b, c, n, i));
             case "product" -> item.forEach(i -> product(a, b, c, n, i));
             case "window" -> item.forEach(i -> window(a, b, c, n, i));
+            case "borders" -> item.forEach(i -> borders(a, b, c, n, i));
+            case "ring" -> item.forEach(i -> ring(a, b, c, n, i));
+            case "filter" -> item.forEach(i -> filter(a, b, c, n, i));
             default -> throw new IllegalArgumentException(name);
         }
     }
@@ -84,8 +114,9 @@ public class Nests {
             for (int trial = Integer.parseInt(args[0]); trial > 0; trial--) {
                 double[][][] m = matrices(random);
                 int end = COLUMNS + 1 - random.nextInt(trial % 2 == 0 ? 8 : 80);
-                if (random.nextInt(20) == 0) end = Integer.MAX_VALUE;
-                Bounds n = new Bounds(random.nextInt(3), end, random.nextInt(ROWS + 1));
+                int depth = random.nextInt(ROWS + 1); // With none, a product would never fail.
+                if (depth > 0 && random.nextInt(20) == 0) end = Integer.MAX_VALUE;
+                Bounds n = new Bounds(random.nextInt(3), end, depth);
                 String outcome = "";
                 try {
                     launch(name, m[0], m[1], m[2], n, random.nextInt(ROWS));

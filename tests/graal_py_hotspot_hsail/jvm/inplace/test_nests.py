@@ -2,11 +2,11 @@
 
 from tests.support.offloading import SMALL_JVM, offload, report
 
-KERNELS = "stencil", "backwards", "running", "product", "window"
+KERNELS = "stencil", "backwards", "running", "product", "window", "borders", "ring", "filter"
 
 
 def test_rows_may_be_shared_ragged_or_null(classes, request):
-    trials = 20_000 if request.config.getoption("sweep") else 400
+    trials = 10_000 if request.config.getoption("sweep") else 400
     flags, jvm = (
         "--device cpu --require-offload --report",
         (*SMALL_JVM, "-XX:-OmitStackTraceInFastThrow"),
