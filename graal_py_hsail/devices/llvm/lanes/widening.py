@@ -16,6 +16,7 @@ from llvmlite import ir
 
 from graal_py.graph.cfg import members
 from graal_py_hsail.asm.instructions import Opcode
+from graal_py_hsail.devices.llvm.building import INTEGER_TYPES
 from graal_py_hsail.devices.llvm.lanes.gang import either
 from graal_py_hsail.devices.llvm.lanes.ranges import all_pass
 from graal_py_hsail.devices.llvm.lanes.rows import RowWindow
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 _FAILURE_ODDS = [1, 1 << 20]
 _LOOP_EXIT_ODDS = [1, 16]
 _MOST_WINDOWS = 4  # Each takes some kilobytes of the stack, and of the cache.
+_WIDE_PHIS = 512  # Bits in each lane.
 _CHEAP_STEPS = 6  # So many cost less to run with no lane on than a test that may be mispredicted.
 _CHEAP = OPERATIONS.keys() - {Opcode.DIV, Opcode.REM, Opcode.SQRT, Opcode.NRSQRT}
 
@@ -243,17 +245,35 @@ class Sweep:
         pairs = zip(edge.arguments, target.phis, strict=True)
         incoming = [self._read_as(value, self._facts.shape(phi)) for value, phi in pairs]
         merging = self._facts.may_wait(target, region)
-        for phi, value in zip(target.phis, incoming, strict=True):
-            slot = self._values.slot(phi)
-            blends = merging and not self._facts.shape(phi).exact
-            b.store(self._blend(edge, lanes, value, b.load(slot)) if blends else value, slot)
         slot = self._masks[target.index]
+
+        def pass_on(blends: bool) -> None:
+            for phi, value in zip(target.phis, incoming, strict=True):
+                place = self._values.slot(phi)
+                differs = blends and not self._facts.shape(phi).exact
+                b.store(self._blend(edge, lanes, value, b.load(place)) if differs else value, place)
+
+        if merging and self._is_wide(target):
+            with (
+                b.if_then(self._gang.any(b, lanes)),
+                b.if_else(self._gang.any(b, b.load(slot))) as arms,
+            ):
+                for arm, blends in zip(arms, (True, False), strict=True):
+                    with arm:
+                        pass_on(blends)
+        else:
+            pass_on(merging)
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
         windows = ((window.scope, window.lanes) for window in self._windows.values())
         for loop, done in [*self._remembered.values(), *windows]:
             if target.is_in(loop) and not region.is_in(loop):
                 b.store(self._gang.nobody, done)
         return 1 << target.index
+
+    def _is_wide(self, region: Region) -> bool:
+        """Tell whether a region has so many phis that a branch costs less than blending them."""
+        varying = (phi for phi in region.phis if not self._facts.shape(phi).exact)
+        return bool(sum(INTEGER_TYPES[phi.kind].width for phi in varying) >= _WIDE_PHIS)
 
     def _blend(self, edge: Edge, lanes: ir.Value, new: ir.Value, old: ir.Value) -> ir.Value:
         if edge in self._conditions:
@@ -272,7 +292,8 @@ class Sweep:
         following = earliest(possible)
         # Where lanes wait only on other paths, nothing must be left over from an earlier visit.
         for index in members(self._facts.waiting[following] & ~possible):
-            for slot in [self._masks[index], *map(self._values.slot, self._regions[index].phis)]:
+            phis = [] if self._is_wide(self._regions[index]) else self._regions[index].phis
+            for slot in [self._masks[index], *map(self._values.slot, phis)]:
                 b.store(slot.allocated_type(None), slot)
         if not certain >> following & 1:
             self._maybe_empty.add(following)
