@@ -2,14 +2,16 @@
 
 These are the arrays that scalar replacement must leave, because some index is not a constant. An
 array that meets no phi is dead by the time its allocation runs again, so one variable serves for
-all. Arrays that do meet, such as two rows that swap, must all be dead by then. They lie side by
-side in one variable, and their phis become offsets into it.
+all. Arrays that do meet, such as two rows that swap, lie side by side in one variable, and their
+phis become offsets into it. If one phi is alive when an array is made, as the row before it is,
+that array has two places and takes the one that the phi does not hold.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
@@ -18,7 +20,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
 from graal_py.nodes.convert import ReinterpretNode
 from graal_py.nodes.integer import IntegerAddNode
-from graal_py.nodes.logic import IntegerLessThanNode
+from graal_py.nodes.logic import ConditionalNode, IntegerEqualsNode, IntegerLessThanNode
 from graal_py.nodes.memory import PrivateAddressNode, ReadNode, WriteNode
 from graal_py.nodes.objects import (
     ArrayLengthNode,
@@ -49,18 +51,23 @@ class PrivateWeb:
     members: list[Node]
     arrays: list[NewArrayNode]
     element: JavaKind
+    rivals: dict[NewArrayNode, PhiNode]  # For some arrays, a phi that is alive when they are made.
+
+    @property
+    def places(self) -> int:
+        return len(self.arrays) + len(self.rivals)
 
     @property
     def longest(self) -> int:
         return max(1, *(array.length.stamp.high for array in self.arrays))
 
     def size(self, capacity: int) -> int:
-        return len(self.arrays) * capacity * self.element.size
+        return self.places * capacity * self.element.size
 
     def privatize(self, graph: Graph, capacity: int) -> None:
         """Move the arrays to a new variable, with room for so many elements of each."""
         number = next_variable(graph)
-        _Variable(graph, number, self.element, self.arrays, capacity).replace(self.members)
+        _Variable(graph, number, self, capacity).replace(self.members)
 
 
 def next_variable(graph: Graph) -> int:
@@ -75,8 +82,12 @@ def find_private_webs(graph: Graph) -> Iterator[PrivateWeb]:
             continue
         # No collector sees private memory. Only a stack is known to need no checks of its stores.
         is_plain = component.kind is not OBJECT or isinstance(arrays[0], NewStackNode)
-        if is_plain and _only_indexed(web) and _may_share(web, arrays):
-            yield PrivateWeb(web, arrays, component.kind)
+        phis = [member for member in web if isinstance(member, PhiNode)]
+        never_null = all(value in web for phi in phis for value in phi.inputs())
+        if is_plain and never_null and _only_indexed(web):
+            alive = [(array, phi) for array in arrays for phi in phis if uses_after(array, phi)]
+            if len(rivals := dict(alive)) == len(alive):
+                yield PrivateWeb(web, arrays, component.kind, rivals)
 
 
 def _only_indexed(web: list[Node]) -> bool:
@@ -88,20 +99,11 @@ def _only_indexed(web: list[Node]) -> bool:
     )
 
 
-def _may_share(web: list[Node], arrays: list[NewArrayNode]) -> bool:
-    """Tell whether no phi is null, or still holds an array when that one's place is used again."""
-    phis = [member for member in web if isinstance(member, PhiNode)]
-    never_null = all(value in web for phi in phis for value in phi.inputs())
-    return never_null and not any(uses_after(array, phi) for array in arrays for phi in phis)
-
-
 class _Variable:
-    def __init__(
-        self, graph: Graph, number: int, element: JavaKind, arrays: list[NewArrayNode], length: int
-    ) -> None:
-        self._graph, self._arrays = graph, arrays
-        element = LONG if element is OBJECT else element
-        self._declaration = number, element, len(arrays) * length
+    def __init__(self, graph: Graph, number: int, web: PrivateWeb, length: int) -> None:
+        self._graph, self._arrays, self._rivals = graph, web.arrays, web.rivals
+        element = LONG if web.element is OBJECT else web.element
+        self._declaration = number, element, web.places * length
         self._element, self._length = element, length
         self._location = PrivateAddressNode.location(number)
 
@@ -110,8 +112,13 @@ class _Variable:
         phis = {m: m.home.add_phi(PhiNode(INT)) for m in web if isinstance(m, PhiNode)}
         starts = dict[Node, Node](phis.items())
         lengths = self._lengths(web)
-        for position, array in enumerate(self._arrays):
-            starts[array] = graph.add_constant(constant(INT, position * self._length))
+        places = (constant(INT, position * self._length) for position in count())
+        for array in self._arrays:
+            b = Builder.at(graph, array)
+            starts[array] = first = b.add(next(places))
+            if rival := self._rivals.get(array):
+                is_taken = IntegerEqualsNode(starts[rival], first)
+                starts[array] = b.add(ConditionalNode(is_taken, next(places), first))
         for original, phi in phis.items():
             for source, member in original.values.items():
                 phi.set_value(source, starts[member])
@@ -158,16 +165,16 @@ class _Variable:
             for position in range(self._length):
                 b.add(self._write(start, constant(INT, position), zero))
             return
-        count = array.length
-        if count.stamp.high <= self._length:  # All work-items then make the same stores.
-            count = constant(INT, self._length)
-        repeat_before(self._graph, array, count, lambda index: self._write(start, index, zero))
+        cleared = array.length
+        if cleared.stamp.high <= self._length:  # All work-items then make the same stores.
+            cleared = constant(INT, self._length)
+        repeat_before(self._graph, array, cleared, lambda index: self._write(start, index, zero))
 
 
-def repeat_before(graph: Graph, site: Node, count: Node, body: Callable[[Node], Node]) -> None:
+def repeat_before(graph: Graph, site: Node, trips: Node, body: Callable[[Node], Node]) -> None:
     """Put a loop before a node. It runs the loose node that `body` gives for each index."""
     b, head, loop, rest = Builder.at(graph, site), site.home, Block(), Block()
-    enters = b.add(IntegerLessThanNode(constant(INT, 0), count))
+    enters = b.add(IntegerLessThanNode(constant(INT, 0), trips))
     rest.take_tail(site)
     head.insert(GotoNode(loop) if enters.stamp.low else IfNode(enters, loop, rest))
     b.block, b.before = loop, None
@@ -176,4 +183,4 @@ def repeat_before(graph: Graph, site: Node, count: Node, body: Callable[[Node], 
     following = b.add(IntegerAddNode(index, constant(INT, 1)))
     index.set_value(head, b.constant(INT, 0))
     index.set_value(loop, following)
-    b.end(IfNode(IntegerLessThanNode(following, count), loop, rest))
+    b.end(IfNode(IntegerLessThanNode(following, trips), loop, rest))

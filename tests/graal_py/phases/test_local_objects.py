@@ -70,6 +70,17 @@ class Local {
         out[gid] = before[gid % 3];
     }
 
+    static void third(long[] out, int gid) {
+        int[] oldest = new int[3], before = new int[3];
+        for (int i = 0; i < gid; i++) {
+            int[] next = new int[3];
+            next[i % 3] = oldest[gid % 3] * 7 + before[i % 2] + i;
+            oldest = before;
+            before = next;
+        }
+        out[gid] = oldest[gid % 3] * 1000L + before[gid % 2];
+    }
+
     static void uneven(long[] out, int gid) {
         for (int round = 0; round < 3; round++) {
             int[] one = new int[gid & 7], other = new int[5];
@@ -158,7 +169,8 @@ def outcome(kernel, device):
         ("random", False, None),
         ("counter", False, None),
         ("rows", False, "Index 12 out of bounds for length 12"),
-        ("fresh", True, None),  # Two arrays from one allocation are alive at once.
+        ("fresh", False, None),  # Two arrays from one allocation are alive at once.
+        ("third", True, None),  # And here three are.
         ("uneven", False, None),
         ("sum", False, None),
         ("strangers", False, "ClassCastException"),

@@ -37,8 +37,8 @@ def check_receivers_early(points: Points, graph: Graph) -> None:
             _hand_back_unless(graph, points, call, place, [guess.condition for guess in guesses])
             # The calls that the inlined methods make on the same object test for no fewer classes.
             for inner in calls:
-                is_inside = inner.position and call.position in inner.position.chain()
-                if is_inside and inner.arguments[0] is call.arguments[0]:
+                callers = list(inner.position.chain()) if inner.position else []
+                if call.position in callers and inner.arguments[0] is call.arguments[0]:
                     for last in _guesses_before(inner)[:1]:
                         last.home.set_terminator(GotoNode(last.if_true))
     graph.remove_unreachable()

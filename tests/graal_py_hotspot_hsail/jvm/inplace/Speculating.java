@@ -6,17 +6,16 @@ public class Speculating {
     static final int N = 400;
 
     static int distance(String a, String b) {
-        int[] above = new int[b.length() + 1], row = new int[b.length() + 1];
+        int[] above = new int[b.length() + 1];
         for (int j = 0; j <= b.length(); j++) above[j] = j;
         for (int i = 1; i <= a.length(); i++) {
+            int[] row = new int[b.length() + 1];
             row[0] = i;
             for (int j = 1; j <= b.length(); j++) {
                 int replace = above[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
                 row[j] = Math.min(replace, Math.min(above[j], row[j - 1]) + 1);
             }
-            int[] spare = above;
             above = row;
-            row = spare;
         }
         return above[b.length()];
     }
