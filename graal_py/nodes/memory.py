@@ -11,8 +11,9 @@ from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.values import IntegerConstantNode
 
 # Reads and writes of different locations never overlap, but for the first two of these.
+# Array arguments are numbered from 1 up, and private arrays from -2 down.
 ANY_LOCATION = 0
-ELEMENTS_LOCATION = 1  # A write may change native memory or any array, but no field.
+ELEMENTS_LOCATION = 1 << 16  # A write may change native memory or any array, but no field.
 READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
 
 
