@@ -65,8 +65,9 @@ class ScalarFunction(StepEmitter):
     def _read_address(self, access: Step, address: Value) -> ir.Value:
         """Give an address. That of an element may be a pointer that is indexed from its array."""
         b, sum = self.b, address.step
-        is_sum = sum and sum.opcode in (Opcode.ADD, Opcode.MAD) and access.segment is Segment.GLOBAL
-        if not (sum and is_sum and self.translation.indexes_pointers):
+        is_plain = access.opcode in (Opcode.LD, Opcode.ST) and access.segment is Segment.GLOBAL
+        is_wanted = is_plain and self.translation.indexes_pointers
+        if not (is_wanted and sum and sum.opcode in (Opcode.ADD, Opcode.MAD)):
             return self.read(address)
         array = sum.sources[2 if sum.opcode is Opcode.MAD else 0]
         base, whole = (reinterpret(b, self.read(value), Type.U64) for value in (array, address))

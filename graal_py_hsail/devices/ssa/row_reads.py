@@ -83,6 +83,8 @@ def _follow(regions: Sequence[Region], load: Step, counters: list[Value]) -> Row
                 pass
             case Opcode.MAD, [first, Value(bits=int(factor)), _], [x] if x is first and not index:
                 scale *= factor
+            case Opcode.SHL, [_, Value(bits=int(count))], [x] if not index:
+                scale <<= count % 64
             case _:
                 return None
         terms += [source for source in step.sources if source is not x]

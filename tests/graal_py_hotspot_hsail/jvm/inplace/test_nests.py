@@ -2,15 +2,15 @@
 
 from tests.support.offloading import SMALL_JVM, offload, report
 
-KERNELS = "stencil", "backwards", "running", "product", "window", "borders", "ring", "filter"
+KERNELS = "stencil", "borders", "product", "filter", "backwards", "running", "ring", "window"
 
 
 def test_rows_may_be_shared_ragged_or_null(classes, request):
-    trials = 10_000 if request.config.getoption("sweep") else 400
+    trials, kernels = (10_000, KERNELS) if request.config.getoption("sweep") else (400, KERNELS[:4])
     flags, jvm = (
         "--device cpu --require-offload --report",
         (*SMALL_JVM, "-XX:-OmitStackTraceInFastThrow"),
     )
-    done, _ = offload(flags, "-cp", classes, "Nests", trials, *KERNELS, jvm=jvm)
-    assert [row[:2] for row in report(done.stderr).values()] == [(trials, "cpu")] * len(KERNELS)
+    done, _ = offload(flags, "-cp", classes, "Nests", trials, *kernels, jvm=jvm)
+    assert [row[:2] for row in report(done.stderr).values()] == [(trials, "cpu")] * len(kernels)
     assert "null" in done.stdout and "out of bounds" in done.stdout

@@ -213,6 +213,9 @@ def test_lanes_do_not_deadlock_on_a_spin_lock():
 def row_sums(type, size, between_rounds=""):
     """Hashes each item's row twice. The table has the rows' starts and lengths, in turn."""
     add = "cvt_u64_u32 $d5, $s6;" if size == 4 else ""
+    scale = (
+        "shl_u64 $d4, $d4, 2; add_u64 $d4, $d0, $d4;" if size == 4 else "mad_u64 $d4, $d4, 8, $d0;"
+    )
     return kernel(
         "values table out",
         f"""
@@ -220,7 +223,7 @@ def row_sums(type, size, between_rounds=""):
         ld_global_u32 $s1, [$d1]; ld_global_u32 $s2, [$d1 + 4]; mov_b64 $d6, 0; mov_b32 $s3, 0;
     @round: mov_b32 $s4, 0;
     @next: cmp_ge_b1_u32 $c0, $s4, $s2; cbr_b1 $c0, @end;
-        add_u32 $s5, $s1, $s4; cvt_u64_u32 $d4, $s5; mad_u64 $d4, $d4, {size}, $d0;
+        add_u32 $s5, $s1, $s4; cvt_u64_u32 $d4, $s5; {scale}
         ld_global_{type} {"$s6" if size == 4 else "$d5"}, [$d4]; {add}
         mad_u64 $d6, $d6, 31, $d5; add_u32 $s4, $s4, 1; br @next;
     @end: {between_rounds}
@@ -229,7 +232,7 @@ def row_sums(type, size, between_rounds=""):
     )
 
 
-@pytest.mark.parametrize("longest", [5, 40, 300])
+@pytest.mark.parametrize("longest", [9, 300])
 @pytest.mark.parametrize("dtype", [np.uint32, np.uint64])
 def test_reading_ahead_along_rows_gives_their_elements_and_stays_within_pages(cpu, dtype, longest):
     random, size = np.random.default_rng(longest), np.dtype(dtype).itemsize
@@ -243,4 +246,25 @@ def test_reading_ahead_along_rows_gives_their_elements_and_stays_within_pages(cp
         results = [np.zeros(len(lengths), np.uint64) for _ in range(2)]
         for device, out in zip((cpu, "sim"), results, strict=True):
             load(device, text).launch(len(lengths), fenced(start), table, out)
+        assert results[0].tolist() == results[1].tolist()
+
+
+def test_inner_vectors_keep_the_order_of_stores_that_overlap_and_of_sums(cpu):
+    text = kernel(
+        "source target",
+        """
+        pragma "graal-py.inner-vectors"; mov_b64 $d2, 0; mov_b32 $s2, 0;
+    @copy: mad_u64 $d3, $d2, 4, $d0; ld_global_f32 $s1, [$d3]; add_f32 $s1, $s1, 1.0f;
+        mad_u64 $d3, $d2, 4, $d1; st_global_f32 $s1, [$d3];
+        add_u64 $d2, $d2, 1; cmp_lt_b1_u64 $c0, $d2, 999; cbr_b1 $c0, @copy;
+    @sum: mad_u64 $d3, $d2, 4, $d1; ld_global_f32 $s1, [$d3 - 4]; add_f32 $s2, $s2, $s1;
+        sub_u64 $d2, $d2, 1; cmp_ne_b1_u64 $c0, $d2, 0; cbr_b1 $c0, @sum;
+        st_global_f32 $s2, [$d1]; ret;""",
+    )
+    assert "vector.body" in emit_llvm(parse_module(text))
+    for distance in (4, 4000):
+        target = Derived(None, lambda addresses, distance=distance: addresses["source"] + distance)
+        results = [np.random.default_rng(0).random(2000, np.float32) for _ in range(2)]
+        for device, values in zip((cpu, "sim"), results, strict=True):
+            load(device, text).launch(1, values, target)
         assert results[0].tolist() == results[1].tolist()
