@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graal_py.classfile.model import Bytecode, Code
+from graal_py.classfile.model import SYNCHRONIZED, Bytecode, Code
 from graal_py.java.blocks import map_blocks
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.shortcuts import Shortcut, ShortcutWriter
@@ -21,6 +21,28 @@ def thread_local_value(w: ShortcutWriter) -> Shortcut:
 
 def no_session(w: ShortcutWriter) -> Shortcut:
     return w.emit("aconst_null").leave().shortcut()
+
+
+def unlocked_if_own(w: ShortcutWriter) -> Shortcut | None:
+    """Skip a synchronized method's lock if only the work-item knows the receiver, which it has made.
+
+    The method must not publish its receiver.
+    """
+    body = w.method.code
+    if body is None or body.handlers or not w.method.flags & SYNCHRONIZED:
+        return None
+    w.load(0).routine("graalpy/vm/live/Stops.isScratch").jump("ifne", "own")
+    test = w.original().leave().label("own").shortcut().code
+    assert test is not None
+    start = len(test.instructions)
+    moved = [
+        each._replace(bci=start + each.bci, targets=tuple(start + to for to in each.targets))
+        for each in body.instructions
+    ]
+    lines = [(start + bci, line) for bci, line in body.lines]
+    shortcut = Shortcut(w.method, Code([*test.instructions, *moved], lines=lines), "InlineAll")
+    shortcut.flags &= ~SYNCHRONIZED
+    return shortcut
 
 
 def up_to_locks(method: JavaMethod) -> Shortcut | None:

@@ -26,6 +26,7 @@ from graal_py_hotspot_hsail.jvm.inplace.shortcuts import (
     LOCALS,
     no_session,
     thread_local_value,
+    unlocked_if_own,
     up_to_locks,
 )
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
@@ -92,6 +93,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         for user in (SEGMENTS, LOCALS):
             self.plugins[f"{user}.thread"] = lambda b: workspace.slot(OBJECT, "thread", 0)
         self.recipes[r"java/lang/ThreadLocal\.get\(\)"] = thread_local_value
+        self.recipes[r"java/util/Random\.nextGaussian\(\)"] = unlocked_if_own
         if not constants.has_segments():
             self.recipes[r"java/nio/Buffer\.(scope|session)\("] = no_session
 

@@ -108,6 +108,10 @@ def test_a_lock_in_a_library_excludes_once_it_is_reached(client, device):
     launched(device, *client, 100)
 
 
+def test_a_generator_of_the_work_item_needs_no_lock(classes):
+    assert HANDED_BACK not in launched("cpu", "-cp", classes, "Gaussians")
+
+
 def test_the_vector_api_is_named_as_the_reason(tmp_path):
     module = "--add-modules=jdk.incubator.vector"
     find_jdk().javac([HERE / "library/Lanes.java"], tmp_path, module)
