@@ -24,7 +24,7 @@ def no_session(w: ShortcutWriter) -> Shortcut:
 
 
 def unlocked_if_own(w: ShortcutWriter) -> Shortcut | None:
-    """Skip a synchronized method's lock if only the work-item knows the receiver, which it has made.
+    """Skip a synchronized method's lock if the receiver is new, and so the work-item's own.
 
     The method must not publish its receiver.
     """

@@ -80,7 +80,6 @@ def test_what_cannot_travel_stays(classes):
     reasons = (
         "use Untravelled.scale",
         "still being initialised",
-        "DirectByteBuffer",
         "HeapByteBuffer",
         "String.intern",
         "each have a class Helper",

@@ -13,7 +13,7 @@ SOURCE = """\
 package demo;
 
 public class Shapes implements Comparable<Shapes> {
-    static long started = System.nanoTime();
+    static long started = System.getenv("STARTED").length();
 
     static long age() { return started; }
     static int area(int w, int h) { return w * h + 1; }
@@ -45,7 +45,7 @@ def test_a_classs_methods_are_listed_without_bridges_and_initialisers():
 
 
 def test_one_refusal_does_not_colour_the_next_answer(by_name):
-    assert "nanoTime" in str(by_name["age"].check())
+    assert "getenv" in str(by_name["age"].check())
     assert by_name["area"].check() is None
 
 

@@ -15,6 +15,13 @@ HANDED_BACK = "items to the JVM"
 both_ways = pytest.mark.parametrize("device", ["cpu", "sim"], ids=["in-place", "copied"])
 
 
+def pytest_generate_tests(metafunc):
+    """What compiles slowly for a copy runs there only in a sweep."""
+    if "slow_device" in metafunc.fixturenames:
+        devices = ["cpu", "sim"] if metafunc.config.getoption("sweep") else ["cpu"]
+        metafunc.parametrize("slow_device", devices)
+
+
 def launched(device, *words, **keywords):
     """Asserts that the output is that of `java`, and that each site ran as the device should."""
     done, _ = offload(f"--device {device} --require-offload --report", *words, **keywords)
@@ -37,9 +44,8 @@ def test_buffers_of_every_kind(classes, device, sweep):
         assert HANDED_BACK not in launched(device, "-cp", classes, "Buffers", *names, jdk=jdk)
 
 
-@both_ways
-def test_buffers_make_their_checks(classes, device):
-    launched(device, "-cp", classes, "Buffers", "failures")
+def test_buffers_make_their_checks(classes, slow_device):
+    launched(slow_device, "-cp", classes, "Buffers", "failures")
 
 
 def test_a_buffer_is_not_freed_under_a_kernel(classes):
@@ -59,10 +65,9 @@ def test_segments_of_every_kind(arenas, device):
     assert HANDED_BACK not in launched(device, *arenas, "types", jdk=JDKS[-1])
 
 
-@both_ways
-def test_segments_make_their_checks(arenas, device):
-    names = ["checks", "alignment"] if device == "cpu" else ["checks"]
-    launched(device, *arenas, *names, jdk=JDKS[-1])
+def test_segments_make_their_checks(arenas, slow_device):
+    names = ["checks", "alignment"] if slow_device == "cpu" else ["checks"]
+    launched(slow_device, *arenas, *names, jdk=JDKS[-1])
 
 
 def test_closing_an_arena_ends_the_work_items_that_use_it(arenas):

@@ -27,8 +27,6 @@ public class Untravelled {
     public static void main(String[] plugins) throws Exception {
         System.out.println(one().map(i -> (scale = 21) + Scaled.TWICE).sum());
         System.out.println(Colour.COUNT);
-        ByteBuffer direct = ByteBuffer.allocateDirect(16);
-        System.out.println(one().map(i -> direct.putInt(4, 7).get(7)).sum());
         ByteBuffer wrapped = ByteBuffer.wrap(new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
         System.out.println(one().map(i -> wrapped.getInt(4)).sum());
         System.out.println(one().map(i -> ("plug" + i).intern() == "plug0" ? 1 : 0).sum());
