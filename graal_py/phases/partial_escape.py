@@ -145,6 +145,8 @@ class _Planner:
 
     def _is_last(self, web: list[Node], escape: _Escape) -> bool:
         """Tell whether, after an escape, the web's copies of the object are at most looked at."""
+        if any(value in web and value is not escape.member for value in escape.site.inputs()):
+            return False  # The two may be one object, as in `a == b`.
         for member in web:
             users = uses_after(escape.site, member)
             if member is escape.member and escape.site not in users:

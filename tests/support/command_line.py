@@ -21,4 +21,5 @@ def graal_py(*words, status=0):
 
 def environment():
     """For COMMAND, so that it runs this checkout from any folder."""
-    return os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    folders = str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))}

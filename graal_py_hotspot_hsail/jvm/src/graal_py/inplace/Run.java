@@ -44,13 +44,13 @@ final class Run {
         return handedBack;
     }
 
-    /** Finishes the work-items of a batch. After one has thrown, only those that may be half done are finished. */
+    /** Finishes the work-items of a batch, even after one has thrown, since the others may be half done. */
     private void finishAll(int first, Frame[] stopped, IntConsumer onJvm) {
         Throwable earliest = null;
         for (int index = 0; index < stopped.length; index++) {
             if (stopped[index] != null) {
                 try {
-                    if (!finish(first + index, stopped[index]) && earliest == null) {
+                    if (!finish(first + index, stopped[index])) {
                         handedBack++;
                         onJvm.accept(first + index);
                     }
