@@ -83,12 +83,14 @@ public class Buffers {
         System.out.println(bytes.hashCode() + " " + Arrays.hashCode(caught));
     }
 
-    /** Only the work-item refers to its buffer, whose memory the C library unmaps once it is freed. */
+    /** Soon only the work-item refers to its buffer, whose memory the C library unmaps once it is freed. */
     static void cleaner() {
         ByteBuffer[] owners = new ByteBuffer[2];
         for (int i = 0; i < owners.length; i++) owners[i] = ByteBuffer.allocateDirect(40 << 20).put(4096, (byte) 1);
+        int[] begun = new int[owners.length];
         Thread collecting = new Thread(() -> {
             while (true) {
+                for (int i = 0; i < owners.length; i++) if (begun[i] != 0) owners[i] = null;
                 System.gc();
                 java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
             }
@@ -97,7 +99,7 @@ public class Buffers {
         collecting.start();
         System.out.println(IntStream.range(0, owners.length).parallel().mapToLong(i -> {
             ByteBuffer own = owners[i];
-            owners[i] = null;
+            begun[i]++;
             long sum = 0;
             for (int k = 0; k < 100_000_000; k++) sum += own.get(k & 0xffff);
             return sum;
