@@ -14,6 +14,7 @@ from graal_py.graph.graph import Block
 from graal_py.graph.node import ControlNode, Node
 from graal_py.java.blocks import BytecodeBlock
 from graal_py.java.context import Context
+from graal_py.java.finals import KnownFinals
 from graal_py.java.state import Edge, FrameState, Merge, merge_values
 from graal_py.java.world import Assumptions
 from graal_py.meta.exceptions import Reason
@@ -50,6 +51,7 @@ class Parse:
     bytecodes: dict[str, Handler]
     assumptions: Assumptions = field(default_factory=Assumptions)
     traps: list[TrapNode] = field(default_factory=list)
+    finals: KnownFinals = field(default_factory=KnownFinals)
 
 
 class Frame:

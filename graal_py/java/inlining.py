@@ -6,9 +6,12 @@ import sys
 from itertools import pairwise
 
 from graal_py.graph.graph import InliningDecision
+from graal_py.graph.node import Node
 from graal_py.java.context import Compilation
 from graal_py.java.frame import Frame
+from graal_py.java.streams import is_stream_part
 from graal_py.meta.types import JavaMethod, Provenance
+from graal_py.nodes.objects import NewInstanceNode
 
 NODE_BUDGET = 20_000
 _LEAST_NODE_BUDGET = 200
@@ -26,21 +29,27 @@ _TARGETS_IN_USER_CODE = 4
 _FULL = False, "the graph has used up its budget of nodes"
 
 
-def should_inline(frame: Frame, callee: JavaMethod) -> bool:
+def should_inline(frame: Frame, callee: JavaMethod, arguments: list[Node]) -> bool:
     """Decide whether to inline a call, and note the decision in the graph's log."""
     if (compilation := frame.context.compilation) is None:
         return False
-    inlined, reason = _decide(frame, callee, compilation)
+    inlined, reason = _decide(frame, callee, arguments, compilation)
     frame.b.graph.inlining_log.append(InliningDecision(frame.position, callee, inlined, reason))
     return inlined
 
 
-def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple[bool, str]:
+def _decide(
+    frame: Frame, callee: JavaMethod, arguments: list[Node], compilation: Compilation
+) -> tuple[bool, str]:
     frames = list(frame.frames())
     has_room = _has_room(compilation, frames[-1])
     if callee.code is None or "OutOfLine" in callee.markers:
         return False, "it is a runtime routine that all its callers share"
-    if any(outer.method is callee for outer in frames):
+    # A stream's parts call their like, but each on another new object, so that comes to an end.
+    is_link = is_stream_part(callee.holder) and any(
+        isinstance(a, NewInstanceNode) for a in arguments[:1]
+    )
+    if not is_link and any(outer.method is callee for outer in frames):
         return False, "it is recursive"
     if frame.depth >= MAX_DEPTH:
         return False, f"calls are already inlined {MAX_DEPTH} deep"
@@ -70,10 +79,15 @@ def _decide(frame: Frame, callee: JavaMethod, compilation: Compilation) -> tuple
 
 def _library_nodes(frames: list[Frame]) -> int:
     """Count the nodes that the user's current call into a library has inlined so far."""
-    entered = (callee for callee, caller in pairwise(frames) if caller.is_user_code)
-    if frames[0].is_user_code or (outermost := next(entered, None)) is None:
+    entered = (callee for callee, caller in pairwise(frames) if _acts_for_user(caller))
+    if _acts_for_user(frames[0]) or (outermost := next(entered, None)) is None:
         return 0
     return outermost.b.added - outermost.nodes_before
+
+
+def _acts_for_user(frame: Frame) -> bool:
+    """Tell whether a frame is the user's, or that of a stream which calls the user's functions."""
+    return frame.is_user_code or is_stream_part(frame.method.holder)
 
 
 def _has_room(compilation: Compilation, root: Frame) -> bool:
@@ -94,4 +108,4 @@ def most_targets(frame: Frame) -> int:
     """Return how many targets a virtual call may have before it goes through a dispatcher."""
     if "Dispatcher" in frame.method.markers:
         return sys.maxsize
-    return _TARGETS_IN_USER_CODE if frame.is_user_code else 1
+    return _TARGETS_IN_USER_CODE if _acts_for_user(frame) else 1

@@ -14,6 +14,7 @@ from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.recursion import inline_as_loop, may_become_loop
 from graal_py.java.state import merge_values, unverifiable
+from graal_py.java.streams import is_stream_part, stream_source
 from graal_py.java.var_handles import is_access
 from graal_py.java.visibility import check_call_site, check_member, check_receiver
 from graal_py.java.world import Targets
@@ -43,7 +44,10 @@ def _push_result(frame: Frame, result: Node | None) -> None:
 
 
 def _call_from_stack(frame: Frame, method: JavaMethod) -> None:
-    _push_result(frame, call(frame, method, _pop_arguments(frame, method)))
+    arguments = _pop_arguments(frame, method)
+    if result := call(frame, method, arguments):
+        frame.parse.finals.note_result(method, arguments, result)
+    _push_result(frame, result)
 
 
 def _resolve(frame: Frame, instruction: Bytecode) -> JavaMethod:
@@ -201,12 +205,14 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
     """Call exactly this method, in whichever way suits it."""
     substitutions = frame.context.substitutions
     method = substitutions.redirect(method, frame.method)
+    if frame.context.compilation and not frame.method.holder.is_system:
+        method = stream_source(method, frame.position)
     if plugin := substitutions.plugin(method):
         return frame.b.add(plugin(frame.b, *arguments))
     substitutions.check_method(method)
     if result := evaluate(frame, method, arguments):
         return None if method.name == "<init>" else result
-    if not should_inline(frame, method):
+    if not should_inline(frame, method, arguments):
         if (compilation := frame.context.compilation) and has_constant_pattern(method, arguments):
             method = compilation.world.calls.copy_for(method, arguments[not method.is_static :])
         return _emit_invoke(frame, InvokeNode(method, list(arguments)))  # Arms share the list.
@@ -219,7 +225,8 @@ def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None
         into_library = frame.is_user_code and method.holder.provenance is not Provenance.USER
         # A trap without a hint may yet give way, once the world has more classes.
         found = frame.parse.traps[traps:]
-        if into_library and found and all(trap.hint for trap in found):
+        is_certain = found and all(trap.hint for trap in found)
+        if into_library and is_certain and not is_stream_part(method.holder):
             error = always_traps(method, found[0])
             raise RefusalError(error.reason, frame.position.frames(), error.hint) from None
         raise

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from graal_py.classfile.model import Bytecode, ClassRef, Constant, Number
 from graal_py.errors import CompileError
 from graal_py.graph.node import Node
@@ -113,7 +115,14 @@ def _load_field(frame: Frame, instruction: Bytecode) -> None:
     if field.name == "$assertionsDisabled" and field.holder.is_system:  # Spares the initialiser.
         frame.push(constant(INT, 1))
         return
-    frame.push(load_field(frame.context, _holder(frame, field), field))
+    holder = _holder(frame, field)
+    known = frame.parse.finals.value_of(holder, field, partial(_constant_field, frame, field))
+    frame.push(known or objects.LoadFieldNode(holder, field))
+
+
+def _constant_field(frame: Frame, field: JavaField, holder: Node) -> Node | None:
+    value = load_field(frame.context, holder, field)
+    return None if isinstance(value, objects.LoadFieldNode) else frame.b.add(value)
 
 
 def load_field(context: Context, holder: Node, field: JavaField) -> Node:
@@ -137,7 +146,9 @@ def _store_field(frame: Frame, instruction: Bytecode) -> None:
             )
         frame.context.compilation.initializer.note_store(field)
     value = narrow(frame.state.pop(field.kind), field.kind)
-    frame.b.add(objects.StoreFieldNode(_holder(frame, field), field, value))
+    holder, value = _holder(frame, field), frame.b.add(value)
+    frame.b.add(objects.StoreFieldNode(holder, field, value))
+    frame.parse.finals.note_store(holder, field, value)
 
 
 def _instantiate(frame: Frame, name: ClassRef) -> JavaType:

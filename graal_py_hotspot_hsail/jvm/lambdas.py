@@ -80,13 +80,14 @@ class LambdaClass:
         return method == target or self._meta.method(method) is self._meta.method(target)
 
     def _explains_pool(self, site: Dynamic) -> bool:
-        target = _target(site)
+        """Tell whether a site needs every class in the pool. A box is unboxed only after a cast."""
         erased: Any = site.arguments[0]
-        wanted, _ = split_signature(target.descriptor)
-        types = [*wanted, split_signature(erased.descriptor)[1]]
-        known = {*_casts(site), *self._interfaces, *(method.owner for method in self._called)}
+        parameters, result = split_signature(erased.descriptor)
+        types = [*split_signature(_target(site).descriptor)[0], *parameters, result]
+        known = {*_casts(site), *self._interfaces, "java/lang/Number", _target(site).owner}
+        known.update(method.owner for method in self._called if not method.name.endswith("Value"))
         known.update(class_name(type) for type in types if kind_of(type) is OBJECT)
-        return known | {"java/lang/Object", _SERIALIZABLE} >= set(self._named)
+        return known >= set(self._named)
 
     def _casts_in_order(self, site: Dynamic) -> bool:
         casts = list(dict.fromkeys(_casts(site)))

@@ -10,6 +10,7 @@ from graal_py.classfile.model import ClassFile, ClassRef, Constant, MethodHandle
 from graal_py.classfile.target import Target
 from graal_py.errors import CompileError
 from graal_py.java.linker import Linker
+from graal_py.java.streams import PACKAGE, is_stream_part
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance
 from graal_py.replacements import LIBRARY as STANDARD_LIBRARY
@@ -45,15 +46,24 @@ class JvmClasses:
         self._linker = linker
         self.name_of = cache(self._name_of)
         self._is_ready = cache(self._find_if_ready)
+        self._offer_streams = cache(self._send_streams)
 
     def _name_of(self, type: JavaType) -> str:
         if type.component and type.component.hidden:
             raise CompileError(f"the JVM has no class for {type}")
         if not type.hidden:
             return self.types.name_of(type)
+        if is_stream_part(type):
+            self._offer_streams()
         if type.provenance is Provenance.RUNTIME and not type.initializer:
             return str(self._ask("defineClass", type.binary_name, self._meta.contents(type.name)))
         return self.types.find_name(type) or self._spin(type)
+
+    def _send_streams(self) -> None:
+        """Give the JVM all the parts of streams, since one that outlasts a stop needs others."""
+        files = sorted(library_classes(STANDARD_LIBRARY, self._meta.jdk).glob(f"{PACKAGE}/*.class"))
+        package = PACKAGE.replace("/", ".")
+        self._ask("offerClasses", [[f"{package}.{file.stem}", file.read_bytes()] for file in files])
 
     def _spin(self, type: JavaType) -> str:
         """Have the JVM make a class for a lambda that the kernel itself creates."""

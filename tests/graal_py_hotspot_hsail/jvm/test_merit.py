@@ -1,5 +1,9 @@
 """With no flags, a job runs where it is faster, and a later run remembers what this one learnt."""
 
+from pathlib import Path
+
+import pytest
+
 from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.jvm.libraries import bridge_classes
 from tests.support.command_line import COMMAND
@@ -56,6 +60,15 @@ def test_no_source_is_drained_into_memory(classes):
     assert offload("", "-Xmx48m", "-cp", classes, "LargeSources")[0].returncode == 0
 
 
+def test_a_hot_site_gets_a_kernel_which_the_next_run_loads_without_a_compiler(classes):
+    for compiles in (True, False):
+        has_compiler, (launches, device, _) = until_told(classes, "sine")
+        assert (
+            has_compiler == compiles or Path("/dev/nvidiactl").exists()
+        )  # It is asked about that.
+        assert launches and device == "cpu"
+
+
 def test_a_hot_site_is_launched_on_a_copy_where_the_heap_cannot_be_used(classes):
     has_compiler, (launches, device, _) = until_told(classes, "plain", ONLY_COPIES)
     assert has_compiler and launches and device in ("cpu", "cuda")
@@ -73,3 +86,11 @@ def test_a_refusal_is_remembered_until_the_classes_change(classes, tmp_path):
         has_compiler, (launches, _, rest) = until_told(tmp_path, "clock")
         assert (has_compiler, launches) == (compiles, 0) and "nanoTime" in rest
         assert "ms" in rest.split() or not compiles  # A compilation that fails is reported too.
+
+
+@pytest.mark.sweep
+def test_every_kind_of_kernel_can_take_turns_with_the_jvm(classes):
+    done = run(*COMMAND, "java", *SMALL_JVM, "-cp", classes, "ChangingOver")
+    assert done.stdout.split() == ["true"] * 8
+    assert done.stderr.count("graal-py:") == 1
+    assert "runs some of its stages on the JVM" in done.stderr

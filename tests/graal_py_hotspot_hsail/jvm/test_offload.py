@@ -51,15 +51,15 @@ def test_each_site_that_falls_back_says_why_once(classes):
         "11": "no input or output",
         "18": "work-item 5 reached code that a device cannot run",
         "20": "a lambda that was made on the device",
-        "21": "a peek stage",
-        "23": "no map or filter stage",
-        "24": "this toList is offloaded only in place",
+        "23": "no function for a kernel to run",
     }
     assert [line for line, _ in said] == list(reasons)
     for line, text in said:
         assert reasons[line] in text
         launches, device, rest = report(done.stderr)[f"Fallbacks.java:{line}"]
         assert (launches, device) == (0, "JVM") and reasons[line] in rest
+    assert "Fallbacks.java:21 runs some of its stages on the JVM: " in done.stderr
+    assert report(done.stderr)["Fallbacks.java:21"][:2] == (1, "sim")
 
 
 def test_work_that_needs_other_defaults_than_a_device_s_stays(classes):
@@ -99,6 +99,11 @@ def test_a_required_offload_fails_in_a_way_that_cannot_be_caught(classes):
     done = run(*COMMAND, "java", "--require-offload", "--device=sim", "-cp", classes, "Fallbacks")
     assert (done.returncode, done.stdout) == (1, "")
     assert "error: cannot offload Fallbacks.java:11" in done.stderr
+
+
+def test_the_report_says_why_cpu_works_on_a_copy(classes):
+    done, _ = offload("--device cpu --report", "-cp", classes, "HeatSteps", jvm=["-XX:+UseZGC"])
+    assert all("on a copy: the heap cannot" in row[2] for row in report(done.stderr).values())
 
 
 def test_no_update_by_another_thread_is_lost(classes):

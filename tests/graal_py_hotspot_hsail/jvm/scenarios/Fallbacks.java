@@ -18,10 +18,9 @@ public class Fallbacks {
         IntStream.range(0, 6).parallel().forEach(i -> visits[i] += words[i].toLowerCase(Locale.ROOT).length());
         IntSupplier[] made = new IntSupplier[6];
         IntStream.range(0, 6).parallel().forEach(i -> made[i] = visits[i]++ > 0 ? () -> i : null);
-        IntStream.of(3, 1, 2).parallel().peek(i -> visits[i] *= 2).forEach(i -> visits[i]++);
+        IntStream.of(3, 3).parallel().map(i -> i - 1).forEach(System.out::println);
         System.out.println(Arrays.toString(visits) + made[5].getAsInt());
-        System.out.println(IntStream.range(0, 4).parallel().reduce(0, (a, b) -> a ^ b));
-        System.out.println(Arrays.asList(words).parallelStream().map(String::length).toList());
+        System.out.println(IntStream.range(0, 4).parallel().average());
         System.out.println(Arrays.asList(words).stream().map(String::length).toList());
     }
 }

@@ -33,7 +33,7 @@ public final class Agent {
             return;
         }
         Internals.adopt(instrumentation);
-        if (Settings.current().reports) {
+        if (Settings.current().reports || Settings.current().requiresOffload) {
             Shutdown.atEnd(new Report());
         }
         new TaskTransformer().install(instrumentation);

@@ -37,6 +37,18 @@ public final class Lambdas {
         return CAPTURES.get(lambda);
     }
 
+    /** Tells whether a lambda calls a method whose name contains a word, such as the method that it was written in. */
+    public static boolean callsMethodNamed(Class<?> lambda, String word) {
+        List<List<String>> called = new ArrayList<>();
+        readPool(lambda, called, new ArrayList<>());
+        for (List<String> method : called) {
+            if (method.get(1).contains(word)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns the name of the class that made a lambda, given either of the lambda's names. */
     static String callerOf(String name) {
         int end = name.lastIndexOf(MARK);

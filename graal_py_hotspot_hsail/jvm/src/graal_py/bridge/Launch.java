@@ -1,7 +1,7 @@
 package graal_py.bridge;
 
-import graal_py.bridge.Recipe.Sink;
-import graal_py.bridge.Recipe.Step;
+import graal_py.bridge.Recipe.Call;
+import graal_py.bridge.Recipe.Unpacked;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,32 +25,62 @@ public final class Launch {
         return !types[index].isPrimitive();
     }
 
-    /** A builder gathers a {@link Recipe.OfStream} and its arguments, in the order in which the values flow. */
+    /** A builder gathers the calls of a {@link Recipe.OfStream}, and the arguments for them. */
     public static final class Builder {
-        private final List<Step> steps = new ArrayList<>();
+        private final List<Call> calls = new ArrayList<>();
         private final List<Class<?>> types = new ArrayList<>();
         private final List<Object> arguments = new ArrayList<>();
-        private final int count;
+        private List<Object> operands;
 
-        private Builder(Class<?> type, Object source, int count) {
-            this.count = count;
-            pass(type, source);
+        /** Returns the number by which the compiler's runtime knows the kind of an array's elements. */
+        public static int shapeOf(Class<?> array) {
+            return array == int[].class ? 0 : array == long[].class ? 1 : array == double[].class ? 2 : 3;
         }
 
-        public static Builder ofRange(int start, int count) {
-            return new Builder(int.class, start, count);
+        /** Starts the next call, to which the other methods add operands. */
+        public Builder call(String name) {
+            calls.add(new Call(name, operands = new ArrayList<>(6)));
+            return this;
         }
 
-        public static Builder ofLongRange(long start, int count) {
-            return new Builder(long.class, start, count);
+        public Builder constant(int value) {
+            operands.add(value);
+            return this;
         }
 
-        public static Builder ofArray(Object array, int first, int count) {
-            return new Builder(erasedClassOf(array), array, count).pass(int.class, first);
+        public Builder constant(boolean value) {
+            return constant(value ? 1 : 0);
         }
 
-        private static Class<?> erasedClassOf(Object array) {
-            return array instanceof Object[] ? Object[].class : array.getClass();
+        public Builder workItem() {
+            operands.add("workItem");
+            return this;
+        }
+
+        public Builder argument(Class<?> type, Object value) {
+            operands.add(type);
+            return pass(type, value);
+        }
+
+        /** Adds an array as an argument, or null as a constant. */
+        public Builder array(Object array) {
+            if (array == null) {
+                operands.add(null);
+                return this;
+            }
+            return argument(array instanceof Object[] ? Object[].class : array.getClass(), array);
+        }
+
+        /** Adds a function, or null. Unpacked, a lambda's captures are the kernel's own arguments, which makes better code. */
+        public Builder function(Object function, boolean unpacks) {
+            if (function == null || !unpacks || !Lambdas.isLambda(function.getClass())) {
+                return function == null ? array(null) : argument(function.getClass(), function);
+            }
+            operands.add(new Unpacked(function.getClass()));
+            for (Slot capture : Lambdas.captures(function.getClass())) {
+                pass(capture.type, capture.get(function));
+            }
+            return this;
         }
 
         private Builder pass(Class<?> type, Object value) {
@@ -59,44 +89,15 @@ public final class Launch {
             return this;
         }
 
-        /** Adds a step. Unpacked, a lambda's captures are the kernel's own arguments, which makes better code. */
-        public Builder call(Object function, Class<?> functionalInterface, boolean unpack, boolean isFilter) {
-            boolean isUnpacked = unpack && Lambdas.isLambda(function.getClass());
-            steps.add(new Step(function.getClass(), functionalInterface, isUnpacked, isFilter));
-            if (!isUnpacked) {
-                return pass(function.getClass(), function);
-            }
-            for (Slot capture : Lambdas.captures(function.getClass())) {
-                pass(capture.type, capture.get(function));
-            }
-            return this;
+        /** Adds the call that turns indices into the items of an int range, a long range or an array. */
+        public Builder source(Class<?> type, Object array, long first) {
+            return type == int.class ? call("ints").argument(int.class, (int) first)
+                    : type == long.class ? call("longs").argument(long.class, first)
+                    : call("elements").array(array).argument(int.class, (int) first).constant(shapeOf(type));
         }
 
-        public Launch build() {
-            return build(Sink.NONE, null, count);
-        }
-
-        public Launch storeInto(Object array) {
-            return pass(erasedClassOf(array), array).build(Sink.STORE, erasedClassOf(array), count);
-        }
-
-        /** Ends with {@link Sink#BUFFER}. {@code kept} must be null unless a step is a filter. */
-        public Launch bufferInto(Object values, boolean[] kept) {
-            pass(erasedClassOf(values), values);
-            if (kept != null) {
-                pass(boolean[].class, kept);
-            }
-            return build(Sink.BUFFER, erasedClassOf(values), count);
-        }
-
-        public Launch reduceInto(Sink sink, long[] partials) {
-            int workItems = partials.length / 2;
-            pass(int.class, count).pass(int.class, workItems).pass(long[].class, partials);
-            return build(sink, long[].class, workItems);
-        }
-
-        private Launch build(Sink sink, Class<?> sinkArray, int workItems) {
-            return new Launch(new Recipe.OfStream(types.get(0), steps, sink, sinkArray), workItems, types, arguments);
+        public Launch build(int workItems) {
+            return new Launch(new Recipe.OfStream(calls), workItems, types, arguments);
         }
     }
 }

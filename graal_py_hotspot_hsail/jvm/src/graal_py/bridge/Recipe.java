@@ -25,56 +25,44 @@ public sealed interface Recipe {
         }
     }
 
-    /**
-     * The kernel takes values from a source through the steps, and into the sink.
-     *
-     * <p>The source is {@code int} or {@code long} for a range, or else an array class. The kernel
-     * takes the range's start, or the array and the index of the first item; then each step's
-     * arguments; and then what the sink needs. {@code sinkArray} is null for {@link Sink#NONE}.
-     */
-    record OfStream(Class<?> source, List<Step> steps, Sink sink, Class<?> sinkArray) implements Recipe {
+    /** The kernel is a chain of calls, each of which takes what the one before has returned. */
+    record OfStream(List<Call> calls) implements Recipe {
         @Override
         public Class<?> home() {
             Class<?> home = Object.class;
-            for (Step step : steps) {
-                home = Classes.isOfJdk(step.function()) ? home : step.function();
+            for (Call call : calls) {
+                for (Object operand : call.operands()) {
+                    Class<?> type = operand instanceof Unpacked lambda ? lambda.type()
+                            : operand instanceof Class<?> argument && !argument.isArray() ? argument : Object.class;
+                    home = Classes.isOfJdk(type) ? home : type;
+                }
             }
             return home;
         }
 
         @Override
         public List<Object> plain(Classes classes) {
-            List<Object> calls = new ArrayList<>();
-            for (Step step : steps) {
-                String function = classes.nameOf(step.function());
-                calls.add(List.of(function, step.functionalInterface().getName(), step.isUnpacked(), step.isFilter()));
+            List<Object> rows = new ArrayList<>();
+            for (Call call : calls) {
+                List<Object> row = new ArrayList<>(List.of(call.name()));
+                for (Object operand : call.operands()) {
+                    row.add(operand instanceof Unpacked lambda ? List.of("lambda", classes.nameOf(lambda.type()))
+                            : operand instanceof Class<?> argument ? List.of("argument", classes.nameOf(argument))
+                            : operand instanceof String word ? List.of(word) : operand);
+                }
+                rows.add(row);
             }
-            String array = sinkArray == null ? "" : sinkArray.descriptorString();
-            return List.of("stream", classes.nameOf(home()), source.descriptorString(), calls, sink.name(), array);
+            return List.of("stream", classes.nameOf(home()), rows);
         }
     }
 
-    /** A step calls a function. Its argument is the function, or if it is unpacked, the values that it captures. */
-    record Step(Class<?> function, Class<?> functionalInterface, boolean isUnpacked, boolean isFilter) {}
+    /**
+     * A call names a method of {@code graalpy.streams.Kernels}, which is part of the compiler's runtime.
+     * An operand is the class of the kernel's next argument, an {@link Unpacked} lambda, a constant
+     * Integer, null, or the word "workItem".
+     */
+    record Call(String name, List<Object> operands) {}
 
-    /** A sink says what becomes of a value that has passed all the steps. */
-    enum Sink {
-        /** The last step has consumed the value. */
-        NONE,
-        /** It takes an array, and stores each value at the index that the source gave. */
-        STORE,
-        /**
-         * It takes an array, and stores each value at the work-item's index. If a step is a filter, it
-         * also takes a boolean[], and sets the work-item's element if the value was kept.
-         */
-        BUFFER,
-        /**
-         * The reductions take the number of values, the number of work-items, and a long[] in which
-         * each work-item leaves its result and then how many values went into it.
-         */
-        SUM,
-        MIN,
-        MAX,
-        COUNT
-    }
+    /** A lambda is made again in the kernel, from the next arguments, which are the values that it captures. */
+    record Unpacked(Class<?> type) {}
 }

@@ -4,7 +4,7 @@ import static graal_py.bridge.Memory.UNSAFE;
 
 import java.lang.reflect.Field;
 
-/** A slot reads one instance field quickly, whatever its access. The object must have that field. */
+/** A slot reads and sets one instance field quickly, whatever its access. The object must have that field. */
 public final class Slot {
     public final Class<?> type;
     private final long offset;
@@ -30,6 +30,18 @@ public final class Slot {
 
     public int getInt(Object object) {
         return UNSAFE.getInt(object, offset);
+    }
+
+    public long getLong(Object object) {
+        return UNSAFE.getLong(object, offset);
+    }
+
+    public void set(Object object, Object value) {
+        if (type.isPrimitive()) {
+            Memory.put(object, offset, Memory.sizeOf(type), Memory.bitsOf(value));
+        } else {
+            UNSAFE.putReference(object, offset, type.cast(value));
+        }
     }
 
     public void addLong(Object object, long amount) {

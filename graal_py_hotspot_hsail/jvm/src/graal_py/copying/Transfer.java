@@ -29,6 +29,9 @@ final class Transfer implements Questions {
     private final Trip trip;
     private final List<Throwable> madeOnDevice = new ArrayList<>();
 
+    /** When the compiler turned to this attempt, which may have waited for others, or null. */
+    Long turnStart;
+
     private Long copyStart;
     private Import objects;
     private Export export;
@@ -46,6 +49,7 @@ final class Transfer implements Questions {
 
     @Override
     public Object answer(String question, List<Object> arguments) {
+        turnStart = turnStart == null ? System.nanoTime() : turnStart;
         Arguments in = new Arguments(arguments);
         switch (question) {
             case "recipe":

@@ -31,8 +31,16 @@ import java.util.concurrent.ThreadLocalRandom;
 final class Inquiry implements Questions {
     /** Defines the compiler's own classes whose objects a kernel makes, so that they can outlast a stop. */
     private static final class RuntimeLoader extends ClassLoader {
-        Class<?> define(String name, byte[] file) {
-            return defineClass(name, file, 0, file.length);
+        final Map<Object, byte[]> offered = new HashMap<>();
+
+        synchronized Class<?> define(String name, byte[] file) {
+            Class<?> known = findLoadedClass(name);
+            return known != null ? known : defineClass(name, file, 0, file.length);
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            return offered.containsKey(name) ? define(name, offered.get(name)) : super.findClass(name);
         }
     }
 
@@ -127,6 +135,12 @@ final class Inquiry implements Questions {
             case "defineClass" -> {
                 ownClasses.put(first, loader.define((String) first, (byte[]) arguments.get(1)));
                 yield first;
+            }
+            case "offerClasses" -> {
+                for (Object row : list(first)) {
+                    loader.offered.put(list(row).get(0), (byte[]) list(row).get(1));
+                }
+                yield null;
             }
             case "spinLambda" -> {
                 String name = first + "$$Lambda:made" + ownClasses.size();

@@ -18,6 +18,8 @@ final class ByMerit extends Placement {
     private static final int SAMPLING = 64;
     /** Once the JVM has had this long to warm up, the rest of a long job counts towards getting a kernel. */
     private static final long WARM_NANOS = 100_000_000;
+    /** A job that may stop early is taken to last no longer than this. */
+    private static final double LAZY_NANOS = 1e6;
     /** A leaf with this much left may go to a device by itself, since its job started too soon to go whole. */
     private static final double LONG_LEAF_SECONDS = 0.05;
 
@@ -29,26 +31,35 @@ final class ByMerit extends Placement {
 
     ByMerit(Plan plan, StreamSite site) {
         super(plan, site);
-        inPlace = new InPlaceContender(site, contest, plan.whyNotCopied == null);
-        copy = new CopyContender(site, contest, inPlace);
-        if (plan.whyNotInPlace != null || !plan.hasWork()) {
+        inPlace = new InPlaceContender(this, contest, !plan.isLazy);
+        copy = new CopyContender(this, contest, inPlace);
+        if (!plan.hasWork) {
             inPlace.withdraw();
         }
-        if (plan.whyNotCopied != null || !plan.hasWork()) {
+        if (!plan.hasWork || plan.isLazy) { // It is not known how much of a lazy job there is to repay a copy.
             copy.withdraw();
         }
         if (site != null) {
-            site.explain(plan.whyNotInPlace != null ? plan.whyNotInPlace
-                    : plan.hasWork() ? "too little work to repay a kernel" : "the stream calls none of the program's code");
+            site.explain(plan.hasWork ? "too little work to repay a kernel" : plan.whyEmpty);
         }
     }
 
     @Override
+    Placement withPlan(Plan shorter) {
+        ByMerit next = new ByMerit(shorter, site);
+        next.contest.credit(contest.spent());
+        return next;
+    }
+
+    @Override
     Spliterator<?> start(Job job, Spliterator<?> source) {
+        if (isTooLong) {
+            return startShortened(job, source);
+        }
         if (inPlace.isOut() && !isCopyCandidate() && !copy.isReady()) {
             return source;
         }
-        long size = job.size = source.estimateSize();
+        long size = job.size = Math.min(source.estimateSize(), job.wanted);
         if (size == Long.MAX_VALUE) {
             job.size = 0; // It is unknown, so only the time that passes can tell.
             return JobSpliterator.of(job, source);
@@ -58,9 +69,10 @@ final class ByMerit extends Placement {
             return source;
         }
         Spliterator<?> rest = copy.isReady() ? copyWhatGains(job, source) : source;
+        nanos = plan.isLazy ? Math.min(nanos, LAZY_NANOS) : nanos;
         double heat = contest.spent() + nanos;
         boolean isQuiet = contest.isQuietFor(nanos) || inPlace.hasLostBefore() && !inPlace.isDue(heat);
-        if (isQuiet && job.carry == null && !isCopyCandidate() && ++untimed % SAMPLING != 0) {
+        if (isQuiet && job.origin == null && job.prefetched == null && !isCopyCandidate() && ++untimed % SAMPLING != 0) {
             contest.credit(nanos);
             return source;
         }
@@ -130,13 +142,14 @@ final class ByMerit extends Placement {
             isTrial = share == 0 && ready != null && contest.claimTrial();
             kernel = ready != null && contest.kernelLeads() != isTrial ? ready : null;
             long size = share > 0 ? share : contest.pieceSize(kernel != null, isTrial);
+            int most = share > 0 && !plan.finishesJob() ? Copier.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
             start = System.nanoTime();
-            return (int) Math.min(size, MAX_PIECE);
+            return (int) Math.min(size, most);
         }
 
         private Contender contenderThatIsDue(long left) {
             long spent = contest.spent();
-            heat = spent < WARM_NANOS || left < 0 ? spent : spent + contest.expectedNanos(left);
+            heat = spent < WARM_NANOS || left < 0 || plan.isLazy ? spent : spent + contest.expectedNanos(left);
             if (inPlace.isDue(heat)) {
                 return inPlace;
             }
@@ -175,7 +188,14 @@ final class ByMerit extends Placement {
                 return;
             }
             copy.launched(piece.size(), job.size, 1, trip);
-            Copier.rethrow(trip);
+            long launched = System.nanoTime();
+            finishCopied(trip);
+            drainedPrefetched((int) piece.size(), System.nanoTime() - launched);
+        }
+
+        @Override
+        void drainedPrefetched(int count, long nanos) {
+            copy.drainSeconds = 1e-9 * nanos / count;
         }
 
         @Override

@@ -23,15 +23,17 @@ abstract class Contender {
     private static final int ATTEMPTS = 4;
 
     final StreamSite site;
+    private final Placement placement;
     private final String way;
     /** The time that the jobs will have taken when the next step is due. */
     private final AtomicLong due = new AtomicLong(NOTICED_NANOS);
     private volatile boolean isBusy;
     private volatile Verdict verdict;
 
-    Contender(String way, StreamSite site) {
+    Contender(String way, Placement placement) {
         this.way = way;
-        this.site = site;
+        this.placement = placement;
+        site = placement.site;
     }
 
     abstract Recipe recipeFor(Job job, Items sample);
@@ -43,7 +45,7 @@ abstract class Contender {
 
     /** Takes note that no kernel will come. */
     void refused(Refusal refusal) {
-        site.fallBack(refusal, false);
+        placement.refuse(site, refusal);
     }
 
     final boolean isDue(double heat) {

@@ -1,13 +1,13 @@
 package graal_py.streams;
 
 import graal_py.bridge.CompilerProcess;
-import graal_py.bridge.Launch;
 import graal_py.bridge.Memory;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Settings;
 import graal_py.copying.Engine;
 import graal_py.copying.Engine.Purpose;
 import graal_py.copying.Trip;
+import graal_py.streams.Plan.Ending;
 import java.io.File;
 import java.util.Spliterator;
 
@@ -16,8 +16,16 @@ abstract class Copier {
     /** The most items that are drawn for one launch from a source that has no index. */
     private static final int MAX_DRAWN = 1 << 20;
 
+    /** The most items whose values are made before the JDK's tasks start. A larger job's leaves launch their own. */
+    static final int MAX_PREFETCHED = 1 << 22;
+    /** So many work-items fold a launch: enough to fill a GPU, and few enough that combining their results costs little. */
+    static final int FOLDS = 1 << 16;
+
     private static Engine engine;
     private static volatile Boolean hasGpu;
+
+    /** The results of the latest launch. */
+    private Results results;
 
     static synchronized Engine engine() {
         if (engine == null) {
@@ -40,24 +48,17 @@ abstract class Copier {
         return hasGpu;
     }
 
-    /** Returns the launch of some items on a copy. {@code partials} is null unless the job is a reduction. */
-    static Launch launchFor(Job job, Items items, long[] partials) {
-        Items own = items.isolated();
-        return partials == null ? job.toEnd(own) : job.through(own).reduceInto(job.placement.plan.reduction, partials);
-    }
-
-    /** Runs some items on a copy and adds their result to the tally, or throws a Refusal. */
-    static void launch(Job job, Items items, Trip trip, Tally tally) {
-        long[] partials = job.placement.plan.reduction == null ? null : Tally.partialsFor(items.size());
+    /** Runs some items on a copy and returns their results, which may be null, or throws a Refusal. */
+    static Results launch(Job job, Items items, Trip trip) {
+        Plan plan = job.placement.plan;
+        Results results = Results.of(plan, items, FOLDS);
         try {
-            engine().run(launchFor(job, items, partials), trip);
+            engine().run(plan.launch(job, items.isolated(), results), trip);
         } finally {
             job.site.countTrip(trip);
         }
         job.noteLaunch(trip.device);
-        if (partials != null) {
-            tally.collect(partials);
-        }
+        return results;
     }
 
     static void rethrow(Trip trip) {
@@ -76,10 +77,24 @@ abstract class Copier {
 
     abstract void refused(Refusal refusal, Trip trip);
 
-    /** Launches shares of a job until one is empty or refused, and returns the source of the other items. */
+    /** Launches what it can of a job before the JDK's tasks start, and returns the source for those. */
     final Spliterator<?> run(Job job, Spliterator<?> source) {
         Plan plan = job.placement.plan;
         Items lying = Items.lyingIn(source, plan.source);
+        if (plan.finishesJob()) {
+            return finish(job, source, lying);
+        }
+        boolean isOneToOne = plan.ending == Ending.BUFFER || plan.ending == Ending.KEYS;
+        long share = isOneToOne && !plan.isLazy && lying != null && lying.size() <= MAX_PREFETCHED ? share(lying.size()) : 0;
+        if (share > 0 && tryLaunch(job, lying.slice(0, Math.min(share, lying.size())))) {
+            job.prefetched = results;
+        }
+        return source;
+    }
+
+    /** Launches shares of a job until one is empty or refused, and returns the source of the other items. */
+    private Spliterator<?> finish(Job job, Spliterator<?> source, Items lying) {
+        Plan plan = job.placement.plan;
         Tally tally = new Tally(plan);
         Spliterator<?> rest = source;
         long done = 0;
@@ -87,24 +102,27 @@ abstract class Copier {
             Items piece = lying == null
                     ? Drawing.draw(source, plan.sourceArray, (int) Math.min(share, MAX_DRAWN))
                     : lying.slice(done, Math.min(Math.min(share, Leaf.MAX_PIECE), lying.size() - done));
-            if (piece.size() == 0 || !tryLaunch(job, piece, tally)) {
-                rest = lying == null ? Drawing.putBack(piece, source) : rest;
+            if (piece.size() == 0 || !tryLaunch(job, piece)) {
+                job.unused = lying == null && piece.size() > 0 ? piece : null;
                 break;
+            }
+            if (results != null) {
+                tally.collect(results);
             }
             done += piece.size();
             rest = lying == null ? source : lying.slice(done, lying.size() - done).spliterator();
         }
-        if (done > 0 || rest != source) {
+        if (done > 0 || job.unused != null) {
             job.carry = tally;
             job.origin = source;
         }
         return rest;
     }
 
-    private boolean tryLaunch(Job job, Items piece, Tally tally) {
+    private boolean tryLaunch(Job job, Items piece) {
         Trip trip = newTrip();
         try {
-            launch(job, piece, trip, tally);
+            results = launch(job, piece, trip);
         } catch (Refusal e) {
             refused(e, trip);
             return false;

@@ -33,13 +33,15 @@ final class CopyContender extends Contender {
     /** The latest two timings. The lesser counts, since a pause can hit any one. */
     private final double[] copySeconds = {Double.NaN, Double.NaN};
     private final double[] itemSeconds = {Double.NaN, Double.NaN};
+    /** The time that one thread's sinks take over the value of an item. */
+    volatile double drainSeconds;
     private long probedItems;
     private double lost;
     private int losses;
     private int streak;
 
-    CopyContender(StreamSite site, Contest host, InPlaceContender inPlace) {
-        super("on a copy", site);
+    CopyContender(Placement placement, Contest host, InPlaceContender inPlace) {
+        super("on a copy", placement);
         this.host = host;
         this.inPlace = inPlace;
     }
@@ -50,8 +52,9 @@ final class CopyContender extends Contender {
     }
 
     private static Launch sampleOf(Job job, Items items) {
-        Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_PIECE));
-        return Copier.launchFor(job, some, job.placement.plan.reduction == null ? null : Tally.partialsFor(1));
+        Plan plan = job.placement.plan;
+        Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
+        return plan.launch(job, some.isolated(), Results.of(plan, some, Copier.FOLDS));
     }
 
     @Override
@@ -103,7 +106,7 @@ final class CopyContender extends Contender {
             return 0;
         }
         double fixed = least(copySeconds, 0);
-        double onDevice = least(itemSeconds, FEARED_SLOWDOWN * onHost / items) * items;
+        double onDevice = (least(itemSeconds, FEARED_SLOWDOWN * onHost / items) + drainSeconds / threads) * items;
         if (MARGIN * (fixed + onDevice) < onHost) {
             return ++streak % LAUNCHES_BETWEEN_TRIALS == 0 ? 0 : items;
         }
@@ -132,7 +135,7 @@ final class CopyContender extends Contender {
         itemSeconds[0] = trip.kernelSeconds / items;
         probedItems = items;
         charge(trip, hostSeconds(items, threads));
-        double expected = least(copySeconds, 0) + least(itemSeconds, 0) * jobSize;
+        double expected = least(copySeconds, 0) + (least(itemSeconds, 0) + drainSeconds / ByMerit.THREADS) * jobSize;
         boolean gains = MARGIN * expected < hostSeconds(jobSize, ByMerit.THREADS);
         revise(gains);
         site.explain(gains ? null : device + " was slower, copies included");

@@ -6,11 +6,6 @@ import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /**
  * Draws the items of a source that has no index into an array, a bounded number at a time. While it
@@ -41,24 +36,6 @@ class Drawing implements Consumer<Object>, IntConsumer, LongConsumer, DoubleCons
             // A spliterator of primitives finds the consumer of its own type, and boxes nothing.
         }
         return drawing.items();
-    }
-
-    /** Returns a spliterator of items that have been drawn, and then of the rest of their source. */
-    static Spliterator<?> putBack(Items drawn, Spliterator<?> rest) {
-        Spliterator<?> first = drawn.spliterator();
-        if (first instanceof Spliterator.OfInt ints) {
-            IntStream second = StreamSupport.intStream((Spliterator.OfInt) rest, false);
-            return IntStream.concat(StreamSupport.intStream(ints, false), second).spliterator();
-        }
-        if (first instanceof Spliterator.OfLong longs) {
-            LongStream second = StreamSupport.longStream((Spliterator.OfLong) rest, false);
-            return LongStream.concat(StreamSupport.longStream(longs, false), second).spliterator();
-        }
-        if (first instanceof Spliterator.OfDouble doubles) {
-            DoubleStream second = StreamSupport.doubleStream((Spliterator.OfDouble) rest, false);
-            return DoubleStream.concat(StreamSupport.doubleStream(doubles, false), second).spliterator();
-        }
-        return Stream.concat(StreamSupport.stream(first, false), StreamSupport.stream(rest, false)).spliterator();
     }
 
     final Items items() {

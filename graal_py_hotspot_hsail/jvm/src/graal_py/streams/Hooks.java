@@ -11,42 +11,57 @@ import java.util.Spliterator;
  * {@code sorted}, is one job up to that stage and another after it.
  */
 public final class Hooks {
-    /** These are the kinds of task that the JDK runs a job with. */
-    enum Task { FOR_EACH, REDUCE, COLLECT, SEARCH }
+    /** These are the ways in which the JDK runs a job. In the last two it may stop before the end. */
+    enum Task { FOR_EACH, REDUCE, COLLECT, MATCH, PULL }
 
     private static volatile boolean isOff;
 
     private Hooks() {}
 
     public static Spliterator<?> forEach(Object last, Spliterator<?> source, Object sinks) {
-        return start(Task.FOR_EACH, last, source, sinks);
+        return start(Task.FOR_EACH, last, source, sinks, Long.MAX_VALUE);
     }
 
     public static Spliterator<?> reduce(Object last, Spliterator<?> source, Object operation) {
-        return start(Task.REDUCE, last, source, operation);
+        return start(Task.REDUCE, last, source, operation, Long.MAX_VALUE);
     }
 
     public static Spliterator<?> collect(Object last, Spliterator<?> source, Object unused) {
-        return start(Task.COLLECT, last, source, null);
+        return start(Task.COLLECT, last, source, null, Long.MAX_VALUE);
     }
 
-    public static Spliterator<?> search(Object last, Spliterator<?> source, Object unused) {
-        return start(Task.SEARCH, last, source, null);
+    public static Spliterator<?> match(Object last, Spliterator<?> source, Object operation) {
+        return start(Task.MATCH, last, source, operation, Long.MAX_VALUE);
     }
 
+    public static Spliterator<?> pull(Object last, Spliterator<?> source, Object unused) {
+        return start(Task.PULL, last, source, null, Long.MAX_VALUE);
+    }
+
+    /** Computes the prefixes of part of an array, and returns the end of the part that is left to the JDK. */
+    public static int prefix(Object operator, Object array, int from, int to) {
+        return !isOff && Prefix.compute(operator, array, from, to) ? from : to;
+    }
+
+    /** Starts a job of which no more than the first {@code wanted} items will be used. */
     @SuppressWarnings("removal")
-    private static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal) {
-        if (isOff || source instanceof JobSpliterator) {
+    static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
+        if (isOff) {
             return source;
         }
         if (System.getSecurityManager() != null) {
             return turnOff("the program runs under a security manager", source);
         }
         Job job;
+        LazyStages lazy;
         try {
-            job = new Job(task, last, source, terminal);
+            job = new Job(task, last, source, terminal, wanted);
+            lazy = job.followsStatefulStage() ? LazyStages.of(source) : null;
         } catch (Refusal | LinkageError e) {
             return turnOff("cannot look into this JVM's streams: " + (e.getCause() == null ? e : e.getCause()), source);
+        }
+        if (lazy != null) {
+            lazy.startJobs(source, wanted);
         }
         return job.site == null ? source : job.placement.start(job, source);
     }

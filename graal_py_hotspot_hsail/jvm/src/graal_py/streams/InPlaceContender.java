@@ -2,7 +2,6 @@ package graal_py.streams;
 
 import graal_py.bridge.Launch;
 import graal_py.bridge.Recipe;
-import graal_py.bridge.Recipe.Sink;
 import graal_py.bridge.Refusal;
 import graal_py.inplace.InPlace;
 import graal_py.inplace.NativeKernel;
@@ -16,8 +15,8 @@ final class InPlaceContender extends Contender {
     private final Contest contest;
     private final boolean canBeCopied;
 
-    InPlaceContender(StreamSite site, Contest contest, boolean canBeCopied) {
-        super("in place", site);
+    InPlaceContender(Placement placement, Contest contest, boolean canBeCopied) {
+        super("in place", placement);
         this.contest = contest;
         this.canBeCopied = canBeCopied;
     }
@@ -34,7 +33,7 @@ final class InPlaceContender extends Contender {
     private static Launch sampleOf(Job job, Items items) {
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
         Plan plan = job.placement.plan;
-        return plan.sink == Sink.BUFFER ? new ValueBuffer(plan, (int) some.size()).launch(job, some) : job.toEnd(some);
+        return plan.launch(job, some, Results.of(plan, some, Leaf.FOLDS_IN_PLACE));
     }
 
     @Override
@@ -65,6 +64,7 @@ final class InPlaceContender extends Contender {
     @Override
     void refused(Refusal why) {
         refusal = why;
+        site.explainCopy(why.getMessage());
         if (why.scope != Refusal.Scope.COMPILER && (canBeCopied || isReady())) { // The job need not stay on the JVM for that.
             site.explain(why.getMessage());
         } else {

@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.Launch;
 import graal_py.bridge.Slot;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -71,12 +70,6 @@ record Items(Class<?> type, Object array, long first, long size) {
         return array instanceof Object[] objects && size < objects.length
                 ? new Items(type, Arrays.copyOfRange(objects, (int) first, (int) (first + size)), 0, size)
                 : this;
-    }
-
-    Launch.Builder builder() {
-        return type == int.class ? Launch.Builder.ofRange((int) first, (int) size)
-                : type == long.class ? Launch.Builder.ofLongRange(first, (int) size)
-                : Launch.Builder.ofArray(array, (int) first, (int) size);
     }
 
     /** Gives each item in turn to one of the JDK's sinks. There must be no more than fit in an int. */

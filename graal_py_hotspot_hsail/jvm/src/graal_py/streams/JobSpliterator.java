@@ -11,14 +11,28 @@ import java.util.function.LongConsumer;
 /** Splits exactly as a job's own source does, and runs each part that is not split further as a {@link Leaf}. */
 class JobSpliterator<T> implements Spliterator<T> {
     private final Job job;
-    Spliterator<?> source;
+    private Spliterator<?> source;
+    /** Items that come besides the source's, or null. */
+    private Spliterator<?> unused;
+    /** The number of this part's items, counted from the first, beyond which none will be used. */
+    private long wanted;
+    /** The leaf from which the JDK has started to take values one at a time, or null. */
+    private Leaf opened;
 
     private JobSpliterator(Job job, Spliterator<?> source) {
         this.job = job;
         this.source = source;
+        wanted = job.wanted;
     }
 
+    /** Returns the spliterator for a whole job. */
     static Spliterator<?> of(Job job, Spliterator<?> source) {
+        JobSpliterator<?> whole = partOf(job, source);
+        whole.unused = job.unused == null ? null : job.unused.spliterator();
+        return whole;
+    }
+
+    private static JobSpliterator<?> partOf(Job job, Spliterator<?> source) {
         Class<?> values = job.placement.plan.sourceArray;
         return values == int[].class ? new Ints(job, source)
                 : values == long[].class ? new Longs(job, source)
@@ -26,25 +40,53 @@ class JobSpliterator<T> implements Spliterator<T> {
     }
 
     /** Returns a spliterator with no items, of the kind that the job's source is. */
-    static Spliterator<?> emptyFor(Job job) {
+    private static Spliterator<?> emptyFor(Job job) {
         Class<?> values = job.placement.plan.sourceArray;
         return values == int[].class ? Spliterators.emptyIntSpliterator()
                 : values == long[].class ? Spliterators.emptyLongSpliterator()
                 : values == double[].class ? Spliterators.emptyDoubleSpliterator() : Spliterators.emptySpliterator();
     }
 
-    /** Takes the first of the JDK's chain of sinks. */
+    /** Gives all the values to a chain of the JDK's sinks. */
     final void runLeaf(Object sinks) {
+        if (opened != null) {
+            while (opened.advance(source)) {
+                // Each call gives one value.
+            }
+            return;
+        }
+        if (unused != null) {
+            ((JobSpliterator<?>) trySplit()).runLeaf(sinks);
+        }
         Spliterator<?> items = source;
         source = emptyFor(job);
         job.placement.newLeaf(job, sinks).run(items);
     }
 
+    /** Gives at most one value to a chain of the JDK's sinks, which is the same at each call. */
+    @SuppressWarnings("unchecked")
+    final boolean advance(Object sinks) {
+        if (!job.placement.plan.isLazy) {
+            return ((Spliterator<Object>) source).tryAdvance((Consumer<Object>) sinks);
+        }
+        if (opened == null) {
+            opened = job.placement.newLeaf(job, sinks).open(source, wanted);
+        }
+        return opened.advance(source);
+    }
+
     @Override
     @SuppressWarnings("unchecked")
     public Spliterator<T> trySplit() {
-        Spliterator<?> prefix = source.trySplit();
-        return prefix == null ? null : (Spliterator<T>) of(job, prefix);
+        Spliterator<?> items = opened != null ? null : unused != null ? unused : source.trySplit();
+        unused = null;
+        if (items == null) {
+            return null;
+        }
+        JobSpliterator<?> prefix = partOf(job, items);
+        prefix.wanted = wanted;
+        wanted -= wanted == Long.MAX_VALUE ? 0 : items.estimateSize();
+        return (Spliterator<T>) prefix;
     }
 
     @Override
@@ -53,19 +95,18 @@ class JobSpliterator<T> implements Spliterator<T> {
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public final boolean tryAdvance(Consumer<? super T> sink) {
-        return ((Spliterator<T>) source).tryAdvance(sink);
+        return advance(sink);
     }
 
     @Override
     public final long estimateSize() {
-        return source.estimateSize();
+        return Math.max(source.estimateSize(), unused == null ? 0 : unused.estimateSize());
     }
 
     @Override
     public final long getExactSizeIfKnown() {
-        return source.getExactSizeIfKnown();
+        return unused == null ? source.getExactSizeIfKnown() : -1;
     }
 
     @Override
@@ -91,7 +132,7 @@ class JobSpliterator<T> implements Spliterator<T> {
 
         @Override
         public boolean tryAdvance(IntConsumer sink) {
-            return ((Spliterator.OfInt) source).tryAdvance(sink);
+            return advance(sink);
         }
 
         @Override
@@ -112,7 +153,7 @@ class JobSpliterator<T> implements Spliterator<T> {
 
         @Override
         public boolean tryAdvance(LongConsumer sink) {
-            return ((Spliterator.OfLong) source).tryAdvance(sink);
+            return advance(sink);
         }
 
         @Override
@@ -133,7 +174,7 @@ class JobSpliterator<T> implements Spliterator<T> {
 
         @Override
         public boolean tryAdvance(DoubleConsumer sink) {
-            return ((Spliterator.OfDouble) source).tryAdvance(sink);
+            return advance(sink);
         }
 
         @Override

@@ -10,8 +10,9 @@ import java.util.Spliterator;
 
 /** Waits for the compiler and launches every job, as a named device or required offloading demands. */
 final class OnDemand extends Placement {
-    /** A kernel that has met a new class is compiled again after a piece of this size. */
+    /** A kernel in place that has met a new class is compiled again after a piece of this size. */
     private static final int PIECE = 1 << 16;
+    private static final int COPIED_PIECE = 1 << 20;
 
     private volatile NativeKernel kernel;
     private volatile Refusal inPlaceRefusal;
@@ -22,25 +23,32 @@ final class OnDemand extends Placement {
     }
 
     @Override
+    Placement withPlan(Plan shorter) {
+        return new OnDemand(shorter, site);
+    }
+
+    @Override
     Spliterator<?> start(Job job, Spliterator<?> source) {
-        if (source.getExactSizeIfKnown() == 0) {
+        if (source.getExactSizeIfKnown() == 0 || job.wanted == 0) {
             return source;
         }
-        if (plan.whyNotInPlace != null) {
-            job.site.fallBack(new Refusal(plan.whyNotInPlace), plan.isRequired);
+        if (plan.isEmpty) {
+            refuse(job.site, new Refusal(plan.whyEmpty));
             return source;
         }
-        String device = device();
-        if (device.equals("cpu") && (kernel != null || inPlaceRefusal == null)) {
-            Items lying = Items.lyingIn(source, plan.source);
-            if (lying == null ? InPlace.obstacle() == null : kernelFor(job, lying) != null) {
+        if (mayWorkInPlace()) {
+            Items lying = kernel == null ? Items.lyingIn(source, plan.source) : null;
+            boolean needsSample = lying == null && (kernel != null || InPlace.obstacle() == null);
+            if (needsSample || kernelFor(job, lying) != null) {
                 return JobSpliterator.of(job, source);
             }
         }
-        if (!mayCopy(job, device)) {
-            return source;
-        }
-        Spliterator<?> rest = new Copier() {
+        Spliterator<?> rest = mayCopy(job) ? copy(job, source) : source;
+        return isTooLong && job.origin == null ? startShortened(job, rest) : JobSpliterator.of(job, rest);
+    }
+
+    private Spliterator<?> copy(Job job, Spliterator<?> source) {
+        return new Copier() {
             @Override
             long share(long left) {
                 return Long.MAX_VALUE;
@@ -48,7 +56,7 @@ final class OnDemand extends Placement {
 
             @Override
             Trip newTrip() {
-                return new Trip(device);
+                return new Trip(device());
             }
 
             @Override
@@ -56,36 +64,34 @@ final class OnDemand extends Placement {
                 noteCopyRefusal(job, refusal);
             }
         }.run(job, source);
-        job.staysOnJvm = true;
-        return JobSpliterator.of(job, rest);
     }
 
-    private String device() {
+    private static String device() {
         try {
             String named = Settings.current().device;
-            return named != null ? named : plan.whyNotCopied == null && Copier.hasGpu() ? "cuda" : "cpu";
+            return named != null ? named : Copier.hasGpu() ? "cuda" : "cpu";
         } catch (Refusal e) {
             return "cpu"; // The compiler is missing, and that is reported when it is needed.
         }
     }
 
+    private boolean mayWorkInPlace() {
+        return kernel != null || inPlaceRefusal == null && device().equals("cpu");
+    }
+
     /** Tells whether to try a launch on a copy, and if not, says why the job stays on the JVM. */
-    private boolean mayCopy(Job job, String device) {
+    private boolean mayCopy(Job job) {
         Refusal refusal = copyRefusal;
-        if (plan.whyNotCopied != null) {
-            String obstacle = device.equals("cpu") ? InPlace.obstacle() : "";
-            refusal = obstacle == null ? inPlaceRefusal
-                    : new Refusal(plan.whyNotCopied + (obstacle.isEmpty() ? "" : " (" + obstacle + ")"));
-        }
         if (refusal != null) {
-            job.site.fallBack(refusal, plan.isRequired);
+            noteCopyRefusal(job, refusal);
         }
         return refusal == null;
     }
 
     private void noteCopyRefusal(Job job, Refusal refusal) {
         copyRefusal = refusal.scope == Scope.KERNEL ? refusal : null;
-        job.site.fallBack(refusal, plan.isRequired);
+        job.staysOnJvm = true;
+        refuse(job.site, refusal);
     }
 
     /** Returns a kernel that knows all the classes met so far, or else an older one, or null. */
@@ -111,6 +117,7 @@ final class OnDemand extends Placement {
             kernel = InPlaceContender.compile(job, items, false);
         } catch (Refusal e) {
             inPlaceRefusal = e;
+            job.site.explainCopy(e.getMessage());
         } finally {
             job.site.endCompiling();
             if (wasInterrupted) {
@@ -124,7 +131,7 @@ final class OnDemand extends Placement {
         return new Leaf(job, sinks) {
             @Override
             int beginPiece(long left) {
-                return job.staysOnJvm ? MAX_PIECE : PIECE;
+                return job.staysOnJvm ? MAX_PIECE : !mayWorkInPlace() ? COPIED_PIECE : left < 0 ? MAX_BUFFERED : PIECE;
             }
 
             @Override
@@ -134,28 +141,27 @@ final class OnDemand extends Placement {
 
             @Override
             void runPiece(Items piece) {
-                NativeKernel ready = job.staysOnJvm ? null : kernelFor(job, piece);
+                NativeKernel ready = job.staysOnJvm || !mayWorkInPlace() ? null : kernelFor(job, piece);
                 if (ready != null) {
                     runInPlace(ready, piece);
                 } else if (job.staysOnJvm || !tryCopied(piece)) {
-                    job.staysOnJvm = true;
                     runOnJvm(piece);
                 }
             }
 
-            /** Serves a job whose items had to be drawn before its kernel could be refused in place. */
+            /** Tells whether a piece has run on a copy. */
             private boolean tryCopied(Items piece) {
-                if (!mayCopy(job, "cpu")) {
+                if (!mayCopy(job)) {
                     return false;
                 }
-                Trip trip = new Trip("cpu");
+                Trip trip = new Trip(device());
                 try {
                     runCopied(piece, trip);
                 } catch (Refusal e) {
                     noteCopyRefusal(job, e);
                     return false;
                 }
-                Copier.rethrow(trip);
+                finishCopied(trip);
                 return true;
             }
         };

@@ -1,6 +1,7 @@
 package graal_py.streams;
 
 import graal_py.bridge.ClassFiles;
+import graal_py.bridge.Refusal;
 import java.util.Spliterator;
 
 /** A placement decides where the jobs of one kind run: on the JVM, in place or on a copy. */
@@ -9,11 +10,39 @@ abstract class Placement {
     final StreamSite site;
     /** A placement is replaced once a class that has been compiled is redefined. */
     final int epoch = ClassFiles.epoch();
+    volatile boolean isTooLong;
+    /** The placement for a shorter plan, once this one's kernel has been refused. */
+    private volatile Placement successor;
 
     Placement(Plan plan, StreamSite site) {
         this.plan = plan;
         this.site = site;
     }
+
+    /** Returns the placement that new jobs go to. */
+    final Placement latest() {
+        return successor == null ? this : successor.latest();
+    }
+
+    /** Reports that there is no kernel for a job. Later jobs get a shorter plan, if there is one and that may help. */
+    final void refuse(StreamSite where, Refusal why) {
+        isTooLong |= why.scope == Refusal.Scope.KERNEL && plan.canBeShortened();
+        where.fallBack(why, plan.isRequired, isTooLong);
+    }
+
+    /** Starts a job, and all later ones, under a plan that leaves more of the work to the JDK. */
+    final Spliterator<?> startShortened(Job job, Spliterator<?> source) {
+        synchronized (this) {
+            if (successor == null) {
+                successor = withPlan(plan.shortened(job));
+            }
+        }
+        job.placement = successor;
+        job.staysOnJvm = false;
+        return successor.start(job, source);
+    }
+
+    abstract Placement withPlan(Plan shorter);
 
     /** Runs none, some or all of a job, and returns the source of what is left for the JDK's tasks. */
     abstract Spliterator<?> start(Job job, Spliterator<?> source);

@@ -1,109 +1,166 @@
 package graal_py.streams;
 
-import graal_py.bridge.Recipe.Sink;
+import graal_py.bridge.Classes;
+import graal_py.bridge.Launch;
+import graal_py.bridge.Settings;
 import graal_py.streams.Hooks.Task;
 import graal_py.streams.Stage.Kind;
-import java.util.Spliterator;
-import java.util.function.Consumer;
-import java.util.function.DoubleConsumer;
-import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.IntToLongFunction;
-import java.util.function.IntUnaryOperator;
-import java.util.function.LongConsumer;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
- * A plan divides the work of a kind of job between a kernel and the JDK.
- *
- * <p>The kernel runs the leading map and filter stages. If only forEach follows, it runs that too.
- * Otherwise it leaves its values in a buffer for the rest of the JDK's sinks, or on a copy reduces them.
+ * A plan divides the work of a kind of job between a kernel and the JDK. The kernel runs the leading
+ * stages and as much of the terminal operation as it can without changing the result.
  */
 final class Plan {
+    /** An ending says what a kernel does with the values that leave its stages. */
+    enum Ending {
+        FOR_EACH,
+        SET_ALL,
+        /** Each work-item reduces several items, and the JDK's sink combines the results. */
+        FOLD,
+        /** It marks the items that would end an anyMatch, allMatch or noneMatch. */
+        MATCH,
+        /** It stores what a collector's first function makes of each value. See {@link KnownKeys}. */
+        KEYS,
+        /** It stores each item's value for the rest of the JDK's sinks. */
+        BUFFER,
+        /** It stores an array of each item's values, of which there may be any number. */
+        GATHER
+    }
+
+    /** The ways to fold, as {@code graalpy.streams.Reduction} numbers them. The last calls the program's operator. */
+    static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
+    private static final List<String> FOLDS = List.of("count", "sum", "min", "max");
+    private static final int NO_FOLD = -1;
+
     /** The class of an array for the source's values. */
     final Class<?> sourceArray;
-    /** The source as a recipe has it: int or long for a range, and otherwise {@code sourceArray}. */
+    /** The source as a kernel has it: int or long for a range, and otherwise {@code sourceArray}. */
     final Class<?> source;
-    /** The number of leading stages that the kernel runs. */
-    final int covered;
-    /** The numbers of the JDK's sinks that the kernel stands for, and that come before the terminal one. */
-    final int coveredLinks;
-    final int allLinks;
-    final boolean filters;
+    final Ending ending;
+    final int way;
+    /** Whether the JDK may stop before the last item, and takes the values one at a time. */
+    final boolean isLazy;
+    /** Whether the kernel tells which items have passed, and has values for them that are not the items. */
+    final boolean hasStates;
+    final boolean hasValues;
+    /** The classes of arrays for the values that leave the kernel, and for a collector's keys. */
+    final Class<?> valueArray;
+    final Class<?> keyArray;
+    /** The number of the JDK's sinks that the kernel stands for. */
+    final int links;
 
-    /** What a kernel in place does with its values: NONE, STORE or BUFFER. */
-    final Sink sink;
-    final Class<?> actionInterface;
-    /** The classes of arrays for the values that leave the kernel, and that reach the terminal operation. */
-    final Class<?> bufferArray;
-    final Class<?> resultArray;
-    /** The terminal operation if it is one that a kernel on a copy can do, or else null. */
-    final Sink reduction;
-
-    /** Why no kernel can work in place, and why none can on a copy. Each is null if one can. */
-    final String whyNotInPlace;
-    final String whyNotCopied;
+    /** Whether a kernel would have nothing to do, and why. */
+    final boolean isEmpty;
+    final String whyEmpty;
+    /** Whether a kernel would call any of the program's functions, and so could be faster than the JVM. */
+    final boolean hasWork;
     /** Whether the terminal operation is one that must not stay on the JVM if offloading is required. */
     final boolean isRequired;
 
-    /** {@code operation} is the name of the method that the program has called. */
-    Plan(Job job, Spliterator<?> spliterator, String operation) {
-        Object[] stages = job.stages;
-        sourceArray = Stage.arrayClassOf(stages.length == 0 ? job.last : Stage.before(stages[0]));
-        resultArray = Stage.arrayClassOf(job.last);
-        Class<?> range = Items.rangeTypeOf(spliterator);
-        source = range != null ? range : sourceArray;
+    private final Class<?> range;
+    private final String operation;
+    /** The method of the kernel's runtime for each stage that it runs, or null; and the shape of its results. */
+    private final String[] calls;
+    private final int[] shapes;
+    private final boolean keyIsPredicate;
+    /** The number of stages that a plan for less of the work may have, or 0 if it would have no function. */
+    private final int fewer;
 
-        boolean isTerminal = Stage.isLast(job.last);
-        boolean acts = isTerminal && job.task == Task.FOR_EACH && (job.target != null || operation.equals("forEach"));
-        Sink reduces = isTerminal && job.task == Task.REDUCE ? reductionNamed(operation, resultArray) : null;
+    /** {@code range} is the type of a source that is one, and {@code operation} the method that the program called. */
+    Plan(Job job, Class<?> range, String operation) {
+        this(job, range, operation, Integer.MAX_VALUE);
+    }
+
+    /** Covers no more than so many stages, of which the terminal operation counts as one. */
+    private Plan(Job job, Class<?> range, String operation, int most) {
+        this.range = range;
+        this.operation = operation;
+        Object[] stages = job.stages();
+        int all = job.functions.length;
+        sourceArray = Stage.arrayClassOf(stages[0]);
+        source = range != null ? range : sourceArray;
+        isLazy = job.task == Task.MATCH || job.task == Task.PULL;
+
+        Ending terminal = Stage.isLast(job.last) ? terminalEnding(job, operation) : null;
+        boolean takesMany = !isLazy && (Settings.current().offloadsAlways() || terminal == Ending.FOR_EACH || terminal == Ending.FOLD);
         int known = 0;
-        while (known < stages.length && Stage.of(stages[known]).kind != Kind.OTHER) {
+        while (known < Math.min(all, most) && Stage.of(stages[known + 1]).kind.fits(takesMany)) {
             known++;
         }
-        boolean isWhole = known == stages.length;
-        sink = !acts || !isWhole ? Sink.BUFFER : job.target == null ? Sink.NONE : Sink.STORE;
-        reduction = isWhole ? reduces : null;
-        covered = sink == Sink.BUFFER ? withoutConversions(job, known) : known;
-        coveredLinks = covered - count(stages, covered, Kind.MARK);
-        allLinks = stages.length - count(stages, stages.length, Kind.MARK);
-        filters = count(stages, covered, Kind.FILTER) > 0;
-        bufferArray = covered == 0 ? sourceArray : Stage.arrayClassOf(stages[covered - 1]);
-        actionInterface = sink == Sink.STORE ? generatorFor(job.target) : consumerFor(resultArray);
+        boolean expands = count(stages, known, Kind.FLAT_MAP) + count(stages, known, Kind.MAP_MULTI) > 0;
+        boolean endsItself = terminal != null && known == all && most > all && !(expands && terminal == Ending.KEYS);
+        ending = endsItself ? terminal : expands ? Ending.GATHER : Ending.BUFFER;
+        way = ending == Ending.FOLD ? foldOf(job, operation) : NO_FOLD;
+        int covered = endsItself ? all : withoutConversions(job, known);
 
-        String stage = isWhole ? null
-                : "the stream has a " + Stage.of(stages[known]).operation + " stage; only map and filter are offloaded";
-        boolean isIdle = sink == Sink.BUFFER && covered == 0 && reduction == null;
-        boolean sumsFloats = isTerminal && operation.equals("sum") && resultArray == double[].class;
-        whyNotInPlace = job.task == Task.SEARCH ? "a stream that may stop early is not offloaded"
-                : !isIdle ? null : stage != null ? stage : "the stream has no map or filter stage for a kernel to run";
-        whyNotCopied = sink != Sink.BUFFER || reduction != null ? null
-                : whyNotInPlace != null ? whyNotInPlace : stage != null ? stage
-                : sumsFloats ? "a floating-point sum depends on the order of its terms"
-                : isTerminal ? "this " + operation + " is offloaded only in place, on cpu"
-                : "the stages before a stateful one are offloaded only in place, on cpu";
-        isRequired = acts || reduces != null || sumsFloats && covered > 0;
+        calls = new String[covered];
+        shapes = new int[covered];
+        for (int i = 0; i < covered; i++) {
+            Class<?> result = Stage.arrayClassOf(stages[i + 1]);
+            boolean boxes = isConversion(job, i) && result == Object[].class && Stage.arrayClassOf(stages[i]) != result;
+            calls[i] = (boxes ? Kind.CONVERT : Stage.of(stages[i + 1]).kind).call;
+            shapes[i] = Launch.Builder.shapeOf(result);
+        }
+        int working = withoutConversions(job, covered);
+        links = covered - count(stages, covered, Kind.MARK);
+        hasStates = isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0;
+        hasValues = ending != Ending.MATCH && (ending != Ending.KEYS || working > 0);
+        valueArray = way == COUNT ? long[].class : Stage.arrayClassOf(stages[covered]);
+        Class<?> keyFunction = ending == Ending.KEYS ? Terminal.wrappedBy(job.terminalFunction).type : null;
+        keyArray = keyFunction == null ? null : KnownKeys.arrayClassFor(keyFunction);
+        keyIsPredicate = keyFunction == Predicate.class;
+
+        boolean callsAction = endsItself && (ending != Ending.FOLD || way == OPERATOR);
+        isEmpty = !endsItself && covered == 0;
+        hasWork = callsAction || working > 0;
+        fewer = callsAction ? working : withoutConversions(job, Math.max(working - 1, 0));
+        whyEmpty = known == all ? "the stream has no function for a kernel to run"
+                : "a " + Stage.of(stages[known + 1]).operation + " stage is not offloaded in a stream like this";
+        isRequired = terminal == Ending.FOR_EACH && operation.equals("forEach") || terminal == Ending.SET_ALL
+                || terminal == Ending.FOLD && foldOf(job, operation) <= MAX && Stage.arrayClassOf(job.last) != double[].class
+                || operation.equals("sum") && Stage.isLast(job.last) && !isEmpty;
     }
 
-    /** Tells whether a kernel in place would run any function, and so could be faster than the JVM. */
-    boolean hasWork() {
-        return sink != Sink.BUFFER || covered > 0;
-    }
-
-    private static Sink reductionNamed(String operation, Class<?> values) {
-        boolean isInteger = values == int[].class || values == long[].class;
-        return switch (operation) {
-            case "count" -> Sink.COUNT;
-            case "sum" -> isInteger ? Sink.SUM : null;
-            case "min" -> isInteger ? Sink.MIN : null;
-            case "max" -> isInteger ? Sink.MAX : null;
+    /** Returns how a kernel could do the terminal operation's work, or null. */
+    private static Ending terminalEnding(Job job, String operation) {
+        return switch (job.task) {
+            case FOR_EACH -> Terminal.arrayFilledBy(job.terminalFunction) != null ? Ending.SET_ALL
+                    : operation.equals("forEach") || operation.equals("parallelPrefix") ? Ending.FOR_EACH : null;
+            case REDUCE -> foldOf(job, operation) != NO_FOLD ? Ending.FOLD
+                    : operation.equals("collect") && job.action != job.terminalFunction ? Ending.KEYS : null;
+            case MATCH -> Ending.MATCH;
             default -> null;
         };
     }
 
-    /** Leaves the conversions at the end of some stages to the JDK, whose boxes must be its own. */
+    /**
+     * Returns how a kernel may fold a job's values. A fold groups them otherwise than the JDK does,
+     * which floating-point numbers would notice, and so would an operator that is not truly
+     * associative. So the program's operators are trusted only if a device is demanded.
+     */
+    private static int foldOf(Job job, String operation) {
+        Class<?> values = Stage.arrayClassOf(job.last);
+        int way = FOLDS.indexOf(operation);
+        boolean isInteger = values == int[].class || values == long[].class;
+        if (way == COUNT || (way == SUM ? isInteger : way > SUM && values != Object[].class)) {
+            return way;
+        }
+        boolean hasOperator = way > SUM || isInteger && operation.equals("reduce");
+        return hasOperator && Settings.current().offloadsAlways() ? OPERATOR : NO_FOLD;
+    }
+
+    /** Tells whether a stage has no function, or only the JDK's own for boxing or unboxing. */
+    private static boolean isConversion(Job job, int index) {
+        Object function = job.functions[index];
+        return function == null || Classes.isOfJdk(function.getClass())
+                && function.getClass().getNestHost().getName().endsWith("Pipeline");
+    }
+
+    /** Leaves the conversions at the end of some stages to the JDK, which is quicker at boxes that must last. */
     private static int withoutConversions(Job job, int end) {
-        while (end > 0 && (job.functions[end - 1] == null || job.isBoxing(end - 1))) {
+        while (end > 0 && isConversion(job, end - 1)) {
             end--;
         }
         return end;
@@ -111,21 +168,77 @@ final class Plan {
 
     private static int count(Object[] stages, int end, Kind kind) {
         int count = 0;
-        for (int i = 0; i < end; i++) {
+        for (int i = 1; i <= end; i++) {
             count += Stage.of(stages[i]).kind == kind ? 1 : 0;
         }
         return count;
     }
 
-    private static Class<?> consumerFor(Class<?> array) {
-        return array == int[].class ? IntConsumer.class
-                : array == long[].class ? LongConsumer.class
-                : array == double[].class ? DoubleConsumer.class : Consumer.class;
+    /** Tells whether the kernel leaves nothing for the JDK that depends on how the JDK splits the job. */
+    boolean finishesJob() {
+        return ending == Ending.FOR_EACH || ending == Ending.SET_ALL || ending == Ending.FOLD && way != OPERATOR;
     }
 
-    private static Class<?> generatorFor(Object array) {
-        return array instanceof int[] ? IntUnaryOperator.class
-                : array instanceof long[] ? IntToLongFunction.class
-                : array instanceof double[] ? IntToDoubleFunction.class : IntFunction.class;
+    boolean canBeShortened() {
+        return fewer > 0;
+    }
+
+    /** Returns the plan that leaves the last of this one's functions to the JDK. */
+    Plan shortened(Job job) {
+        return new Plan(job, range, operation, fewer);
+    }
+
+    /** Adds to a launch the calls that take its indices to the items, and those through the stages. */
+    private void through(Launch.Builder launch, Job job, Items items) {
+        launch.source(items.type(), items.array(), items.first());
+        for (int i = 0; i < calls.length; i++) {
+            if (calls[i] != null) {
+                Object function = calls[i].equals(Kind.CONVERT.call) ? null : job.functions[i];
+                launch.call(calls[i]).function(function, true).constant(shapes[i]);
+            }
+        }
+    }
+
+    /** Returns the launch of some items, which leaves its results where they say. They are null if it has none. */
+    Launch launch(Job job, Items items, Results results) {
+        Launch.Builder launch = new Launch.Builder();
+        int size = (int) items.size();
+        int workItems = results == null ? size : results.workItems;
+        if (ending != Ending.FOLD) {
+            launch.call("one").workItem();
+        } else if (way == OPERATOR) {
+            launch.call("chunk").argument(int.class, size).argument(int.class, results.chunk).workItem();
+        } else {
+            launch.call("strided").argument(int.class, size).argument(int.class, workItems).workItem();
+        }
+        through(launch, job, items);
+        switch (ending) {
+            case FOR_EACH:
+                return launch.call("forEach").function(job.action, true).build(workItems);
+            case SET_ALL:
+                Object array = Terminal.arrayFilledBy(job.terminalFunction);
+                int shape = Launch.Builder.shapeOf(array.getClass());
+                return launch.call("setAll").function(job.action, true).array(array).constant(shape).build(workItems);
+            case GATHER:
+                return launch.call("gather").array(results.values).workItem().build(workItems);
+            case FOLD:
+                launch.call("fold").function(way == OPERATOR ? job.action : null, true).constant(way);
+                break;
+            case MATCH:
+                if (Terminal.matchKindOf(job.terminalFunction).name().equals("ALL")) {
+                    launch.call("reject").function(job.action, true);
+                } else {
+                    launch.call("filter").function(job.action, true).constant(Launch.Builder.shapeOf(valueArray));
+                }
+                break;
+            case KEYS:
+                launch.call("key").function(job.action, true).constant(keyIsPredicate);
+                launch.constant(Launch.Builder.shapeOf(keyArray)).array(results.keys).workItem();
+                break;
+            default:
+                break;
+        }
+        launch.call("store").array(results.values).array(results.states).constant(hasValues).constant(hasStates);
+        return launch.workItem().build(workItems);
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Says what keeps all streams on the JVM, and as a task prints the table of sites. */
+/** Says what keeps all streams on the JVM, and as a task what became of them by the end. */
 public final class Report implements Runnable {
     private static final int FAILURE_STATUS = 1;
     private static final AtomicBoolean HAS_LACKED_COMPILER = new AtomicBoolean();
@@ -31,14 +31,22 @@ public final class Report implements Runnable {
     static synchronized void fail(String message) {
         System.out.flush();
         say("error: " + message);
-        if (Settings.current().reports) {
-            new Report().run();
-        }
+        printTable();
         Runtime.getRuntime().halt(FAILURE_STATUS);
     }
 
     @Override
     public void run() {
+        if (Settings.current().requiresOffload && !StreamSite.hasAnyLaunched) {
+            say("warning: offloading is required, but nothing was launched");
+        }
+        printTable();
+    }
+
+    private static void printTable() {
+        if (!Settings.current().reports) {
+            return;
+        }
         List<StreamSite> sites = StreamSite.all();
         int width = "call site".length();
         for (StreamSite site : sites) {

@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.Memory;
 import graal_py.bridge.Slot;
 import java.lang.reflect.Method;
 import java.util.stream.DoubleStream;
@@ -10,14 +9,33 @@ import java.util.stream.Stream;
 
 /** Tells what the stages of one class of java.util.stream do, and follows their private links. */
 final class Stage {
+    /** This is the table of stages: how the JDK's methods for each start, and where the function is kept. */
     enum Kind {
-        MAP,
-        FILTER,
-        /** It converts each value to a wider primitive type. */
-        WIDEN,
+        FLAT_MAP("flatMap", "val$mapper", "flatMap"),
+        MAP_MULTI("mapMulti", "val$mapper", "mapMulti"),
+        MAP("map", "val$mapper", "map"),
+        FILTER("filter", "val$predicate", "filter"),
+        PEEK("peek", "val$action", "peek"),
+        CONVERT("as", null, "convert"),
         /** It only sets flags, and has no sink. */
-        MARK,
-        OTHER
+        MARK("unordered", null, null),
+        OTHER("", null, null);
+
+        /** The method of {@code graalpy.streams.Kernels} that stands for it, or null. */
+        final String call;
+        private final String prefix;
+        private final String field;
+
+        Kind(String prefix, String field, String call) {
+            this.prefix = prefix;
+            this.field = field;
+            this.call = call;
+        }
+
+        /** Tells whether a kernel can run the stage, given whether it can take many values for one item. */
+        boolean fits(boolean takesMany) {
+            return this != OTHER && (takesMany || this != FLAT_MAP && this != MAP_MULTI);
+        }
     }
 
     private static final Class<?> PIPELINE = Stream.empty().getClass().getSuperclass().getSuperclass();
@@ -46,13 +64,12 @@ final class Stage {
     private Stage(Class<?> type) {
         Method maker = type.getEnclosingMethod();
         operation = maker == null ? type.getSimpleName() : maker.getName();
-        kind = operation.equals("map") || operation.startsWith("mapTo") ? Kind.MAP
-                : operation.equals("filter") ? Kind.FILTER
-                : operation.equals("asLongStream") || operation.equals("asDoubleStream") ? Kind.WIDEN
-                : operation.equals("unordered") ? Kind.MARK : Kind.OTHER;
-        String field = kind == Kind.FILTER ? "val$predicate" : operation.equals("peek") ? "val$action" : "val$mapper";
-        boolean hasFunction = kind == Kind.MAP || kind == Kind.FILTER || Memory.findField(type, field) != null;
-        function = hasFunction ? Slot.of(type, field) : null;
+        int index = 0;
+        while (!operation.startsWith(Kind.values()[index].prefix)) {
+            index++;
+        }
+        kind = Kind.values()[index];
+        function = kind.field == null ? null : Slot.of(type, kind.field);
     }
 
     static Stage of(Object stage) {

@@ -18,6 +18,8 @@ final class StreamSite {
     private static final Map<String, StreamSite> SITES = new LinkedHashMap<>();
     private static final boolean IS_REPORTED = Settings.current().reports;
 
+    static volatile boolean hasAnyLaunched;
+
     final String name;
 
     private final Set<String> devices = new LinkedHashSet<>();
@@ -34,6 +36,8 @@ final class StreamSite {
     /** Why a job could not be offloaded, and why one was not worth it. Either may be null. */
     private String refusal;
     private volatile String explanation;
+    /** Why jobs on cpu work on a copy, or null. */
+    private volatile String whyCopied;
     private boolean wasCutShort;
 
     private StreamSite(String name) {
@@ -58,6 +62,9 @@ final class StreamSite {
     }
 
     void countLaunch(String device) {
+        if (!hasAnyLaunched) {
+            hasAnyLaunched = true;
+        }
         if (IS_REPORTED) {
             synchronized (this) {
                 launches++;
@@ -66,7 +73,7 @@ final class StreamSite {
         }
     }
 
-    void countPiece(long nanos, long items, int handedBack) {
+    void countPiece(long nanos, long items, long handedBack) {
         if (IS_REPORTED) {
             synchronized (this) {
                 kernelSeconds += 1e-9 * nanos;
@@ -95,8 +102,12 @@ final class StreamSite {
         explanation = reason;
     }
 
-    /** Says why a job stays on the JVM, the first time. If it must not stay, this ends the process. */
-    void fallBack(Refusal why, boolean mustNotStay) {
+    void explainCopy(String reason) {
+        whyCopied = reason;
+    }
+
+    /** Says why a job stays on the JVM, wholly or partly, the first time. If it must not stay, this ends the process. */
+    void fallBack(Refusal why, boolean mustNotStay, boolean isPartly) {
         boolean isFirst;
         synchronized (this) {
             wasCutShort |= why.scope == Scope.SHUTDOWN;
@@ -108,7 +119,7 @@ final class StreamSite {
         } else if (why.scope == Scope.COMPILER) {
             Report.lackCompiler(why.getMessage());
         } else if (isFirst) {
-            Messages.say(name + " stays on the JVM: " + why.getMessage());
+            Messages.say(name + (isPartly ? " runs some of its stages on the JVM: " : " stays on the JVM: ") + why.getMessage());
         }
     }
 
@@ -117,8 +128,12 @@ final class StreamSite {
         double compiling = compileSeconds + (compilations > 0 ? 1e-9 * (System.nanoTime() - compilingSince) : 0);
         String device = launches == 0 ? "JVM" : String.join("+", devices);
         String reason = reason();
-        return new Object[] {name, launches, device, time(compiling), time(copySeconds), time(kernelSeconds),
-                launches == 0 || reason.isEmpty() ? reason : "at times: " + reason};
+        if (launches > 0 && !reason.isEmpty()) {
+            reason = "at times: " + reason;
+        } else if (launches > 0 && whyCopied != null && copySeconds > 0 && devices.contains("cpu")) {
+            reason = "on a copy: " + whyCopied.split("\n")[0];
+        }
+        return new Object[] {name, launches, device, time(compiling), time(copySeconds), time(kernelSeconds), reason};
     }
 
     private String reason() {

@@ -1,45 +1,35 @@
 package graal_py.streams;
 
-import graal_py.bridge.Recipe.Sink;
-import graal_py.bridge.Slot;
+import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 
-/** A tally is a sum, minimum, maximum or count from a device. Ints go as longs, whose low half wraps as they would. */
+/** A tally is a count, sum, minimum or maximum over several launches. Ints go as longs, whose low half wraps alike. */
 final class Tally {
-    /** Enough work-items to fill a GPU, and few enough that combining their results here costs little. */
-    private static final int MAX_WORK_ITEMS = 1 << 16;
-
     private final Plan plan;
     private long total;
+    private double extreme;
     private boolean isPresent;
 
     Tally(Plan plan) {
         this.plan = plan;
     }
 
-    /** Makes the array in which a launch over so many items leaves its results. */
-    static long[] partialsFor(long items) {
-        return new long[2 * (int) Math.min(items, MAX_WORK_ITEMS)];
-    }
-
-    void collect(long[] partials) {
-        int workItems = partials.length / 2;
-        for (int id = 0; id < workItems; id++) {
-            long seen = partials[workItems + id];
-            if (seen > 0) {
-                add(plan.reduction == Sink.COUNT ? seen : partials[id]);
+    void collect(Results results) {
+        for (int workItem = 0; workItem < results.workItems; workItem++) {
+            if (!results.isKept(workItem)) {
+                continue;
             }
+            if (results.values instanceof double[] doubles) {
+                double value = doubles[workItem];
+                extreme = !isPresent ? value : plan.way == Plan.MIN ? Math.min(extreme, value) : Math.max(extreme, value);
+            } else {
+                long value = results.values instanceof int[] ints ? ints[workItem] : ((long[]) results.values)[workItem];
+                total = !isPresent ? value : plan.way == Plan.MIN ? Math.min(total, value)
+                        : plan.way == Plan.MAX ? Math.max(total, value) : total + value;
+            }
+            isPresent = true;
         }
-    }
-
-    private void add(long value) {
-        total = !isPresent ? value : switch (plan.reduction) {
-            case MIN -> Math.min(total, value);
-            case MAX -> Math.max(total, value);
-            default -> total + value;
-        };
-        isPresent = true;
     }
 
     /** Gives the result to the JDK's sink for the terminal operation, as if it were one more value. */
@@ -47,12 +37,14 @@ final class Tally {
         if (!isPresent) {
             return;
         }
-        if (plan.reduction == Sink.COUNT) {
-            Slot.of(sink.getClass(), "count").addLong(sink, total);
-        } else if (plan.resultArray == int[].class) {
+        if (plan.way == Plan.COUNT) {
+            Terminal.addToCount(sink, total);
+        } else if (plan.valueArray == int[].class) {
             ((IntConsumer) sink).accept((int) total);
-        } else {
+        } else if (plan.valueArray == long[].class) {
             ((LongConsumer) sink).accept(total);
+        } else {
+            ((DoubleConsumer) sink).accept(extreme);
         }
     }
 }

@@ -11,6 +11,7 @@ import java.lang.annotation.Target;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
@@ -138,14 +139,17 @@ public abstract class KernelTester {
         if (range < 0) {
             throw new IllegalArgumentException("the range must not be negative, and is " + range);
         }
-        Launch.Builder launch = Launch.Builder.ofRange(0, range);
-        dispatch(kernel, launch.call(kernel, IntConsumer.class, unpacksLambdas, false).build());
+        dispatch(kernel, forEach(new Launch.Builder().call("one").workItem(), kernel, range));
     }
 
     /** Runs a lambda, a method reference or an object for each of the items. */
     public <T> void dispatchLambdaKernel(T[] items, Consumer<? super T> kernel) {
-        Launch.Builder launch = Launch.Builder.ofArray(items, 0, items.length);
-        dispatch(index -> kernel.accept(items[index]), launch.call(kernel, Consumer.class, unpacksLambdas, false).build());
+        Launch.Builder source = new Launch.Builder().call("one").workItem().source(Object[].class, items, 0);
+        dispatch(index -> kernel.accept(items[index]), forEach(source, kernel, items.length));
+    }
+
+    private Launch forEach(Launch.Builder source, Object action, int count) {
+        return source.call("forEach").function(Objects.requireNonNull(action), unpacksLambdas).build(count);
     }
 
     /**

@@ -27,11 +27,14 @@ final class AsmRewriter extends Rewriter {
             @Override
             public void visitCode() {
                 super.visitCode();
-                visitVarInsn(Opcodes.ALOAD, prologue.stage());
-                visitVarInsn(Opcodes.ALOAD, prologue.source());
-                visitVarInsn(Opcodes.ALOAD, prologue.extra());
-                visitMethodInsn(Opcodes.INVOKESTATIC, prologue.owner(), prologue.hook(), Prologue.HOOK_DESCRIPTOR, false);
-                visitVarInsn(Opcodes.ASTORE, prologue.source());
+                for (int variable : prologue.references()) {
+                    visitVarInsn(Opcodes.ALOAD, variable);
+                }
+                for (int variable : prologue.ints()) {
+                    visitVarInsn(Opcodes.ILOAD, variable);
+                }
+                visitMethodInsn(Opcodes.INVOKESTATIC, prologue.owner(), prologue.hook(), prologue.descriptor(), false);
+                visitVarInsn(prologue.returnsInt() ? Opcodes.ISTORE : Opcodes.ASTORE, prologue.result());
                 isInserted = true;
             }
         };

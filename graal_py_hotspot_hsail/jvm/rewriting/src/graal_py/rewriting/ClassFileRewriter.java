@@ -29,11 +29,21 @@ final class ClassFileRewriter extends Rewriter {
     private CodeTransform inserter(Prologue prologue) {
         return new CodeTransform() {
             @Override
-            public void atStart(ClassFileBuilder code) {
+            public void atStart(ClassFileBuilder builder) {
+                CodeBuilder code = (CodeBuilder) builder;
+                for (int variable : prologue.references()) {
+                    code.aload(variable);
+                }
+                for (int variable : prologue.ints()) {
+                    code.iload(variable);
+                }
                 ClassDesc owner = ClassDesc.of(prologue.owner().replace('/', '.'));
-                ((CodeBuilder) code).aload(prologue.stage()).aload(prologue.source()).aload(prologue.extra())
-                        .invokestatic(owner, prologue.hook(), MethodTypeDesc.ofDescriptor(Prologue.HOOK_DESCRIPTOR))
-                        .astore(prologue.source());
+                code.invokestatic(owner, prologue.hook(), MethodTypeDesc.ofDescriptor(prologue.descriptor()));
+                if (prologue.returnsInt()) {
+                    code.istore(prologue.result());
+                } else {
+                    code.astore(prologue.result());
+                }
                 isInserted = true;
             }
 

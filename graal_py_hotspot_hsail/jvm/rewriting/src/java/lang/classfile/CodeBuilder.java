@@ -8,5 +8,9 @@ public interface CodeBuilder {
 
     CodeBuilder astore(int variable);
 
+    CodeBuilder iload(int variable);
+
+    CodeBuilder istore(int variable);
+
     CodeBuilder invokestatic(ClassDesc owner, String name, MethodTypeDesc type);
 }

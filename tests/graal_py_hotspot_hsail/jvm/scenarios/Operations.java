@@ -3,9 +3,9 @@ import java.util.*;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.*;
 
-public class Terminals {
+public class Operations {
     static IntStream numbers() {
-        return IntStream.range(-3, 20_000).parallel();
+        return IntStream.range(-3, 6_000).parallel();
     }
 
     public static void main(String[] args) throws Exception {
@@ -21,5 +21,12 @@ public class Terminals {
         numbers().filter(i -> i % 3000 == 0).forEachOrdered(order::append);
         System.out.println(order);
         System.out.println(new ForkJoinPool(3).submit(() -> numbers().mapToDouble(i -> i * 0.1).average()).get());
+        Object first = words.get(13);
+        System.out.println(words.parallelStream().min(Comparator.comparing(w -> w.length() == 2 && w.charAt(0) != '-' ? 0 : 1)).get() == first);
+        System.out.println(words.parallelStream().collect(Collectors.groupingBy(w -> w.charAt(0), Collectors.counting())));
+        System.out.println(numbers().flatMap(i -> IntStream.range(0, i % 4)).boxed().toList().hashCode());
+        long[] sums = LongStream.range(0, 1003).toArray();
+        Arrays.parallelPrefix(sums, 2, 1000, (a, b) -> a + b);
+        System.out.println(Arrays.hashCode(sums));
     }
 }

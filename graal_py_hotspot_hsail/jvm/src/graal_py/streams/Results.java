@@ -1,0 +1,154 @@
+package graal_py.streams;
+
+import graal_py.bridge.Memory;
+import graal_py.streams.Plan.Ending;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntConsumer;
+
+/** Holds what a kernel's work-items make of a piece, until the rest of the JDK's sinks take it in order. */
+final class Results implements IntConsumer {
+    /** These are the states that {@code graalpy.streams.Kernels} gives a work-item. */
+    private static final byte UNFINISHED = 0, KEPT = 1;
+
+    /** Each has an element for every work-item, or is null if the plan has no use for it. */
+    Object values;
+    byte[] states;
+    Object keys;
+
+    Items piece;
+    int workItems;
+    /** The number of items that each work-item has, if they are neighbours. */
+    int chunk;
+
+    private final Plan plan;
+    private final BitSet handedBack = new BitSet(0);
+    private int capacity;
+    /** What a work-item has thrown in a lazy job. It is thrown on only if that item turns out to be needed. */
+    private Throwable thrown;
+
+    Results(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** Returns results that are ready for a piece, or null if the plan has none. */
+    static Results of(Plan plan, Items piece, int mostFolds) {
+        boolean hasNone = plan.ending == Ending.FOR_EACH || plan.ending == Ending.SET_ALL;
+        return hasNone ? null : new Results(plan).reset(piece, mostFolds);
+    }
+
+    /** Makes room for another piece. If it is folded, it gets no more than so many work-items. */
+    Results reset(Items next, int mostFolds) {
+        piece = next;
+        int size = (int) next.size();
+        chunk = plan.ending == Ending.FOLD ? (size - 1) / mostFolds + 1 : 1;
+        workItems = plan.way == Plan.OPERATOR || chunk == 1 ? (size - 1) / chunk + 1 : mostFolds;
+        if (capacity < workItems) {
+            capacity = workItems;
+            Class<?> element = plan.ending == Ending.GATHER ? Object.class : plan.valueArray.getComponentType();
+            values = plan.hasValues ? Array.newInstance(element, capacity) : null;
+            states = plan.hasStates && plan.ending != Ending.GATHER ? new byte[capacity] : null;
+            keys = plan.keyArray == null ? null : Array.newInstance(plan.keyArray.getComponentType(), capacity);
+        } else if (plan.isLazy) {
+            Arrays.fill(states, 0, workItems, UNFINISHED);
+        }
+        handedBack.clear();
+        thrown = null;
+        return this;
+    }
+
+    /** Takes note of a work-item that the kernel has left to the JVM, which runs it when its turn comes. */
+    @Override
+    public void accept(int workItem) {
+        handedBack.set(workItem);
+    }
+
+    /** Throws what a work-item has, or in a lazy job keeps that for its turn. */
+    void fail(Throwable exception) {
+        if (!plan.isLazy) {
+            Memory.raise(exception);
+        }
+        thrown = exception;
+    }
+
+    boolean isKept(int workItem) {
+        return states == null || states[workItem] == KEPT;
+    }
+
+    /** Feeds what some work-items have made to a leaf's sinks, and returns the number of values. */
+    long drain(Leaf leaf, int from, int to) {
+        boolean isPlain = plan.ending == Ending.BUFFER && thrown == null;
+        long count = 0;
+        while (from < to) {
+            int stop = handedBack.nextSetBit(from);
+            stop = stop < 0 || stop > to ? to : stop;
+            int end = !isPlain ? from : states == null ? stop : from;
+            while (isPlain && end < stop && states[end] == KEPT) {
+                end++;
+            }
+            if (end > from) { // A run of values goes through one tight loop.
+                new Items(plan.valueArray, values, from, end - from).feed(leaf.downstream());
+                count += end - from;
+                from = end;
+            } else {
+                count += feed(leaf, from++);
+            }
+        }
+        return count;
+    }
+
+    /** Feeds what one work-item has made to a leaf's sinks, and returns the number of values or items that that is. */
+    int feed(Leaf leaf, int workItem) {
+        if (handedBack.get(workItem)) {
+            return feedItems(leaf, workItem);
+        }
+        if (thrown != null && states[workItem] == UNFINISHED) {
+            Memory.raise(thrown);
+        }
+        if (!isKept(workItem)) {
+            return 0;
+        }
+        if (plan.ending == Ending.GATHER) {
+            Object array = ((Object[]) values)[workItem];
+            ((Object[]) values)[workItem] = null;
+            new Items(plan.valueArray, array, 0, Array.getLength(array)).feed(leaf.downstream());
+            return Array.getLength(array);
+        }
+        if (plan.ending == Ending.MATCH) {
+            Terminal.endMatch(leaf.downstream());
+        } else if (plan.way == Plan.COUNT) {
+            Terminal.addToCount(leaf.downstream(), ((long[]) values)[workItem]);
+        } else if (keys == null) {
+            feedValue(leaf, workItem);
+        } else {
+            KnownKeys known = leaf.knownKeys();
+            known.keys = keys;
+            known.index = workItem;
+            feedValue(leaf, workItem);
+            known.keys = null;
+        }
+        return 1;
+    }
+
+    private void feedValue(Leaf leaf, int workItem) {
+        if (values == null) {
+            piece.slice(workItem, 1).feed(leaf.sinks);
+        } else {
+            new Items(plan.valueArray, values, workItem, 1).feed(leaf.downstream());
+        }
+    }
+
+    /** Runs a work-item's items through all the JDK's sinks. */
+    private int feedItems(Leaf leaf, int workItem) {
+        if (plan.way == Plan.OPERATOR || chunk == 1) {
+            long first = (long) workItem * chunk;
+            piece.slice(first, Math.min(chunk, piece.size() - first)).feed(leaf.sinks);
+        } else {
+            for (long index = workItem; index < piece.size(); index += workItems) {
+                piece.slice(index, 1).feed(leaf.sinks);
+            }
+        }
+        return 1;
+    }
+}
