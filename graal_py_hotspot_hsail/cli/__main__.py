@@ -1,4 +1,4 @@
-"""The `graal-py` process, which is also `python -m graal_py_hotspot_hsail.cli`."""
+"""Starts the `graal-py` process, which is also `python -m graal_py_hotspot_hsail.cli`."""
 
 import sys
 

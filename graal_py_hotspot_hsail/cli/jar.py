@@ -1,4 +1,4 @@
-"""The command `graal-py jar`."""
+"""The command `graal-py jar` prints where the agent is."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The command `graal-py java`, for the options that `java_launch` cannot pass on unchecked."""
+"""The command `graal-py java` checks the options that `java_launch` cannot pass on as they are."""
 
 from __future__ import annotations
 

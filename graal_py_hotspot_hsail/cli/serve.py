@@ -1,4 +1,4 @@
-"""The child process that compiles for a JVM, which graal_py.bridge.CompilerProcess starts.
+"""Compiles for a JVM, as the child process that graal_py.bridge.CompilerProcess starts.
 
 Its standard input and output are pipes to that JVM. Its standard error is one too, which the JVM
 reads only to learn why the process has died.

@@ -1,1 +1,1 @@
-"""The bridge to a live JVM, and the agent that offloads its streams. Their Java is under `src`."""
+"""Connects to a live JVM, and offloads its streams through an agent. The Java is under `src`."""

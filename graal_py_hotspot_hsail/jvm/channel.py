@@ -1,4 +1,4 @@
-"""The compiler's end of a graal_py.bridge.Channel, which describes the messages."""
+"""This is the compiler's end of a graal_py.bridge.Channel, which describes the messages."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The Java that edits the JDK's class files, with whichever library for that the running JDK has.
+"""Holds the Java that edits the JDK's class files, with whichever library the running JDK has.
 
 No JDK has both ASM and java.lang.classfile, and one wheel must serve all. So `src` declares the
 little that it uses of each, and is compiled for Java 17, which shows neither. The declarations are
