@@ -2,13 +2,15 @@
 
 import pytest
 
+from tests.support.java import JDKS
 from tests.support.offloading import offload, report
 
 
 @pytest.mark.parametrize("where", ["sim", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_every_site_launches(classes, where):
     flags = f"--device {where} --require-offload --report"
-    done, _ = offload(flags, "-cp", classes, "Several", "Operations", "EarlyStops")
+    jdk = JDKS[-1 if where == "cpu" else 0]  # They differ in the classes of their streams.
+    done, _ = offload(flags, "-cp", classes, "Several", "Operations", "EarlyStops", jdk=jdk)
     assert done.returncode == 0 and done.stderr.startswith("call site")
     rows = report(done.stderr).values()
     assert len(rows) == 20 and {row[1] for row in rows} == {where}

@@ -1,5 +1,6 @@
 package graal_py.streams;
 
+import graal_py.bridge.Memory;
 import graal_py.bridge.Slot;
 import java.lang.reflect.Method;
 import java.util.stream.DoubleStream;
@@ -52,7 +53,8 @@ final class Stage {
     private static final ClassValue<Slot> DOWNSTREAMS = new ClassValue<>() {
         @Override
         protected Slot computeValue(Class<?> sink) {
-            return Slot.of(sink, "downstream");
+            // In newer JDKs, the sink of a flatMap is a local class that captures the next one.
+            return Slot.of(sink, Memory.findField(sink, "downstream") != null ? "downstream" : "val$sink");
         }
     };
 
