@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * background: at once if it has gained before, and otherwise when the jobs have taken long enough.
  */
 abstract class Contender {
-    /** The time that the jobs must have taken before the cache is read, and before a compiler starts. */
+    /** The time that the jobs must have taken before the cache is read. */
     private static final long NOTICED_NANOS = 5_000_000;
     private static final long HOT_NANOS = 500_000_000;
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
@@ -42,6 +42,11 @@ abstract class Contender {
     abstract boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained);
 
     abstract boolean isReady();
+
+    /** Returns the time that the jobs must have taken before a compiler starts. */
+    long hotNanos() {
+        return HOT_NANOS;
+    }
 
     /** Takes note that no kernel will come. */
     void refused(Refusal refusal) {
@@ -112,7 +117,7 @@ abstract class Contender {
         verdict = new Verdict(way, recipeFor(job, sample), job.size);
         switch (verdict.outcome) {
             case UNKNOWN:
-                return HOT_NANOS;
+                return hotNanos();
             case REFUSED:
                 throw new Refusal(verdict.reason);
             case LOSES:

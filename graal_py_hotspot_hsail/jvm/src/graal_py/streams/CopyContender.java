@@ -17,6 +17,9 @@ final class CopyContender extends Contender {
     /** No launch on a copy is quicker than this. */
     static final double LEAST_SECONDS = 0.001;
 
+    /** Opening and closing a GPU costs some tenths of a second, which only jobs that have run for this long can bear. */
+    private static final long GPU_PATIENCE_NANOS = 3_000_000_000L;
+
     private static final double MARGIN = 1.1;
     private static final double PROBE_SHARE = 0.03;
     private static final double FIRST_PROBE_SECONDS = 0.05;
@@ -82,6 +85,11 @@ final class CopyContender extends Contender {
         }
         device = trip.device;
         return true;
+    }
+
+    @Override
+    long hotNanos() {
+        return inPlace.mayWork() ? GPU_PATIENCE_NANOS * ByMerit.THREADS : super.hotNanos();
     }
 
     @Override
