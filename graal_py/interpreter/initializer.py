@@ -138,7 +138,7 @@ class ClassInitializer:
                     heap.write(field.kind, heap.static_offset(field), value)
                 case str(text):
                     heap.write(OBJECT, heap.static_offset(field), heap.intern(text))
-        for parent in initialized_before(type):
+        for parent in type.initialized_before():
             if not parent.is_system:
                 self.initialize(parent)
         try:
@@ -165,17 +165,3 @@ class ClassInitializer:
         if field := type.meta.lookup("java/lang/Class").find_field("enumConstants"):
             offset = self._heap.hub(type) + self._heap.field_offset(field)
             self._heap.write(OBJECT, offset, self.enum_constants(type))
-
-
-def initialized_before(type: JavaType) -> list[JavaType]:
-    """Return the superclass, and then the interfaces with default methods, their parents first."""
-
-    def interfaces(of: JavaType) -> list[JavaType]:
-        return [found for direct in of.interfaces for found in (*interfaces(direct), direct)]
-
-    with_defaults = [
-        interface
-        for interface in interfaces(type)
-        if any(not (m.is_abstract or m.is_static) for m in interface.methods.values())
-    ]
-    return [type.superclass, *with_defaults] if type.superclass and not type.is_interface else []

@@ -157,6 +157,9 @@ class Frame:
     def initialize(self, type: JavaType, for_statics: bool = False) -> None:
         """Initialise a class that compiled code uses. The interpreter does so as it runs."""
         compilation = self.context.compilation
+        if type.hidden:  # A live JVM cannot be asked about a lambda's class, only its interfaces.
+            for parent in type.initialized_before():
+                self.initialize(parent)
         match compilation and compilation.initializer.prepare(type, for_statics):
             case str(message):
                 self.end(TrapNode(message, ""))

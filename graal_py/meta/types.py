@@ -149,6 +149,20 @@ class JavaType:
     def initializer(self) -> JavaMethod | None:
         return self.methods.get(("<clinit>", "()V"))
 
+    def initialized_before(self) -> list[JavaType]:
+        """Return the superclass, and then the interfaces with default methods, parents first."""
+
+        def interfaces(of: JavaType) -> list[JavaType]:
+            return [found for direct in of.interfaces for found in (*interfaces(direct), direct)]
+
+        with_defaults = [
+            interface
+            for interface in interfaces(self)
+            if any(not (m.is_abstract or m.is_static) for m in interface.methods.values())
+        ]
+        is_class = not self.is_interface
+        return [self.superclass, *with_defaults] if self.superclass and is_class else []
+
     def superclasses(self) -> Iterator[JavaType]:
         """Yield the type itself, and then its superclasses up to Object."""
         current: JavaType | None = self

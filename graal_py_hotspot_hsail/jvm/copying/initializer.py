@@ -6,7 +6,7 @@ from functools import cache
 
 from graal_py.errors import DeviceError
 from graal_py.interpreter.footprint import Footprint
-from graal_py.interpreter.initializer import ClassInitializer, initialized_before
+from graal_py.interpreter.initializer import ClassInitializer
 from graal_py.java.context import HeapContext
 from graal_py.meta.kinds import OBJECT
 from graal_py.meta.types import JavaField, JavaType
@@ -56,7 +56,7 @@ class LiveInitializer(ClassInitializer):
         """Find the initialisers that a use of a class would start, and others could notice."""
         types = [type]
         for each in types:
-            types += initialized_before(each)
+            types += each.initialized_before()
         due = (t for t in dict.fromkeys(types) if self.is_live(t) and t.initializer)
         footprints = {t: Footprint(t) for t in due if not self._types.is_initialized(t)}
         return {t: footprint for t, footprint in footprints.items() if not footprint.is_private}

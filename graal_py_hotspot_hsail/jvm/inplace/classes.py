@@ -69,6 +69,9 @@ class JvmClasses:
         """Have the JVM make a class for a lambda that the kernel itself creates."""
         if (found := self._linker.site_of(type)) is None or not type.interfaces:
             raise CompileError(f"the JVM has no class for {type}")
+        for parent in type.initialized_before():
+            if not self._is_ready(parent):
+                raise CompileError(f"a class for a lambda would initialise {parent} too soon")
         caller, site = found
         arguments = [_plain(argument) for argument in site.arguments]
         call = site.bootstrap.name, site.name, site.descriptor, arguments
