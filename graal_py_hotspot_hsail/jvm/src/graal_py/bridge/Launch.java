@@ -4,6 +4,7 @@ import graal_py.bridge.Recipe.Call;
 import graal_py.bridge.Recipe.Unpacked;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.internal.vm.annotation.DontInline;
 
 /** A launch asks for work-items 0 to {@code count - 1} of a kernel to run on some arguments. */
 public final class Launch {
@@ -38,11 +39,13 @@ public final class Launch {
         }
 
         /** Starts the next call, to which the other methods add operands. */
+        @DontInline
         public Builder call(String name) {
             calls.add(new Call(name, operands = new ArrayList<>(6)));
             return this;
         }
 
+        @DontInline
         public Builder constant(int value) {
             operands.add(value);
             return this;
@@ -52,11 +55,13 @@ public final class Launch {
             return constant(value ? 1 : 0);
         }
 
+        @DontInline
         public Builder workItem() {
             operands.add("workItem");
             return this;
         }
 
+        @DontInline
         public Builder argument(Class<?> type, Object value) {
             operands.add(type);
             return pass(type, value);
@@ -72,6 +77,7 @@ public final class Launch {
         }
 
         /** Adds a function, or null. Unpacked, a lambda's captures are the kernel's own arguments, which makes better code. */
+        @DontInline
         public Builder function(Object function, boolean unpacks) {
             if (function == null || !unpacks || !Lambdas.isLambda(function.getClass())) {
                 return function == null ? array(null) : argument(function.getClass(), function);
@@ -83,6 +89,7 @@ public final class Launch {
             return this;
         }
 
+        @DontInline
         private Builder pass(Class<?> type, Object value) {
             types.add(type);
             arguments.add(value);
@@ -96,6 +103,7 @@ public final class Launch {
                     : call("elements").array(array).argument(int.class, (int) first).constant(shapeOf(type));
         }
 
+        @DontInline
         public Launch build(int workItems) {
             return new Launch(new Recipe.OfStream(calls), workItems, types, arguments);
         }

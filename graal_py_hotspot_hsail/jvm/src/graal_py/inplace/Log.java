@@ -7,6 +7,7 @@ import graal_py.bridge.Memory;
 import graal_py.inplace.Layout.Word;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * Reads the frames that stopped in a slice, and makes real objects of the new ones that they refer to.
@@ -33,6 +34,7 @@ final class Log {
     }
 
     /** Returns the innermost frame of each work-item from the first on, or null for one that did not stop. */
+    @DontInline
     Frame[] read(int first, int count) {
         Frame[] innermost = new Frame[count];
         int start = workspace.get(Word.LOG) / Long.BYTES;

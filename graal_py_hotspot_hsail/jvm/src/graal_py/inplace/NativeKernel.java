@@ -5,6 +5,7 @@ import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import jdk.internal.vm.annotation.DontInline;
 
 /** A native kernel runs work-items on the calling thread, and on many threads at once. */
 public final class NativeKernel {
@@ -37,6 +38,7 @@ public final class NativeKernel {
      * Runs the launch's work-items, and throws what one of them throws. Each that the JVM must run
      * instead has had no effect, and is passed to {@code onJvm}. Returns how many those were.
      */
+    @DontInline
     public int run(Launch launch, IntConsumer onJvm) {
         long thread = hotspot.threadAddress(Thread.currentThread());
         if (thread == 0) { // A virtual thread has no stack or poll word of its own.

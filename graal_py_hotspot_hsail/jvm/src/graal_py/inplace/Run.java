@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Runs work-items in a workspace, slice by slice, and brings each one that stops to its end. */
 final class Run {
@@ -45,6 +46,7 @@ final class Run {
     }
 
     /** Finishes the work-items of a batch, even after one has thrown, since the others may be half done. */
+    @DontInline
     private void finishAll(int first, Frame[] stopped, IntConsumer onJvm) {
         Throwable earliest = null;
         for (int index = 0; index < stopped.length; index++) {

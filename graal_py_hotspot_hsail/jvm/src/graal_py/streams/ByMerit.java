@@ -4,6 +4,7 @@ import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
 import graal_py.inplace.NativeKernel;
 import java.util.Spliterator;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * Runs jobs wherever they have proved fastest, and never makes them wait for the compiler. Only
@@ -133,6 +134,7 @@ final class ByMerit extends Placement {
         }
 
         @Override
+        @DontInline
         int beginPiece(long left) {
             wantsSample = contenderThatIsDue(left);
             boolean isLong = left > 0 && copy.isReady() && copy.hostSeconds(left, 1) > LONG_LEAF_SECONDS;
@@ -199,6 +201,7 @@ final class ByMerit extends Placement {
         }
 
         @Override
+        @DontInline
         void endPiece(int count) {
             if (leftToCopy > 0) {
                 return;

@@ -2,6 +2,7 @@ package graal_py.streams;
 
 import graal_py.bridge.Refusal;
 import java.util.Spliterator;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * The JDK's fork/join tasks call these hooks when a parallel stream starts, and go on with the
@@ -45,6 +46,7 @@ public final class Hooks {
 
     /** Starts a job of which no more than the first {@code wanted} items will be used. */
     @SuppressWarnings("removal")
+    @DontInline
     static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
         if (isOff) {
             return source;

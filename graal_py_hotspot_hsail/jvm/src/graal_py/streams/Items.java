@@ -11,6 +11,7 @@ import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * Some of a stream's items, which a kernel can reach by index: part of a range or of an array.
@@ -46,6 +47,7 @@ record Items(Class<?> type, Object array, long first, long size) {
     }
 
     /** Returns a spliterator's items if they lie in a source of the given type, and otherwise null. */
+    @DontInline
     static Items lyingIn(Spliterator<?> source, Class<?> type) {
         Layout layout = LAYOUTS.get(source.getClass());
         if (layout == null || type != (layout.array() == null ? layout.first() : layout.array()).type) {
@@ -74,6 +76,7 @@ record Items(Class<?> type, Object array, long first, long size) {
 
     /** Gives each item in turn to one of the JDK's sinks. There must be no more than fit in an int. */
     @SuppressWarnings("unchecked")
+    @DontInline
     void feed(Object sink) {
         int from = (int) first;
         int count = (int) size;

@@ -6,6 +6,7 @@ import graal_py.streams.Plan.Ending;
 import java.util.Spliterator;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * A leaf runs one thread's part of a job in pieces, each on the JVM or by a kernel as its subclass
@@ -76,6 +77,7 @@ abstract class Leaf {
     }
 
     /** Runs all the items of a source. */
+    @DontInline
     final void run(Spliterator<?> source) {
         Tally carry = job.takeCarry();
         if (carry != null) {
@@ -202,6 +204,7 @@ abstract class Leaf {
     }
 
     /** Runs a piece by a kernel on this thread. */
+    @DontInline
     final void runInPlace(NativeKernel kernel, Items piece) {
         long start = System.nanoTime();
         long handedBack = 0;

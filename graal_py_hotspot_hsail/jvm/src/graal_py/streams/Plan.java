@@ -7,6 +7,7 @@ import graal_py.streams.Hooks.Task;
 import graal_py.streams.Stage.Kind;
 import java.util.List;
 import java.util.function.Predicate;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * A plan divides the work of a kind of job between a kernel and the JDK. The kernel runs the leading
@@ -200,6 +201,7 @@ final class Plan {
     }
 
     /** Returns the launch of some items, which leaves its results where they say. They are null if it has none. */
+    @DontInline
     Launch launch(Job job, Items items, Results results) {
         Launch.Builder launch = new Launch.Builder();
         int size = (int) items.size();

@@ -6,6 +6,7 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntConsumer;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Holds what a kernel's work-items make of a piece, until the rest of the JDK's sinks take it in order. */
 final class Results implements IntConsumer {
@@ -77,6 +78,7 @@ final class Results implements IntConsumer {
     }
 
     /** Feeds what some work-items have made to a leaf's sinks, and returns the number of values. */
+    @DontInline
     long drain(Leaf leaf, int from, int to) {
         boolean isPlain = plan.ending == Ending.BUFFER && thrown == null;
         long count = 0;
