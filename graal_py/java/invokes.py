@@ -14,7 +14,7 @@ from graal_py.java.frame import Frame, PathEnded, RefusalError
 from graal_py.java.inlining import most_targets, should_inline
 from graal_py.java.recursion import inline_as_loop, may_become_loop
 from graal_py.java.state import merge_values, unverifiable
-from graal_py.java.streams import is_stream_part, stream_source
+from graal_py.java.streams import PACKAGE, is_stream_part, stream_source
 from graal_py.java.var_handles import is_access
 from graal_py.java.visibility import check_call_site, check_member, check_receiver
 from graal_py.java.world import Targets
@@ -126,6 +126,9 @@ def _call_virtual(
     if compilation is None:
         return _emit_invoke(frame, VirtualInvokeNode(method, arguments))
     targets = compilation.world.targets(method, receiver)
+    if not world and _as_flow(frame, method) is not method:
+        frame.parse.assumptions.bound[method, receiver] = targets
+        return _start_flow(frame, method, targets.get(method, []), arguments[0])
     if len(targets) <= most_targets(frame):
         frame.parse.assumptions.bound[method, receiver] = targets
         return (_dispatch if world else _guess)(frame, method, targets, arguments)
@@ -172,13 +175,41 @@ def _guess(
     """Call each likely target under a test of the receiver's hub, and else call virtually."""
     arms: dict[JavaMethod | None, Block] = {target: Block() for target in targets if target}
     for target, arm in arms.items():
-        hub = frame.b.add(LoadHubNode(arguments[0]))
-        tests: list[Node] = [IntegerEqualsNode(hub, HubNode(type)) for type in targets[target]]
-        frame.b.end(IfNode(reduce(LogicOrNode, tests), arm, rest := Block()))
-        frame.b.block = rest
+        _leave_if_among(frame, arguments[0], targets[target], arm)
     result = _emit_invoke(frame, VirtualInvokeNode(method, list(arguments)))
     fallback = frame.b.block, None if result.kind is VOID else result
     return _join_arms(frame, method, arms, arguments, [fallback])
+
+
+def _leave_if_among(frame: Frame, value: Node, types: list[JavaType], target: Block) -> None:
+    hub = frame.b.add(LoadHubNode(value))
+    tests: list[Node] = [IntegerEqualsNode(hub, HubNode(type)) for type in types]
+    frame.b.end(IfNode(reduce(LogicOrNode, tests), target, rest := Block()))
+    frame.b.block = rest
+
+
+def _as_flow(frame: Frame, method: JavaMethod) -> JavaMethod:
+    is_own = frame.context.compilation and not frame.method.holder.is_system
+    return stream_source(method, frame.position) if is_own else method
+
+
+def _start_flow(
+    frame: Frame, method: JavaMethod, heirs: list[JavaType], collection: Node
+) -> Node | None:
+    """Start one flow over a collection, whose class may not be among those that inherit `stream`.
+
+    Another class's own stream supplies the elements. If that stream took the flow's place, nothing
+    would be known of the stages after it.
+    """
+    ways: list[tuple[Block, Node | None]] = []
+    if heirs:
+        _leave_if_among(frame, collection, heirs, usual := Block())
+        ways.append((usual, collection))
+    stream = _emit_invoke(frame, VirtualInvokeNode(method, [collection]))
+    elements = call(frame, frame.meta.routine(f"{PACKAGE}/Sources.elementsOf"), [stream])
+    frame.b.block, merged = merge_values([*ways, (frame.b.block, elements)])
+    assert merged is not None
+    return call(frame, method, [merged])
 
 
 def _join_arms(
@@ -204,9 +235,7 @@ def _join_arms(
 def call(frame: Frame, method: JavaMethod, arguments: list[Node]) -> Node | None:
     """Call exactly this method, in whichever way suits it."""
     substitutions = frame.context.substitutions
-    method = substitutions.redirect(method, frame.method)
-    if frame.context.compilation and not frame.method.holder.is_system:
-        method = stream_source(method, frame.position)
+    method = _as_flow(frame, substitutions.redirect(method, frame.method))
     if plugin := substitutions.plugin(method):
         return frame.b.add(plugin(frame.b, *arguments))
     substitutions.check_method(method)

@@ -44,6 +44,7 @@ _LOCAL_RANDOM = "java/util/concurrent/ThreadLocalRandom"
 
 # Each has a method of Natives in its place, which takes the receiver as its first argument.
 _REPLACED = {
+    "graalpy/streams/Sources.elementsOf": "elementsOf",
     "java/lang/Class.isArray": "isArray",
     "java/lang/Class.isInstance": "isInstance",
     "java/lang/Object.clone": "copyOf",

@@ -69,7 +69,7 @@ def lower_class_tests(context: Context, world: World, graph: Graph) -> None:
         value, type, b = test.object, test.type, Builder.at(graph, test)
         hub = b.add(objects.LoadHubNode(ConditionalNode(IsNullNode(value), HeapBaseNode(), value)))
         likely = dict.fromkeys([*[type] * type.is_concrete, *world.subtypes(type)])
-        named = [other for other in likely if not other.hidden][:_LIKELY_CLASSES]
+        named = [other for other in likely if other is type or not other.hidden][:_LIKELY_CLASSES]
         known: list[Node] = [IntegerEqualsNode(hub, objects.HubNode(other)) for other in named]
         known += [IsNullNode(value)] if isinstance(test, objects.CanCastNode) else []
         result = reduce(LogicOrNode, known) if known else equals(constant(INT, 1), 0)

@@ -1,5 +1,5 @@
 import java.util.*;
-import java.util.stream.IntStream;
+import java.util.stream.*;
 
 /** In each method most work-items run on a guess, which fails for a few. */
 public class Speculating {
@@ -121,7 +121,31 @@ public class Speculating {
         return new Object[] {predicted, folded, visits};
     }
 
+    static class Backwards extends ArrayList<Integer> {
+        @Override
+        public Stream<Integer> stream() {
+            return IntStream.range(0, size()).mapToObj(k -> get(size() - 1 - k));
+        }
+    }
+
+    /** Most lists make their streams in the usual way. The others are met both before an effect and after one. */
+    static Object streamsOfLists() {
+        List<List<Integer>> lists = new ArrayList<>();
+        for (int i = 0; i < N; i++) {
+            List<Integer> list = i % 97 == 50 ? new Backwards() : i == 201 ? new LinkedList<>() : new ArrayList<>();
+            for (int k = 0; k < i % 9; k++) list.add(i * k % 11);
+            lists.add(i == 303 ? Collections.unmodifiableList(list) : list);
+        }
+        long[] digests = new long[N];
+        IntStream.range(0, N).parallel().forEach(i -> {
+            for (int k = 0; k < 2; k++) {
+                digests[i] += lists.get((i + k) % N).stream().takeWhile(v -> v != 7).limit(4).mapToLong(v -> v).reduce(1, (a, b) -> 31 * a + b);
+            }
+        });
+        return digests;
+    }
+
     public static void main(String[] args) {
-        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops(), recursions()}));
+        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops(), recursions(), streamsOfLists()}));
     }
 }

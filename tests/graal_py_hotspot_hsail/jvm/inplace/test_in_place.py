@@ -47,11 +47,16 @@ def assert_all_in_place(stderr, sites):
         assert launches and device == "cpu" and re.match(r"[\d.]+ ms +0\.0 ms", rest), stderr
 
 
+def checking(folder):
+    """An environment in which the compiler verifies its graphs, and writes HSAIL to a folder."""
+    env = environment()
+    env["PYTHONPATH"] += os.pathsep + str(Path(__file__).with_name("checking"))
+    return env | {"HSAIL_FOLDER": str(folder), "GRAAL_PY_NO_CACHE": "1", "GRAAL_PY_TRACEBACK": "1"}
+
+
 @pytest.mark.parametrize("group", range(len(STOPS)))
 def test_work_items_that_stop_go_on_where_they_were(classes, group, request, tmp_path):
-    names, env = STOPS[group], environment()
-    env["PYTHONPATH"] += os.pathsep + str(Path(__file__).with_name("checking"))
-    env |= {"HSAIL_FOLDER": str(tmp_path), "GRAAL_PY_NO_CACHE": "1", "GRAAL_PY_TRACEBACK": "1"}
+    names, env = STOPS[group], checking(tmp_path)
     jdks = [JDKS[-group]]
     if request.config.getoption("sweep"):
         jdks, names = JDKS, [*names, *["library"] * group]
@@ -98,7 +103,11 @@ def test_long_items_run_side_by_side_and_hold_up_neither_collection_nor_exit(
     assert_all_in_place(done.stderr, 1)
 
 
-def test_work_items_for_which_a_guess_fails_give_the_same_results(classes):
-    done, _ = offload(FLAGS, "-cp", classes, "Speculating", jdk=JDKS[-1], jvm=["-Xmx256m"])
+def test_work_items_for_which_a_guess_fails_give_the_same_results(classes, tmp_path):
+    words, env = ("-cp", classes, "Speculating"), checking(tmp_path)
+    done, _ = offload(FLAGS, *words, jdk=JDKS[-1], jvm=["-Xmx256m"], env=env)
     assert done.returncode == 0
-    assert_all_in_place(done.stderr, 5)
+    assert_all_in_place(done.stderr, 6)
+    modules = [file.read_text() for file in tmp_path.iterdir()]
+    assert len(modules) >= 6
+    assert not any(re.search(r"function &\S*graalpy\.streams", module) for module in modules)

@@ -95,6 +95,9 @@ public final class Sources {
         return stream(collection);
     }
 
+    /** Presents a stream as a collection that can be gone through once. Only a live JVM makes one. */
+    static native Collection<?> elementsOf(Stream<?> stream);
+
     private static void checkBounds(int length, int from, int to) {
         if (from > to || from < 0 || to > length) {
             throw outOfBounds(from, to);

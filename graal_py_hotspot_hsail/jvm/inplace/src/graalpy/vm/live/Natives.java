@@ -2,6 +2,8 @@ package graalpy.vm.live;
 
 import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
+import java.util.Collection;
+import java.util.stream.Stream;
 
 /**
  * These stand in for the JDK's native methods that kernels use most. Each does the usual case by
@@ -125,11 +127,17 @@ public final class Natives {
         return Raw.getAndAdd(Raw.heap(), Layout.SEED(), 0x9e3779b97f4a7c15L);
     }
 
+    static Collection<?> elementsOf(Stream<?> stream) {
+        return elementsOnJvm(stream);
+    }
+
     private static native void initializeOnJvm(Class<?> type);
 
     private static native int hashOnJvm(Object object);
 
     private static native int lengthOnJvm(Object array);
+
+    private static native Collection<?> elementsOnJvm(Stream<?> stream);
 
     private static native Object cloneOnJvm(Object original);
 
