@@ -30,6 +30,14 @@ public class Play { public static void main(String[] kernelRates) {
     }
 } }"""
 
+SORT = """package graal_py.bridge;
+public class Sort { public static void main(String[] files) {
+    var hex = java.util.HexFormat.of();
+    for (String file : files) {
+        System.out.println(hex.formatHex(MethodOrder.sorted(hex.parseHex(file))));
+    }
+} }"""
+
 
 def until_told(classes, kind, jvm=SMALL_JVM):
     """Returns whether a compiler was started, and the site's row."""
@@ -47,6 +55,17 @@ def test_the_faster_side_leads_at_little_cost_and_the_lead_follows_the_facts():
     leads, costs = zip(*map(str.split, done.stdout.splitlines()), strict=True)
     assert leads == ("true", "false", "true", "false")
     assert max(map(float, costs)) < 1.08
+
+
+def test_a_class_is_the_same_to_the_cache_in_whichever_order_the_jvm_gives_its_methods():
+    source = "interface Pair extends Runnable { long N = 5; void a(); void b(); }"
+    file = (java_classes(source, None, "-g:none") / "Pair.class").read_bytes()
+    swapped = file[:-18] + file[-10:-2] + file[-18:-10] + file[-2:]  # A method has eight bytes.
+    bridge = bridge_classes(find_jdk())
+    path = f"{bridge}:{java_classes(SORT, None, '-cp', str(bridge))}"
+    sort = find_jdk().tool("java"), "-cp", path, "graal_py.bridge.Sort"
+    assert swapped != file
+    assert run(*sort, file.hex(), swapped.hex()).stdout.split() == [file.hex()] * 2
 
 
 def test_small_jobs_stay_on_the_jvm_in_silence(classes):

@@ -36,7 +36,7 @@ public final class ClassFiles implements ClassFileTransformer {
     public static byte[] of(Class<?> type) {
         byte[] file = CAPTURED.get(type);
         if (file == null) {
-            file = capture(type);
+            file = MethodOrder.sorted(capture(type));
             CAPTURED.put(type, file);
         }
         return file;
