@@ -4,9 +4,9 @@ import static graal_py.bridge.Channel.list;
 
 import graal_py.bridge.Cache;
 import graal_py.bridge.ClassFiles;
+import graal_py.bridge.Classes;
 import graal_py.bridge.CompilerProcess;
 import graal_py.bridge.Launch;
-import graal_py.bridge.Recipe;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Settings;
 import graal_py.bridge.Wire;
@@ -35,9 +35,9 @@ public final class InPlace {
         }
     }
 
-    private static final ClassValue<Map<Recipe, History>> HISTORIES = new ClassValue<>() {
+    private static final ClassValue<Map<List<Object>, History>> HISTORIES = new ClassValue<>() {
         @Override
-        protected Map<Recipe, History> computeValue(Class<?> home) {
+        protected Map<List<Object>, History> computeValue(Class<?> home) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -65,9 +65,10 @@ public final class InPlace {
      * is none. {@link #obstacle} must have returned null.
      */
     public static NativeKernel compile(Launch sample, boolean cachedOnly) {
-        Map<Recipe, History> histories = HISTORIES.get(sample.recipe.home());
-        histories.putIfAbsent(sample.recipe, new History());
-        History history = histories.get(sample.recipe);
+        Class<?> home = sample.recipe.home();
+        List<Object> recipe = sample.recipe.plain(new Classes(home)); // A record's own hashCode takes long to link.
+        HISTORIES.get(home).putIfAbsent(recipe, new History());
+        History history = HISTORIES.get(home).get(recipe);
         NativeKernel latest = history.latest;
         if (latest != null && !latest.isStale()) {
             return latest;

@@ -27,24 +27,37 @@ final class Log {
     private int[] originals = new int[16];
     private Shape[] shapes = new Shape[16];
     private int madeCount;
+    /** The holder and the value of each store that ends a work-item, in turn, and its offset. */
+    private final Object[] lastStores = new Object[2 * Layout.MAX_BATCH];
+    private final long[] lastOffsets = new long[Layout.MAX_BATCH];
 
     Log(Workspace workspace) {
         this.workspace = workspace;
         words = workspace.words;
     }
 
-    /** Returns the innermost frame of each work-item from the first on, or null for one that did not stop. */
+    /**
+     * Returns the innermost frame of each work-item from the first on, or null for one that has ended.
+     * Most that stop have only their result left to store, which is done here and needs no frame.
+     */
     @DontInline
     Frame[] read(int first, int count) {
         Frame[] innermost = new Frame[count];
         int start = workspace.get(Word.LOG) / Long.BYTES;
         // Lanes take turns, but one work-item's entries are in order. So they are read from the last.
         int[] unread = new int[count];
+        int stores = 0;
         for (int entry = workspace.get(Word.LOG_TOP) / Long.BYTES - ENTRY_WORDS; entry >= start; entry -= ENTRY_WORDS) {
             int item = (int) (words[entry] >> Integer.SIZE) - first;
             int header = (int) words[entry];
             if ((header & 1 << VALUES) != 0) {
                 Point point = workspace.code.points[header >>> VALUES + 1];
+                if (point.action == Point.Action.STORE && point.resumer == 0) {
+                    lastStores[2 * stores] = objectOf((int) words[entry + 1]);
+                    lastOffsets[stores] = words[entry + 2];
+                    lastStores[2 * stores++ + 1] = objectOf((int) words[entry + 3]);
+                    continue;
+                }
                 Frame frame = new Frame(point, unread[item] = point.size);
                 frame.caller = innermost[item];
                 innermost[item] = frame;
@@ -60,6 +73,10 @@ final class Log {
         madeCount = 0;
         workspace.clearOut();
         UNSAFE.storeFence(); // As at the end of a constructor.
+        for (int store = 0; store < stores; store++) {
+            UNSAFE.putReference(lastStores[2 * store], lastOffsets[store], lastStores[2 * store + 1]);
+        }
+        Arrays.fill(lastStores, 0, 2 * stores, null);
         return innermost;
     }
 

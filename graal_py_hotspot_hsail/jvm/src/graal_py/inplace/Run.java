@@ -103,8 +103,8 @@ final class Run {
                 continue;
             }
             thrown = null;
-            if (workspace.hasLog()) {
-                Frame inner = log.read(item, 1)[0];
+            Frame inner = workspace.hasLog() ? log.read(item, 1)[0] : null;
+            if (inner != null) {
                 Frame outer = inner;
                 for (depth++; outer.caller != null; depth++) {
                     outer = outer.caller;
