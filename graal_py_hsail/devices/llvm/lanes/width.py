@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from graal_py_hsail.asm.hints import row_lengths
-from graal_py_hsail.asm.instructions import Opcode
-from graal_py_hsail.asm.module import Function
+from graal_py_hsail.asm.instructions import INTEGERS, Opcode, Segment, Type
+from graal_py_hsail.asm.module import Function, Instruction
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.ssa.addressing import LONGEST_ROW, addresses
 from graal_py_hsail.devices.ssa.divergence import SCATTERED, Divergence
 from graal_py_hsail.devices.ssa.exits import early_exits
-from graal_py_hsail.devices.ssa.form import SSAFunction, Step
+from graal_py_hsail.devices.ssa.form import SSAFunction, Step, Value
 from graal_py_hsail.devices.ssa.regions import Guard, Region, build_regions, hottest
 
 # For each 32-bit value. One leaves the processor waiting on latencies, and with four it spills.
@@ -24,14 +24,16 @@ _MOST_EFFORT = 5000
 
 _FEWEST_GANGS = 4  # In a row whose last gang is not full.
 _MOST_IN_LINE = 48  # Accesses.
-_STEPS_PER_GATHER = 7  # About five of them make its index, its check and its address.
+_MANY_SCATTERS = 12
+_TRIPS = 32  # What an innermost loop is taken to make.
+_STEPS_PER_GATHER = 10  # About five of them make its index, its check and its address.
 
 
 def choose_lanes(kernel: SSAFunction, processor: Processor) -> int:
     """Choose the number of lanes: 1 if widening would take too long, or would gain nothing."""
     regions, divergence = _analyse(kernel)
     effort = sum(_effort(region, divergence) for region in regions)
-    if effort > _MOST_EFFORT or _only_gathers(hottest(regions), divergence):
+    if effort > _MOST_EFFORT or _works_piecemeal(regions, divergence):
         return 1
     return _REGISTERS * processor.vector_bits // 32
 
@@ -56,11 +58,32 @@ def _analyse(kernel: SSAFunction) -> tuple[list[Region], Divergence]:
     return regions, Divergence(regions)
 
 
-def _only_gathers(loops: Sequence[Region], divergence: Divergence) -> bool:
-    """Tell whether lanes leave at different times and only load, as in a sparse product."""
-    steps = sum(isinstance(step, Step) for region in loops for step in region.body)
-    gathers = sum(step.opcode is Opcode.LD for step in _scattered(loops, divergence))
-    return _is_ragged(loops, divergence) and gathers > 1 and steps <= _STEPS_PER_GATHER * gathers
+def _works_piecemeal(regions: Sequence[Region], divergence: Divergence) -> bool:
+    """Tell whether a kernel mostly does what takes time for each lane: gather, scatter or divide.
+
+    Lanes then lose if they also leave their loops at different times, as in a sparse product or a
+    search, or if they fill objects of their own.
+    """
+    hot = hottest(regions)
+    slow = {s for s in _scattered(regions, divergence) if s.segment is not Segment.PRIVATE}
+    fills_objects = sum(step.opcode is Opcode.ST for step in slow) >= _MANY_SCATTERS
+    if not (fills_objects or _is_ragged(hot, divergence)):
+        return False
+    costs = [
+        (_TRIPS if region in hot else 1, step in slow or _divides(step, divergence))
+        for region in (regions if fills_objects else hot)
+        for step in region.body
+        if isinstance(step, Step)
+    ]
+    apart = [trips for trips, is_slow in costs if is_slow]
+    return len(apart) > 1 and sum(trips for trips, _ in costs) <= _STEPS_PER_GATHER * sum(apart)
+
+
+def _divides(step: Step, divergence: Divergence) -> bool:
+    match step:
+        case Step(Instruction(Opcode.DIV | Opcode.REM, Type() as type), [_, Value(bits=None)]):
+            return type in INTEGERS and not divergence.is_uniform(step.results[0])
+    return False
 
 
 def _is_ragged(loops: Sequence[Region], divergence: Divergence) -> bool:
