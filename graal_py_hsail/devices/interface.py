@@ -104,13 +104,6 @@ class Dispatch:
         return group
 
 
-def refuse_array_kernargs(kernel: Function) -> None:
-    """Raise DeviceError if a kernel argument is an array, since a dispatch cannot pass one."""
-    for parameter in kernel.parameters:
-        if parameter.count is not None:
-            raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")
-
-
 class Executable(ABC):
     """An executable is a module that is ready to run.
 

@@ -5,7 +5,8 @@ The parser and the printer are imported on first use, since such a device may ne
 
 from __future__ import annotations
 
-from graal_py_hsail.asm.module import Module
+from graal_py.errors import DeviceError
+from graal_py_hsail.asm.module import Function, Module
 
 
 def parse(source: Module | str) -> Module:
@@ -22,3 +23,10 @@ def text_of(source: Module | str) -> str:
     from graal_py_hsail.asm.assembler import HSAILAssembler
 
     return HSAILAssembler(source).text()
+
+
+def refuse_array_kernargs(kernel: Function) -> None:
+    """Raise DeviceError if a kernel argument is an array, since a dispatch cannot pass one."""
+    for parameter in kernel.parameters:
+        if parameter.count is not None:
+            raise DeviceError(f"the kernel argument {parameter.name} of &{kernel.name} is an array")

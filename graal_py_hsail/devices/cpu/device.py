@@ -106,7 +106,7 @@ class _CpuExecutable(Executable):
         check_imports(outline.module)
         self._outline = outline
         self._globals = _aligned(outline.globals_size, outline.alignment)
-        self._globals[:] = outline.initial_globals()
+        self._globals[:] = np.frombuffer(outline.initial_globals(), np.uint8)
         self._globals_address = self._globals.ctypes.data
         self._needs_memory = bool(outline.private_size(1) or outline.group_size)
         # By the rank of the grids that they are for, and by name.

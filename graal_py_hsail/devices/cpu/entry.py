@@ -10,7 +10,6 @@ from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
 from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, NativeLaunch, Plan
-from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
     I32,
@@ -30,6 +29,7 @@ from graal_py_hsail.devices.llvm.positions import find_place, pack, unflatten, w
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.source import refuse_array_kernargs
 
 _DEFAULT_MXCSR = 0x1F80  # Round to nearest, keep subnormals, and trap on nothing.
 

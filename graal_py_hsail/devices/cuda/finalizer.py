@@ -17,7 +17,6 @@ from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
 from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters, extents, needs_private_memory
-from graal_py_hsail.devices.interface import refuse_array_kernargs
 from graal_py_hsail.devices.llvm.building import (
     I8,
     I32,
@@ -37,6 +36,7 @@ from graal_py_hsail.devices.llvm.positions import find_place, pack, within_grid
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
 from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
+from graal_py_hsail.devices.source import refuse_array_kernargs
 
 _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
 VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal root is known exact.

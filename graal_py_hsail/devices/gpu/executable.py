@@ -29,7 +29,8 @@ class GpuExecutable(Executable):
         most = device.capabilities.max_group_memory
         if most is not None and (size := outline.group_size) > most:
             raise DeviceError(f"the module has {size} bytes of group memory; the GPU, {most}")
-        self._globals = device.map("the module's variables", outline.initial_globals())
+        variables = np.frombuffer(outline.initial_globals(), np.uint8)
+        self._globals = device.map("the module's variables", variables)
         self._globals.push()
 
     @abstractmethod

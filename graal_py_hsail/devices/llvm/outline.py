@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
-from graal_py_hsail.devices.interface import Bytes
 
 _MAX_PRIVATE_SIZE = 1 << 31  # Private addresses have 32 bits.
 
@@ -34,9 +31,9 @@ class ModuleOutline:
             raise DeviceError(f"a work-item would need {size} bytes of private memory")
         return size
 
-    def initial_globals(self) -> Bytes:
+    def initial_globals(self) -> bytearray:
         """Give the global variables as they are before the first launch."""
-        image = np.zeros(self.globals_size, np.uint8)
+        image = bytearray(self.globals_size)
         for start, data in self.initializers.items():
-            image[start : start + len(data)] = np.frombuffer(data, np.uint8)
+            image[start : start + len(data)] = data
         return image

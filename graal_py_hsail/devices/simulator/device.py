@@ -17,7 +17,6 @@ from graal_py_hsail.devices.interface import (
     Device,
     Dispatch,
     Executable,
-    refuse_array_kernargs,
 )
 from graal_py_hsail.devices.simulator.batch import Batch
 from graal_py_hsail.devices.simulator.faults import Fault
@@ -27,6 +26,7 @@ from graal_py_hsail.devices.simulator.memory import AddressSpace
 from graal_py_hsail.devices.simulator.positions import Positions
 from graal_py_hsail.devices.simulator.routine import Routine
 from graal_py_hsail.devices.simulator.scheduler import STACK_BUDGET, Scheduler
+from graal_py_hsail.devices.source import refuse_array_kernargs
 
 # Enough to hide the cost of a NumPy call, and few enough for the operands to stay in the cache.
 MAX_LANES = 8192
