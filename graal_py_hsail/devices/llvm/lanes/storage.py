@@ -54,6 +54,9 @@ class LaneStorage:
                 self._slots[value] = self.allocate(type if exact else self._gang.vector_of(type))
         return self._slots[value]
 
+    def share_slot(self, phis: list[Value]) -> None:
+        self._slots |= dict.fromkeys(phis, self.slot(phis[0]))
+
     def __getitem__(self, value: Value) -> ir.Value:
         """Give a value as it is kept, which may be as a float."""
         if value.bits is not None:

@@ -25,6 +25,7 @@ from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
 from graal_py_hsail.devices.llvm.lanes.width import worth_long_code
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.ssa.coalescing import coalesce_phis
 from graal_py_hsail.devices.ssa.divergence import (
     SCATTERED,
     UNIFORM,
@@ -77,6 +78,7 @@ class Sweep:
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
         self._hot = worth_long_code(regions, facts)
         self._conditions = deciding_conditions(regions)
+        self._shared = self._share_slots()
         self._remembered = {
             step: (loop, self._values.allocate(gang.mask_type))
             for step, loop in invariant_loads(regions).items()
@@ -88,6 +90,17 @@ class Sweep:
         }
         self._maybe_empty: set[int] = set()  # The regions that a gang may come to with no lanes.
         self._skip: ir.Block = None  # Where the gang goes when the current region has no lanes.
+
+    def _share_slots(self) -> set[Value]:
+        """Give one slot to each group of phis that reaches a wide region, and return them."""
+        wide = {phi for region in self._regions if self._is_wide(region) for phi in region.phis}
+        varying = {p for r in self._regions for p in r.phis if not self._facts.shape(p).exact}
+        varying -= {region.selector for region in self._regions}  # A blend may read those late.
+        groups = coalesce_phis(self._regions, varying) if wide else []
+        groups = [group for group in groups if len(group) > 1 and not wide.isdisjoint(group)]
+        for group in groups:
+            self._values.share_slot(group)
+        return {phi for group in groups for phi in group}
 
     def emit(self) -> None:
         b = self._b
@@ -242,25 +255,32 @@ class Sweep:
     def _move(self, region: Region, edge: Edge, lanes: ir.Value) -> int:
         """Put lanes at the edge's target, which is given as a set. Blend only if others wait."""
         b, target = self._b, edge.target
-        pairs = zip(edge.arguments, target.phis, strict=True)
-        incoming = [self._read_as(value, self._facts.shape(phi)) for value, phi in pairs]
+        incoming = {
+            phi: self._read_as(value, self._facts.shape(phi))
+            for value, phi in zip(edge.arguments, target.phis, strict=True)
+            if not (value in self._shared and self._values.slot(value) is self._values.slot(phi))
+        }
         merging = self._facts.may_wait(target, region)
         slot = self._masks[target.index]
 
         def pass_on(blends: bool) -> None:
-            for phi, value in zip(target.phis, incoming, strict=True):
+            for phi, value in incoming.items():
                 place = self._values.slot(phi)
-                differs = blends and not self._facts.shape(phi).exact
-                b.store(self._blend(edge, lanes, value, b.load(place)) if differs else value, place)
+                if phi in self._shared:  # Lanes anywhere may have their own values in it.
+                    value = self._gang.blend(b, lanes, value, b.load(place))
+                elif blends and not self._facts.shape(phi).exact:
+                    value = self._blend(edge, lanes, value, b.load(place))
+                b.store(value, place)
 
         if merging and self._is_wide(target):
-            with (
-                b.if_then(self._gang.any(b, lanes)),
-                b.if_else(self._gang.any(b, b.load(slot))) as arms,
-            ):
-                for arm, blends in zip(arms, (True, False), strict=True):
-                    with arm:
-                        pass_on(blends)
+            with b.if_then(self._gang.any(b, lanes)):
+                if self._shared.isdisjoint(target.phis):
+                    with b.if_else(self._gang.any(b, b.load(slot))) as arms:
+                        for arm, blends in zip(arms, (True, False), strict=True):
+                            with arm:
+                                pass_on(blends)
+                else:
+                    pass_on(True)
         else:
             pass_on(merging)
         b.store(b.or_(lanes, b.load(slot)) if merging else lanes, slot)
@@ -293,7 +313,8 @@ class Sweep:
         # Where lanes wait only on other paths, nothing must be left over from an earlier visit.
         for index in members(self._facts.waiting[following] & ~possible):
             phis = [] if self._is_wide(self._regions[index]) else self._regions[index].phis
-            for slot in [self._masks[index], *map(self._values.slot, phis)]:
+            own = (phi for phi in phis if phi not in self._shared)
+            for slot in [self._masks[index], *map(self._values.slot, own)]:
                 b.store(slot.allocated_type(None), slot)
         if not certain >> following & 1:
             self._maybe_empty.add(following)
