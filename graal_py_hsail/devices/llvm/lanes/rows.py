@@ -13,6 +13,7 @@ from graal_py_hsail.devices.llvm.building import (
     I32,
     I64,
     POINTER,
+    VOID,
     allocate,
     call_external,
     displace,
@@ -31,6 +32,10 @@ _PAGE = 4096
 _PIECE = 64  # What is read of each row at once.
 _TILE = 32  # What is transposed at once.
 _KEPT = 512  # Of each row that an outer loop comes back to.
+_FARTHEST = 256 << 10  # What is prefetched from so far ahead still stays in the second-level cache.
+_ALONG = 256
+
+_FOR_LATER = I32(0), I32(2), I32(1)  # A read of data, into the second-level cache.
 
 
 class Transposer:
@@ -66,12 +71,15 @@ class Transposer:
         latest = call_external(b, f"llvm.vector.reduce.umax.v{gang.lanes}i32", I32, offsets)
         room = b.udiv(b.sub(I32(_PAGE), latest), I32(size))
         count = intrinsic(b, "umax", intrinsic(b, "umin", room, most), I32(1))
+        ahead = self._prefetch_distance(b, addresses)
 
         tile, places = ir.VectorType(element, side), Gang(side, gang.processor)
         load = f"llvm.masked.load.v{side}{element.intrinsic_name}.p0"
         for first_lane in range(0, gang.lanes, side):
             lanes = map(I32, range(first_lane, first_lane + side))
             starts = [b.inttoptr(b.extract_element(addresses, lane), POINTER) for lane in lanes]
+            for start in starts:
+                call_external(b, "llvm.prefetch.p0", VOID, displace(b, start, ahead), *_FOR_LATER)
             for first in range(0, _PIECE // size, side):
                 numbers = places.progression(b, I32(first), 1)
                 wanted = b.icmp_signed("<", numbers, places.splat(b, count))
@@ -84,6 +92,19 @@ class Transposer:
                         column, displace(b, buffer, (number * gang.lanes + first_lane) * size), 1
                     )
         b.ret(count)
+
+    def _prefetch_distance(self, b: ir.IRBuilder, addresses: ir.Value) -> ir.Value:
+        """Aim at the next gang's rows if the rows are short and evenly spaced, and else along each.
+
+        A processor follows only a few streams by itself, and none of them into another row.
+        """
+        lanes = self.gang.lanes
+        first, second, last = (b.extract_element(addresses, I32(i)) for i in (0, 1, lanes - 1))
+        spacing = b.sub(second, first)
+        span = b.mul(spacing, I64(lanes))
+        is_even = b.icmp_unsigned("==", b.add(last, spacing), b.add(first, span))
+        is_near = b.icmp_unsigned("<=", b.add(span, I64(_FARTHEST)), I64(2 * _FARTHEST))
+        return b.select(b.and_(is_even, is_near), span, I64(_ALONG))
 
 
 def _transpose(b: ir.IRBuilder, rows: list[ir.Value]) -> list[ir.Value]:
