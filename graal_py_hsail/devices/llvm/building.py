@@ -79,6 +79,11 @@ def resize(builder: ir.IRBuilder, value: ir.Value, bits: int, signed: bool = Fal
     return builder.sext(value, type) if signed else builder.zext(value, type)
 
 
+def prefetch(builder: ir.IRBuilder, pointer: ir.Value) -> None:
+    """Start to bring data into the second-level cache. No address can make this fault."""
+    call_external(builder, "llvm.prefetch.p0", VOID, pointer, I32(0), I32(2), I32(1))
+
+
 def displace(
     builder: ir.IRBuilder, pointer: ir.Value, offset: ir.Value | int, signed: bool = False
 ) -> ir.Value:

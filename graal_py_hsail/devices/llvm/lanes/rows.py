@@ -13,12 +13,12 @@ from graal_py_hsail.devices.llvm.building import (
     I32,
     I64,
     POINTER,
-    VOID,
     allocate,
     call_external,
     displace,
     intrinsic,
     memory_type,
+    prefetch,
     width_of,
 )
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
@@ -34,8 +34,6 @@ _TILE = 32  # What is transposed at once.
 _KEPT = 512  # Of each row that an outer loop comes back to.
 _FARTHEST = 256 << 10  # What is prefetched from so far ahead still stays in the second-level cache.
 _ALONG = 256
-
-_FOR_LATER = I32(0), I32(2), I32(1)  # A read of data, into the second-level cache.
 
 
 class Transposer:
@@ -79,7 +77,7 @@ class Transposer:
             lanes = map(I32, range(first_lane, first_lane + side))
             starts = [b.inttoptr(b.extract_element(addresses, lane), POINTER) for lane in lanes]
             for start in starts:
-                call_external(b, "llvm.prefetch.p0", VOID, displace(b, start, ahead), *_FOR_LATER)
+                prefetch(b, displace(b, start, ahead))
             for first in range(0, _PIECE // size, side):
                 numbers = places.progression(b, I32(first), 1)
                 wanted = b.icmp_signed("<", numbers, places.splat(b, count))

@@ -14,6 +14,7 @@ from graal_py_hsail.devices.llvm.building import (
     POINTER,
     displace,
     intrinsic,
+    prefetch,
     reinterpret,
     resize,
 )
@@ -27,10 +28,12 @@ from graal_py_hsail.devices.llvm.positions import along_row
 from graal_py_hsail.devices.llvm.steps import StepEmitter
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
-from graal_py_hsail.devices.ssa.addressing import split_address
+from graal_py_hsail.devices.ssa.addressing import Indexing, split_address
 from graal_py_hsail.devices.ssa.form import Step, Value
 
 _DIVISIONS = (Opcode.DIV, Opcode.REM)
+_ROWS_AHEAD = 8
+_CACHE_LINE = 64
 
 
 class SingleLane(StepEmitter):
@@ -156,11 +159,30 @@ class LaneStatements:
         for term, factor in at.terms:
             shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
         start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
+        if self.is_hot and step.results and self._walks_down_columns(step, at):
+            self._prefetch_later_rows(start, at)
         bases = [b.add(start, I64(index * type.size)) for index in range(len(data))]
         return [
             self._memory.access(b, values, type, base, at, mask, element, self.is_hot)
             for base, element in zip(bases, data, strict=True)
         ]
+
+    def _walks_down_columns(self, load: Step, at: Indexing) -> bool:
+        """Tell whether each iteration reads the same neighbouring elements of another array."""
+        loop, (stride, exact) = load.results[0].loop, self._values.shape(at.index)
+        moves = any(term.loop is loop for term, _ in at.terms)
+        return bool(loop and moves and at.index.loop is not loop and exact and stride == 1)
+
+    def _prefetch_later_rows(self, start: ir.Value, at: Indexing) -> None:
+        """Guess that the rows are evenly spaced, as they are if they were made in order."""
+        b, latest = self._b, self._values.allocate(I64)
+        later = b.add(start, b.mul(b.sub(start, b.load(latest)), I64(_ROWS_AHEAD)))
+        b.store(start, latest)
+        first = b.mul(resize(b, self._values.integer(at.index), 64, at.signed), I64(at.scale))
+        pointer = b.inttoptr(b.add(later, first), POINTER)
+        prefetch(b, b.inttoptr(later, POINTER))  # The row's length lies just before it.
+        for offset in range(0, min(at.scale, 8) * self._gang.lanes + 1, _CACHE_LINE):
+            prefetch(b, displace(b, pointer, offset))
 
     def _lane_by_lane(self, step: Step, mask: ir.Value) -> list[ir.Value]:
         """Emit a step in a loop over the lanes. Vectors go through memory, for it to index."""
