@@ -22,6 +22,7 @@ from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
 from graal_py.phases.partial_escape import sink_allocations
+from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import Observer, Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
@@ -144,6 +145,7 @@ _RELATED: dict[Phase, Phase] = {
     privatize_arrays: privatize_scratch_arrays,
     sink_allocations: thread_null_tests,
     eliminate_guards: predicate_loops,
+    peel_invariants: hoist_invariants,
 }
 
 
