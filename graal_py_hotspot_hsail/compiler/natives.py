@@ -60,7 +60,7 @@ class HostNatives:
             "graalpy/vm/Host.enumConstants": self._enum_constants,
             "graalpy/vm/Host.arrayClass": lambda hub: heap.hub(heap.type_of_hub(hub).array_type),
             "graalpy/vm/Host.randomSeed": self._new_seed,
-            "graalpy/vm/Memory.move": self._move,
+            "graalpy/vm/MemoryBlocks.move": self._move,
             "graalpy/lang/StringTable.intern": heap.intern_string,
             "graalpy/vm/WorkItem.currentBacktrace": lambda: NULL,
             "java/math/BigInteger.square": self._square,

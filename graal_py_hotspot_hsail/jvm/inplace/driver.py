@@ -13,7 +13,7 @@ from string import Template
 from graal_py_hsail.devices.cpu.native import RUN_RANGE, NativeLaunch
 
 SLICE = "graal_py_slice"
-_NATIVE = "Java_graal_1py_inplace_Native"
+_NATIVE = "Java_graal_1py_inplace_SharedLibrary"
 EXPORTS = (SLICE, f"{_NATIVE}_callWithoutCollections", f"{_NATIVE}_weakHandle")
 
 # A name in capitals stands for the offset of a word in the workspace.

@@ -83,7 +83,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         self.plugins[f"{NATIVES}.needsKeeping"] = _needs_keeping
         self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
         self.plugins |= array_plugins(NATIVES)
-        live = "graalpy/vm/live/Layout"
+        live = "graalpy/vm/live/LiveLayout"
         for name, value in workspace.layout.items():
             self.plugins[f"{live}.{name}"] = partial(_integer, value)
         self.plugins[f"{live}.addressOf"] = lambda b, value: AddressOfNode(value)

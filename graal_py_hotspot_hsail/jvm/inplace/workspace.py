@@ -1,6 +1,6 @@
 """The workspace is one `long[]`, through which a kernel and the JVM talk.
 
-Its fixed words are declared in graal_py.inplace.Layout, which tells their offsets. The slots follow
+graal_py.inplace.WorkspaceLayout declares its fixed words, and tells their offsets. The slots follow
 them. A kernel's only argument is the workspace's address, so it holds no address of one run.
 """
 

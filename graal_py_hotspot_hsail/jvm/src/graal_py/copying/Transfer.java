@@ -79,7 +79,7 @@ final class Transfer implements Questions {
             case "copyIn":
                 return copyIn(kernel.heap().addressOf(in.next()), engine.scratch.addressOf(in.next()), in);
             case "defaults":
-                return Defaults.flags();
+                return JvmDefaults.flags();
             case "prepare":
                 return prepare(kernel.heap().addressOf(in.next()), engine.scratch.addressOf(in.next()), in);
             case "commit":

@@ -13,7 +13,7 @@ import java.util.Map;
 final class Code {
     private static final int FIRST_JDK_WITH_ARENAS = 22;
 
-    final Native.Entry entry;
+    final SharedLibrary.Entry entry;
     final int logEntries;
     final int privateSize;
     final int stackSize;
@@ -32,11 +32,11 @@ final class Code {
     /** The root of the running thread, or 0 if the code needs none. */
     int threadRoot;
     /** The shapes of new objects, by their slots. */
-    final Shape[] shapes;
+    final Blueprint[] shapes;
     final Map<Integer, Class<?>> classesByHub = new HashMap<>();
 
     Code(Hotspot hotspot, Inquiry inquiry, int arguments, List<Object> plain) {
-        Native library = Native.load((byte[]) plain.get(0));
+        SharedLibrary library = SharedLibrary.load((byte[]) plain.get(0));
         logEntries = integer(plain.get(1));
         privateSize = integer(plain.get(2));
         stackSize = integer(plain.get(3));
@@ -47,16 +47,16 @@ final class Code {
             points[number] = new Point(number, list(list(plain.get(6)).get(number)), inquiry);
         }
         List<Object> slots = list(plain.get(7));
-        roots = new Object[Layout.FIRST_SLOT_ROOT + slots.size()];
+        roots = new Object[WorkspaceLayout.FIRST_SLOT_ROOT + slots.size()];
         words = new long[roots.length];
         argumentRoots = new int[arguments];
-        shapes = new Shape[slots.size()];
+        shapes = new Blueprint[slots.size()];
         for (int slot = 0; slot < slots.size(); slot++) {
             fill(hotspot, inquiry, slot, list(slots.get(slot)));
         }
         // Closing an arena waits for a thread in a downcall, but not for one in a critical region.
         boolean mayUseArenas = threadRoot != 0 && Runtime.version().feature() >= FIRST_JDK_WITH_ARENAS;
-        entry = new Native.Entry(library.find("graal_py_slice"), hotspot.needsDowncall || mayUseArenas);
+        entry = new SharedLibrary.Entry(library.find("graal_py_slice"), hotspot.needsDowncall || mayUseArenas);
         for (Object function : list(plain.get(8))) {
             Object source = list(function).get(1);
             long address = source instanceof String name ? hotspot.jdk.find(name) : inquiry.stubAt((Long) source);
@@ -68,7 +68,7 @@ final class Code {
     }
 
     private void fill(Hotspot hotspot, Inquiry inquiry, int slot, List<Object> plain) {
-        int root = Layout.FIRST_SLOT_ROOT + slot;
+        int root = WorkspaceLayout.FIRST_SLOT_ROOT + slot;
         Object key = plain.get(1);
         switch ((String) plain.get(0)) {
             case "argument" -> argumentRoots[integer(key)] = root;
@@ -85,7 +85,7 @@ final class Code {
             }
             default -> {
                 words[root] = (Long) plain.get(2);
-                shapes[slot] = new Shape(inquiry.classNamed(key), list(plain.get(3)));
+                shapes[slot] = new Blueprint(inquiry.classNamed(key), list(plain.get(3)));
             }
         }
     }

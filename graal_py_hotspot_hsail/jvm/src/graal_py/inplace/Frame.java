@@ -18,7 +18,7 @@ final class Frame {
         return bits.length;
     }
 
-    Value value(int index) {
-        return new Value(references[index], bits[index]);
+    BitsOrReference value(int index) {
+        return new BitsOrReference(references[index], bits[index]);
     }
 }

@@ -23,7 +23,7 @@ final class Hotspot {
     private static final int POLL_WORD_REACH = 512;
     private static final int PAGE_MASK = 4095;
 
-    final Native jdk = Native.ofJdk();
+    final SharedLibrary jdk = SharedLibrary.ofJdk();
     private final VmStructs vm = new VmStructs(jdk);
 
     /** What the compiler must know. It is the same on each run with the same JDK and flags. */
@@ -80,7 +80,7 @@ final class Hotspot {
 
         describeObjects(alignment);
         describeKlasses();
-        Layout.describe(layout);
+        WorkspaceLayout.describe(layout);
         checkHeaders();
         // A thread that is short of memory gives up if kernels hold off its collection only twice.
         long retries = vm.flag("GCLockerRetryAllocationCount");
@@ -162,7 +162,7 @@ final class Hotspot {
     void checkReferences() {
         Object[] probe = new Object[1];
         probe[0] = probe;
-        long handle = Native.track(probe);
+        long handle = SharedLibrary.track(probe);
         long offset = layout.get("referencesOffset");
         for (int attempt = 0; attempt < PROBE_ATTEMPTS; attempt++) { // A collection may come between the two reads.
             long oop = referenceSize < Long.BYTES ? Integer.toUnsignedLong(UNSAFE.getInt(probe, offset)) : UNSAFE.getLong(probe, offset);

@@ -54,7 +54,7 @@ final class Linking {
                     : LambdaMetafactory.altMetafactory(lookup, name, factory, arguments);
             Object[] captures = new Object[factory.parameterCount()];
             for (int index = 0; index < captures.length; index++) {
-                captures[index] = Value.NOTHING.as(factory.parameterType(index));
+                captures[index] = BitsOrReference.NOTHING.as(factory.parameterType(index));
             }
             return site.getTarget().invokeWithArguments(captures).getClass();
         } catch (VirtualMachineError e) {

@@ -1,10 +1,10 @@
 package graal_py.inplace;
 
 import static graal_py.bridge.Memory.UNSAFE;
-import static graal_py.inplace.Layout.ENTRY_WORDS;
+import static graal_py.inplace.WorkspaceLayout.ENTRY_WORDS;
 
 import graal_py.bridge.Memory;
-import graal_py.inplace.Layout.Word;
+import graal_py.inplace.WorkspaceLayout.Word;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
@@ -25,11 +25,11 @@ final class Log {
     /** The objects that have been made. The mark word of each one's original is then its number, and the bit MADE. */
     private Object[] made = new Object[16];
     private int[] originals = new int[16];
-    private Shape[] shapes = new Shape[16];
+    private Blueprint[] shapes = new Blueprint[16];
     private int madeCount;
     /** The holder and the value of each store that ends a work-item, in turn, and its offset. */
-    private final Object[] lastStores = new Object[2 * Layout.MAX_BATCH];
-    private final long[] lastOffsets = new long[Layout.MAX_BATCH];
+    private final Object[] lastStores = new Object[2 * WorkspaceLayout.MAX_BATCH];
+    private final long[] lastOffsets = new long[WorkspaceLayout.MAX_BATCH];
 
     Log(Workspace workspace) {
         this.workspace = workspace;
@@ -106,7 +106,7 @@ final class Log {
             originals = Arrays.copyOf(originals, 2 * madeCount);
             shapes = Arrays.copyOf(shapes, 2 * madeCount);
         }
-        Shape shape = shapes[madeCount] = workspace.code.shapes[(mark & (1 << Layout.LINK_SHIFT) - 1) >> Layout.SHAPE_SHIFT];
+        Blueprint shape = shapes[madeCount] = workspace.code.shapes[(mark & (1 << WorkspaceLayout.LINK_SHIFT) - 1) >> WorkspaceLayout.SHAPE_SHIFT];
         originals[madeCount] = handle;
         UNSAFE.putInt(words, original, madeCount << 1 | MADE);
         Class<?> component = shape.type.getComponentType();
@@ -114,7 +114,7 @@ final class Log {
         return made[madeCount++] = component == null ? Memory.allocate(shape.type) : Array.newInstance(component, length);
     }
 
-    private void fill(Object object, long original, Shape shape) {
+    private void fill(Object object, long original, Blueprint shape) {
         long elements = original + shape.elementsOffset;
         if (object instanceof Object[] array) {
             for (int index = 0; index < array.length; index++) {

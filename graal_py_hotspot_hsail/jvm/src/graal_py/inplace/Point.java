@@ -53,27 +53,27 @@ final class Point {
     }
 
     /** Does what a frame asks for, and returns the result. That of an AWAIT, or of a HAND_BACK, is not made here. */
-    Value perform(Frame frame, Code code) throws Throwable {
+    BitsOrReference perform(Frame frame, Code code) throws Throwable {
         switch (action) {
             case STORE -> UNSAFE.putReference(frame.references[0], frame.bits[1], frame.references[2]);
             case STORE_VOLATILE -> UNSAFE.putReferenceVolatile(frame.references[0], frame.bits[1], frame.references[2]);
             case THROW -> throw (Throwable) frame.references[0];
             case RAISE -> throw exception(frame, code);
             case MAKE_EXCEPTION -> {
-                return new Value(exception(frame, code), 0);
+                return new BitsOrReference(exception(frame, code), 0);
             }
             case NEW_ARRAY -> {
-                return new Value(Array.newInstance(type.getComponentType(), (int) frame.bits[0]), 0);
+                return new BitsOrReference(Array.newInstance(type.getComponentType(), (int) frame.bits[0]), 0);
             }
             case CALL, CALL_VIRTUAL, CONSTRUCT -> {
                 return call(frame);
             }
             default -> { }
         }
-        return action == Action.RETURN && arity > 0 ? frame.value(0) : Value.NOTHING;
+        return action == Action.RETURN && arity > 0 ? frame.value(0) : BitsOrReference.NOTHING;
     }
 
-    private Value call(Frame frame) throws Throwable {
+    private BitsOrReference call(Frame frame) throws Throwable {
         Call linked = call;
         if (linked == null) {
             MethodHandle method = Linking.method(action, type, (String) subject.get(1), (String) subject.get(2), arity);
@@ -84,7 +84,7 @@ final class Point {
         for (int index = 0; index < arity; index++) {
             arguments[index] = frame.value(index).as(linked.type.parameterType(index));
         }
-        return Value.of(linked.type.returnType(), (Object) linked.spread.invokeExact(arguments));
+        return BitsOrReference.of(linked.type.returnType(), (Object) linked.spread.invokeExact(arguments));
     }
 
     /** Makes the exception of a failed check. Its message is texts, with the kind of an argument between each two. */

@@ -38,7 +38,7 @@ final class Run {
                 return handedBack + NativeKernel.handBack(first, count, onJvm);
             }
             if (workspace.hasLog()) {
-                int start = Math.max(first, next - Layout.MAX_BATCH);
+                int start = Math.max(first, next - WorkspaceLayout.MAX_BATCH);
                 finishAll(start, log.read(start, next - start), onJvm);
             }
         }
@@ -68,7 +68,7 @@ final class Run {
 
     /** Serves and resumes a work-item's frames until none is left. Returns false if it is handed back instead. */
     private boolean finish(int item, Frame innermost) throws Throwable {
-        Value result = Value.NOTHING;
+        BitsOrReference result = BitsOrReference.NOTHING;
         Throwable thrown = null;
         int depth = 0;
         for (Frame frame = innermost; frame != null; ) {

@@ -15,12 +15,12 @@ final class VmStructs {
             "java_lang_Class");
     private static final long FLAG_SIZE = 24;
 
-    private final Native jdk;
+    private final SharedLibrary jdk;
     /** The address of each static field and the offset of each other one, by "Type::field". */
     private final Map<String, Long> places = new HashMap<>();
     private final Map<String, Long> flags = new HashMap<>();
 
-    VmStructs(Native jdk) {
+    VmStructs(SharedLibrary jdk) {
         this.jdk = jdk;
         long typeName = exported("EntryTypeNameOffset");
         long fieldName = exported("EntryFieldNameOffset");

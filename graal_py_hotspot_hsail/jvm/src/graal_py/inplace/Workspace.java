@@ -1,15 +1,15 @@
 package graal_py.inplace;
 
-import static graal_py.inplace.Layout.ROOTED;
+import static graal_py.inplace.WorkspaceLayout.ROOTED;
 
 import graal_py.bridge.Launch;
 import graal_py.bridge.Memory;
-import graal_py.inplace.Layout.Word;
+import graal_py.inplace.WorkspaceLayout.Word;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A workspace is the memory with which one thread runs one kernel. {@link Layout} describes it.
+ * A workspace is the memory with which one thread runs one kernel. {@link WorkspaceLayout} describes it.
  *
  * <p>Its words are an ordinary array, so that new objects in it lie within reach of compressed
  * oops. References go in through the roots and come out through {@code out}, both of which the
@@ -33,12 +33,12 @@ final class Workspace {
         this.hotspot = hotspot;
         this.code = code;
         int scratch = Long.BYTES * (ROOTED + code.roots.length + 1) & -2 * Long.BYTES;
-        int arrays = scratch + (code.allocates ? Layout.ROOMY + Layout.RESERVE : 0);
-        int log = arrays + (code.allocates ? Layout.ARRAY_AREA : 0);
-        int privates = log + Long.BYTES * Layout.ENTRY_WORDS * code.logEntries + Layout.PRIVATE_ALIGNMENT;
+        int arrays = scratch + (code.allocates ? WorkspaceLayout.ROOMY + WorkspaceLayout.RESERVE : 0);
+        int log = arrays + (code.allocates ? WorkspaceLayout.ARRAY_AREA : 0);
+        int privates = log + Long.BYTES * WorkspaceLayout.ENTRY_WORDS * code.logEntries + WorkspaceLayout.PRIVATE_ALIGNMENT;
         words = new long[(privates + code.privateSize) / Long.BYTES + 1];
-        outSize = code.logsReferences ? (log - scratch) / hotspot.referenceSize + (Layout.ENTRY_WORDS - 1) * code.logEntries : 0;
-        set(Word.SCRATCH, scratch).set(Word.TOP, scratch).set(Word.CROWDED, scratch + Layout.ROOMY);
+        outSize = code.logsReferences ? (log - scratch) / hotspot.referenceSize + (WorkspaceLayout.ENTRY_WORDS - 1) * code.logEntries : 0;
+        set(Word.SCRATCH, scratch).set(Word.TOP, scratch).set(Word.CROWDED, scratch + WorkspaceLayout.ROOMY);
         set(Word.ARRAYS, arrays).set(Word.ARRAY_TOP, arrays).set(Word.SIZE, log);
         set(Word.LOG, log).set(Word.LOG_TOP, log).set(Word.PRIVATE, privates);
         set(Word.CARD_TABLE, hotspot.cardTable).set(Word.KLASS_BASE, hotspot.klassBase).set(Word.OOP_BASE, hotspot.oopBase);
@@ -46,8 +46,8 @@ final class Workspace {
         set(Word.SEED, ThreadLocalRandom.current().nextLong());
         System.arraycopy(code.words, 0, words, ROOTED, code.words.length);
         roots = code.roots.clone();
-        roots[Layout.WORDS_ROOT] = words;
-        handle = Native.track(roots);
+        roots[WorkspaceLayout.WORDS_ROOT] = words;
+        handle = SharedLibrary.track(roots);
         renewOut();
     }
 
@@ -68,7 +68,7 @@ final class Workspace {
     /** Makes `out` anew. It is small enough to be young, and under G1 only a young array can do without barriers. */
     private void renewOut() {
         set(Word.BIRTH, hotspot.collectionsSoFar());
-        roots[Layout.OUT_ROOT] = out = new Object[outSize];
+        roots[WorkspaceLayout.OUT_ROOT] = out = new Object[outSize];
     }
 
     void begin(Launch launch, long thread) {
@@ -102,19 +102,19 @@ final class Workspace {
     }
 
     /** Lets a frame go on with a result, or with an exception. Returns false if the stack is too small. */
-    boolean resume(int item, Frame frame, Value result, Throwable thrown) {
+    boolean resume(int item, Frame frame, BitsOrReference result, Throwable thrown) {
         Point point = frame.point;
         int count = frame.size() - point.arity;
         for (int index = 0; index < count; index++) {
             pass(code.liveRoots[index], frame.references[point.arity + index], frame.bits[point.arity + index]);
         }
-        pass(Layout.RESULT_ROOT, thrown == null ? result.reference() : thrown, result.bits());
+        pass(WorkspaceLayout.RESULT_ROOT, thrown == null ? result.reference() : thrown, result.bits());
         set(Word.POINT, point.number).set(Word.PENDING, thrown == null ? 0 : 1);
         boolean hasRun = slice(point.resumer, item, item + 1);
         for (int index = 0; index < count; index++) {
             roots[code.liveRoots[index]] = null;
         }
-        roots[Layout.RESULT_ROOT] = null;
+        roots[WorkspaceLayout.RESULT_ROOT] = null;
         return hasRun;
     }
 
@@ -122,8 +122,8 @@ final class Workspace {
         set(Word.SERVICE, service).set(Word.FIRST, first).set(Word.END, end);
         while (true) {
             code.entry.call(words, handle, hotspot.oopBase);
-            if (get(Word.STATUS) != Layout.TOO_OLD) {
-                return get(Word.STATUS) != Layout.NO_STACK;
+            if (get(Word.STATUS) != WorkspaceLayout.TOO_OLD) {
+                return get(Word.STATUS) != WorkspaceLayout.NO_STACK;
             }
             renewOut();
         }

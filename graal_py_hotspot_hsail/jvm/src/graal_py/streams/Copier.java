@@ -25,7 +25,7 @@ abstract class Copier {
     private static volatile Boolean hasGpu;
 
     /** The results of the latest launch. */
-    private Results results;
+    private PieceResults results;
 
     static synchronized Engine engine() {
         if (engine == null) {
@@ -49,9 +49,9 @@ abstract class Copier {
     }
 
     /** Runs some items on a copy and returns their results, which may be null, or throws a Refusal. */
-    static Results launch(Job job, Items items, Trip trip) {
+    static PieceResults launch(Job job, Items items, Trip trip) {
         Plan plan = job.placement.plan;
-        Results results = Results.of(plan, items, FOLDS);
+        PieceResults results = PieceResults.of(plan, items, FOLDS);
         try {
             engine().run(plan.launch(job, items.isolated(), results), trip);
         } finally {

@@ -57,7 +57,7 @@ final class CopyContender extends Contender {
     private static Launch sampleOf(Job job, Items items) {
         Plan plan = job.placement.plan;
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
-        return plan.launch(job, some.isolated(), Results.of(plan, some, Copier.FOLDS));
+        return plan.launch(job, some.isolated(), PieceResults.of(plan, some, Copier.FOLDS));
     }
 
     @Override

@@ -33,7 +33,7 @@ final class InPlaceContender extends Contender {
     private static Launch sampleOf(Job job, Items items) {
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
         Plan plan = job.placement.plan;
-        return plan.launch(job, some, Results.of(plan, some, Leaf.FOLDS_IN_PLACE));
+        return plan.launch(job, some, PieceResults.of(plan, some, Leaf.FOLDS_IN_PLACE));
     }
 
     @Override

@@ -23,33 +23,33 @@ record Items(Class<?> type, Object array, long first, long size) {
     private static final String ARRAY_LIST = "java.util.ArrayList$ArrayListSpliterator";
 
     /** The fields of a class of spliterators that say where its items lie. Those it lacks are null. */
-    private record Layout(Slot first, Slot end, Slot array, Slot list) {}
+    private record SourceFields(Slot first, Slot end, Slot array, Slot list) {}
 
-    private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
+    private static final ClassValue<SourceFields> LAYOUTS = new ClassValue<>() {
         @Override
-        protected Layout computeValue(Class<?> type) {
+        protected SourceFields computeValue(Class<?> type) {
             String name = type.getName();
             if (type == INT_RANGE || name.equals(LONG_RANGE)) {
-                return new Layout(Slot.of(type, "from"), null, null, null);
+                return new SourceFields(Slot.of(type, "from"), null, null, null);
             }
             if (name.startsWith("java.util.Spliterators$") && name.endsWith("ArraySpliterator")) {
-                return new Layout(Slot.of(type, "index"), Slot.of(type, "fence"), Slot.of(type, "array"), null);
+                return new SourceFields(Slot.of(type, "index"), Slot.of(type, "fence"), Slot.of(type, "array"), null);
             }
-            return !name.equals(ARRAY_LIST) ? null : new Layout(Slot.of(type, "index"), Slot.of(type, "fence"),
+            return !name.equals(ARRAY_LIST) ? null : new SourceFields(Slot.of(type, "index"), Slot.of(type, "fence"),
                     Slot.of(ArrayList.class, "elementData"), Slot.of(type, "this$0"));
         }
     };
 
     /** Returns int or long for the spliterator of a range, and otherwise null. */
     static Class<?> rangeTypeOf(Spliterator<?> source) {
-        Layout layout = LAYOUTS.get(source.getClass());
+        SourceFields layout = LAYOUTS.get(source.getClass());
         return layout != null && layout.array() == null ? layout.first().type : null;
     }
 
     /** Returns a spliterator's items if they lie in a source of the given type, and otherwise null. */
     @DontInline
     static Items lyingIn(Spliterator<?> source, Class<?> type) {
-        Layout layout = LAYOUTS.get(source.getClass());
+        SourceFields layout = LAYOUTS.get(source.getClass());
         if (layout == null || type != (layout.array() == null ? layout.first() : layout.array()).type) {
             return null;
         }

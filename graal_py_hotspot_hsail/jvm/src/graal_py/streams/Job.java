@@ -31,7 +31,7 @@ final class Job {
     /** About how many items there are, or 0 if that is unknown or nothing needs to know. */
     long size;
     /** What a device has made of the first items before the JDK's tasks started, for the leaves to take. */
-    Results prefetched;
+    PieceResults prefetched;
     /** What has been reduced on a device before the JDK's tasks started. One leaf takes it. */
     volatile Tally carry;
     /** The source as it was before some of its items were taken off it, or null. */

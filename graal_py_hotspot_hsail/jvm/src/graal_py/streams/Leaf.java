@@ -31,7 +31,7 @@ abstract class Leaf {
 
     private Object downstream;
     private KnownKeys knownKeys;
-    private Results results;
+    private PieceResults results;
     private int mostItems;
 
     /** The rest is for {@link #advance}, with the items that are left if they have an index, and how many may be needed. */
@@ -100,7 +100,7 @@ abstract class Leaf {
 
     /** Feeds the values that a device has made already of the first of some items, and returns their number. */
     private int drainPrefetched(Items items) {
-        Results ready = job.prefetched;
+        PieceResults ready = job.prefetched;
         long offset = ready == null ? 0 : items.first() - ready.piece.first();
         int count = ready == null ? 0 : (int) Math.max(Math.min(ready.workItems - offset, items.size()), 0);
         if (count > 0) {
@@ -223,7 +223,7 @@ abstract class Leaf {
 
     /** Runs some items in one launch, and returns about how many of them the kernel has handed back to the JVM. */
     private long runPart(NativeKernel kernel, Items part) {
-        results = results == null ? Results.of(plan, part, FOLDS_IN_PLACE) : results.reset(part, FOLDS_IN_PLACE);
+        results = results == null ? PieceResults.of(plan, part, FOLDS_IN_PLACE) : results.reset(part, FOLDS_IN_PLACE);
         if (results == null) {
             return kernel.run(plan.launch(job, part, null), new IntConsumer() {
                 @Override

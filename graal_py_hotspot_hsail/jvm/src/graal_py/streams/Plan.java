@@ -202,7 +202,7 @@ final class Plan {
 
     /** Returns the launch of some items, which leaves its results where they say. They are null if it has none. */
     @DontInline
-    Launch launch(Job job, Items items, Results results) {
+    Launch launch(Job job, Items items, PieceResults results) {
         Launch.Builder launch = new Launch.Builder();
         int size = (int) items.size();
         int workItems = results == null ? size : results.workItems;

@@ -15,7 +15,7 @@ final class Tally {
         this.plan = plan;
     }
 
-    void collect(Results results) {
+    void collect(PieceResults results) {
         for (int workItem = 0; workItem < results.workItems; workItem++) {
             if (!results.isKept(workItem)) {
                 continue;

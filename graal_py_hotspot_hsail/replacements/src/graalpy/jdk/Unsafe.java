@@ -4,7 +4,7 @@ package graalpy.jdk;
 import graalpy.api.Raw;
 import graalpy.vm.Host;
 import graalpy.vm.Layout;
-import graalpy.vm.Memory;
+import graalpy.vm.MemoryBlocks;
 import graalpy.vm.Types;
 
 final class Target_jdk_internal_misc_UnsafeConstants {
@@ -54,15 +54,15 @@ final class Target_jdk_internal_misc_Unsafe {
     }
 
     void copyMemory(Object source, long from, Object target, long to, long size) {
-        Memory.move(source, from, target, to, size);
+        MemoryBlocks.move(source, from, target, to, size);
     }
 
     void copySwapMemory(Object source, long from, Object target, long to, long size, long unit) {
-        Memory.moveSwapped(source, from, target, to, size, unit);
+        MemoryBlocks.moveSwapped(source, from, target, to, size, unit);
     }
 
     void setMemory(Object target, long from, long size, byte value) {
-        Memory.fill(target, from, size, value);
+        MemoryBlocks.fill(target, from, size, value);
     }
 }
 

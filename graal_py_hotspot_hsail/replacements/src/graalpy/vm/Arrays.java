@@ -41,7 +41,7 @@ public final class Arrays {
         long start = Layout.arrayBaseOffset() + from * size;
         long destination = Layout.arrayBaseOffset() + to * size;
         if (held.vmPrimitive) {
-            Memory.move(source, start, target, destination, count * size);
+            MemoryBlocks.move(source, start, target, destination, count * size);
             return;
         }
         boolean allFit = held == wanted || Types.isSubtype(held, wanted);

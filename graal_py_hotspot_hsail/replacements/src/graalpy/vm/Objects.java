@@ -51,7 +51,7 @@ public final class Objects {
             start = Layout.arrayBaseOffset();
             size = (long) Arrays.length(original) * type.componentType.vmElementSize;
         }
-        Memory.move(original, start, copy, start, size);
+        MemoryBlocks.move(original, start, copy, start, size);
         return copy;
     }
 }

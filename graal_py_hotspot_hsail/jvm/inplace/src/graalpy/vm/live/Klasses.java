@@ -15,12 +15,12 @@ final class Klasses {
     static boolean canStore(Object array, Object value, int objectArrayHub) {
         int hub = Raw.hubOf(array);
         return hub == objectArrayHub || value == null
-                || isSubtype(of(value), Raw.getLong(null, ofHub(hub) + Layout.elementKlass()));
+                || isSubtype(of(value), Raw.getLong(null, ofHub(hub) + LiveLayout.elementKlass()));
     }
 
     static Object mirrorOf(int hub) {
-        long handle = Raw.getLong(null, ofHub(hub) + Layout.mirrorOfKlass());
-        return Layout.objectAt(Raw.getLong(null, handle));
+        long handle = Raw.getLong(null, ofHub(hub) + LiveLayout.mirrorOfKlass());
+        return LiveLayout.objectAt(Raw.getLong(null, handle));
     }
 
     /**
@@ -29,14 +29,14 @@ final class Klasses {
      */
     @OutOfLine
     static boolean isSubtype(long klass, long wanted) {
-        int place = Raw.getInt(null, wanted + Layout.superCheckOffset());
+        int place = Raw.getInt(null, wanted + LiveLayout.superCheckOffset());
         if (klass == wanted || Raw.getLong(null, klass + place) == wanted) {
             return true;
         }
-        if (place == Layout.secondarySuperCache()) {
-            long others = Raw.getLong(null, klass + Layout.secondarySupers());
+        if (place == LiveLayout.secondarySuperCache()) {
+            long others = Raw.getLong(null, klass + LiveLayout.secondarySupers());
             for (int index = Raw.getInt(null, others) - 1; index >= 0; index--) {
-                if (Raw.getLong(null, others + Layout.secondarySupersData() + 8L * index) == wanted) {
+                if (Raw.getLong(null, others + LiveLayout.secondarySupersData() + 8L * index) == wanted) {
                     return true;
                 }
             }
@@ -46,7 +46,7 @@ final class Klasses {
 
     /** Returns the layout helper, which is negative for an array and then describes its elements. */
     static int layoutOf(long klass) {
-        return Raw.getInt(null, klass + Layout.layoutHelper());
+        return Raw.getInt(null, klass + LiveLayout.layoutHelper());
     }
 
     static long of(Object object) {
@@ -55,10 +55,10 @@ final class Klasses {
 
     /** Returns 0 for a primitive type. */
     static long ofMirror(Class<?> type) {
-        return Raw.getLong(type, Layout.klassOfMirror());
+        return Raw.getLong(type, LiveLayout.klassOfMirror());
     }
 
     private static long ofHub(int hub) {
-        return Layout.fixed(Layout.KLASS_BASE()) + ((hub & 0xffffffffL) << Layout.klassShift());
+        return LiveLayout.fixed(LiveLayout.KLASS_BASE()) + ((hub & 0xffffffffL) << LiveLayout.klassShift());
     }
 }

@@ -18,7 +18,7 @@ public final class Natives {
 
     /** Precedes each use of a class that the JVM had not initialised when the kernel was compiled. */
     public static void initialize(Class<?> type) {
-        if (Raw.getByte(null, Klasses.ofMirror(type) + Layout.initState()) != Layout.fullyInitialized()) {
+        if (Raw.getByte(null, Klasses.ofMirror(type) + LiveLayout.initState()) != LiveLayout.fullyInitialized()) {
             initializeOnJvm(type);
         }
     }
@@ -28,7 +28,7 @@ public final class Natives {
             return 0;
         }
         long mark = Raw.getLong(object, 0);
-        int hash = (int) (mark >>> Layout.hashShift()) & Integer.MAX_VALUE;
+        int hash = (int) (mark >>> LiveLayout.hashShift()) & Integer.MAX_VALUE;
         return (mark & LOCK_MASK) == UNLOCKED & hash != 0 ? hash : hashOnJvm(object);
     }
 
@@ -119,12 +119,12 @@ public final class Natives {
 
     /** Adds to a LongAdder's base, since choosing a cell needs the thread. */
     static void addToAdder(Object adder, long x) {
-        Raw.getAndAdd(adder, Layout.adderBaseOffset(), x);
+        Raw.getAndAdd(adder, LiveLayout.adderBaseOffset(), x);
     }
 
     /** Advances ThreadLocalRandom's seed, which is in the workspace, since lanes must not share a thread's. */
     static long nextSeed(Object random) {
-        return Raw.getAndAdd(Raw.heap(), Layout.SEED(), 0x9e3779b97f4a7c15L);
+        return Raw.getAndAdd(Raw.heap(), LiveLayout.SEED(), 0x9e3779b97f4a7c15L);
     }
 
     static Collection<?> elementsOf(Stream<?> stream) {

@@ -20,10 +20,10 @@ final class Stops {
     @OutOfLine
     static void log(long header, long a, long b, long c, long d, long e, long f, long g) {
         Object workspace = Raw.heap();
-        long at = Raw.getLong(workspace, Layout.LOG_TOP());
-        Raw.putLong(workspace, Layout.LOG_TOP(), at + ENTRY_SIZE);
-        Raw.putByte(workspace, Layout.STOPPED() + Layout.indexInBatch(), (byte) 1);
-        Raw.putLong(workspace, at, Layout.fixed(Layout.FIRST()) + Layout.indexInBatch() << 32 | header);
+        long at = Raw.getLong(workspace, LiveLayout.LOG_TOP());
+        Raw.putLong(workspace, LiveLayout.LOG_TOP(), at + ENTRY_SIZE);
+        Raw.putByte(workspace, LiveLayout.STOPPED() + LiveLayout.indexInBatch(), (byte) 1);
+        Raw.putLong(workspace, at, LiveLayout.fixed(LiveLayout.FIRST()) + LiveLayout.indexInBatch() << 32 | header);
         Raw.putLong(workspace, at + 8, a);
         Raw.putLong(workspace, at + 16, b);
         Raw.putLong(workspace, at + 24, c);
@@ -36,20 +36,20 @@ final class Stops {
     /** Replaces each address in the log, and in the new objects that it leads to, by a handle. */
     static void export() {
         Object workspace = Raw.heap();
-        long end = Raw.getLong(workspace, Layout.LOG_TOP());
-        for (long entry = Layout.fixed(Layout.LOG()); entry < end; entry += ENTRY_SIZE) {
+        long end = Raw.getLong(workspace, LiveLayout.LOG_TOP());
+        for (long entry = LiveLayout.fixed(LiveLayout.LOG()); entry < end; entry += ENTRY_SIZE) {
             long references = Raw.getLong(workspace, entry) & (1 << VALUES_PER_ENTRY) - 1;
             for (; references != 0; references &= references - 1) {
                 long at = entry + 8 + 8L * Long.numberOfTrailingZeros(references);
-                Raw.putLong(workspace, at, handleOf(Layout.objectAt(Raw.getLong(workspace, at))));
+                Raw.putLong(workspace, at, handleOf(LiveLayout.objectAt(Raw.getLong(workspace, at))));
             }
         }
-        for (long link; (link = Raw.getLong(workspace, Layout.UNSCANNED())) != 0; ) {
-            Object object = Layout.objectAt(Layout.addressOf(workspace) + 8 * link);
+        for (long link; (link = Raw.getLong(workspace, LiveLayout.UNSCANNED())) != 0; ) {
+            Object object = LiveLayout.objectAt(LiveLayout.addressOf(workspace) + 8 * link);
             int mark = Raw.getInt(object, 0);
-            Raw.putLong(workspace, Layout.UNSCANNED(), mark >>> Layout.linkShift());
-            int shape = (mark & (1 << Layout.linkShift()) - 1) >> Layout.shapeShift();
-            exportFields(object, Raw.getLong(workspace, Layout.SLOTS() + 8L * shape));
+            Raw.putLong(workspace, LiveLayout.UNSCANNED(), mark >>> LiveLayout.linkShift());
+            int shape = (mark & (1 << LiveLayout.linkShift()) - 1) >> LiveLayout.shapeShift();
+            exportFields(object, Raw.getLong(workspace, LiveLayout.SLOTS() + 8L * shape));
         }
     }
 
@@ -58,7 +58,7 @@ final class Stops {
         int count = isArray ? Natives.length(object) : Long.bitCount(references);
         for (int index = 0; index < count; index++, references &= references - 1) {
             long at = isArray
-                    ? Layout.referencesOffset() + (long) index * Layout.referenceSize()
+                    ? LiveLayout.referencesOffset() + (long) index * LiveLayout.referenceSize()
                     : 4L * Long.numberOfTrailingZeros(references);
             Raw.putInt(object, at, handleOf(Raw.getReference(object, at)));
         }
@@ -78,26 +78,26 @@ final class Stops {
             return 0;
         }
         if (isScratch(object)) {
-            long offset = Layout.addressOf(object) - Layout.addressOf(workspace);
+            long offset = LiveLayout.addressOf(object) - LiveLayout.addressOf(workspace);
             int mark = Raw.getInt(object, 0);
             if ((mark & SEEN) == 0) {
-                Raw.putInt(object, 0, mark | SEEN | (int) Raw.getLong(workspace, Layout.UNSCANNED()) << Layout.linkShift());
-                Raw.putLong(workspace, Layout.UNSCANNED(), offset / 8);
+                Raw.putInt(object, 0, mark | SEEN | (int) Raw.getLong(workspace, LiveLayout.UNSCANNED()) << LiveLayout.linkShift());
+                Raw.putLong(workspace, LiveLayout.UNSCANNED(), offset / 8);
             }
             return (int) offset;
         }
-        long index = Raw.getLong(workspace, Layout.OUT_COUNT());
-        Raw.putLong(workspace, Layout.OUT_COUNT(), index + 1);
-        long element = Layout.fixed(Layout.OUT()) + Layout.referencesOffset() + index * Layout.referenceSize();
+        long index = Raw.getLong(workspace, LiveLayout.OUT_COUNT());
+        Raw.putLong(workspace, LiveLayout.OUT_COUNT(), index + 1);
+        long element = LiveLayout.fixed(LiveLayout.OUT()) + LiveLayout.referencesOffset() + index * LiveLayout.referenceSize();
         Raw.putReference(null, element, object);
-        if (Layout.fixed(Layout.CARD_TABLE()) != 0) {
-            Raw.putByte(null, Layout.fixed(Layout.CARD_TABLE()) + (element >>> Layout.cardShift()), (byte) 0);
+        if (LiveLayout.fixed(LiveLayout.CARD_TABLE()) != 0) {
+            Raw.putByte(null, LiveLayout.fixed(LiveLayout.CARD_TABLE()) + (element >>> LiveLayout.cardShift()), (byte) 0);
         }
         return (int) (2 * index + 1);
     }
 
     static boolean isScratch(Object object) {
-        long offset = Layout.addressOf(object) - Layout.addressOf(Raw.heap());
-        return offset >= 0 & offset < Layout.fixed(Layout.SIZE());
+        long offset = LiveLayout.addressOf(object) - LiveLayout.addressOf(Raw.heap());
+        return offset >= 0 & offset < LiveLayout.fixed(LiveLayout.SIZE());
     }
 }

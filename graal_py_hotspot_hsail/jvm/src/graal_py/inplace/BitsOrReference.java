@@ -3,12 +3,12 @@ package graal_py.inplace;
 import graal_py.bridge.Memory;
 
 /** A value is a reference or some bits, as a kernel holds it. Null and zero are the same value. */
-record Value(Object reference, long bits) {
-    static final Value NOTHING = new Value(null, 0);
+record BitsOrReference(Object reference, long bits) {
+    static final BitsOrReference NOTHING = new BitsOrReference(null, 0);
 
     /** Returns the value of a result, which is boxed if its type is primitive. */
-    static Value of(Class<?> type, Object result) {
-        return type == void.class ? NOTHING : type.isPrimitive() ? new Value(null, Memory.bitsOf(result)) : new Value(result, 0);
+    static BitsOrReference of(Class<?> type, Object result) {
+        return type == void.class ? NOTHING : type.isPrimitive() ? new BitsOrReference(null, Memory.bitsOf(result)) : new BitsOrReference(result, 0);
     }
 
     /** Returns the value as an argument of some type, boxed if that is primitive. */

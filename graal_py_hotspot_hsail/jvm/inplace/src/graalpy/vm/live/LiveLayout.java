@@ -2,10 +2,10 @@ package graalpy.vm.live;
 
 /**
  * The compiler supplies these from what the JVM has told it. Those in capitals are the offsets of
- * the workspace's words, which graal_py.inplace.Layout describes.
+ * the workspace's words, which graal_py.inplace.WorkspaceLayout describes.
  */
-final class Layout {
-    private Layout() {}
+final class LiveLayout {
+    private LiveLayout() {}
 
     static native int FIRST();
     static native int SIZE();

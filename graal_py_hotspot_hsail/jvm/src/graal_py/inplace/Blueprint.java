@@ -6,14 +6,14 @@ import graal_py.bridge.Memory;
 import java.util.List;
 
 /** Describes a class of which a kernel makes objects: where each field is, and its size, which is 0 for a reference. */
-final class Shape {
+final class Blueprint {
     final Class<?> type;
     final int[] offsets;
     final int[] sizes;
     /** Where the elements start, if it is a class of arrays. */
     final long elementsOffset;
 
-    Shape(Class<?> type, List<Object> fields) {
+    Blueprint(Class<?> type, List<Object> fields) {
         this.type = type;
         offsets = new int[fields.size()];
         sizes = new int[fields.size()];

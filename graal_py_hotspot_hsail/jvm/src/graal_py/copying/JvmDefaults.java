@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** Tells which of the JVM's defaults differ from a device's. */
-final class Defaults {
-    private Defaults() {}
+final class JvmDefaults {
+    private JvmDefaults() {}
 
     /** Returns the name and the value of each flag in graalpy.lang.Defaults. */
     static List<Object> flags() {

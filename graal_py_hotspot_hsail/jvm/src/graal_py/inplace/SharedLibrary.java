@@ -13,33 +13,33 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Loads libraries, and calls their code while no object can move. {@code jvm/inplace/driver.py} is the other side. */
-final class Native {
+final class SharedLibrary {
     private static final int HANDLE_TAGS = 3;
 
     private final Object library;
 
-    private Native(File file) {
+    private SharedLibrary(File file) {
         try {
             Internals.open(Object.class.getModule(), "java.lang");
             Internals.open(Object.class.getModule(), "jdk.internal.loader");
             Method load = ClassLoader.class.getDeclaredMethod("loadLibrary", Class.class, File.class);
             load.setAccessible(true); // System.load would print a warning, and gives no way to find a symbol.
-            library = load.invoke(null, Native.class, file);
+            library = load.invoke(null, SharedLibrary.class, file);
         } catch (ReflectiveOperationException e) {
             throw new Refusal("the JVM cannot load native code: " + (e.getCause() == null ? e : e.getCause()));
         }
     }
 
     /** Returns the JDK's own library, through which the JVM's symbols can be found as well. */
-    static Native ofJdk() {
-        return new Native(new File(System.getProperty("java.home"), "lib/libjava.so"));
+    static SharedLibrary ofJdk() {
+        return new SharedLibrary(new File(System.getProperty("java.home"), "lib/libjava.so"));
     }
 
-    static Native load(byte[] image) {
+    static SharedLibrary load(byte[] image) {
         try {
             Path file = Files.createTempFile("graal-py", ".so");
             try {
-                return new Native(Files.write(file, image).toFile());
+                return new SharedLibrary(Files.write(file, image).toFile());
             } finally {
                 Files.delete(file);
             }

@@ -9,7 +9,7 @@ import java.util.function.IntConsumer;
 import jdk.internal.vm.annotation.DontInline;
 
 /** Holds what a kernel's work-items make of a piece, until the rest of the JDK's sinks take it in order. */
-final class Results implements IntConsumer {
+final class PieceResults implements IntConsumer {
     /** These are the states that {@code graalpy.streams.Kernels} gives a work-item. */
     private static final byte UNFINISHED = 0, KEPT = 1;
 
@@ -29,18 +29,18 @@ final class Results implements IntConsumer {
     /** What a work-item has thrown in a lazy job. It is thrown on only if that item turns out to be needed. */
     private Throwable thrown;
 
-    Results(Plan plan) {
+    PieceResults(Plan plan) {
         this.plan = plan;
     }
 
     /** Returns results that are ready for a piece, or null if the plan has none. */
-    static Results of(Plan plan, Items piece, int mostFolds) {
+    static PieceResults of(Plan plan, Items piece, int mostFolds) {
         boolean hasNone = plan.ending == Ending.FOR_EACH || plan.ending == Ending.SET_ALL;
-        return hasNone ? null : new Results(plan).reset(piece, mostFolds);
+        return hasNone ? null : new PieceResults(plan).reset(piece, mostFolds);
     }
 
     /** Makes room for another piece. If it is folded, it gets no more than so many work-items. */
-    Results reset(Items next, int mostFolds) {
+    PieceResults reset(Items next, int mostFolds) {
         piece = next;
         int size = (int) next.size();
         chunk = plan.ending == Ending.FOLD ? (size - 1) / mostFolds + 1 : 1;

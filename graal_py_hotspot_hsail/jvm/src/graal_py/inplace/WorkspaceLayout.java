@@ -8,7 +8,7 @@ import java.util.Map;
  * <p>The fixed words come first, and then the slots, the scratch area, the area for large arrays, the
  * log and the kernel's private memory. A place in the workspace is given as an offset in bytes.
  */
-final class Layout {
+final class WorkspaceLayout {
     /** The fixed words, in order. The first two are zero, and stand in for the header of null. */
     enum Word {
         NULL_MARK, NULL_HUB,
@@ -66,7 +66,7 @@ final class Layout {
     static final int RESULT_ROOT = 2;
     static final int FIRST_SLOT_ROOT = 3;
 
-    private Layout() {}
+    private WorkspaceLayout() {}
 
     static void describe(Map<String, Integer> layout) {
         for (Word word : Word.values()) {

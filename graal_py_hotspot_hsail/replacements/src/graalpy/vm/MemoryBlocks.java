@@ -4,8 +4,8 @@ import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
 
 /** Bulk operations on the bytes of objects. They mark no cards. */
-public final class Memory {
-    private Memory() {}
+public final class MemoryBlocks {
+    private MemoryBlocks() {}
 
     /** The two ranges may overlap. */
     @OutOfLine
