@@ -15,6 +15,7 @@ from graal_py_hotspot_hsail.python.card_arrays import card_identity
 from graal_py_hotspot_hsail.python.conversions import (
     DTYPES,
     array_identity,
+    as_vector,
     check_array,
     describe,
     to_primitive,
@@ -45,10 +46,10 @@ class PythonArguments:
         value, kind, name = self._values[parameter.position], parameter.slot.kind, parameter.name
         if value is None:
             return None
-        if isinstance(value, np.ndarray):
+        if isinstance(value := as_vector(value, kind), np.ndarray):
             check_array(value, kind, 1, name)
             return ArrayArgument(array_identity(value), value)
-        if resident := self._device.adopt(value, name):
+        if resident := as_vector(self._device.adopt(value, name), kind):
             check_array(resident, kind, 1, name)
             return ArrayArgument(card_identity(resident, value), resident)
         wanted = f"a NumPy array of {DTYPES[kind]} or None"

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graal_py.meta.arithmetic import integer_to_bits, to_bits, to_float
-from graal_py.meta.kinds import BOOLEAN, CHAR, FLOAT, INT, JavaKind
+from graal_py.meta.kinds import BOOLEAN, BYTE, CHAR, FLOAT, INT, SHORT, JavaKind
+from graal_py_hsail.devices.arrays import ResidentArray
 from graal_py_hsail.devices.interface import address_of
 
 DTYPES: dict[JavaKind, np.dtype[Any]] = {
@@ -17,6 +20,7 @@ DTYPES: dict[JavaKind, np.dtype[Any]] = {
     for kind, name in zip(JavaKind, ("?", "i1", "u2", "i2", "i4", "i8", "f4", "f8"), strict=False)
 }
 KINDS = {dtype: kind for kind, dtype in DTYPES.items()}
+_SAME_BITS: dict[JavaKind, np.dtype[Any]] = {BYTE: np.dtype(np.uint8), SHORT: np.dtype(np.float16)}
 
 
 def describe(value: object) -> str:
@@ -60,15 +64,36 @@ def from_primitive(value: int, kind: JavaKind) -> bool | int | float:
     return to_float(kind, value) if kind.is_float else bool(value) if kind is BOOLEAN else value
 
 
+def as_vector(value: Any, kind: JavaKind) -> Any:
+    """Return a view that can stand for a Java array of a kind, or else the value as it is.
+
+    That is one with the same bits of a contiguous array of any shape, and of the types that Java
+    lacks: `uint8` or a bytearray for bytes, and `float16` for shorts.
+    """
+    if isinstance(value, bytearray) and kind is BYTE:
+        value = np.frombuffer(value, np.uint8)
+    if not isinstance(value, np.ndarray | ResidentArray):
+        return value
+    dtype = DTYPES[kind]
+    if value.dtype not in (dtype, _SAME_BITS.get(kind, dtype)) or not value.shape:
+        return value
+    if isinstance(value, ResidentArray):
+        return replace(value, shape=(math.prod(value.shape),), dtype=dtype)
+    if value.ndim > 1 and value.flags.c_contiguous:
+        value = value.reshape(-1)
+    return value.view(dtype) if value.ndim == 1 and value.dtype != dtype else value
+
+
 def check_array(array: Any, kind: JavaKind, dimensions: int, name: str) -> None:
     """Raise an error unless an array can stand for a Java array.
 
     `array` is anything with a shape and a NumPy dtype.
     """
     if array.dtype != DTYPES[kind] or len(array.shape) != dimensions:
+        may_pack = dimensions == 1 and array.dtype == DTYPES[kind] and array.shape
         raise TypeError(
             f"{name} is a Java {kind}{'[]' * dimensions}, so it needs a {dimensions}-D array of "
-            f"{DTYPES[kind]}, not {describe(array)}"
+            f"{DTYPES[kind]}{' or a contiguous one' * bool(may_pack)}, not {describe(array)}"
         )
     if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):  # `ma` loads slowly.
         raise TypeError(f"{name} is a masked array, whose mask a kernel would ignore")

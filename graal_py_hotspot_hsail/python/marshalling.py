@@ -27,6 +27,7 @@ from graal_py_hotspot_hsail.python.conversions import (
     DTYPES,
     KINDS,
     array_identity,
+    as_vector,
     check_array,
     describe,
     from_primitive,
@@ -93,7 +94,8 @@ class Marshaller:
         return handle
 
     def _copy(self, value: object, type: JavaType, name: str) -> int:
-        component = type.component
+        if (component := type.component) and component.kind is not OBJECT:
+            value = as_vector(value, component.kind)
         if isinstance(value, np.ndarray) and value.ndim and value.dtype != object:
             type = self._array_type(value, type, name)
             if value.ndim == 1:

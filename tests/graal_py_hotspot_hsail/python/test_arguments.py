@@ -435,3 +435,19 @@ def test_a_repeated_launch_still_checks_everything(monkeypatch):
     ]:
         with pytest.raises(error):
             add.launch(*arguments, device="cpu")
+
+
+def test_contiguous_arrays_of_any_shape_and_types_that_java_lacks_stand_for_its_own(device):
+    source = """class Bits {
+        static Object kept;
+        static void flat(byte[] b, byte[] r, short[] s, int i) { b[i]--; r[i]++; s[i] ^= 32768; }
+        static void heap(byte[] b, byte[] raw, short[] s, int i) { flat(b, raw, s, i); kept = b; }
+    }"""
+    for method in ("flat", "heap"):
+        image, raw, halves = np.zeros((2, 1, 2), np.uint8), bytearray(b"HAL "), np.eye(2, dtype="e")
+        bits = compile_java(source, method)
+        bits.launch(4, image, raw, halves, device=device)
+        assert (image.ravel().tolist(), raw) == ([255] * 4, b"IBM!")
+        assert halves.tolist() == [[-1, 0], [0, -1]]
+        with pytest.raises(TypeError, match="1-D array of int8 or a contiguous one, not a 2-D"):
+            bits.launch(4, np.zeros((2, 3), np.int8).T, raw, halves, device=device)
