@@ -64,6 +64,7 @@ setup(
         "dev": [
             "build",
             "cuda-bindings>=12.8",
+            "dask[array]",
             "import-linter~=2.18",
             "mpmath",
             "mypy~=2.5.0",

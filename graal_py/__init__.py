@@ -10,6 +10,7 @@ from graal_py.version import __version__
 
 if TYPE_CHECKING:
     from graal_py.errors import CompileError, DeviceError, Error, JavaException, StackFrame
+    from graal_py_hotspot_hsail.elementwise.function import Vectorized, vectorize
     from graal_py_hotspot_hsail.kernel import Kernel, compile
     from graal_py_hotspot_hsail.launch.report import LaunchReport
     from graal_py_hotspot_hsail.python.objects import JavaObject
@@ -29,16 +30,19 @@ __all__ = [
     "Method",
     "MethodGraph",
     "StackFrame",
+    "Vectorized",
     "__version__",
     "compile",
     "methods",
     "release_memory",
     "to_device",
+    "vectorize",
 ]
 
 # Imported on first use, so that the lower layers stay usable without the upper ones.
 _HOMES = {
     "graal_py.errors": ("CompileError", "DeviceError", "Error", "JavaException", "StackFrame"),
+    "graal_py_hotspot_hsail.elementwise.function": ("Vectorized", "vectorize"),
     "graal_py_hotspot_hsail.kernel": ("Kernel", "compile"),
     "graal_py_hotspot_hsail.python.objects": ("JavaObject",),
     "graal_py_hotspot_hsail.launch.report": ("LaunchReport",),

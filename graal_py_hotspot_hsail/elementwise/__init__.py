@@ -1,0 +1,1 @@
+"""Makes a Java method into a function like one of NumPy's ufuncs."""
