@@ -21,7 +21,7 @@ MAX_DEPTH = 48  # Each level takes a few of Python's frames.
 _TRIVIAL = 8
 _INTO_LIBRARY = 24
 _INTO_USER_CODE = 80
-_IN_HOT_JAR = 600
+_OF_HOT_JAR = 600
 _HOT_JAR_NODE_BUDGET = 8_000
 _LIBRARY_NODE_BUDGET = 4_000
 _NODES_PER_LIBRARY_CALL = 400
@@ -75,17 +75,19 @@ def _decide(
         return True, "it is part of an access to data"
     limit = _INTO_USER_CODE if frames[-1].is_user_code else _INTO_LIBRARY
     if _is_in_hot_jar(compilation, frames, callee):
-        limit = _IN_HOT_JAR
+        limit = _OF_HOT_JAR if provenance is Provenance.LIBRARY else _INTO_USER_CODE
     elif frame.b.added >= _LIBRARY_NODE_BUDGET or _library_nodes(frames) >= _NODES_PER_LIBRARY_CALL:
         limit = _TRIVIAL
     return size <= limit, f"it is library code of {size} bytecodes, and the limit here is {limit}"
 
 
 def _is_in_hot_jar(compilation: Compilation, frames: list[Frame], callee: JavaMethod) -> bool:
-    """Tell whether a call is part of a jar's work in a live JVM, where C2 has inlined as much."""
+    """Tell whether a call is part of a jar's work in a live JVM's kernel, which is hot."""
     methods = callee, *(frame.method for frame in frames)
     is_jar = any(method.holder.provenance is Provenance.LIBRARY for method in methods)
-    return compilation.world.is_open and is_jar and frames[0].b.added < _HOT_JAR_NODE_BUDGET
+    b = frames[0].b
+    is_hot = compilation.world.is_open and b.graph.is_kernel
+    return is_hot and is_jar and b.added < _HOT_JAR_NODE_BUDGET
 
 
 def _library_nodes(frames: list[Frame]) -> int:
