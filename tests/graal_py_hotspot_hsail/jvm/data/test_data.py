@@ -113,6 +113,19 @@ def test_a_lock_in_a_library_excludes_once_it_is_reached(client, device):
     launched(device, *client, 100)
 
 
+def test_a_library_that_the_program_s_jar_bundles_is_still_a_library(tmp_path):
+    helper, client = (HERE / "library" / name for name in ("Helper.java", "Client.java"))
+    (tmp_path / helper.name).write_text(f"package org.other; {helper.read_text()}")
+    (tmp_path / client.name).write_text(
+        f"package org.own; import org.other.*; {client.read_text()}"
+    )
+    find_jdk().javac(list(tmp_path.glob("*.java")), tmp_path)
+    with ZipFile(jar := tmp_path / "app.jar", "w") as archive:
+        for file in tmp_path.rglob("*.class"):
+            archive.write(file, file.relative_to(tmp_path))
+    assert "on a copy" not in launched("cpu", "-cp", jar, "org.own.Client", 500)
+
+
 def test_a_generator_of_the_work_item_needs_no_lock(classes):
     assert HANDED_BACK not in launched("cpu", "-cp", classes, "Gaussians")
 

@@ -24,10 +24,15 @@ public final class Classes implements Questions {
     private final Map<Class<?>, String> names = new HashMap<>();
     private final Set<ClassLoader> loaders = new LinkedHashSet<>();
     private final String homeLocation;
+    /** The first two parts of the user's package. A program's jar often bundles its libraries. */
+    private final String homeRoot;
 
-    /** The classes in the jar that {@code home} came from count as the user's, and not as a library. */
+    /** The classes that share a jar and a root package with {@code home} count as the user's, and not as a library. */
     public Classes(Class<?> home) {
         homeLocation = locationOf(home);
+        String name = home.getPackageName();
+        int secondDot = name.indexOf('.', name.indexOf('.') + 1);
+        homeRoot = (secondDot < 0 ? name : name.substring(0, secondDot)) + ".";
         for (Class<?> primitive : PRIMITIVES) {
             nameOf(primitive);
         }
@@ -156,7 +161,8 @@ public final class Classes implements Questions {
             return null;
         }
         String location = locationOf(type);
-        return List.of(ClassFiles.of(type), !location.endsWith("/") && !location.equals(homeLocation));
+        boolean isOwn = location.equals(homeLocation) && (type.getPackageName() + ".").startsWith(homeRoot);
+        return List.of(ClassFiles.of(type), !location.endsWith("/") && !isOwn);
     }
 
     /** Returns where a class came from. It ends with a slash unless that is a jar. */
