@@ -26,13 +26,15 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         JDK.javac([ROOT / "benchmarks/LaunchCosts.java"], Path(folder))
 
-        def both(flags: tuple[str, ...], *arguments: object) -> tuple[Run, Run]:
-            program = "-Xmx3g", "-cp", folder, "LaunchCosts", *arguments
+        def both(flags: tuple[str, ...], *arguments: object, jvm=()) -> tuple[Run, Run]:
+            program = "-Xmx3g", *jvm, "-cp", folder, "LaunchCosts", *arguments
             cache = Path(folder, "cache")
             return run(*JAVA, *program, cache=cache), run(*OURS, *flags, *program, cache=cache)
 
         starts = [both((), "start") for _ in range(STARTS)]
-        launches = [both(forced, "launch", count) for count in OBJECT_COUNTS]
+        # A warm launch allocates in pages that the JVM has had before.
+        warm_heap = "-Xms3g", "-XX:+AlwaysPreTouch"
+        launches = [both(forced, "launch", count, jvm=warm_heap) for count in OBJECT_COUNTS]
         memory = both(forced, "memory")
     if any(theirs.output != ours.output for theirs, ours in (*starts, memory)):
         sys.exit("the outputs differ")

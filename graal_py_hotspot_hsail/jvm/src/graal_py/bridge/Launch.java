@@ -15,11 +15,16 @@ public final class Launch {
     /** The type of each argument, which is the same for all launches of a recipe if it is primitive. */
     public final Class<?>[] types;
 
-    Launch(Recipe recipe, int count, List<Class<?>> types, List<Object> arguments) {
+    Launch(Recipe recipe, int count, Class<?>[] types, Object[] arguments) {
         this.recipe = recipe;
         this.count = count;
-        this.types = types.toArray(new Class<?>[0]);
-        this.arguments = arguments.toArray();
+        this.types = types;
+        this.arguments = arguments;
+    }
+
+    /** Returns a launch of the same recipe that keeps no argument alive. */
+    public Launch withoutArguments() {
+        return new Launch(recipe, 0, types, null);
     }
 
     public boolean isReference(int index) {
@@ -28,10 +33,28 @@ public final class Launch {
 
     /** A builder gathers the calls of a {@link Recipe.OfStream}, and the arguments for them. */
     public static final class Builder {
-        private final List<Call> calls = new ArrayList<>();
-        private final List<Class<?>> types = new ArrayList<>();
-        private final List<Object> arguments = new ArrayList<>();
+        /** A launch with the same recipe, or null. If there is one, only the arguments are gathered. */
+        private final Launch model;
+        private final List<Object> arguments;
+        private List<Call> calls;
+        private List<Class<?>> types;
         private List<Object> operands;
+
+        public Builder(Launch model) {
+            this.model = model;
+            arguments = model == null ? new ArrayList<>() : new ArrayList<>(model.types.length);
+            if (model == null) {
+                calls = new ArrayList<>();
+                types = new ArrayList<>();
+            }
+        }
+
+        private Builder operand(Object operand) {
+            if (model == null) {
+                operands.add(operand);
+            }
+            return this;
+        }
 
         /** Returns the number by which the compiler's runtime knows the kind of an array's elements. */
         public static int shapeOf(Class<?> array) {
@@ -41,14 +64,15 @@ public final class Launch {
         /** Starts the next call, to which the other methods add operands. */
         @DontInline
         public Builder call(String name) {
-            calls.add(new Call(name, operands = new ArrayList<>(6)));
+            if (model == null) {
+                calls.add(new Call(name, operands = new ArrayList<>()));
+            }
             return this;
         }
 
         @DontInline
         public Builder constant(int value) {
-            operands.add(value);
-            return this;
+            return operand(value);
         }
 
         public Builder constant(boolean value) {
@@ -57,21 +81,18 @@ public final class Launch {
 
         @DontInline
         public Builder workItem() {
-            operands.add("workItem");
-            return this;
+            return operand("workItem");
         }
 
         @DontInline
         public Builder argument(Class<?> type, Object value) {
-            operands.add(type);
-            return pass(type, value);
+            return operand(type).pass(type, value);
         }
 
         /** Adds an array as an argument, or null as a constant. */
         public Builder array(Object array) {
             if (array == null) {
-                operands.add(null);
-                return this;
+                return operand(null);
             }
             return argument(array instanceof Object[] ? Object[].class : array.getClass(), array);
         }
@@ -82,7 +103,7 @@ public final class Launch {
             if (function == null || !unpacks || !Lambdas.isLambda(function.getClass())) {
                 return function == null ? array(null) : argument(function.getClass(), function);
             }
-            operands.add(new Unpacked(function.getClass()));
+            operand(new Unpacked(function.getClass()));
             for (Slot capture : Lambdas.captures(function.getClass())) {
                 pass(capture.type, capture.get(function));
             }
@@ -91,7 +112,9 @@ public final class Launch {
 
         @DontInline
         private Builder pass(Class<?> type, Object value) {
-            types.add(type);
+            if (model == null) {
+                types.add(type);
+            }
             arguments.add(value);
             return this;
         }
@@ -105,7 +128,8 @@ public final class Launch {
 
         @DontInline
         public Launch build(int workItems) {
-            return new Launch(new Recipe.OfStream(calls), workItems, types, arguments);
+            return model != null ? new Launch(model.recipe, workItems, model.types, arguments.toArray())
+                    : new Launch(new Recipe.OfStream(calls), workItems, types.toArray(new Class<?>[0]), arguments.toArray());
         }
     }
 }

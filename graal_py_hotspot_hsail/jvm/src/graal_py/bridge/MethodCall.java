@@ -89,7 +89,7 @@ public final class MethodCall {
             types.add(items.getClass());
             values.add(items);
         }
-        return new Launch(new Recipe.OfMethod(method), count, types, values);
+        return new Launch(new Recipe.OfMethod(method), count, types.toArray(new Class<?>[0]), values.toArray());
     }
 
     public int count() {

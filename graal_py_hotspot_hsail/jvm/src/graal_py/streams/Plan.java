@@ -68,6 +68,8 @@ final class Plan {
     private final boolean keyIsPredicate;
     /** The number of stages that a plan for less of the work may have, or 0 if it would have no function. */
     private final int fewer;
+    /** All the launches of a plan have one recipe, which this keeps once there has been one. */
+    private volatile Launch model;
 
     /** {@code range} is the type of a source that is one, and {@code operation} the method that the program called. */
     Plan(Job job, Class<?> range, String operation) {
@@ -203,7 +205,14 @@ final class Plan {
     /** Returns the launch of some items, which leaves its results where they say. They are null if it has none. */
     @DontInline
     Launch launch(Job job, Items items, PieceResults results) {
-        Launch.Builder launch = new Launch.Builder();
+        Launch launch = build(new Launch.Builder(model), job, items, results);
+        if (model == null) {
+            model = launch.withoutArguments();
+        }
+        return launch;
+    }
+
+    private Launch build(Launch.Builder launch, Job job, Items items, PieceResults results) {
         int size = (int) items.size();
         int workItems = results == null ? size : results.workItems;
         if (ending != Ending.FOLD) {

@@ -139,12 +139,12 @@ public abstract class KernelTester {
         if (range < 0) {
             throw new IllegalArgumentException("the range must not be negative, and is " + range);
         }
-        dispatch(kernel, forEach(new Launch.Builder().call("one").workItem(), kernel, range));
+        dispatch(kernel, forEach(new Launch.Builder(null).call("one").workItem(), kernel, range));
     }
 
     /** Runs a lambda, a method reference or an object for each of the items. */
     public <T> void dispatchLambdaKernel(T[] items, Consumer<? super T> kernel) {
-        Launch.Builder source = new Launch.Builder().call("one").workItem().source(Object[].class, items, 0);
+        Launch.Builder source = new Launch.Builder(null).call("one").workItem().source(Object[].class, items, 0);
         dispatch(index -> kernel.accept(items[index]), forEach(source, kernel, items.length));
     }
 
