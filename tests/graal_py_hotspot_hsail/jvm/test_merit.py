@@ -75,6 +75,12 @@ def test_small_jobs_stay_on_the_jvm_in_silence(classes):
     assert "too little work" in done.stderr and " ms" not in done.stderr
 
 
+def test_a_hot_site_is_noticed_among_tiny_jobs(classes):
+    done = run(*COMMAND, "java", "--report", *SMALL_JVM, "-cp", classes, "AmongTinyJobs")
+    assert done.stdout == "true\n"
+    assert report(done.stderr)["AmongTinyJobs.java:10"][1] == "cpu"
+
+
 def test_no_source_is_drained_into_memory(classes):
     assert offload("", "-Xmx48m", "-cp", classes, "LargeSources")[0].returncode == 0
 

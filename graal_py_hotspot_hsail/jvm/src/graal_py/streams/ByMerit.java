@@ -67,6 +67,7 @@ final class ByMerit extends Placement {
         }
         double nanos = contest.expectedNanos(size);
         if (nanos < TINY_NANOS && ++untimed % SAMPLING != 0) {
+            Nap.begin(job);
             return source;
         }
         Spliterator<?> rest = copy.isReady() ? copyWhatGains(job, source) : source;

@@ -16,7 +16,7 @@ abstract class Contender {
     private static final long NOTICED_NANOS = 5_000_000;
     private static final long HOT_NANOS = 500_000_000;
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
-    private static final long APPEAL_NANOS = 4_000_000_000L;
+    private static final long APPEAL_NANOS = 20_000_000_000L;
     private static final long NEVER = Long.MAX_VALUE;
     /** After so many runs that ended too soon the compiler stops giving way, and then is not started. */
     private static final int YIELDING_ATTEMPTS = 2;

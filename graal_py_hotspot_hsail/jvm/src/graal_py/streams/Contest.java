@@ -88,7 +88,7 @@ final class Contest {
         if (!onKernel) {
             return (int) Math.max(Math.min(items, Leaf.MAX_PIECE), 1);
         }
-        int unit = isTrial && items < GANG ? GANG / 4 : GANG;
+        int unit = isTrial && items < GANG ? GANG / 2 : GANG;
         return (int) Math.min(items + unit, Leaf.MAX_PIECE) & -unit;
     }
 

@@ -45,12 +45,13 @@ public final class Hooks {
     }
 
     /** Starts a job of which no more than the first {@code wanted} items will be used. */
+    static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
+        return isOff || Nap.covers(last, terminal, source) ? source : place(task, last, source, terminal, wanted);
+    }
+
     @SuppressWarnings("removal")
     @DontInline
-    static Spliterator<?> start(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
-        if (isOff) {
-            return source;
-        }
+    private static Spliterator<?> place(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
         if (System.getSecurityManager() != null) {
             return turnOff("the program runs under a security manager", source);
         }

@@ -16,6 +16,8 @@ final class Job {
 
     final Task task;
     final Object last;
+    /** The terminal operation, or for a forEach the chain of sinks that ends in it. It may be null. */
+    final Object terminal;
     /** The function of each stage from first to last, or null. */
     final Object[] functions;
     /** The function that the terminal operation calls, and the program's own within that. They may be null. */
@@ -47,6 +49,7 @@ final class Job {
     Job(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
         this.task = task;
         this.last = last;
+        this.terminal = terminal;
         this.wanted = wanted;
         functions = new Object[Stage.depthOf(last)];
         Class<?>[] key = new Class<?>[2 * functions.length + 5];

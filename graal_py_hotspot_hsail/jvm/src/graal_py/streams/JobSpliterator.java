@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Splits exactly as a job's own source does, and runs each part that is not split further as a {@link Leaf}. */
 class JobSpliterator<T> implements Spliterator<T> {
@@ -48,6 +49,7 @@ class JobSpliterator<T> implements Spliterator<T> {
     }
 
     /** Gives all the values to a chain of the JDK's sinks. */
+    @DontInline
     final void runLeaf(Object sinks) {
         if (opened != null) {
             while (opened.advance(source)) {
@@ -77,6 +79,7 @@ class JobSpliterator<T> implements Spliterator<T> {
 
     @Override
     @SuppressWarnings("unchecked")
+    @DontInline
     public Spliterator<T> trySplit() {
         Spliterator<?> items = opened != null ? null : unused != null ? unused : source.trySplit();
         unused = null;

@@ -41,8 +41,12 @@ final class Terminal {
 
     /** Returns the function that an operation calls, which may be the JDK's, or null. */
     static Object functionOf(Object operation) {
-        Slot slot = operation == null ? null : FUNCTIONS.get(operation.getClass());
+        Slot slot = slotOf(operation);
         return slot == null ? null : slot.get(operation);
+    }
+
+    static Slot slotOf(Object operation) {
+        return operation == null ? null : FUNCTIONS.get(operation.getClass());
     }
 
     /** Returns the field in which a function of the JDK's keeps the generator, predicate or classifier, or null. */
