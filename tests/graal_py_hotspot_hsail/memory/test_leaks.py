@@ -50,10 +50,13 @@ def _growth_in_each_round(target, device):
     for _ in range(3):
         use_a_kernel()
     _holdings()
-    before = _holdings()
+    counts = [_holdings()]
     for _ in range(ROUNDS):
         use_a_kernel()
-    return {what: (count - before[what]) / ROUNDS for what, count in _holdings().items()}
+        counts.append(_holdings())
+    growth = {what: (counts[-1][what] - counts[0][what]) / ROUNDS for what in counts[0]}
+    # One of Python's own tables may grow once, which the median ignores.
+    return growth | {"bytes": float(np.median(np.diff([count["bytes"] for count in counts])))}
 
 
 @pytest.mark.parametrize("device", ["sim", "cpu"])

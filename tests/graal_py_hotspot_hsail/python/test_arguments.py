@@ -183,7 +183,7 @@ def test_the_eight_array_types(device):
         np.zeros(4),
         np.zeros(4, np.uint32),
         np.zeros(4, ">i4"),
-        np.zeros((2, 2), np.int32),
+        np.zeros((2, 2), np.int32).T,
         np.ma.zeros(4, np.int32),
         np.array(1, np.int32),
         [0, 0, 0, 0],

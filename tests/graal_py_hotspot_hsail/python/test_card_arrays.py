@@ -67,12 +67,17 @@ def test_a_matrix_or_a_list_of_rows_goes_through_the_heap(cuda):
     assert matrix.numpy().tolist() == [[0, 3], [2, 7]]
 
 
+def test_a_matrix_stands_for_a_flat_array(cuda):
+    matrix = to_device(np.ones((2, 2), np.float32))
+    assert kernel("add").launch(4, to_device(floats(4)), matrix, device=cuda).bytes_copied == 0
+    assert matrix.numpy().tolist() == [[1, 2], [3, 4]]
+
+
 def test_what_is_refused(cuda):
     x, matrix = to_device(floats(8)), to_device(floats(2, 2))
     address = x.__cuda_array_interface__["data"][0]
     for y, error, message in [
         (to_device(np.zeros(8)), TypeError, "needs a 1-D array of float32"),
-        (matrix, TypeError, "not a 2-D array"),
         (view(x, shape=(4,)), ValueError, "overlap"),
         (view(x, shape=(4,), strides=(8,)), ValueError, "strided"),
         (view(x, data=(address, True)), ValueError, "read-only"),
