@@ -67,11 +67,13 @@ class AccessNode(Node):
             case AddressNode(base, IntegerConstantNode(index), scale) if (
                 abs(index * scale) < 1 << 30
             ):
-                fields = {name: getattr(self, name) for name in self.field_types}
-                return type(self)(
-                    **fields | {"address": base, "offset": self.offset + index * scale}
-                )
+                return self.moved(base, self.offset + index * scale)
         return self
+
+    def moved(self, address: Node, offset: int) -> AccessNode:
+        """Return a loose copy that touches another place."""
+        fields = {name: getattr(self, name) for name in self.field_types}
+        return type(self)(**fields | {"address": address, "offset": offset})
 
 
 @node

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _HANDLERS = {
     "copying": f"{__package__}.copying.requests:CopyRequests",
     "inplace": f"{__package__}.inplace.requests:InPlaceRequests",
+    "mirror": f"{__package__}.mirror.requests:MirrorRequests",
     "devices": f"{__name__}:DeviceRequests",
 }
 

@@ -23,7 +23,7 @@ from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
 from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
-from graal_py.phases.pipeline import Observer, Phase, ProgramTier, Rounds, Tier
+from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
@@ -79,6 +79,7 @@ from graal_py_hsail.lir.ops import HSAILAddressValue
 from graal_py_hsail.lir.target import HSAILTargetDescription
 
 _USUAL = {tier.name: tier for tier in PIPELINE}
+SPECIALIZING = _USUAL["specializing"]
 
 # It is the usual list with another runtime: stops stand where that has failures and a heap.
 IN_PLACE: list[Tier | ProgramTier] = [
@@ -93,7 +94,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         locate_data_writes,
         reread_lifelines,
     ),
-    _USUAL["specializing"],
+    SPECIALIZING,
     Tier(
         "high",
         *TIDY,
@@ -141,7 +142,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
 ]
 
 # These phases of the list above are disabled along with one of the usual list.
-_RELATED: dict[Phase, Phase] = {
+RELATED: dict[Phase, Phase] = {
     privatize_arrays: privatize_scratch_arrays,
     sink_allocations: thread_null_tests,
     eliminate_guards: predicate_loops,
@@ -149,7 +150,7 @@ _RELATED: dict[Phase, Phase] = {
 }
 
 
-class InPlaceBackend(HSAILBackend):
+class LiveBackend(HSAILBackend):
     """Serves one compilation. The workspace's address is passed round as the heap's base is."""
 
     heap: LiveConstants
@@ -161,17 +162,31 @@ class InPlaceBackend(HSAILBackend):
         workspace: Workspace,
         shapes: Shapes,
         target: HSAILTargetDescription,
-        disabled: Iterable[str] = (),
-        observer: Observer | None = None,
+        tiers: list[Tier | ProgramTier],
+        disabled: Iterable[str],
+        related: dict[Phase, Phase],
     ) -> None:
         skipped = [PHASES_BY_NAME[name] for name in disabled]
-        skipped += [_RELATED[phase] for phase in skipped if phase in _RELATED]
+        skipped += [related[phase] for phase in skipped if phase in related]
         # Nothing is known of the launch, but a kernel that gets here is hot.
         facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
-        super().__init__(context, target, IN_PLACE, skipped, observer, facts)
+        super().__init__(context, target, tiers, skipped, None, facts)
         self.config = config
         self.workspace = workspace
         self.shapes = shapes
+
+
+class InPlaceBackend(LiveBackend):
+    def __init__(
+        self,
+        context: Context,
+        config: HotSpotVMConfig,
+        workspace: Workspace,
+        shapes: Shapes,
+        target: HSAILTargetDescription,
+        disabled: Iterable[str] = (),
+    ) -> None:
+        super().__init__(context, config, workspace, shapes, target, IN_PLACE, disabled, RELATED)
         self.points = Points()
         self.needs = Needs()
 
@@ -183,7 +198,7 @@ class InPlaceLIRGenerator(HSAILHotSpotLIRGenerator):
     """Finds constants in the workspace's slots, since the objects may move between slices."""
 
     def __init__(
-        self, graph: Graph, function_name: Callable[[JavaMethod], str], backend: InPlaceBackend
+        self, graph: Graph, function_name: Callable[[JavaMethod], str], backend: LiveBackend
     ) -> None:
         super().__init__(graph, function_name, backend.config)
         self._backend = backend

@@ -41,6 +41,7 @@ class JvmClasses:
     def __init__(self, ask: Ask, meta: MetaAccess, linker: Linker) -> None:
         self.types = LiveTypes(ask, meta, linker)
         self.awaited: dict[JavaType, None] = {}  # The code would be better if they were ready.
+        self.unready: dict[JavaType, None] = {}  # These include all whose uses need a check.
         self._ask = ask
         self._meta = meta
         self._linker = linker
@@ -87,7 +88,9 @@ class JvmClasses:
         # Accesses need constant VarHandles, and nobody can tell when the JDK's atomics made theirs.
         if type.name.startswith(_ATOMICS):
             self._ask("initialize", self.name_of(type))
-        return bool(self._ask("isReady", self.name_of(type)))
+        if not self._ask("isReady", self.name_of(type)):
+            self.unready[type] = None
+        return type not in self.unready
 
     def use_class(self, type: JavaType) -> None:
         """Do nothing, since the JVM has an object of the kernel's own class already."""

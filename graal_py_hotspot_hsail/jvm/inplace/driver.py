@@ -14,7 +14,8 @@ from graal_py_hsail.devices.cpu.native import RUN_RANGE, NativeLaunch
 
 SLICE = "graal_py_slice"
 _NATIVE = "Java_graal_1py_inplace_SharedLibrary"
-EXPORTS = (SLICE, f"{_NATIVE}_callWithoutCollections", f"{_NATIVE}_weakHandle")
+JNI_EXPORTS = (f"{_NATIVE}_callWithoutCollections", f"{_NATIVE}_weakHandle")
+EXPORTS = (SLICE, *JNI_EXPORTS)
 
 # A name in capitals stands for the offset of a word in the workspace.
 _SLICE = Template("""
@@ -173,7 +174,7 @@ over:
 """)
 
 # The numbers are places in JNI's table of functions.
-_JNI = f"""
+JNI_METHODS = f"""
 define internal ptr @jni(ptr %env, i64 %number) alwaysinline {{
   %table = load ptr, ptr %env
   %entry = getelementptr ptr, ptr %table, i64 %number
@@ -181,7 +182,7 @@ define internal ptr @jni(ptr %env, i64 %number) alwaysinline {{
   ret ptr %function
 }}
 
-define void @{EXPORTS[1]}(ptr %env, ptr %class, ptr %array, ptr %slice, ptr %handle, i64 %base) {{
+define void @{JNI_EXPORTS[0]}(ptr %env, ptr %cls, ptr %array, ptr %slice, ptr %handle, i64 %base) {{
   %GetPrimitiveArrayCritical = call ptr @jni(ptr %env, i64 222)
   %elements = call ptr %GetPrimitiveArrayCritical(ptr %env, ptr %array, ptr null)
   call void %slice(ptr %handle, i64 %base)
@@ -190,7 +191,7 @@ define void @{EXPORTS[1]}(ptr %env, ptr %class, ptr %array, ptr %slice, ptr %han
   ret void
 }}
 
-define ptr @{EXPORTS[2]}(ptr %env, ptr %class, ptr %object) {{
+define ptr @{JNI_EXPORTS[1]}(ptr %env, ptr %class, ptr %object) {{
   %NewWeakGlobalRef = call ptr @jni(ptr %env, i64 226)
   %handle = call ptr %NewWeakGlobalRef(ptr %env, ptr %object)
   ret ptr %handle
@@ -202,7 +203,7 @@ def driver_text(layout: dict[str, int], slots: int, batch: int, recursion: int, 
     """Return the LLVM IR of the driver for one kernel, with the JNI methods that call it."""
     is_compressed = layout["referenceSize"] < ctypes.sizeof(ctypes.c_void_p)
     fields = {name: getattr(NativeLaunch, name).offset for name, *_ in NativeLaunch._fields_}
-    return _JNI + _SLICE.substitute(
+    return JNI_METHODS + _SLICE.substitute(
         layout | fields,
         slice=SLICE,
         run_range=RUN_RANGE,

@@ -26,7 +26,8 @@ _ALLOCATED = 2
 _LOAD, _DYNAMIC, _GNU_STACK = 1, 2, 0x6474E551  # Types of segments.
 _READ_EXECUTE, _READ_WRITE = 5, 6
 _GLOBAL = 0x10
-_PC32, _PLT32, _GLOB_DAT, _GOT_RELATIVE = 2, 4, 6, (9, 41, 42)  # Types of relocations.
+# These are types of relocations.
+_PC32, _PLT32, _GLOB_DAT, _JUMP_SLOT, _GOT_RELATIVE = 2, 4, 6, 7, (9, 41, 42)
 _JUMP = b"\xff\x25"  # Through the pointer at a distance from the instruction's end.
 
 
@@ -66,6 +67,26 @@ def find_symbols(library: Path, names: Sequence[str]) -> dict[str, int]:
             entries = _SYMBOL.iter_unpack(image[table.offset : table.offset + table.size])
             found |= {wanted[entry[0]]: entry[4] for entry in entries if entry[0] in wanted}
         return found
+
+
+def find_import_slots(library: Path, names: Sequence[str]) -> list[int]:
+    """Return the addresses of the words through which a library calls some functions of others."""
+    with library.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as image:
+        sections, slots = _sections(image), []
+        wanted = tuple(name.encode() + b"\0" for name in names)
+        for table in (section for section in sections if section.type == _RELA):
+            symbols = sections[table.link]
+            texts = sections[symbols.link]
+            strings = image[texts.offset : texts.offset + texts.size]
+            for at, info, _ in _RELOCATION.iter_unpack(
+                image[table.offset : table.offset + table.size]
+            ):
+                if info & 0xFFFFFFFF in (_GLOB_DAT, _JUMP_SLOT):
+                    name, *_ = _SYMBOL.unpack_from(
+                        image, symbols.offset + _SYMBOL.size * (info >> 32)
+                    )
+                    slots += [at] if strings.startswith(wanted, name) else []
+        return slots
 
 
 class _ObjectFile:

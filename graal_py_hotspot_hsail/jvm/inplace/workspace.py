@@ -71,6 +71,9 @@ class Workspace:
             self.slots.append([role, key, *details])
         return self._numbers[role, key]
 
+    def has_slot(self, role: str, key: int | str) -> bool:
+        return (role, key) in self._numbers
+
     def offset(self, role: str, key: int | str) -> int:
         return self.layout["SLOTS"] + LONG.size * self.number(role, key)
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
-from graal_py_hsail.devices.cuda.program import ARCHITECTURES
+from graal_py_hsail.devices.cuda.program import architecture_for
 from graal_py_hsail.devices.gpu.device import GpuDevice
 from graal_py_hsail.devices.interface import Executable
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
@@ -21,10 +20,7 @@ class CudaDevice(GpuDevice):
         self.driver = driver
         major, minor = (driver.attribute(f"COMPUTE_CAPABILITY_{x}") for x in ("MAJOR", "MINOR"))
         self._capability = f"compute capability {major}.{minor}"
-        usable = [number for number in ARCHITECTURES if number <= 10 * major + minor]
-        if not usable:
-            raise DeviceError(f"the cuda device needs a Volta GPU or later, not {self._capability}")
-        self.architecture = usable[-1]
+        self.architecture = architecture_for(10 * major + minor)
         super().__init__(
             driver,
             memory_size=driver.call("cuDeviceTotalMem", driver.card),

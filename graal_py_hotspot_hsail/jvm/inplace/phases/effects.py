@@ -69,7 +69,7 @@ class Effects:
     ) -> None:
         self._graph = graph
         self._has_effect = has_effect
-        self._own = _own_objects(graph)
+        self._own = own_objects(graph)
         self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
 
     def __contains__(self, node: Node) -> bool:
@@ -116,7 +116,7 @@ class Effects:
         return states
 
 
-def _own_objects(graph: Graph) -> set[Node]:
+def own_objects(graph: Graph) -> set[Node]:
     """Return the values that are objects made in this graph. Only an effect can publish one.
 
     A phi may also take what a request returns, since only a path with an effect gets past that.

@@ -76,10 +76,7 @@ def hand_back(program: Program, points: Points) -> None:
     untouched = trace_effects(program, allows_repeats=False)
     for unit, states in trace_effects(program, allows_repeats=True).items():
         graph, clean = unit.graph, _clean(states)
-        _speculate_on_returning(graph, clean)
-        for guard in clean:
-            if isinstance(guard, GuardNode) and guard.block:
-                graph.replace(guard, Builder.at(graph, guard).add(SpeculationNode(guard.condition)))
+        speculate(graph, clean)
         resumed = {node for node, is_dirty in untouched[unit].items() if is_dirty and is_poll(node)}
         _hand_back(graph, points, [n for n in clean if isinstance(n, Leaving) and n not in resumed])
         program.find_callees(unit)
@@ -87,6 +84,14 @@ def hand_back(program: Program, points: Points) -> None:
         for trap in unit.graph.nodes(TrapNode):
             frames = (*(trap.position.frames() if trap.position else ()), *unit.called_from)
             raise CompileError(f"after a store, {trap.message}", frames, trap.hint or None)
+
+
+def speculate(graph: Graph, clean: list[Node]) -> None:
+    """Turn the checks among some nodes into speculations, and so the branches that may only throw."""
+    _speculate_on_returning(graph, clean)
+    for guard in clean:
+        if isinstance(guard, GuardNode) and guard.block:
+            graph.replace(guard, Builder.at(graph, guard).add(SpeculationNode(guard.condition)))
 
 
 def _clean(states: States) -> list[Node]:

@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 public final class CompilerProcess extends Channel {
     private static final String MODULE = "graal_py_hotspot_hsail.cli.serve";
 
-    private static CompilerProcess running;
+    /** The usual compiler, and one for a GPU's kernels, so that those do not delay the others. */
+    private static final CompilerProcess[] RUNNING = new CompilerProcess[2];
     private static Refusal failure;
     private static volatile boolean yields;
 
@@ -26,12 +27,21 @@ public final class CompilerProcess extends Channel {
         this.process = process;
     }
 
-    /** Returns the channel to the JVM's one compiler, which it starts if need be, or throws a Refusal. */
-    public static synchronized Channel channel() {
-        if (running == null && failure == null) {
+    /** Returns the channel to the compiler, which it starts if need be, or throws a Refusal. */
+    public static Channel channel() {
+        return channel(0);
+    }
+
+    /** Returns the channel for a GPU's kernels. If every job waits for its kernel anyway, it is the usual one. */
+    public static Channel cardChannel() {
+        return channel(Settings.current().offloadsAlways() ? 0 : 1);
+    }
+
+    private static synchronized Channel channel(int number) {
+        if (RUNNING[number] == null && failure == null) {
             try {
-                running = new CompilerProcess(command().start());
-                Shutdown.atEnd(running::stop);
+                RUNNING[number] = new CompilerProcess(command().start());
+                Shutdown.atEnd(RUNNING[number]::stop);
             } catch (IOException e) {
                 failure = new Refusal(Scope.COMPILER, "cannot start the compiler: " + e.getMessage());
             }
@@ -39,7 +49,7 @@ public final class CompilerProcess extends Channel {
         if (failure != null) {
             throw failure;
         }
-        return running;
+        return RUNNING[number];
     }
 
     /** Chooses whether a compiler that has yet to start gives way to the program's threads. */

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 
 /** Prints our messages on the process's standard error, whatever the program makes of System.err. */
 public final class Messages {
+    public static final String PREFIX = "graal-py: ";
     public static final PrintStream ERR = open();
 
     private Messages() {}
@@ -19,6 +20,6 @@ public final class Messages {
     }
 
     public static void say(String message) {
-        ERR.println("graal-py: " + message);
+        ERR.println(PREFIX + message);
     }
 }

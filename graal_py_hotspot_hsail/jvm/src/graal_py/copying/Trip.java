@@ -3,8 +3,8 @@ package graal_py.copying;
 /** A trip says which device a launch goes to, and records what that cost and how it ended. */
 public final class Trip {
     public final String device;
-    /** The launch is refused as soon as its copies look like taking longer than this. */
-    final double allowedSeconds;
+    /** The launch is refused as soon as its copies, or its kernel on a mirror, look like taking longer than this. */
+    public final double allowedSeconds;
 
     public double compileSeconds;
     public double copySeconds;

@@ -18,8 +18,8 @@ final class Blueprint {
         offsets = new int[fields.size()];
         sizes = new int[fields.size()];
         for (int index = 0; index < offsets.length; index++) {
-            offsets[index] = Code.integer(list(fields.get(index)).get(0));
-            sizes[index] = Code.integer(list(fields.get(index)).get(1));
+            offsets[index] = Slots.integer(list(fields.get(index)).get(0));
+            sizes[index] = Slots.integer(list(fields.get(index)).get(1));
         }
         elementsOffset = type.isArray() ? Memory.elementsOffset(type) : 0;
     }

@@ -98,7 +98,7 @@ final class Hotspot {
         require(Hotspot.class.getClassLoader() == null, "the agent is not running");
     }
 
-    private static void require(boolean holds, String otherwise) {
+    static void require(boolean holds, String otherwise) {
         if (!holds) {
             throw new Refusal(otherwise);
         }
@@ -197,6 +197,31 @@ final class Hotspot {
 
     long stackEnd(long thread) {
         return UNSAFE.getLong(thread + stackBase) - UNSAFE.getLong(thread + stackSize);
+    }
+
+    private long reserved(String field) {
+        long heap = UNSAFE.getLong(vm.place("Universe::_collectedHeap"));
+        return UNSAFE.getLong(heap + vm.place("CollectedHeap::_reserved") + vm.place("MemRegion::" + field));
+    }
+
+    /** Returns the first of the addresses that are reserved for the heap. */
+    long heapStart() {
+        return reserved("_start");
+    }
+
+    long heapEnd() {
+        return heapStart() + Long.BYTES * reserved("_word_size");
+    }
+
+    /** Returns the first address that a reference cannot hold. */
+    long oopLimit() {
+        return referenceSize < Long.BYTES ? oopBase + (1L << Integer.SIZE + oopShift) : Long.MAX_VALUE;
+    }
+
+    /** Tells whether the heap is private memory in pages of the usual size, so that small parts can be protected. */
+    boolean hasPlainPages() {
+        boolean hasLargePages = vm.isOn("UseLargePages") && !vm.isOn("UseTransparentHugePages");
+        return !hasLargePages && UNSAFE.getLong(vm.flag("AllocateHeapAt")) == 0;
     }
 
     int collectionsSoFar() {

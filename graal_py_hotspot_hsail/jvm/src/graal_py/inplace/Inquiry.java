@@ -157,7 +157,7 @@ final class Inquiry implements Questions {
     }
 
     Object constant(Object number) {
-        return constants.get(Code.integer(number));
+        return constants.get(Slots.integer(number));
     }
 
     /** Returns the address of one of HotSpot's math routines, given where HotSpot keeps it. It is 0 if there is none. */

@@ -66,7 +66,7 @@ final class Linking {
 
     private static Object constant(List<Object> plain, ClassLoader loader) throws ReflectiveOperationException {
         return switch ((String) plain.get(0)) {
-            case "int" -> Code.integer(plain.get(1));
+            case "int" -> Slots.integer(plain.get(1));
             case "class" -> Class.forName((String) plain.get(1), false, loader);
             case "type" -> MethodType.fromMethodDescriptorString((String) plain.get(1), loader);
             default -> handle((String) plain.get(0), Class.forName((String) plain.get(1), false, loader), (String) plain.get(2),

@@ -5,7 +5,6 @@ import static graal_py.inplace.WorkspaceLayout.ENTRY_WORDS;
 
 import graal_py.bridge.Memory;
 import graal_py.inplace.WorkspaceLayout.Word;
-import java.lang.reflect.Array;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 
@@ -15,23 +14,17 @@ import jdk.internal.vm.annotation.DontInline;
  * <p>{@code graalpy.vm.live.Stops} writes the log. An entry's header holds, from the top: the
  * work-item, the point, whether it is its frame's last entry, and which values are references.
  */
-final class Log {
+final class Log extends NewObjects {
     private static final int VALUES = ENTRY_WORDS - 1;
-    private static final int MADE = 1;
-    private static final long WORDS_OFFSET = Memory.elementsOffset(long[].class);
 
     private final Workspace workspace;
     private final long[] words;
-    /** The objects that have been made. The mark word of each one's original is then its number, and the bit MADE. */
-    private Object[] made = new Object[16];
-    private int[] originals = new int[16];
-    private Blueprint[] shapes = new Blueprint[16];
-    private int madeCount;
     /** The holder and the value of each store that ends a work-item, in turn, and its offset. */
     private final Object[] lastStores = new Object[2 * WorkspaceLayout.MAX_BATCH];
     private final long[] lastOffsets = new long[WorkspaceLayout.MAX_BATCH];
 
     Log(Workspace workspace) {
+        super(workspace.hotspot, workspace.code, workspace.words, Memory.elementsOffset(long[].class));
         this.workspace = workspace;
         words = workspace.words;
     }
@@ -66,13 +59,8 @@ final class Log {
             readValues(entry, innermost[item], from, unread[item] - from);
             unread[item] = from;
         }
-        for (int number = 0; number < madeCount; number++) {
-            fill(made[number], WORDS_OFFSET + originals[number], shapes[number]);
-        }
-        Arrays.fill(made, 0, madeCount, null);
-        madeCount = 0;
+        fillAll();
         workspace.clearOut();
-        UNSAFE.storeFence(); // As at the end of a constructor.
         for (int store = 0; store < stores; store++) {
             UNSAFE.putReference(lastStores[2 * store], lastOffsets[store], lastStores[2 * store + 1]);
         }
@@ -91,47 +79,8 @@ final class Log {
         }
     }
 
-    /** Returns the object for a handle. A new one is still empty. */
-    private Object objectOf(int handle) {
-        if (handle == 0 || handle % 2 == 1) {
-            return handle == 0 ? null : workspace.out[handle / 2];
-        }
-        long original = WORDS_OFFSET + handle;
-        int mark = UNSAFE.getInt(words, original);
-        if ((mark & MADE) != 0) {
-            return made[mark >>> 1];
-        }
-        if (madeCount == made.length) {
-            made = Arrays.copyOf(made, 2 * madeCount);
-            originals = Arrays.copyOf(originals, 2 * madeCount);
-            shapes = Arrays.copyOf(shapes, 2 * madeCount);
-        }
-        Blueprint shape = shapes[madeCount] = workspace.code.shapes[(mark & (1 << WorkspaceLayout.LINK_SHIFT) - 1) >> WorkspaceLayout.SHAPE_SHIFT];
-        originals[madeCount] = handle;
-        UNSAFE.putInt(words, original, madeCount << 1 | MADE);
-        Class<?> component = shape.type.getComponentType();
-        int length = component == null ? 0 : UNSAFE.getInt(words, original + workspace.hotspot.arrayLengthOffset);
-        return made[madeCount++] = component == null ? Memory.allocate(shape.type) : Array.newInstance(component, length);
-    }
-
-    private void fill(Object object, long original, Blueprint shape) {
-        long elements = original + shape.elementsOffset;
-        if (object instanceof Object[] array) {
-            for (int index = 0; index < array.length; index++) {
-                array[index] = objectOf(UNSAFE.getInt(words, elements + (long) index * workspace.hotspot.referenceSize));
-            }
-        } else if (shape.type.isArray()) {
-            long size = (long) Array.getLength(object) * UNSAFE.arrayIndexScale(shape.type);
-            UNSAFE.copyMemory(words, elements, object, shape.elementsOffset, size);
-        }
-        for (int field = 0; field < shape.offsets.length; field++) {
-            long offset = shape.offsets[field];
-            int size = shape.sizes[field];
-            if (size == 0) {
-                UNSAFE.putReference(object, offset, objectOf(UNSAFE.getInt(words, original + offset)));
-            } else {
-                Memory.put(object, offset, size, Memory.get(words, original + offset, size));
-            }
-        }
+    @Override
+    Object outside(int number) {
+        return workspace.out[number];
     }
 }

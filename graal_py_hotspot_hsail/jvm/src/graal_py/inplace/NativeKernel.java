@@ -1,37 +1,27 @@
 package graal_py.inplace;
 
-import graal_py.bridge.ClassFiles;
-import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import jdk.internal.vm.annotation.DontInline;
 
 /** A native kernel runs work-items on the calling thread, and on many threads at once. */
-public final class NativeKernel {
+public final class NativeKernel extends LiveKernel {
     /** So many work-items must have needed the JVM before it is worth compiling again. */
     private static final int MISSES_THAT_COUNT = 64;
     private static final int MAX_SURPRISES = 32;
 
     private final Hotspot hotspot;
     private final Code code;
-    private final InPlace.History history;
-    /** The classes that the compiler was told of. */
-    private final Set<Class<?>> expected;
-
-    /** It changes when a debugger or an agent redefines a class that has been compiled. */
-    private final int epoch;
 
     private Run idle;
     private int misses; // Threads race for it, since it need not be exact.
     private volatile boolean isSurprised;
 
-    NativeKernel(Hotspot hotspot, Code code, InPlace.History history, Set<Class<?>> expected, int epoch) {
+    NativeKernel(Hotspot hotspot, Code code, Target.Origin origin) {
+        super(code, origin);
         this.hotspot = hotspot;
         this.code = code;
-        this.history = history;
-        this.expected = expected;
-        this.epoch = epoch;
     }
 
     /**
@@ -80,25 +70,15 @@ public final class NativeKernel {
     /** Takes note of a work-item that needed the JVM, perhaps since the code did not expect a receiver's class. */
     void noteMiss(Object receiver) {
         misses = Math.min(misses + 1, MISSES_THAT_COUNT);
-        if (receiver != null && !expected.contains(receiver.getClass()) && history.surprises.size() < MAX_SURPRISES) {
-            history.surprises.add(receiver.getClass());
+        Set<Class<?>> surprises = origin.history().surprises;
+        if (receiver != null && !origin.expected().contains(receiver.getClass()) && surprises.size() < MAX_SURPRISES) {
+            surprises.add(receiver.getClass());
             isSurprised = true;
         }
     }
 
-    /** Tells whether the kernel has met new or changed classes, and so should be compiled again. */
-    public boolean isStale() {
-        if (epoch != ClassFiles.epoch()) {
-            return true;
-        }
-        if (!history.mayCompileAgain()) {
-            return false;
-        }
-        for (int index = 0; index < code.awaited.size(); index++) {
-            if (Classes.isInitialized(code.awaited.get(index))) {
-                return true;
-            }
-        }
+    @Override
+    boolean isSurprised() {
         return isSurprised && misses >= MISSES_THAT_COUNT;
     }
 }

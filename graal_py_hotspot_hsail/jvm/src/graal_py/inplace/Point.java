@@ -38,17 +38,17 @@ final class Point {
     Point(int number, List<Object> plain, Inquiry inquiry) {
         this.number = number;
         action = Action.valueOf((String) plain.get(0));
-        arity = Code.integer(plain.get(1));
-        size = Code.integer(plain.get(2));
+        arity = Slots.integer(plain.get(1));
+        size = Slots.integer(plain.get(2));
         subject = list(plain.get(3));
         type = subject.isEmpty() ? null : inquiry.classNamed(subject.get(0));
         catches = (Boolean) plain.get(5);
-        resumer = Code.integer(plain.get(6));
+        resumer = Slots.integer(plain.get(6));
         stack = new StackTraceElement[list(plain.get(4)).size()];
         for (int index = 0; index < stack.length; index++) {
             List<Object> frame = list(list(plain.get(4)).get(index));
             stack[index] = new StackTraceElement(
-                    (String) frame.get(0), (String) frame.get(1), (String) frame.get(2), Code.integer(frame.get(3)));
+                    (String) frame.get(0), (String) frame.get(1), (String) frame.get(2), Slots.integer(frame.get(3)));
         }
     }
 

@@ -15,6 +15,8 @@ import java.util.Arrays;
 /** Loads libraries, and calls their code while no object can move. {@code jvm/inplace/driver.py} is the other side. */
 final class SharedLibrary {
     private static final int HANDLE_TAGS = 3;
+    /** Our critical regions are on an empty array, which tells a mirror that nothing will be read through it. */
+    private static final long[] NOTHING = {};
 
     private final Object library;
 
@@ -70,9 +72,9 @@ final class SharedLibrary {
     private static native long weakHandle(Object object);
 
     /** Calls a function in a JNI critical region on some array, which holds off all collections. */
-    private static native void callWithoutCollections(long[] array, long function, long handle, long oopBase);
+    private static native void callWithoutCollections(long[] array, long function, long handle, long argument);
 
-    /** An entry is a kernel's function that runs one slice. */
+    /** An entry is a function that runs a slice or a launch, given a handle of its roots and one more word. */
     static final class Entry {
         private final long address;
         private final Object segment;
@@ -86,13 +88,13 @@ final class SharedLibrary {
             segment = needsDowncall ? Downcall.segmentAt(address) : null;
         }
 
-        void call(long[] anyArray, long handle, long oopBase) {
+        void call(long handle, long argument) {
             if (segment == null) {
-                callWithoutCollections(anyArray, address, handle, oopBase);
+                callWithoutCollections(NOTHING, address, handle, argument);
                 return;
             }
             try {
-                Downcall.CRITICAL.invokeExact(segment, handle, oopBase);
+                Downcall.CRITICAL.invokeExact(segment, handle, argument);
             } catch (RuntimeException | Error e) {
                 throw e;
             } catch (Throwable e) {

@@ -11,8 +11,8 @@ import java.util.Map;
 final class VmStructs {
     private static final List<String> TYPES = List.of(
             "Array<Klass*>", "BarrierSet", "CardTable", "CardTableBarrierSet", "CollectedHeap", "CompressedKlassPointers",
-            "CompressedOops", "InstanceKlass", "JVMFlag", "JavaThread", "Klass", "ObjArrayKlass", "Universe",
-            "java_lang_Class");
+            "CompressedOops", "InstanceKlass", "JVMFlag", "JavaThread", "Klass", "MemRegion", "ObjArrayKlass",
+            "Universe", "java_lang_Class");
     private static final long FLAG_SIZE = 24;
 
     private final SharedLibrary jdk;
@@ -46,7 +46,8 @@ final class VmStructs {
         return UNSAFE.getLong(jdk.find("gHotSpotVMStruct" + name));
     }
 
-    private static String text(long address) {
+    /** Reads a C string of ASCII. */
+    static String text(long address) {
         StringBuilder text = new StringBuilder();
         for (byte next; (next = UNSAFE.getByte(address++)) != 0; ) {
             text.append((char) next);

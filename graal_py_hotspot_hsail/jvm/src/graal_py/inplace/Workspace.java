@@ -3,7 +3,6 @@ package graal_py.inplace;
 import static graal_py.inplace.WorkspaceLayout.ROOTED;
 
 import graal_py.bridge.Launch;
-import graal_py.bridge.Memory;
 import graal_py.inplace.WorkspaceLayout.Word;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
@@ -77,23 +76,12 @@ final class Workspace {
         if (code.threadRoot != 0) {
             roots[code.threadRoot] = Thread.currentThread();
         }
-        for (int index = 0; index < code.argumentRoots.length; index++) {
-            int root = code.argumentRoots[index];
-            if (root != 0) {
-                Object argument = launch.arguments[index];
-                boolean isReference = launch.isReference(index);
-                pass(root, isReference ? argument : null, isReference ? 0 : Memory.bitsOf(argument));
-            }
-        }
+        code.pass(launch, roots, words, ROOTED);
     }
 
     /** Lets go of the launch's objects. */
     void end() {
-        for (int root : code.argumentRoots) {
-            if (root != 0) {
-                roots[root] = null;
-            }
-        }
+        code.forgetArguments(roots);
     }
 
     /** Runs some work-items from the first on. Returns the first that has not begun, or -1 if the stack is too small. */
@@ -121,7 +109,7 @@ final class Workspace {
     private boolean slice(int service, int first, int end) {
         set(Word.SERVICE, service).set(Word.FIRST, first).set(Word.END, end);
         while (true) {
-            code.entry.call(words, handle, hotspot.oopBase);
+            code.entry.call(handle, hotspot.oopBase);
             if (get(Word.STATUS) != WorkspaceLayout.TOO_OLD) {
                 return get(Word.STATUS) != WorkspaceLayout.NO_STACK;
             }

@@ -2,6 +2,7 @@ package graal_py.streams;
 
 import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
+import graal_py.inplace.Card;
 import graal_py.inplace.NativeKernel;
 import java.util.Spliterator;
 import jdk.internal.vm.annotation.DontInline;
@@ -24,16 +25,21 @@ final class ByMerit extends Placement {
     /** A leaf with this much left may go to a device by itself, since its job started too soon to go whole. */
     private static final double LONG_LEAF_SECONDS = 0.05;
 
+    /** With fewer threads, the compiler for a GPU waits for the other one. */
+    private static final int THREADS_FOR_TWO_COMPILERS = 4;
+
     private final Contest contest = new Contest();
     private final InPlaceContender inPlace;
     private final CopyContender copy;
-    private final boolean mayHaveGpu = Copier.mayHaveGpu();
+    /** It is null where there is no GPU. */
+    private final CardContender card;
     private int untimed;
 
     ByMerit(Plan plan, StreamSite site) {
         super(plan, site);
         inPlace = new InPlaceContender(this, contest, !plan.isLazy);
         copy = new CopyContender(this, contest, inPlace);
+        card = plan.hasWork && !plan.isLazy && Card.mayExist() ? new CardContender(this, contest, inPlace) : null;
         if (!plan.hasWork) {
             inPlace.withdraw();
         }
@@ -57,7 +63,8 @@ final class ByMerit extends Placement {
         if (isTooLong) {
             return startShortened(job, source);
         }
-        if (inPlace.isOut() && !isCopyCandidate() && !copy.isReady()) {
+        RemoteContender remote = remote();
+        if (inPlace.isOut() && !remote.isReady() && !remote.isCandidate(Long.MAX_VALUE)) {
             return source;
         }
         long size = job.size = Math.min(source.estimateSize(), job.wanted);
@@ -70,44 +77,47 @@ final class ByMerit extends Placement {
             Nap.begin(job);
             return source;
         }
-        Spliterator<?> rest = copy.isReady() ? copyWhatGains(job, source) : source;
+        Spliterator<?> rest = remote.isReady() ? launchWhatGains(remote, job, source) : source;
         nanos = plan.isLazy ? Math.min(nanos, LAZY_NANOS) : nanos;
         double heat = contest.spent() + nanos;
         boolean isQuiet = contest.isQuietFor(nanos) || inPlace.hasLostBefore() && !inPlace.isDue(heat);
-        if (isQuiet && job.origin == null && job.prefetched == null && !isCopyCandidate() && ++untimed % SAMPLING != 0) {
+        if (isQuiet && job.origin == null && job.prefetched == null && !remote.isCandidate(size) && ++untimed % SAMPLING != 0) {
             contest.credit(nanos);
             return source;
         }
         return JobSpliterator.of(job, rest);
     }
 
-    /** Tells whether a kernel for copies should be sought once the jobs have taken long enough. */
-    private boolean isCopyCandidate() {
-        return (mayHaveGpu || !inPlace.mayWork()) && !copy.isOut() && !copy.isReady() && !copy.hasLostBefore();
+    /** Returns the contender for items that leave the host. A mirror needs all that a kernel in place does. */
+    private RemoteContender remote() {
+        return card != null && inPlace.mayWork() ? card : copy;
     }
 
-    private Spliterator<?> copyWhatGains(Job job, Spliterator<?> source) {
-        return new Copier() {
-            private long items;
+    @Override
+    void carry(Job job, Items items, PieceResults results, Trip trip) {
+        (copy.isReady() || card == null ? copy : card).carry(job, items, results, trip);
+    }
 
+    private static Spliterator<?> launchWhatGains(RemoteContender remote, Job job, Spliterator<?> source) {
+        return new HeadStart() {
             @Override
             long share(long left) {
-                return copy.share(items = left, THREADS);
+                return remote.share(left, THREADS);
             }
 
             @Override
-            Trip newTrip() {
-                return copy.newTrip(items, THREADS);
+            Trip newTrip(long items) {
+                return remote.newTrip(items, THREADS);
             }
 
             @Override
             void launched(long count, Trip trip) {
-                copy.launched(count, job.size, THREADS, trip);
+                remote.launched(count, job.size, THREADS, trip);
             }
 
             @Override
             void refused(Refusal refusal, Trip trip) {
-                copy.wasRefused(refusal, trip);
+                remote.wasRefused(refusal, trip);
             }
         }.run(job, source);
     }
@@ -122,8 +132,8 @@ final class ByMerit extends Placement {
         private NativeKernel kernel;
         private boolean isTrial;
         private Contender wantsSample;
-        /** The number of items left in the leaf if the piece goes to a copy, and otherwise 0. */
-        private long leftToCopy;
+        /** The contender that takes the piece off the host, or null. */
+        private RemoteContender taker;
         private double heat;
         private long start;
         /** The time for an item in the piece before, and whether a kernel ran that. */
@@ -138,14 +148,15 @@ final class ByMerit extends Placement {
         @DontInline
         int beginPiece(long left) {
             wantsSample = contenderThatIsDue(left);
-            boolean isLong = left > 0 && copy.isReady() && copy.hostSeconds(left, 1) > LONG_LEAF_SECONDS;
-            long share = isLong ? copy.share(left, 1) : 0;
-            leftToCopy = share > 0 ? left : 0;
+            RemoteContender remote = remote();
+            boolean isLong = left > 0 && remote.isReady() && remote.hostSeconds(left, 1) > LONG_LEAF_SECONDS;
+            long share = isLong ? remote.share(left, 1) : 0;
+            taker = share > 0 ? remote : null;
             NativeKernel ready = inPlace.kernel;
             isTrial = share == 0 && ready != null && contest.claimTrial();
             kernel = ready != null && contest.kernelLeads() != isTrial ? ready : null;
             long size = share > 0 ? share : contest.pieceSize(kernel != null, isTrial);
-            int most = share > 0 && !plan.finishesJob() ? Copier.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
+            int most = share > 0 && !plan.finishesJob() ? HeadStart.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
             start = System.nanoTime();
             return (int) Math.min(size, most);
         }
@@ -156,8 +167,9 @@ final class ByMerit extends Placement {
             if (inPlace.isDue(heat)) {
                 return inPlace;
             }
-            boolean isLarge = copy.isDue(heat) && copy.hostSeconds(job.size, THREADS) >= CopyContender.LEAST_SECONDS;
-            return isLarge && inPlace.isSettled() && isCopyCandidate() ? copy : null;
+            RemoteContender remote = remote();
+            boolean hasRoom = inPlace.isSettled() || remote == card && THREADS >= THREADS_FOR_TWO_COMPILERS;
+            return remote.isDue(heat) && hasRoom && remote.suits(remote.hostSeconds(job.size, THREADS)) ? remote : null;
         }
 
         @Override
@@ -171,8 +183,8 @@ final class ByMerit extends Placement {
                 wantsSample.advance(job, piece, heat);
                 start = System.nanoTime();
             }
-            if (leftToCopy > 0) {
-                copyOrRunOnJvm(piece);
+            if (taker != null) {
+                launchOrRunOnJvm(piece);
             } else if (kernel != null) {
                 runInPlace(kernel, piece);
                 inPlace.ran(kernel);
@@ -181,30 +193,30 @@ final class ByMerit extends Placement {
             }
         }
 
-        private void copyOrRunOnJvm(Items piece) {
-            Trip trip = copy.newTrip(leftToCopy, 1);
+        private void launchOrRunOnJvm(Items piece) {
+            Trip trip = taker.newTrip(piece.size(), 1);
             try {
-                runCopied(piece, trip);
+                runRemotely(piece, trip);
             } catch (Refusal e) {
-                copy.wasRefused(e, trip);
+                taker.wasRefused(e, trip);
                 runOnJvm(piece);
                 return;
             }
-            copy.launched(piece.size(), job.size, 1, trip);
+            taker.launched(piece.size(), job.size, 1, trip);
             long launched = System.nanoTime();
-            finishCopied(trip);
+            finishRemote(trip);
             drainedPrefetched((int) piece.size(), System.nanoTime() - launched);
         }
 
         @Override
         void drainedPrefetched(int count, long nanos) {
-            copy.drainSeconds = 1e-9 * nanos / count;
+            remote().drainSeconds = 1e-9 * nanos / count;
         }
 
         @Override
         @DontInline
         void endPiece(int count) {
-            if (leftToCopy > 0) {
+            if (taker != null) {
                 return;
             }
             long nanos = System.nanoTime() - start;

@@ -16,7 +16,7 @@ abstract class Contender {
     private static final long NOTICED_NANOS = 5_000_000;
     private static final long HOT_NANOS = 500_000_000;
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
-    private static final long APPEAL_NANOS = 20_000_000_000L;
+    static final long APPEAL_NANOS = 20_000_000_000L;
     private static final long NEVER = Long.MAX_VALUE;
     /** After so many runs that ended too soon the compiler stops giving way, and then is not started. */
     private static final int YIELDING_ATTEMPTS = 2;
@@ -25,13 +25,15 @@ abstract class Contender {
     final StreamSite site;
     private final Placement placement;
     private final String way;
+    private final long appealNanos;
     /** The time that the jobs will have taken when the next step is due. */
     private final AtomicLong due = new AtomicLong(NOTICED_NANOS);
     private volatile boolean isBusy;
     private volatile Verdict verdict;
 
-    Contender(String way, Placement placement) {
+    Contender(String way, Placement placement, long appealNanos) {
         this.way = way;
+        this.appealNanos = appealNanos;
         this.placement = placement;
         site = placement.site;
     }
@@ -46,6 +48,16 @@ abstract class Contender {
     /** Returns the time that the jobs must have taken before a compiler starts. */
     long hotNanos() {
         return HOT_NANOS;
+    }
+
+    /** Names what this way must beat. */
+    String rival() {
+        return "the JVM";
+    }
+
+    /** Tells the report why this way is not taken. */
+    void explain(String reason) {
+        site.explain(reason);
     }
 
     /** Takes note that no kernel will come. */
@@ -64,12 +76,12 @@ abstract class Contender {
 
     /** Tells whether the contender lost in an earlier run, and has yet to be tried in this one. */
     final boolean hasLostBefore() {
-        return due.get() == APPEAL_NANOS;
+        return due.get() == appealNanos;
     }
 
     /** Tells whether the contender has its kernel or will do without, and so has no need of the compiler. */
     final boolean isSettled() {
-        return !isBusy && due.get() >= APPEAL_NANOS;
+        return !isBusy && due.get() >= appealNanos;
     }
 
     final void withdraw() {
@@ -121,14 +133,14 @@ abstract class Contender {
             case REFUSED:
                 throw new Refusal(verdict.reason);
             case LOSES:
-                site.explain("the JVM was faster in an earlier run");
-                return APPEAL_NANOS;
+                explain(rival() + " was faster in an earlier run");
+                return appealNanos;
             default:
                 if (verdict.attempts < ATTEMPTS) {
                     return obtain(job, sample);
                 }
-                site.explain("earlier runs ended before the compiler had finished");
-                return APPEAL_NANOS;
+                explain("earlier runs ended before the compiler had finished");
+                return appealNanos;
         }
     }
 

@@ -5,21 +5,20 @@ import graal_py.bridge.Recipe;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Refusal.Scope;
 import graal_py.copying.Trip;
+import graal_py.inplace.Card;
 
 /**
- * Decides when items go to a device on a copy: to cuda, or to cpu if no kernel can work in place.
+ * Decides when items go to a device on a copy, which they may only if no kernel can work in place.
  *
  * <p>A launch is expected to take the time of the latest copies, and a time for each item. While
  * that is longer than the host would take, launches are only probes, and are sized and spaced so
- * that they lose a small share of the time that the jobs take. Times are seconds on the wall clock.
+ * that they lose a small share of the time that the jobs take.
  */
-final class CopyContender extends Contender {
+final class CopyContender extends RemoteContender {
     /** No launch on a copy is quicker than this. */
-    static final double LEAST_SECONDS = 0.001;
-
+    private static final double LEAST_SECONDS = 0.001;
     /** Opening and closing a GPU costs some tenths of a second, which only jobs that have run for this long can bear. */
     private static final long GPU_PATIENCE_NANOS = 3_000_000_000L;
-
     private static final double MARGIN = 1.1;
     private static final double PROBE_SHARE = 0.03;
     private static final double FIRST_PROBE_SECONDS = 0.05;
@@ -30,34 +29,23 @@ final class CopyContender extends Contender {
     /** While the device leads, the host is timed again after so many launches. */
     private static final int LAUNCHES_BETWEEN_TRIALS = 32;
 
-    private final Contest host;
-    private final InPlaceContender inPlace;
     private volatile String device;
     /** The latest two timings. The lesser counts, since a pause can hit any one. */
     private final double[] copySeconds = {Double.NaN, Double.NaN};
     private final double[] itemSeconds = {Double.NaN, Double.NaN};
-    /** The time that one thread's sinks take over the value of an item. */
-    volatile double drainSeconds;
     private long probedItems;
     private double lost;
     private int losses;
     private int streak;
 
     CopyContender(Placement placement, Contest host, InPlaceContender inPlace) {
-        super("on a copy", placement);
-        this.host = host;
-        this.inPlace = inPlace;
-    }
-
-    /** Returns how long the JVM or the kernel in place would take over some items, on so many threads. */
-    double hostSeconds(long items, int threads) {
-        return 1e-9 * host.expectedNanos(items) / Math.max(Math.min(threads, items), 1);
+        super("on a copy", placement, host, inPlace, APPEAL_NANOS);
     }
 
     private static Launch sampleOf(Job job, Items items) {
         Plan plan = job.placement.plan;
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
-        return plan.launch(job, some.isolated(), PieceResults.of(plan, some, Copier.FOLDS));
+        return plan.launch(job, some.isolated(), PieceResults.of(plan, some, Placement.FOLDS));
     }
 
     @Override
@@ -71,9 +59,6 @@ final class CopyContender extends Contender {
             return false;
         }
         Trip trip = new Trip(Copier.hasGpu() ? "cuda" : "cpu", hostSeconds(job.size, ByMerit.THREADS));
-        if (trip.device.equals("cpu") && inPlace.mayWork()) { // The driver was of no use.
-            return false;
-        }
         try {
             Copier.engine().compile(sampleOf(job, sample), trip);
         } catch (Refusal e) {
@@ -89,7 +74,7 @@ final class CopyContender extends Contender {
 
     @Override
     long hotNanos() {
-        return inPlace.mayWork() ? GPU_PATIENCE_NANOS * ByMerit.THREADS : super.hotNanos();
+        return Card.mayExist() ? GPU_PATIENCE_NANOS * ByMerit.THREADS : super.hotNanos();
     }
 
     @Override
@@ -97,17 +82,22 @@ final class CopyContender extends Contender {
         return device != null;
     }
 
-    /** Says nothing if a kernel in place takes the jobs, and of a single launch only in the report. */
+    @Override
+    boolean suits(double onHost) {
+        return onHost >= LEAST_SECONDS && !inPlace.mayWork();
+    }
+
+    /** Speaks of a single launch only in the report. */
     @Override
     void refused(Refusal why) {
-        if (!inPlace.mayWork() && why.scope == Scope.LAUNCH) {
+        if (why.scope == Scope.LAUNCH) {
             site.explain(why.getMessage());
-        } else if (!inPlace.mayWork() || why.scope == Scope.COMPILER) {
+        } else {
             super.refused(why);
         }
     }
 
-    /** Returns how many of some items to launch now, when the host would run them on so many threads. */
+    @Override
     synchronized long share(long items, int threads) {
         double onHost = hostSeconds(items, threads);
         if (!isReady() || onHost < LEAST_SECONDS || Double.isInfinite(onHost) || Copier.engine().isBusy()) {
@@ -131,11 +121,17 @@ final class CopyContender extends Contender {
         return Double.isNaN(latest[0]) ? unknown : Double.isNaN(latest[1]) ? latest[0] : Math.min(latest[0], latest[1]);
     }
 
+    @Override
     Trip newTrip(long items, int threads) {
         return new Trip(device, hostSeconds(items, threads));
     }
 
-    /** Takes note of a launch of some of a job's items. */
+    @Override
+    void carry(Job job, Items items, PieceResults results, Trip trip) {
+        Copier.carry(job, items, results, trip);
+    }
+
+    @Override
     synchronized void launched(long items, long jobSize, int threads, Trip trip) {
         copySeconds[1] = copySeconds[0];
         itemSeconds[1] = itemSeconds[0];
@@ -149,6 +145,7 @@ final class CopyContender extends Contender {
         site.explain(gains ? null : device + " was slower, copies included");
     }
 
+    @Override
     synchronized void wasRefused(Refusal refusal, Trip trip) {
         charge(trip, 0);
         copySeconds[0] = copySeconds[1] = itemSeconds[0] = itemSeconds[1] = Double.NaN;

@@ -16,21 +16,17 @@ final class InPlaceContender extends Contender {
     private final boolean canBeCopied;
 
     InPlaceContender(Placement placement, Contest contest, boolean canBeCopied) {
-        super("in place", placement);
+        super("in place", placement, APPEAL_NANOS);
         this.contest = contest;
         this.canBeCopied = canBeCopied;
     }
 
     /** Compiles a job's kernel, for items like those given. */
     static NativeKernel compile(Job job, Items items, boolean cachedOnly) {
-        String obstacle = InPlace.obstacle();
-        if (obstacle != null) {
-            throw new Refusal(Refusal.Scope.LAUNCH, obstacle);
-        }
         return InPlace.compile(sampleOf(job, items), cachedOnly);
     }
 
-    private static Launch sampleOf(Job job, Items items) {
+    static Launch sampleOf(Job job, Items items) {
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
         Plan plan = job.placement.plan;
         return plan.launch(job, some, PieceResults.of(plan, some, Leaf.FOLDS_IN_PLACE));

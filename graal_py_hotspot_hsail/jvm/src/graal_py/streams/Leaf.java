@@ -242,13 +242,13 @@ abstract class Leaf {
         return handedBack * part.size() / results.workItems;
     }
 
-    /** Runs a piece on a copy, or throws a Refusal. The caller then passes the trip to {@link #finishCopied}. */
-    final void runCopied(Items piece, Trip trip) {
-        results = Copier.launch(job, piece, trip);
+    /** Runs a piece on a mirror or a copy, or throws a Refusal. The caller then passes the trip to {@link #finishRemote}. */
+    final void runRemotely(Items piece, Trip trip) {
+        results = job.placement.launch(job, piece, trip);
     }
 
-    /** Feeds the results of a piece that ran on a copy to the JDK's sinks, or throws what an item threw. */
-    final void finishCopied(Trip trip) {
+    /** Feeds the results of a piece that ran remotely to the JDK's sinks, or throws what an item threw. */
+    final void finishRemote(Trip trip) {
         if (results == null) {
             Copier.rethrow(trip);
             return;

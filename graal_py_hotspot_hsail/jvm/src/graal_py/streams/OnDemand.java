@@ -4,6 +4,8 @@ import graal_py.bridge.Refusal;
 import graal_py.bridge.Refusal.Scope;
 import graal_py.bridge.Settings;
 import graal_py.copying.Trip;
+import graal_py.inplace.CardKernel;
+import graal_py.inplace.CardKernel.Outcome;
 import graal_py.inplace.InPlace;
 import graal_py.inplace.NativeKernel;
 import java.util.Spliterator;
@@ -13,10 +15,14 @@ final class OnDemand extends Placement {
     /** A kernel in place that has met a new class is compiled again after a piece of this size. */
     private static final int PIECE = 1 << 16;
     private static final int COPIED_PIECE = 1 << 20;
+    /** After so many launches on the mirror have been undone, the jobs work on copies. */
+    private static final int MAX_UNDONE = 3;
 
     private volatile NativeKernel kernel;
     private volatile Refusal inPlaceRefusal;
     private volatile Refusal copyRefusal;
+    private CardKernel cardKernel;
+    private int undone;
 
     OnDemand(Plan plan, StreamSite site) {
         super(plan, site);
@@ -48,14 +54,14 @@ final class OnDemand extends Placement {
     }
 
     private Spliterator<?> copy(Job job, Spliterator<?> source) {
-        return new Copier() {
+        return new HeadStart() {
             @Override
             long share(long left) {
                 return Long.MAX_VALUE;
             }
 
             @Override
-            Trip newTrip() {
+            Trip newTrip(long items) {
                 return new Trip(device());
             }
 
@@ -64,6 +70,33 @@ final class OnDemand extends Placement {
                 noteCopyRefusal(job, refusal);
             }
         }.run(job, source);
+    }
+
+    @Override
+    void carry(Job job, Items items, PieceResults results, Trip trip) {
+        if (!trip.device.equals("cuda") || !tryMirror(job, items, results, trip)) {
+            Copier.carry(job, items, results, trip);
+        }
+    }
+
+    /** Tells whether some items have run on the card's mirror of the heap. */
+    private synchronized boolean tryMirror(Job job, Items items, PieceResults results, Trip trip) {
+        if (undone >= MAX_UNDONE) {
+            return false;
+        }
+        if (cardKernel == null || cardKernel.isStale()) {
+            Refusal refusal = compiling(job, () -> cardKernel = CardContender.compile(job, items, false));
+            if (refusal != null) {
+                undone = MAX_UNDONE;
+                return false;
+            }
+        }
+        Outcome outcome = CardContender.run(cardKernel, job, items, results, trip);
+        if (outcome != Outcome.COMMITTED) {
+            undone += outcome == Outcome.PINNED ? 0 : 1;
+            job.site.explainCopy(cardKernel.refusalFor(outcome).getMessage());
+        }
+        return outcome == Outcome.COMMITTED;
     }
 
     private static String device() {
@@ -99,7 +132,7 @@ final class OnDemand extends Placement {
         if (needsCompiling()) {
             synchronized (this) {
                 if (needsCompiling()) {
-                    compile(job, items);
+                    inPlaceRefusal = compiling(job, () -> kernel = InPlaceContender.compile(job, items, false));
                 }
             }
         }
@@ -110,14 +143,16 @@ final class OnDemand extends Placement {
         return inPlaceRefusal == null && (kernel == null || kernel.isStale());
     }
 
-    private void compile(Job job, Items items) {
+    /** Runs a compilation, and returns the reason if it was refused. */
+    private static Refusal compiling(Job job, Runnable compilation) {
         boolean wasInterrupted = Thread.interrupted(); // That would close the files that it reads.
         job.site.beginCompiling();
         try {
-            kernel = InPlaceContender.compile(job, items, false);
+            compilation.run();
+            return null;
         } catch (Refusal e) {
-            inPlaceRefusal = e;
             job.site.explainCopy(e.getMessage());
+            return e;
         } finally {
             job.site.endCompiling();
             if (wasInterrupted) {
@@ -156,12 +191,12 @@ final class OnDemand extends Placement {
                 }
                 Trip trip = new Trip(device());
                 try {
-                    runCopied(piece, trip);
+                    runRemotely(piece, trip);
                 } catch (Refusal e) {
                     noteCopyRefusal(job, e);
                     return false;
                 }
-                finishCopied(trip);
+                finishRemote(trip);
                 return true;
             }
         };

@@ -2,10 +2,14 @@ package graal_py.streams;
 
 import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Refusal;
+import graal_py.copying.Trip;
 import java.util.Spliterator;
 
-/** A placement decides where the jobs of one kind run: on the JVM, in place or on a copy. */
+/** A placement decides where the jobs of one kind run: on the JVM, in place, on a mirror or on a copy. */
 abstract class Placement {
+    /** So many work-items fold a launch: enough to fill a GPU, and few enough that combining their results costs little. */
+    static final int FOLDS = 1 << 16;
+
     final Plan plan;
     final StreamSite site;
     /** A placement is replaced once a class that has been compiled is redefined. */
@@ -41,6 +45,21 @@ abstract class Placement {
         job.staysOnJvm = false;
         return successor.start(job, source);
     }
+
+    /** Runs some items on a mirror or a copy and returns their results, which may be null, or throws a Refusal. */
+    final PieceResults launch(Job job, Items items, Trip trip) {
+        PieceResults results = PieceResults.of(plan, items, FOLDS);
+        try {
+            carry(job, items, results, trip);
+        } finally {
+            job.site.countTrip(trip);
+        }
+        job.noteLaunch(trip.device);
+        return results;
+    }
+
+    /** Has a device run some items and fill in their results, or throws a Refusal. */
+    abstract void carry(Job job, Items items, PieceResults results, Trip trip);
 
     abstract Placement withPlan(Plan shorter);
 

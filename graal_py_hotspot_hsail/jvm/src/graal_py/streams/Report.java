@@ -4,6 +4,7 @@ import static graal_py.bridge.Messages.ERR;
 import static graal_py.bridge.Messages.say;
 
 import graal_py.bridge.Settings;
+import graal_py.inplace.Card;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -55,6 +56,9 @@ public final class Report implements Runnable {
         print(width, "call site", "launches", "device", "compile", "copy", "kernel", "stayed because");
         for (StreamSite site : sites) {
             print(width, site.cells());
+        }
+        if (Card.isOpen()) {
+            say(Card.traffic());
         }
     }
 

@@ -36,8 +36,9 @@ final class StreamSite {
     /** Why a job could not be offloaded, and why one was not worth it. Either may be null. */
     private String refusal;
     private volatile String explanation;
-    /** Why jobs on cpu work on a copy, or null. */
+    /** Why jobs work on a copy, and why they do not go to the GPU. Either may be null. */
     private volatile String whyCopied;
+    private volatile String whyNotOnCard;
     private boolean wasCutShort;
 
     private StreamSite(String name) {
@@ -106,6 +107,10 @@ final class StreamSite {
         whyCopied = reason;
     }
 
+    void explainCard(String reason) {
+        whyNotOnCard = reason;
+    }
+
     /** Says why a job stays on the JVM, wholly or partly, the first time. If it must not stay, this ends the process. */
     void fallBack(Refusal why, boolean mustNotStay, boolean isPartly) {
         boolean isFirst;
@@ -130,8 +135,10 @@ final class StreamSite {
         String reason = reason();
         if (launches > 0 && !reason.isEmpty()) {
             reason = "at times: " + reason;
-        } else if (launches > 0 && whyCopied != null && copySeconds > 0 && devices.contains("cpu")) {
+        } else if (launches > 0 && whyCopied != null && copySeconds > 0 && !devices.contains("sim")) {
             reason = "on a copy: " + whyCopied.split("\n")[0];
+        } else if (launches > 0 && whyNotOnCard != null) {
+            reason = "off the GPU: " + whyNotOnCard.split("\n")[0];
         }
         return new Object[] {name, launches, device, time(compiling), time(copySeconds), time(kernelSeconds), reason};
     }

@@ -1,0 +1,150 @@
+"""The back end for kernels on a mirror: its list of phases, and its LIR generator."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node
+from graal_py.java.context import Context
+from graal_py.lir.lir import Value
+from graal_py.meta.kinds import LONG
+from graal_py.nodes.memory import AtomicNode
+from graal_py.phases.canonicalizer import canonicalize
+from graal_py.phases.code_motion import hoist_invariants
+from graal_py.phases.dead_code import remove_dead_code
+from graal_py.phases.division import lower_division
+from graal_py.phases.jump_threading import thread_null_tests
+from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.peeling import peel_invariants
+from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
+from graal_py.phases.private_arrays import privatize_arrays
+from graal_py.phases.read_elimination import eliminate_reads
+from graal_py.phases.scheduling import schedule
+from graal_py.phases.sorting import sort_by_networks
+from graal_py.phases.tiling import tile_work_items
+from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
+from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
+from graal_py_hotspot_hsail.compiler.pipeline import (
+    PREDICATE,
+    REPLACE_SCALARS,
+    SINK_ALLOCATIONS,
+    TIDY,
+)
+from graal_py_hotspot_hsail.jvm.inplace.backend import (
+    RELATED,
+    SPECIALIZING,
+    InPlaceLIRGenerator,
+    LiveBackend,
+)
+from graal_py_hotspot_hsail.jvm.inplace.phases import lowering
+from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
+from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
+from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations
+from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
+from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation
+from graal_py_hotspot_hsail.jvm.mirror.phases.class_tests import speculate_on_classes
+from graal_py_hotspot_hsail.jvm.mirror.phases.hoisting import hoist_speculations
+from graal_py_hotspot_hsail.jvm.mirror.phases.rows import spread_rows
+from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
+from graal_py_hsail.lir.generator import HSAILLIRGenerator
+from graal_py_hsail.lir.ops import HSAILAddressValue
+from graal_py_hsail.lir.target import HSAILTargetDescription
+
+# It is the list for kernels in place, where every check is a speculation and no stop is resumed.
+ON_MIRROR: list[Tier | ProgramTier] = [
+    Tier(
+        "requests",
+        sort_by_networks,
+        request_calls,
+        stops.stop_wherever_needed,
+        canonicalize,
+        Rounds(thread_null_tests, then=[canonicalize]),
+    ),
+    SPECIALIZING,
+    Tier(
+        "high",
+        *TIDY,
+        REPLACE_SCALARS,
+        remove_dead_code,
+        relax_local_atomics,
+        REPLACE_SCALARS,
+        SINK_ALLOCATIONS,
+        remove_dead_code,
+        request_exceptions,
+        stops.stop_wherever_needed,
+        *TIDY,
+    ),
+    ProgramTier("closing", lowering.take_arguments_from_slots),
+    Tier(
+        "mid",
+        eliminate_reads,
+        PREDICATE,
+        remove_dead_code,
+        Rounds(hoist_speculations, then=[*TIDY, eliminate_reads, *TIDY]),
+        hoist_invariants,
+        predicate_loops,
+        remove_dead_code,
+        spread_rows,
+        privatize_arrays,
+        stops.privatize_stacks,
+    ),
+    ProgramTier("stopping", stops.stop_with_others),
+    Tier(
+        "lowering",
+        translation.check_raw_accesses,
+        speculate_on_classes,
+        canonicalize,
+        lowering.lower_live_objects,
+        translation.check_room,
+        lower_division,
+        *TIDY,
+        remove_dead_code,
+        translation.translate_addresses,
+        *TIDY,
+        remove_dead_code,
+    ),
+    Tier(
+        "low",
+        schedule,
+        translation.lower_misses,
+        lower_speculations,
+        stops.lower_stops,
+        remove_dead_code,
+    ),
+    ProgramTier("linking", pass_heap_base),
+]
+
+_RELATED: dict[Phase, Phase] = RELATED | {
+    privatize_arrays: stops.privatize_stacks,
+    peel_invariants: hoist_speculations,
+    tile_work_items: spread_rows,
+}
+
+
+class MirrorBackend(LiveBackend):
+    def __init__(
+        self,
+        context: Context,
+        config: HotSpotVMConfig,
+        workspace: Workspace,
+        shapes: Shapes,
+        target: HSAILTargetDescription,
+        disabled: Iterable[str] = (),
+    ) -> None:
+        super().__init__(context, config, workspace, shapes, target, ON_MIRROR, disabled, _RELATED)
+
+    def generator(self, graph: Graph) -> HSAILLIRGenerator:
+        return MirrorLIRGenerator(graph, self.function_name, self)
+
+
+class MirrorLIRGenerator(InPlaceLIRGenerator):
+    def emit_node(self, node: Node) -> Value | None:
+        match node:
+            case translation.EntryNode(address):
+                entry = self.address(address, 0)
+                return self.emit_load(LONG, HSAILAddressValue(entry.base, constant=True))
+            case AtomicNode():  # All the card's threads share the workspace.
+                return HSAILHotSpotLIRGenerator.emit_node(self, node)
+        return super().emit_node(node)

@@ -1,0 +1,263 @@
+package graalpy.vm.mirror;
+
+import static graalpy.vm.mirror.CardLaunch.*;
+
+import graalpy.api.Raw;
+
+/**
+ * Runs a launch on the card so that either all of it happens, in one instant for the JVM's threads, or none.
+ *
+ * <p>It takes a snapshot of what the kernel may write. If a work-item stops, the snapshot is put back.
+ * Then the chunks that were missed go to the card and there is another round, or else the launch has
+ * failed. No object moves meanwhile. The heap is never touched under the lock, since that could fault.
+ */
+final class Transaction {
+    private static final int AGAIN = -1;
+    private static final int MAX_ROUNDS = 256;
+    /** The first rounds follow references one level at a time. Later ones bring ever more of the neighbourhood. */
+    private static final int EXACT_ROUNDS = 3;
+    /** A launch keeps another thread or a safepoint waiting no longer than this. */
+    private static final long PATIENCE_NANOS = 500_000_000;
+    private static final long SPINNING_NANOS = 2_000_000;
+    private static final int NAP_MICROS = 100;
+    private static final int HEADER_ROOM = 32;
+    private static final long PRIVATE_MEMORY = 512L << 20;
+
+    Libc libc;
+    Driver driver;
+    Pager pager;
+    Demand demand;
+    Scratch scratch;
+    Oops oops;
+    Export export;
+
+    /** The workspace on the card, and pinned memory for the first of its words when they come back. */
+    long workspace;
+    Control returned;
+    /** The values of the kernel's parameters, and the address of each. */
+    long[] parameters;
+    long[] parameterAddresses;
+    long[] cell;
+    long privateMemory;
+
+    CardLaunch launch;
+    int writer;
+    /** The scratch area must have at least this size. The results take up the first part of it. */
+    long neededScratch;
+    long resultsSize;
+    long awaitedSince;
+
+    /** Runs a launch, given the JVM's array of its roots. */
+    int run(CardLaunch next, long roots) {
+        launch = next;
+        if (launch.collections != 0 && Raw.getIntVolatile(null, launch.collections) != launch.birth) {
+            return NEEDS_NEW_ARRAYS;
+        }
+        readRoots(roots);
+        pager.lock();
+        driver.enter();
+        int outcome = pager.pinnedArrays > 0 ? PINNED : attempt();
+        if (outcome == NO_ROOM && driver.finish()) { // What other launches have left there may be in the way.
+            evict();
+            outcome = attempt();
+        }
+        outcome = outcome == COMMITTED ? commit() : outcome;
+        if (!driver.finish() && outcome != COMMITTED) {
+            outcome = BROKEN;
+        } else if (outcome == NO_ROOM) {
+            evict();
+        }
+        driver.leave();
+        pager.unlock();
+        for (int root = 0; root < launch.rootCount && outcome == COMMITTED && export.image != 0; root++) {
+            if (launch.roles[root] == OUTSIDE) {
+                export.deliver(launch.addresses[root]);
+            }
+        }
+        return outcome;
+    }
+
+    private boolean isResults(int root) {
+        return launch.roles[root] == PRIMITIVE_RESULTS || launch.roles[root] == REFERENCE_RESULTS;
+    }
+
+    /** Puts each root's address in its slot. An array of results gets a stand-in in the scratch area. */
+    private void readRoots(long roots) {
+        resultsSize = 0;
+        for (int root = 0; root < launch.rootCount; root++) {
+            long address = launch.addresses[root] = oops.load(oops.element(roots, root));
+            if (isResults(root)) {
+                C.call(libc.memcpy, headerOf(root), address, launch.headerSizes[root]);
+                launch.offsets[root] = resultsSize;
+                address = scratch.address + resultsSize;
+                resultsSize += launch.sizes[root] + HEADER_ROOM - 1 & -HEADER_ROOM;
+            }
+            if (address != 0 && root >= launch.firstSlotRoot) {
+                launch.slots[root - launch.firstSlotRoot] = address;
+            }
+        }
+    }
+
+    private long headerOf(int root) {
+        return C.addressOf(launch.headers) + root * HEADER_ROOM;
+    }
+
+    private void evict() {
+        pager.evict();
+        scratch.free();
+        driver.free(privateMemory);
+        privateMemory = 0;
+    }
+
+    private int attempt() {
+        if (pager.launches++ == 0) {
+            long chunks = (long) pager.sectionCount << Pager.SECTION_SHIFT;
+            driver.clear(pager.cardTable, Long.BYTES * chunks);
+            driver.clear(demand.cardMisses, Character.BYTES * chunks);
+        }
+        writer = (int) launch.control.writer;
+        neededScratch = resultsSize;
+        awaitedSince = 0;
+        if (launch.privateSize > 0 && privateMemory == 0 && (privateMemory = driver.allocate(PRIVATE_MEMORY)) == 0) {
+            return NO_ROOM;
+        }
+        demand.foresee(writer);
+        for (int root = 0; root < launch.rootCount; root++) {
+            if (launch.roles[root] == ARGUMENT && launch.addresses[root] != 0) {
+                demand.wishToRead(launch.addresses[root]);
+            }
+        }
+        int outcome = AGAIN;
+        for (int round = 0; outcome == AGAIN; round++) {
+            outcome = !demand.fulfil(writer) ? NO_ROOM
+                    : neededScratch > scratch.maxSize ? TOO_MUCH_GARBAGE
+                    : !scratch.prepare(neededScratch) ? NO_ROOM
+                    : round == MAX_ROUNDS || hasKeptWaiting() ? INTERRUPTED : runRound(round);
+        }
+        return outcome;
+    }
+
+    private int runRound(int round) {
+        pager.publishTable();
+        pager.snapshot(writer, false);
+        sendWorkspace();
+        driver.finish();
+        long start = libc.now(cell);
+        int outcome = start() ? await(start) : NO_ROOM;
+        driver.pull(C.addressOf(returned), workspace, 2 * Long.BYTES);
+        if (!driver.finish()) {
+            return BROKEN;
+        }
+        launch.kernelNanos = libc.now(cell) - start;
+        scratch.used = returned.top + workspace - scratch.address;
+        if (outcome == COMMITTED && returned.stopped == 0) {
+            return COMMITTED;
+        }
+        pager.snapshot(writer, true);
+        int doublings = round - EXACT_ROUNDS < Pager.SECTION_SHIFT ? round - EXACT_ROUNDS : Pager.SECTION_SHIFT;
+        boolean hasMissed = demand.collect(writer, doublings < 0 ? 0 : 1 << doublings);
+        boolean isFull = scratch.used > scratch.size;
+        neededScratch = isFull ? scratch.size + 1 : neededScratch;
+        return outcome != COMMITTED ? outcome : hasMissed || isFull ? AGAIN : HANDED_BACK;
+    }
+
+    private void sendWorkspace() {
+        Control control = launch.control;
+        control.scratch = scratch.address;
+        control.scratchSize = scratch.size;
+        control.top = scratch.address + resultsSize - workspace;
+        control.limit = scratch.address + scratch.size - workspace;
+        control.origin = pager.origin;
+        control.span = pager.sectionCount * Pager.SECTION;
+        control.table = pager.cardTable - Long.BYTES * (pager.origin >> Pager.CHUNK_SHIFT);
+        control.misses = demand.cardMisses - Character.BYTES * (pager.origin >> Pager.CHUNK_SHIFT);
+        control.oopBase = oops.base;
+        driver.push(workspace, C.addressOf(control), launch.workspaceSize);
+        for (int root = 0; root < launch.rootCount; root++) {
+            if (isResults(root)) {
+                driver.push(scratch.onCard() + launch.offsets[root], headerOf(root), launch.headerSizes[root]);
+            }
+        }
+    }
+
+    /** Queues the kernel, in batches that take turns with the private memory. {@code gpu/batches.py} names the parameters. */
+    private boolean start() {
+        long group = launch.groupSize;
+        long batch = launch.privateSize == 0 ? launch.threads : PRIVATE_MEMORY / launch.privateSize / group * group;
+        parameters[0] = workspace;
+        parameters[3] = launch.threads;
+        parameters[4] = launch.callDepth;
+        parameters[6] = workspace; // A stack that overflows stops the launch.
+        parameters[7] = privateMemory;
+        parameters[8] = launch.privateSize;
+        for (long first = 0; first < launch.threads; first += batch) {
+            parameters[1] = first;
+            parameters[2] = launch.threads - first < batch ? launch.threads - first : batch;
+            if (batch == 0 || !driver.launch(launch.function, (parameters[2] + group - 1) / group, group, parameterAddresses)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Waits for the kernel, and stops it if it takes too long. Returns COMMITTED if it ended by itself. */
+    private int await(long start) {
+        while (driver.isBusy()) {
+            long elapsed = libc.now(cell) - start;
+            if (elapsed > launch.allowedNanos || hasKeptWaiting()) {
+                driver.raiseFlag(workspace);
+                return elapsed > launch.allowedNanos ? TOO_SLOW : INTERRUPTED;
+            }
+            if (elapsed > SPINNING_NANOS) {
+                C.call(libc.usleep, NAP_MICROS);
+            }
+        }
+        return COMMITTED;
+    }
+
+    private boolean hasKeptWaiting() {
+        if (awaitedSince == 0 && (pager.isAwaited() || (Raw.getLongVolatile(null, launch.poll) & 1) != 0)) {
+            awaitedSince = libc.now(cell);
+        }
+        return awaitedSince != 0 && libc.now(cell) - awaitedSince > PATIENCE_NANOS;
+    }
+
+    /** Makes the kernel's writes count, unless its resulting objects cannot be delivered. */
+    private int commit() {
+        int outcome = exportObjects();
+        if (outcome != COMMITTED) {
+            pager.snapshot(writer, true);
+            return outcome;
+        }
+        pager.committed = pager.launches;
+        for (int root = 0; root < launch.rootCount; root++) {
+            if (launch.roles[root] == PRIMITIVE_RESULTS) {
+                long header = launch.headerSizes[root];
+                pager.bringHome(launch.addresses[root], launch.sizes[root]);
+                driver.pull(launch.addresses[root] + header, scratch.onCard() + launch.offsets[root] + header, launch.sizes[root] - header);
+            }
+        }
+        if (!driver.finish()) {
+            pager.courier.giveUp();
+        }
+        return COMMITTED;
+    }
+
+    private int exportObjects() {
+        for (int root = 0; root < launch.rootCount; root++) {
+            if (launch.roles[root] != REFERENCE_RESULTS) {
+                continue;
+            }
+            if (export.image == 0 && export.begin(scratch.address, scratch.used)) {
+                driver.pull(export.image, scratch.onCard(), scratch.used);
+            }
+            if (export.image != 0 && driver.finish()) {
+                export.exportArray(launch.offsets[root], launch.slots);
+            }
+            if (export.lacksMemory || driver.error != 0) {
+                return TOO_MUCH_GARBAGE;
+            }
+        }
+        return export.image != 0 && export.outsideCount > launch.outsideCapacity ? NEEDS_NEW_ARRAYS : COMMITTED;
+    }
+}

@@ -1,0 +1,212 @@
+package graal_py.inplace;
+
+import static graal_py.bridge.Memory.UNSAFE;
+import static graal_py.inplace.WorkspaceLayout.FIRST_SLOT_ROOT;
+import static graal_py.inplace.WorkspaceLayout.OUT_ROOT;
+
+import graal_py.bridge.Arguments;
+import graal_py.bridge.Launch;
+import graal_py.bridge.Memory;
+import graal_py.bridge.Refusal;
+import graal_py.bridge.Refusal.Scope;
+import graal_py.copying.Trip;
+import graal_py.inplace.Foreign.Structure;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A card kernel runs on the mirror, whole or not at all. {@code graalpy.vm.mirror.Transaction} is the other side. */
+public final class CardKernel extends LiveKernel {
+    /** An outcome tells what became of a launch. The order is that of {@code graalpy.vm.mirror.CardLaunch}. */
+    public enum Outcome {
+        COMMITTED(null),
+        HANDED_BACK("an item needed the JVM, so the launch on the GPU was undone"),
+        NO_ROOM("the data does not fit in the GPU's free memory"),
+        TOO_MUCH_GARBAGE("the items make more objects than the GPU has room for"),
+        INTERRUPTED("the JVM needed data or a pause while the GPU ran"),
+        TOO_SLOW("cuda was slower"),
+        PINNED("native code held an array"),
+        NEEDS_NEW_ARRAYS("collections came too often"),
+        BROKEN(null);
+
+        private final String reason;
+
+        Outcome(String reason) {
+            this.reason = reason;
+        }
+    }
+
+    /** An entry of the table has so many bits for kernels that may write. Sharing one only makes snapshots larger. */
+    private static final int WRITERS = 15;
+    private static final AtomicInteger LOADED = new AtomicInteger();
+    /** So many threads fill a card. Rows are spread out until there are about as many. */
+    private static final int ENOUGH_THREADS = 1 << 20;
+    private static final int MAX_ROW_SHIFT = 10;
+    /** A small launch gets small groups, so that it reaches more of the card's processors. */
+    private static final int GROUP_SIZE = 128, SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
+    /** The arrays that take references from an export are small enough to be young. */
+    private static final int OUTSIDE_LENGTH = 1 << 14;
+    private static final int MAX_ATTEMPTS = 5;
+    private static final long WORDS_OFFSET = Memory.elementsOffset(long[].class);
+
+    private final Card card;
+    private final Slots slots;
+    private final CudaDriver.Function function;
+    private final boolean isSpread;
+    private final Structure launch;
+    private final Structure control;
+    private final Object[] roots;
+    private final long[] words;
+    private final long handle;
+
+    /** How many references to the JVM's objects the resulting objects of a work-item have had. */
+    private double outsidePerItem;
+    private volatile boolean wasHandedBack;
+
+    CardKernel(Card card, Slots slots, Arguments reply, Target.Origin origin) {
+        super(slots, origin);
+        this.card = card;
+        this.slots = slots;
+        roots = slots.roots.clone();
+        words = slots.words.clone();
+        handle = SharedLibrary.track(roots);
+        function = card.cuda.load(reply.text(), reply.text());
+        isSpread = reply.flag();
+
+        Foreign foreign = card.foreign;
+        control = foreign.structure("Control", slotsSize()).set("writer", 2 << LOADED.getAndIncrement() % WRITERS);
+        launch = foreign.structure("CardLaunch", 0).set("function", function.handle());
+        launch.set("privateSize", reply.number()).set("callDepth", reply.number());
+        launch.set("control", control.address()).set("slots", control.end());
+        launch.set("workspaceSize", control.end() + slotsSize() - control.address());
+        Hotspot.require(launch.get("workspaceSize") <= Mirror.WORKSPACE_SIZE, "the kernel has too many constants for a GPU");
+        launch.set("rootCount", roots.length).set("firstSlotRoot", FIRST_SLOT_ROOT).set("roles", foreign.allocate(roots.length));
+        for (String table : new String[] {"addresses", "headerSizes", "sizes", "offsets"}) {
+            launch.set(table, foreign.allocate((long) Long.BYTES * roots.length));
+        }
+        launch.set("headers", foreign.allocate((long) foreign.constant("HEADER_ROOM") * roots.length));
+        setRole(OUT_ROOT, "OUTSIDE");
+    }
+
+    private long slotsSize() {
+        return (long) Long.BYTES * (words.length - FIRST_SLOT_ROOT);
+    }
+
+    private void setRole(int root, String role) {
+        UNSAFE.putByte(launch.get("roles") + root, (byte) card.foreign.constant(role));
+    }
+
+    @Override
+    boolean isSurprised() {
+        return wasHandedBack && !origin.expected().containsAll(origin.history().surprises);
+    }
+
+    /** Returns the refusal for a launch that was not committed. */
+    public Refusal refusalFor(Outcome outcome) {
+        return outcome == Outcome.BROKEN ? card.cuda.failure((int) card.mirror.driver.get("error")) : new Refusal(Scope.LAUNCH, outcome.reason);
+    }
+
+    /**
+     * Runs all of a launch's work-items or none, and stops them if they take longer than the trip allows.
+     *
+     * @param results new arrays among the arguments, which the kernel only writes, or nulls. They do not stay on the card.
+     */
+    public Outcome run(Launch request, Trip trip, Object... results) {
+        long thread = card.hotspot.threadAddress(Thread.currentThread());
+        if (thread == 0) { // A virtual thread has no poll word of its own.
+            return Outcome.INTERRUPTED;
+        }
+        card.lock.lock();
+        long start = System.nanoTime();
+        try {
+            launch.set("poll", card.hotspot.pollWord(thread)).set("allowedNanos", (long) (1e9 * trip.allowedSeconds));
+            describeGrid(request.count);
+            boolean hasObjects = passArguments(request, results);
+            Outcome outcome = Outcome.NEEDS_NEW_ARRAYS;
+            for (int attempt = 0; attempt < MAX_ATTEMPTS && outcome == Outcome.NEEDS_NEW_ARRAYS; attempt++) {
+                outcome = hasObjects ? transactWithObjects(request.count) : transact();
+            }
+            wasHandedBack |= outcome == Outcome.HANDED_BACK;
+            return outcome;
+        } finally {
+            trip.kernelSeconds += 1e-9 * launch.get("kernelNanos");
+            trip.copySeconds += 1e-9 * (System.nanoTime() - start - launch.get("kernelNanos"));
+            slots.forgetArguments(roots);
+            card.lock.unlock();
+        }
+    }
+
+    private void describeGrid(int items) {
+        int rowShift = isSpread ? Math.min(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(ENOUGH_THREADS / items | 1), MAX_ROW_SHIFT) : 0;
+        int threads = items << rowShift;
+        control.set("rowShift", rowShift).set("seed", ThreadLocalRandom.current().nextLong());
+        launch.set("threads", threads).set("kernelNanos", 0);
+        launch.set("groupSize", Math.min(threads < SMALL_LAUNCH ? SMALL_GROUP_SIZE : GROUP_SIZE, function.maxGroupSize()));
+    }
+
+    /** Gives each argument its slot and its role, and tells whether any of the results are objects. */
+    private boolean passArguments(Launch request, Object[] results) {
+        slots.pass(request, roots, words, 0);
+        UNSAFE.copyMemory(words, WORDS_OFFSET + Long.BYTES * FIRST_SLOT_ROOT, null, control.end(), slotsSize());
+        boolean hasObjects = false;
+        for (int root : slots.argumentRoots) {
+            Object array = roots[root];
+            if (array == null || !array.getClass().isArray() || !Arrays.asList(results).contains(array)) {
+                setRole(root, "ARGUMENT");
+                continue;
+            }
+            long header = Memory.elementsOffset(array.getClass());
+            long size = header + (long) Array.getLength(array) * UNSAFE.arrayIndexScale(array.getClass());
+            UNSAFE.putLong(launch.get("headerSizes") + Long.BYTES * root, header);
+            UNSAFE.putLong(launch.get("sizes") + Long.BYTES * root, size);
+            setRole(root, array instanceof Object[] ? "REFERENCE_RESULTS" : "PRIMITIVE_RESULTS");
+            hasObjects |= array instanceof Object[];
+        }
+        return hasObjects;
+    }
+
+    private Outcome transact() {
+        card.mirror.runLaunch.call(handle, launch.address());
+        return Outcome.values()[(int) launch.get("outcome")];
+    }
+
+    /** Makes young arrays for the references that the results hold, runs the launch, and makes its objects real. */
+    private Outcome transactWithObjects(int items) {
+        Structure export = card.mirror.export;
+        launch.set("collections", card.hotspot.collections).set("birth", card.hotspot.collectionsSoFar());
+        Object[][] outside = new Object[(int) (outsidePerItem * items / OUTSIDE_LENGTH) + 1][OUTSIDE_LENGTH];
+        launch.set("outsideCapacity", (long) outside.length * OUTSIDE_LENGTH);
+        roots[OUT_ROOT] = outside;
+        try {
+            Outcome outcome = transact();
+            if (export.get("image") != 0) {
+                outsidePerItem = Math.max(outsidePerItem, (double) export.get("outsideCount") / items);
+            }
+            if (outcome == Outcome.COMMITTED) {
+                makeResults(export.get("image"), outside);
+            }
+            return outcome;
+        } finally {
+            roots[OUT_ROOT] = null;
+            card.foreign.call("free", export.get("image"), 0, 0, 0);
+            export.set("image", 0);
+        }
+    }
+
+    private void makeResults(long image, Object[][] outside) {
+        NewObjects objects = new NewObjects(card.hotspot, slots, null, image) {
+            @Override
+            Object outside(int number) {
+                return outside[number / OUTSIDE_LENGTH][number % OUTSIDE_LENGTH];
+            }
+        };
+        for (int root : slots.argumentRoots) {
+            if (UNSAFE.getByte(launch.get("roles") + root) == card.foreign.constant("REFERENCE_RESULTS")) {
+                long offset = UNSAFE.getLong(launch.get("offsets") + Long.BYTES * root);
+                objects.fillElements((Object[]) roots[root], offset + Memory.elementsOffset(Object[].class));
+            }
+        }
+        objects.fillAll();
+    }
+}

@@ -1,0 +1,102 @@
+package graal_py.inplace;
+
+import static graal_py.bridge.Channel.list;
+
+import graal_py.bridge.Arguments;
+import graal_py.bridge.Cache;
+import graal_py.bridge.Channel;
+import graal_py.bridge.ClassFiles;
+import graal_py.bridge.Classes;
+import graal_py.bridge.Launch;
+import graal_py.bridge.Settings;
+import graal_py.bridge.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A target is a processor that runs kernels with the JVM's own layout. It gets them from the cache or the compiler. */
+abstract class Target<K extends LiveKernel> {
+    /** Tells what has been learnt of one recipe in this run. */
+    static final class History {
+        /** The classes that its kernels have met without having code for them. */
+        final Set<Class<?>> surprises = ConcurrentHashMap.newKeySet();
+        private final Map<Target<?>, LiveKernel> latest = new ConcurrentHashMap<>();
+    }
+
+    /**
+     * Tells what a kernel was compiled from.
+     *
+     * @param expected the classes that the compiler was told of
+     * @param epoch a number that changes when a debugger or an agent redefines a class that has been compiled
+     * @param version how many kernels the recipe has had for the target, with this one
+     */
+    record Origin(History history, Set<Class<?>> expected, int epoch, int version) {}
+
+    private static final ClassValue<Map<List<Object>, History>> HISTORIES = new ClassValue<>() {
+        @Override
+        protected Map<List<Object>, History> computeValue(Class<?> home) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    final Hotspot hotspot;
+    private final String request;
+
+    Target(Hotspot hotspot, String request) {
+        this.hotspot = hotspot;
+        this.request = request;
+    }
+
+    /** Returns the facts that the compiler is told. */
+    Map<String, Integer> facts() {
+        return hotspot.layout;
+    }
+
+    /** Describes what else the code depends on, which the compiler finds out by itself. */
+    String surroundings() {
+        return "";
+    }
+
+    abstract Channel compiler();
+
+    abstract K link(Inquiry inquiry, int arguments, Arguments reply, Origin origin);
+
+    /** Returns the kernel for launches like the sample, or null if only a cached one will do and there is none. */
+    @SuppressWarnings("unchecked")
+    final K kernelFor(Launch sample, boolean cachedOnly) {
+        Class<?> home = sample.recipe.home();
+        List<Object> recipe = sample.recipe.plain(new Classes(home)); // A record's own hashCode takes long to link.
+        HISTORIES.get(home).putIfAbsent(recipe, new History());
+        History history = HISTORIES.get(home).get(recipe);
+        K latest = (K) history.latest.get(this);
+        if (latest != null && !latest.isStale()) {
+            return latest;
+        }
+        int epoch = ClassFiles.epoch();
+        Set<Class<?>> surprises = Set.copyOf(history.surprises);
+        Inquiry inquiry = new Inquiry(hotspot, sample, surprises);
+        Map<String, Integer> facts = facts();
+        String key = request + inquiry.recipe + facts + surroundings();
+        byte[] cached = latest == null ? Cache.read(key) : null;
+        List<Object> entry = cached == null ? null : list(Wire.decode(cached));
+        if (entry == null || !inquiry.answersAsIn(list(entry.get(0)))) {
+            if (cachedOnly) {
+                return null;
+            }
+            inquiry = new Inquiry(hotspot, sample, surprises);
+            Object code = compiler().request(request, inquiry, inquiry.recipe,
+                    new ArrayList<>(facts.keySet()), new ArrayList<>(facts.values()), Settings.current().offloadsAlways());
+            entry = List.of(inquiry.transcript(), code);
+            Cache.write(key, Wire.encode(entry));
+        }
+        Set<Class<?>> expected = inquiry.expectedIn(list(entry.get(0)));
+        expected.addAll(surprises);
+        Origin origin = new Origin(history, expected, epoch, latest == null ? 1 : latest.origin.version() + 1);
+        K kernel = link(inquiry, sample.arguments.length, new Arguments(entry.get(1)), origin);
+        hotspot.checkReferences();
+        history.latest.put(this, kernel);
+        return kernel;
+    }
+}

@@ -1,0 +1,191 @@
+package graal_py.streams;
+
+import graal_py.bridge.Launch;
+import graal_py.bridge.Recipe;
+import graal_py.bridge.Refusal;
+import graal_py.bridge.Refusal.Scope;
+import graal_py.bridge.Shutdown;
+import graal_py.copying.Trip;
+import graal_py.inplace.Card;
+import graal_py.inplace.CardKernel;
+import graal_py.inplace.CardKernel.Outcome;
+
+/**
+ * Decides when items go to the card's mirror of the heap.
+ *
+ * <p>In each trial of the {@link CardLedger}, jobs go to the card until several launches in a row
+ * have lost. A launch that is clearly slower than the host is stopped and undone, so no trial costs much.
+ */
+final class CardContender extends RemoteContender implements Runnable {
+    /** No launch is quicker than this. */
+    private static final double LEAST_SECONDS = 150e-6;
+    /** A launch holds off collections, so it is sized to take no longer than this. */
+    private static final double PIECE_SECONDS = 0.2;
+    private static final long HOT_NANOS_PER_THREAD = 300_000_000;
+    /** A launch is stopped once it has taken so many times as long as the host would, and some more. */
+    private static final double DEADLINE = 2, GRACE_SECONDS = 0.005;
+    private static final double MARGIN = 1.1;
+    /** The first launches of a trial move the data, so only the ledger counts them. */
+    private static final int SETTLING_LAUNCHES = 2;
+    private static final int LOSSES = 4;
+    private static final int MAX_HAND_BACKS = 3;
+    /** A launch by one leaf works beside the other threads, so it need only beat one in so many of them. */
+    private static final int LEAF_HANDICAP = 4;
+
+    private volatile CardKernel kernel;
+    private int trial;
+    private int launches;
+    private int losses;
+    private int handBacks;
+    /** The time for an item in the latest launch, or 0. */
+    private double itemSeconds;
+    /** One thread's time for an item before data moved, which makes the host seem slower than it is. */
+    private double calmItemSeconds = Double.POSITIVE_INFINITY;
+    private double countedSeconds;
+
+    CardContender(Placement placement, Contest host, InPlaceContender inPlace) {
+        super("on a mirror", placement, host, inPlace, APPEAL_NANOS * ByMerit.THREADS);
+    }
+
+    /** Compiles a job's kernel, for items like those given. */
+    static CardKernel compile(Job job, Items items, boolean cachedOnly) {
+        return Card.compile(InPlaceContender.sampleOf(job, items), cachedOnly);
+    }
+
+    /** Runs some items on the mirror, or does nothing and says why. */
+    static Outcome run(CardKernel kernel, Job job, Items items, PieceResults results, Trip trip) {
+        Launch launch = job.placement.plan.launch(job, items, results);
+        return results == null ? kernel.run(launch, trip) : kernel.run(launch, trip, results.values, results.states, results.keys);
+    }
+
+    @Override
+    Recipe recipeFor(Job job, Items sample) {
+        return inPlace.recipeFor(job, sample);
+    }
+
+    @Override
+    boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained) {
+        CardKernel compiled = compile(job, sample, cachedOnly);
+        if (compiled != null) {
+            if (kernel == null) {
+                Shutdown.atEnd(this);
+            }
+            countWork();
+            CardLedger.beginTrial();
+            kernel = compiled;
+        }
+        return compiled != null;
+    }
+
+    /** Gives the verdict for the next run, when the program ends. */
+    @Override
+    public synchronized void run() {
+        countWork();
+        revise(isReady() && losses < LOSSES && CardLedger.isWorthOpening());
+    }
+
+    private synchronized void countWork() {
+        double seconds = 1e-9 * host.spent() / ByMerit.THREADS;
+        CardLedger.countWork(seconds - countedSeconds);
+        countedSeconds = seconds;
+    }
+
+    @Override
+    long hotNanos() {
+        return HOT_NANOS_PER_THREAD * ByMerit.THREADS;
+    }
+
+    @Override
+    boolean isReady() {
+        return kernel != null;
+    }
+
+    @Override
+    boolean suits(double onHost) {
+        return onHost >= LEAST_SECONDS && inPlace.mayWork();
+    }
+
+    /** Says nothing but in the report, since the host still has its kernel. */
+    @Override
+    void refused(Refusal why) {
+        explain(why.getMessage());
+    }
+
+    @Override
+    String rival() {
+        return "the host";
+    }
+
+    @Override
+    void explain(String reason) {
+        site.explainCard(reason);
+    }
+
+    private static int rivals(int threads) {
+        return Math.max(threads, ByMerit.THREADS / LEAF_HANDICAP);
+    }
+
+    @Override
+    synchronized long share(long items, int threads) {
+        int current = CardLedger.trial();
+        if (current != 0 && current != trial) {
+            trial = current;
+            launches = losses = 0;
+        }
+        CardKernel ready = kernel;
+        if (ready != null && ready.isStale()) {
+            hurry();
+            return 0;
+        }
+        double onHost = hostSeconds(items, rivals(threads));
+        boolean isComparable = onHost >= LEAST_SECONDS && !Double.isInfinite(onHost) && inPlace.isSettled();
+        if (ready == null || current == 0 || losses >= LOSSES || !isComparable || Card.isBusy()) {
+            return 0;
+        }
+        calmItemSeconds = Math.min(calmItemSeconds, hostSeconds(1, 1));
+        double fitting = PIECE_SECONDS / (itemSeconds > 0 ? itemSeconds : onHost / items);
+        return 2 * fitting >= items ? items : Math.max((long) fitting, 1);
+    }
+
+    @Override
+    Trip newTrip(long items, int threads) {
+        return new Trip("cuda", DEADLINE * hostSeconds(items, rivals(threads)) + GRACE_SECONDS);
+    }
+
+    @Override
+    void carry(Job job, Items items, PieceResults results, Trip trip) {
+        CardKernel ready = kernel;
+        Outcome outcome = ready == null ? Outcome.HANDED_BACK : run(ready, job, items, results, trip);
+        if (outcome == Outcome.COMMITTED) {
+            return;
+        }
+        synchronized (this) {
+            losses = outcome == Outcome.PINNED || outcome == Outcome.INTERRUPTED || outcome == Outcome.HANDED_BACK ? losses + 1 : LOSSES;
+            if (outcome == Outcome.BROKEN || outcome == Outcome.HANDED_BACK && ++handBacks == MAX_HAND_BACKS) {
+                kernel = null;
+            }
+        }
+        throw ready == null ? new Refusal(Scope.LAUNCH, "the GPU has been given up") : ready.refusalFor(outcome);
+    }
+
+    @Override
+    synchronized void launched(long items, long jobSize, int threads, Trip trip) {
+        double onHost = hostSeconds(items, rivals(threads));
+        double launch = trip.copySeconds + trip.kernelSeconds;
+        double cost = launch + CardLedger.takeFaultSeconds() + drainSeconds * items / rivals(threads);
+        double calm = calmItemSeconds * items;
+        itemSeconds = launch / items;
+        host.credit(1e9 * calm);
+        countWork();
+        CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);
+        double judged = ++launches <= SETTLING_LAUNCHES ? trip.kernelSeconds : cost;
+        losses = MARGIN * judged < onHost ? 0 : losses + 1;
+        explain(losses < LOSSES ? null : "cuda was slower, copies included");
+    }
+
+    @Override
+    void wasRefused(Refusal refusal, Trip trip) {
+        CardLedger.book(0, trip.copySeconds + trip.kernelSeconds);
+        refused(refusal);
+    }
+}

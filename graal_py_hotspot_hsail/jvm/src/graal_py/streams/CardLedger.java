@@ -1,0 +1,70 @@
+package graal_py.streams;
+
+import graal_py.inplace.Card;
+
+/**
+ * Keeps one account of what the card has saved or lost, so that sites that share data choose together.
+ *
+ * <p>A site may lose only because another keeps taking its data to the host. So all sites start a
+ * new trial whenever one more gets a kernel. And sites may each gain while the host pays for
+ * fetching what they wrote. So all of them rest once the account is overdrawn. Times are in seconds.
+ */
+final class CardLedger {
+    /** The first launches may lose this much on moving data, and beyond it a small share of the time so far. */
+    private static final double OVERDRAFT = 0.25, OVERDRAFT_SHARE = 0.03;
+    /** Older gains are forgotten, so that a change for the worse shows. */
+    private static final double MAX_BALANCE = 1;
+    /** A rest lasts so many times as long as what was lost. */
+    private static final int REST = 30;
+    /** Opening and closing a card takes over half a second, which jobs that are shorter in all cannot repay. */
+    private static final double WORTH_OPENING = 1.5;
+
+    private static final long START = System.nanoTime();
+
+    private static int trial;
+    private static double balance;
+    private static double restsUntil;
+    private static double faultSeconds;
+    private static double workSeconds;
+
+    private CardLedger() {}
+
+    private static double now() {
+        return 1e-9 * (System.nanoTime() - START);
+    }
+
+    static synchronized void beginTrial() {
+        trial++;
+    }
+
+    /** Returns the number of the trial that is under way, or 0 during a rest. */
+    static synchronized int trial() {
+        return now() < restsUntil ? 0 : trial;
+    }
+
+    /** Returns what the host's faults have cost since the last call. */
+    static synchronized double takeFaultSeconds() {
+        double before = faultSeconds;
+        faultSeconds = Card.faultSeconds();
+        return faultSeconds - before;
+    }
+
+    /** Books a launch that has spared the host some time, at a cost. */
+    static synchronized void book(double spared, double cost) {
+        balance = Math.min(balance + spared - cost, MAX_BALANCE);
+        if (balance < -OVERDRAFT - OVERDRAFT_SHARE * now()) {
+            restsUntil = now() - REST * balance;
+            balance = 0;
+            trial++;
+        }
+    }
+
+    /** Counts time that a site's jobs took on the host, or would have. */
+    static synchronized void countWork(double seconds) {
+        workSeconds += seconds;
+    }
+
+    static synchronized boolean isWorthOpening() {
+        return workSeconds >= WORTH_OPENING && trial() != 0;
+    }
+}
