@@ -46,7 +46,6 @@ from graal_py_hsail.devices.llvm.building import (
     I8,
     I32,
     I64,
-    POINTER,
     VOID,
     add_attribute,
     allocate,
@@ -159,6 +158,13 @@ class _NoRuntime:
         pass
 
 
+class _Structures(World):
+    """In this world any class may have instances, and none has a subclass."""
+
+    def subtypes(self, type: JavaType) -> list[JavaType]:
+        return [type]
+
+
 class _SystemBackend(HSAILBackend):
     def __init__(self, meta: MetaAccess) -> None:
         heap = cast(ConstantHeap, nothing := _NoRuntime())
@@ -168,7 +174,7 @@ class _SystemBackend(HSAILBackend):
             f"{PACKAGE}/C.addressOf": lambda b, value: ReinterpretNode(value, LONG),
             f"{PACKAGE}/C.call": _call,
         }
-        compilation = Compilation(nothing, World(heap), inline_everything=True)
+        compilation = Compilation(nothing, _Structures(heap), inline_everything=True)
         tiers: list[Tier | ProgramTier] = [
             Tier("high", *TIDY, remove_dead_code),
             ProgramTier("closing"),
@@ -205,6 +211,5 @@ class _SystemTranslation(Translation):
     ) -> ir.Value:
         if name != _CALL:
             return super().call(b, name, work_item, arguments)
-        function = b.inttoptr(arguments[0], POINTER)
-        function.function_type = ir.FunctionType(I64, [], var_arg=True)
-        return b.call(function, arguments[1:])
+        pointer = ir.FunctionType(I64, [], var_arg=True).as_pointer()
+        return b.call(b.inttoptr(arguments[0], pointer), arguments[1:])
