@@ -104,7 +104,7 @@ final class Mirror {
         long sections = pager.get("sectionCount");
         long chunks = sections * foreign.constant("CHUNKS_PER_SECTION");
         pager.set("cardTable", cuda.allocateOnCard(Long.BYTES * chunks));
-        pager.set("entries", foreign.allocate(Long.BYTES * chunks)).set("stamps", foreign.allocate(Long.BYTES * chunks));
+        pager.set("table", foreign.allocate(Long.BYTES * chunks)).set("stamps", foreign.allocate(Long.BYTES * chunks));
         pager.set("states", foreign.allocate(chunks)).set("reaches", foreign.allocate(chunks + 1));
         pager.set("allocations", foreign.allocate(Long.BYTES * sections)).set("isTableStale", foreign.allocate(sections));
         Structure demand = part("Demand").set("cardMisses", cuda.allocateOnCard(Character.BYTES * chunks));

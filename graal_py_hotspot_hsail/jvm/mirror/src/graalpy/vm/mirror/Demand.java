@@ -48,7 +48,7 @@ final class Demand {
             int first = section << SECTION_SHIFT;
             for (int chunk = first; pager.allocations[section] != 0 && chunk < first + CHUNKS_PER_SECTION; chunk++) {
                 boolean writes = (writers[chunk] & kernel) != 0;
-                if ((readers[chunk] & kernel) == 0 || (pager.entries[chunk] & (writes ? kernel : Pager.READABLE)) != 0) {
+                if ((readers[chunk] & kernel) == 0 || (pager.table[chunk] & (writes ? kernel : Pager.READABLE)) != 0) {
                     continue;
                 }
                 if (credits[chunk] > 0 && isRecent(chunk)) {

@@ -21,7 +21,7 @@ final class Export {
 
     /** The JVM reads the image, and frees it. */
     long image;
-    long scratch;
+    long scratchAddress;
     long imageSize;
     /** The addresses of the JVM's objects that the image refers to. */
     long[] outside;
@@ -34,9 +34,9 @@ final class Export {
     boolean lacksMemory;
 
     /** Makes room for an image, or returns false. */
-    boolean begin(long scratchAddress, long size) {
+    boolean begin(long address, long size) {
         image = C.call(libc.malloc, size);
-        scratch = scratchAddress;
+        scratchAddress = address;
         imageSize = size;
         outsideCount = pendingCount = 0;
         lacksMemory = image == 0;
@@ -69,7 +69,7 @@ final class Export {
 
     private void exportField(long at) {
         long object = oops.load(at);
-        long offset = object - scratch;
+        long offset = object - scratchAddress;
         if (object == 0 || !hasRoom()) {
             return;
         }

@@ -46,7 +46,7 @@ final class Pager {
     long cardTable;
 
     // These have an element for each chunk.
-    long[] entries;
+    long[] table;
     byte[] states;
     byte[] reaches;
     /** The number of the launch at which the chunk last went to the card, or became its own. */
@@ -119,7 +119,7 @@ final class Pager {
         for (int chunk = first; chunk < end; chunk++) {
             stamps[chunk] = state > states[chunk] ? launches : stamps[chunk];
             states[chunk] = (byte) state;
-            entries[chunk] = entry;
+            table[chunk] = entry;
         }
         isTableStale[first >> SECTION_SHIFT] = true;
         runs += 2;
@@ -150,7 +150,7 @@ final class Pager {
                 change(first, end, OWNED);
             }
             for (int chunk = first; chunk < end; chunk++) {
-                entries[chunk] |= writer;
+                table[chunk] |= writer;
             }
             isTableStale[first >> SECTION_SHIFT] = true;
         }
@@ -230,7 +230,7 @@ final class Pager {
         for (int section = 0; section < sectionCount; section++) {
             if (isTableStale[section]) {
                 isTableStale[section] = false;
-                driver.push(cardTable + section * size, C.addressOf(entries) + section * size, size);
+                driver.push(cardTable + section * size, C.addressOf(table) + section * size, size);
             }
         }
     }
@@ -241,10 +241,10 @@ final class Pager {
         for (int section = 0; section < sectionCount; section++) {
             int first = section << SECTION_SHIFT;
             int last = allocations[section] == 0 ? -1 : first + CHUNKS_PER_SECTION - 1;
-            while (first <= last && (entries[first] & writer) == 0) {
+            while (first <= last && (table[first] & writer) == 0) {
                 first++;
             }
-            while (first <= last && (entries[last] & writer) == 0) {
+            while (first <= last && (table[last] & writer) == 0) {
                 last--;
             }
             if (first <= last) {

@@ -40,7 +40,7 @@ final class Scratch {
         allocation = pager.driver.allocate(wanted + Pager.CHUNK);
         size = used = allocation == 0 ? 0 : wanted;
         for (int chunk = pager.chunkOf(address); chunk < pager.chunkOf(address + size); chunk++) {
-            pager.entries[chunk] = onCard() - address | Pager.CHUNK - 1;
+            pager.table[chunk] = onCard() - address | Pager.CHUNK - 1;
             pager.isTableStale[chunk >> Pager.SECTION_SHIFT] = true;
         }
         return allocation != 0;
@@ -48,7 +48,7 @@ final class Scratch {
 
     void free() {
         for (int chunk = pager.chunkOf(address); chunk < pager.chunkOf(address + size); chunk++) {
-            pager.entries[chunk] = 0;
+            pager.table[chunk] = 0;
             pager.isTableStale[chunk >> Pager.SECTION_SHIFT] = true;
         }
         pager.driver.free(allocation);
