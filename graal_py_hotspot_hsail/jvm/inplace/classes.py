@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from graal_py.classfile.jdk import JDK
@@ -20,7 +21,7 @@ from graal_py_hotspot_hsail.jvm.inplace import LIBRARY
 from graal_py_hotspot_hsail.jvm.wire import Plain
 
 NATIVES = "graalpy/vm/live/Natives"
-_ATOMICS = "java/util/concurrent/atomic/"
+_ATOMICS = "java/util/concurrent/atomic"
 _SERVICES = "graal_py.inplace.Services"  # It has the methods that NATIVES declares as native.
 
 
@@ -36,9 +37,14 @@ class UnpatchedMetaAccess(MetaAccess):
 
 
 class JvmClasses:
-    """Names types to the JVM. It is also the parser's Initializer, and runs no initialiser."""
+    """Names types to the JVM. It is also the parser's Initializer, and runs no initialiser itself.
 
-    def __init__(self, ask: Ask, meta: MetaAccess, linker: Linker) -> None:
+    The JVM initialises the classes of the `eager` packages as soon as the parser meets them.
+    """
+
+    def __init__(self, ask: Ask, meta: MetaAccess, linker: Linker, eager: Sequence[str]) -> None:
+        # Accesses need constant VarHandles, and nobody can tell when the JDK's atomics made theirs.
+        self._eager = {_ATOMICS, *eager}
         self.types = LiveTypes(ask, meta, linker)
         self.awaited: dict[JavaType, None] = {}  # The code would be better if they were ready.
         self.unready: dict[JavaType, None] = {}  # These include all whose uses need a check.
@@ -85,8 +91,7 @@ class JvmClasses:
     def _find_if_ready(self, type: JavaType) -> bool:
         if type.hidden or type.component or not any(t.initializer for t in type.supertypes):
             return True
-        # Accesses need constant VarHandles, and nobody can tell when the JDK's atomics made theirs.
-        if type.name.startswith(_ATOMICS):
+        if type.name.rpartition("/")[0] in self._eager:
             self._ask("initialize", self.name_of(type))
         if not self._ask("isReady", self.name_of(type)):
             self.unready[type] = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from graal_py.java.context import Compilation, Context
@@ -34,13 +34,13 @@ class LiveCompilation:
     """Holds all that the parser is given for one recipe. It learns of the JVM only by asking."""
 
     def __init__(
-        self, service: CompilerService, ask: Ask, recipe: Plain, workspace: Workspace
+        self, service: CompilerService, ask: Ask, recipe: Plain, workspace: Workspace, eager: Sequence[str] = ()
     ) -> None:
         self._service, self._recipe, self._workspace = service, recipe, workspace
         jdk, options = service.jdk, service.options
         self._target = live_target(ask, home_name(recipe))
         meta = UnpatchedMetaAccess(jdk, self._target)
-        self.classes = JvmClasses(ask, meta, linker := Linker(meta))
+        self.classes = JvmClasses(ask, meta, linker := Linker(meta), eager)
         self._constants = LiveConstants(ask, meta, self.classes)
         self.substitutions = InPlaceSubstitutions(self._constants, workspace)
         self.substitutions.by_user = resolve_substitutions(meta, options.substitutions)

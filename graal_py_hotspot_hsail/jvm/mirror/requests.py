@@ -24,6 +24,8 @@ from graal_py_hsail.devices.gpu.batches import needs_private_memory
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
 _CALL_DEPTH = 64  # A launch that recurses deeper is undone, and the host runs it.
+# A card cannot have a class initialised, and a program cannot tell when the JDK's basic ones were.
+_EAGER_PACKAGES = ("java/lang", "java/util", "java/util/stream")
 
 
 class MirrorRequests:
@@ -41,7 +43,7 @@ class MirrorRequests:
     ) -> Plain:
         """Return what graal_py.inplace.CardKernel reads, given a recipe and the JVM's layout."""
         workspace = self._workspace(dict(zip(names, values, strict=True)))
-        live = LiveCompilation(self._service, self._ask, recipe, workspace)
+        live = LiveCompilation(self._service, self._ask, recipe, workspace, _EAGER_PACKAGES)
         # The words of a workspace in place lead to HotSpot's own structures, which no card has.
         live.substitutions.plugins["graalpy/vm/live/LiveLayout.fixed"] = lambda b, word: constant(
             LONG, 0

@@ -127,7 +127,9 @@ public final class CardKernel extends LiveKernel {
             for (int attempt = 0; attempt < MAX_ATTEMPTS && outcome == Outcome.NEEDS_NEW_ARRAYS; attempt++) {
                 outcome = hasObjects ? transactWithObjects(request.count) : transact();
             }
-            wasHandedBack |= outcome == Outcome.HANDED_BACK;
+            if (outcome == Outcome.HANDED_BACK) {
+                lookForSurprises(request);
+            }
             return outcome;
         } finally {
             trip.kernelSeconds += 1e-9 * launch.get("kernelNanos");
@@ -135,6 +137,14 @@ public final class CardKernel extends LiveKernel {
             slots.forgetArguments(roots);
             card.lock.unlock();
         }
+    }
+
+    /** Surveys a launch's objects again, since a work-item cannot tell which class it has met. */
+    private void lookForSurprises(Launch request) {
+        Inquiry inquiry = new Inquiry(card.hotspot, request, origin.expected());
+        inquiry.answersAsIn(origin.transcript());
+        origin.history().surprises.addAll(inquiry.expectedIn(inquiry.transcript()));
+        wasHandedBack = true;
     }
 
     private void describeGrid(int items) {

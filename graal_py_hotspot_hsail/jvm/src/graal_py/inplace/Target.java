@@ -28,11 +28,12 @@ abstract class Target<K extends LiveKernel> {
     /**
      * Tells what a kernel was compiled from.
      *
+     * @param transcript what the compiler asked, and was told
      * @param expected the classes that the compiler was told of
      * @param epoch a number that changes when a debugger or an agent redefines a class that has been compiled
      * @param version how many kernels the recipe has had for the target, with this one
      */
-    record Origin(History history, Set<Class<?>> expected, int epoch, int version) {}
+    record Origin(History history, List<Object> transcript, Set<Class<?>> expected, int epoch, int version) {}
 
     private static final ClassValue<Map<List<Object>, History>> HISTORIES = new ClassValue<>() {
         @Override
@@ -93,7 +94,7 @@ abstract class Target<K extends LiveKernel> {
         }
         Set<Class<?>> expected = inquiry.expectedIn(list(entry.get(0)));
         expected.addAll(surprises);
-        Origin origin = new Origin(history, expected, epoch, latest == null ? 1 : latest.origin.version() + 1);
+        Origin origin = new Origin(history, list(entry.get(0)), expected, epoch, latest == null ? 1 : latest.origin.version() + 1);
         K kernel = link(inquiry, sample.arguments.length, new Arguments(entry.get(1)), origin);
         hotspot.checkReferences();
         history.latest.put(this, kernel);
