@@ -79,6 +79,8 @@ ON_MIRROR: list[Tier | ProgramTier] = [
     ProgramTier("closing", lowering.take_arguments_from_slots),
     Tier(
         "mid",
+        stops.forget_receivers,
+        *TIDY,
         eliminate_reads,
         PREDICATE,
         remove_dead_code,

@@ -94,6 +94,12 @@ def speculate(graph: Graph, clean: list[Node]) -> None:
             graph.replace(guard, Builder.at(graph, guard).add(SpeculationNode(guard.condition)))
 
 
+def surprising_receiver(node: Node) -> list[Node]:
+    """Return the receiver if a node leaves a virtual call to the JVM, and otherwise nothing."""
+    is_virtual = isinstance(node, RequestNode) and node.action is Action.CALL_VIRTUAL
+    return node.inputs()[:1] if is_virtual else []
+
+
 def _clean(states: States) -> list[Node]:
     return [node for node, is_dirty in states.items() if not is_dirty]
 
@@ -122,8 +128,6 @@ def _hand_back(graph: Graph, points: Points, places: Iterable[Node]) -> None:
     live = set(graph.blocks())
     for node in places:
         if node.block in live:
-            is_virtual = isinstance(node, RequestNode) and node.action is Action.CALL_VIRTUAL
-            receiver = node.inputs()[:1] if is_virtual else []
             node.home.is_cold = node.home is not graph.entry
-            cut_before(node, points.stop(Action.HAND_BACK, node, receiver))
+            cut_before(node, points.stop(Action.HAND_BACK, node, surprising_receiver(node)))
     graph.remove_unreachable()

@@ -24,7 +24,7 @@ from graal_py_hotspot_hsail.jvm.inplace.nodes import (
 )
 from graal_py_hotspot_hsail.jvm.inplace.phases.editing import add_detour, cut_before
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import Leaving
-from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import speculate
+from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import speculate, surprising_receiver
 from graal_py_hotspot_hsail.jvm.inplace.phases.polls import long_loops, start_of
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 
@@ -33,7 +33,10 @@ _INNER_PERIOD, _OUTER_PERIOD = 256, 16
 
 
 def stop_wherever_needed(graph: Graph) -> None:
-    """End the graph at each request, trap and throw, and make each check a speculation."""
+    """End the graph at each request, trap and throw, and make each check a speculation.
+
+    A stop keeps the receiver of a virtual call, so that the survey finds that object's class.
+    """
     for question in graph.nodes(Node):
         if isinstance(question, MayLoopNode | ExceptionPendingNode):
             answer = logic_constant(isinstance(question, MayLoopNode))
@@ -41,8 +44,15 @@ def stop_wherever_needed(graph: Graph) -> None:
     for node in graph.nodes(Node):
         if isinstance(node, Leaving | ExceptionObjectNode):
             node.home.is_cold = node.home is not graph.entry
-            cut_before(node, StopNode(HANDED_BACK, []))
+            cut_before(node, StopNode(HANDED_BACK, surprising_receiver(node)))
     graph.remove_unreachable()
+    speculate(graph, list(graph.nodes(Node)))
+
+
+def forget_receivers(graph: Graph) -> None:
+    """Speculate that receivers have the likely classes, once all of those are known."""
+    for stop in graph.nodes(StopNode):
+        stop.home.set_terminator(StopNode(HANDED_BACK, []))
     speculate(graph, list(graph.nodes(Node)))
 
 
