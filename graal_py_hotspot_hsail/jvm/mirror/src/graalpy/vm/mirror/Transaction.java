@@ -142,8 +142,9 @@ final class Transaction {
         pager.snapshot(writer, false);
         sendWorkspace();
         driver.finish();
+        boolean hasStarted = start(); // The driver may take long over a kernel's first launch.
         long start = libc.now(cell);
-        int outcome = start() ? await(start) : NO_ROOM;
+        int outcome = hasStarted ? await(start) : NO_ROOM;
         driver.pull(C.addressOf(returned), workspace, 2 * Long.BYTES);
         if (!driver.finish()) {
             return BROKEN;
