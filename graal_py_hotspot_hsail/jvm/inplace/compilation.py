@@ -34,7 +34,12 @@ class LiveCompilation:
     """Holds all that the parser is given for one recipe. It learns of the JVM only by asking."""
 
     def __init__(
-        self, service: CompilerService, ask: Ask, recipe: Plain, workspace: Workspace, eager: Sequence[str] = ()
+        self,
+        service: CompilerService,
+        ask: Ask,
+        recipe: Plain,
+        workspace: Workspace,
+        eager: Sequence[str] = (),
     ) -> None:
         self._service, self._recipe, self._workspace = service, recipe, workspace
         jdk, options = service.jdk, service.options
@@ -52,7 +57,7 @@ class LiveCompilation:
         self._context = Context(meta, self._constants, self.substitutions, linker, compilation)
 
     def backend(self, make: Callable[..., B], is_demanded: bool) -> B:
-        """Make a back end. Unless the user has demanded the kernel, it refuses a slow compilation."""
+        """Make a back end. It refuses a slow compilation, unless the user has demanded it."""
         workspace, options = self._workspace, self._service.options
         config = live_config(workspace.layout, self._service.jdk.version)
         shapes = Shapes(config, self.classes, self._constants, workspace)

@@ -46,6 +46,7 @@ from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation
 from graal_py_hotspot_hsail.jvm.mirror.phases.class_tests import speculate_on_classes
 from graal_py_hotspot_hsail.jvm.mirror.phases.hoisting import hoist_speculations
+from graal_py_hotspot_hsail.jvm.mirror.phases.private import privatize_unproven_arrays
 from graal_py_hotspot_hsail.jvm.mirror.phases.rows import spread_rows
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
@@ -90,7 +91,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         remove_dead_code,
         spread_rows,
         privatize_arrays,
-        stops.privatize_stacks,
+        privatize_unproven_arrays,
     ),
     ProgramTier("stopping", stops.stop_with_others),
     Tier(
@@ -119,7 +120,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
 ]
 
 _RELATED: dict[Phase, Phase] = RELATED | {
-    privatize_arrays: stops.privatize_stacks,
+    privatize_arrays: privatize_unproven_arrays,
     peel_invariants: hoist_speculations,
     tile_work_items: spread_rows,
 }

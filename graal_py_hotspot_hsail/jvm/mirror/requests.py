@@ -1,4 +1,4 @@
-"""Serves the requests of graal_py.inplace.Card: to build its runtime, and to compile its kernels."""
+"""Serves the requests of graal_py.inplace.Card: to build its runtime, and to compile kernels."""
 
 from __future__ import annotations
 

@@ -60,5 +60,7 @@ def _structures(meta: MetaAccess, root: JavaType) -> list[JavaType]:
 
 
 def _describe(structure: JavaType) -> Plain:
-    constants = [[f.name, f.constant.value] for f in structure.fields if isinstance(f.constant, Number)]
+    constants = [
+        [f.name, f.constant.value] for f in structure.fields if isinstance(f.constant, Number)
+    ]
     return [structure.name.rpartition("/")[2], list(field_offsets(structure)), constants]

@@ -87,7 +87,7 @@ def hand_back(program: Program, points: Points) -> None:
 
 
 def speculate(graph: Graph, clean: list[Node]) -> None:
-    """Turn the checks among some nodes into speculations, and so the branches that may only throw."""
+    """Turn the checks among some nodes into speculations, and the branches that only throw."""
     _speculate_on_returning(graph, clean)
     for guard in clean:
         if isinstance(guard, GuardNode) and guard.block:

@@ -68,7 +68,7 @@ def privatize_scratch_arrays(program: Program) -> None:
     polls = [node for _, live in lives for node in live if is_poll(node)]
     for web, _ in lives:
         for array in web.arrays:
-            _speculate_on_fit(graph, array, array.length)
+            speculate_on_fit(graph, array, array.length, _CAPACITY)
         web.privatize(graph, min(web.longest, _CAPACITY))
 
     for row in list(find_reread_rows(graph))[: _MAX_ARRAYS - len(moving)]:
@@ -77,7 +77,7 @@ def privatize_scratch_arrays(program: Program) -> None:
         is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION, ELEMENTS_LOCATION])
         if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
             polls += filter(is_poll, live)
-            _speculate_on_fit(graph, row.site, row.length)
+            speculate_on_fit(graph, row.site, row.length, _CAPACITY)
             row.copy(graph, _CAPACITY)
     if polls:
         _defer(graph, dict.fromkeys(polls))
@@ -130,7 +130,7 @@ def _lifetime(graph: Graph, web: PrivateWeb) -> list[Node]:
     return live
 
 
-def _speculate_on_fit(graph: Graph, site: Node, length: Node) -> None:
-    if length.stamp.high > _CAPACITY:
-        fits = IntegerLessThanNode(length, constant(INT, _CAPACITY + 1))
+def speculate_on_fit(graph: Graph, site: Node, length: Node, capacity: int) -> None:
+    if length.stamp.high > capacity:
+        fits = IntegerLessThanNode(length, constant(INT, capacity + 1))
         Builder.at(graph, site).add(SpeculationNode(fits))

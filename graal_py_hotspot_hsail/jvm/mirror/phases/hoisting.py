@@ -20,15 +20,16 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
 from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
 
+_ROUNDS = 2
+
 
 def hoist_speculations(graph: Graph) -> Iterator[None]:
-    """Hoist from the innermost loops outwards."""
-    headers = [loop.header for loop in sorted(graph.cfg().loops, key=lambda loop: -loop.depth)]
-    for header in headers:
-        cfg = graph.cfg()
-        if not any(loop.irreducible for loop in cfg.loops):
-            _hoist(graph, cfg, cfg.innermost_loop[header])
-    if headers:
+    """Hoist from the innermost loops outwards, and again once the new tests may have folded."""
+    for _ in range(_ROUNDS if graph.cfg().loops else 0):
+        for header in [loop.header for loop in reversed(graph.cfg().loops)]:
+            loop = (cfg := graph.cfg()).innermost_loop[header]
+            if not loop.irreducible:
+                _hoist(graph, cfg, loop)
         yield
 
 
@@ -62,7 +63,7 @@ def _can_skip(header: Block) -> bool:
 
 
 def _skip_if_empty(graph: Graph, loop: Loop[Block], before: Block) -> Block:
-    """Make the header's test once before the loop, and return the block that is then its preheader."""
+    """Make the header's test once before the loop, and return the new preheader."""
     header, test = loop.header, loop.header.terminator
     assert isinstance(test, IfNode)
     first: dict[Node, Node] = {phi: phi.values[before] for phi in header.phis()}

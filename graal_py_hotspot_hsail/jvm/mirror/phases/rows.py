@@ -34,7 +34,9 @@ from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, ObjectE
 from graal_py.nodes.memory import AccessNode
 from graal_py.nodes.objects import (
     Allocating,
+    InstanceOfNode,
     LoadFieldNode,
+    LoadHubNode,
     LoadIndexedNode,
     StoreFieldNode,
     StoreIndexedNode,
@@ -52,7 +54,7 @@ _Access = LoadIndexedNode | StoreIndexedNode
 
 def spread_rows(workspace: Workspace, graph: Graph) -> None:
     cfg = graph.cfg()
-    if graph.is_kernel and not any(loop.irreducible for loop in cfg.loops):
+    if graph.is_kernel:
         for loop in (loop for loop in cfg.loops if loop.parent is None):
             for counter in find_counters(cfg, loop):
                 if (row := _Row(graph, cfg, loop, counter)).is_parallel():
@@ -121,14 +123,11 @@ class _Row:
         """Tell whether a value could be had before the loop, whichever branch it lies in."""
         if not self._is_inside(value):
             return True
-        holder = value.inputs()[0].stamp.type if value.inputs() else None
-        match value:
-            case LoadFieldNode(_, field) if not field.is_static:
-                needs_no_cast = holder is not None and holder.is_subtype_of(field.holder)
-            case LoadIndexedNode():
-                needs_no_cast = holder is not None and holder.component is not None
-            case _:
-                needs_no_cast = isinstance(value, LoadFieldNode) or preconditions(value) == []
+        if isinstance(value, LoadFieldNode | LoadIndexedNode):
+            users = filter(self._is_inside, value.inputs()[0].usages)
+            needs_no_cast = not any(isinstance(u, InstanceOfNode | LoadHubNode) for u in users)
+        else:
+            needs_no_cast = preconditions(value) == []
         is_fixed = value in self._invariants and needs_no_cast
         return is_fixed and all(map(self._can_bring_out, value.inputs()))
 

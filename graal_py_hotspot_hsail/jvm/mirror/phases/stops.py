@@ -1,20 +1,18 @@
-"""Makes a work-item stop wherever a kernel in place would need the JVM. The launch is then undone."""
+"""Makes a work-item stop wherever it would need the JVM. The launch is then undone."""
 
 from __future__ import annotations
 
 from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
-from graal_py.meta.kinds import INT, LONG, OBJECT, VOID
+from graal_py.meta.kinds import INT, LONG, VOID
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import ExceptionObjectNode, ExceptionPendingNode, InvokeNode, MayLoopNode
 from graal_py.nodes.control import ReturnNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode
 from graal_py.nodes.logic import equals
 from graal_py.nodes.memory import AddressNode, HeapBaseNode
-from graal_py.nodes.objects import NewStackNode
 from graal_py.nodes.values import constant, logic_constant
-from graal_py.phases.private_arrays import find_private_webs
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import (
     HANDED_BACK,
@@ -56,15 +54,8 @@ def forget_receivers(graph: Graph) -> None:
     speculate(graph, list(graph.nodes(Node)))
 
 
-def privatize_stacks(graph: Graph) -> None:
-    """Keep the stacks of a recursion in private memory, references too, since no object moves."""
-    for web in list(find_private_webs(graph)) if graph.is_kernel else ():
-        if web.element is OBJECT and all(isinstance(array, NewStackNode) for array in web.arrays):
-            web.privatize(graph, web.longest)
-
-
 def stop_with_others(program: Program, workspace: Workspace) -> None:
-    """Stop after a call whose callee has stopped, and in long loops and recursions if anyone has."""
+    """Stop after a call whose callee has stopped, and in long loops and recursions if any has."""
     recursive = program.recursive_units()
     for unit in program.units():
         graph, cfg = unit.graph, unit.graph.cfg()

@@ -1,4 +1,4 @@
-"""Sends each access to the card's copy of its chunk, through the table of `graalpy.vm.mirror.Pager`.
+"""Sends each access to the card's copy of its chunk, through the table that the pager keeps.
 
 References keep the JVM's own addresses. A work-item that lacks a chunk, or the right to write it,
 notes that miss and stops, and the host supplies the chunk for the next round.

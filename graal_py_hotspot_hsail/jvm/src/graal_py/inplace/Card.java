@@ -62,10 +62,6 @@ public final class Card extends Target<CardKernel> {
         return instance != null;
     }
 
-    public static boolean isBusy() {
-        return isOpen() && instance.lock.isLocked();
-    }
-
     /** Returns all the time that the host's threads have spent on taking data back from the card. */
     public static double faultSeconds() {
         return 1e-9 * instance.mirror.pager.get("faultNanos");

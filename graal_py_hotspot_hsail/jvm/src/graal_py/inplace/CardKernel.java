@@ -190,33 +190,25 @@ public final class CardKernel extends LiveKernel {
         roots[OUT_ROOT] = outside;
         try {
             Outcome outcome = transact();
-            if (export.get("image") != 0) {
+            if (export.get("imageSize") != 0) {
                 outsidePerItem = Math.max(outsidePerItem, (double) export.get("outsideCount") / items);
             }
             if (outcome == Outcome.COMMITTED) {
-                makeResults(export.get("image"), outside);
+                results(outside).make(items, export.get("imageSize"));
             }
             return outcome;
         } finally {
             roots[OUT_ROOT] = null;
-            card.foreign.call("free", export.get("image"), 0, 0, 0);
-            export.set("image", 0);
         }
     }
 
-    private void makeResults(long image, Object[][] outside) {
-        NewObjects objects = new NewObjects(card.hotspot, slots, null, image) {
-            @Override
-            Object outside(int number) {
-                return outside[number / OUTSIDE_LENGTH][number % OUTSIDE_LENGTH];
-            }
-        };
+    private ResultObjects results(Object[][] outside) {
+        ResultObjects results = new ResultObjects(card.hotspot, slots, card.mirror.export.get("image"), outside);
         for (int root : slots.argumentRoots) {
             if (UNSAFE.getByte(launch.get("roles") + root) == card.foreign.constant("REFERENCE_RESULTS")) {
-                long offset = UNSAFE.getLong(launch.get("offsets") + Long.BYTES * root);
-                objects.fillElements((Object[]) roots[root], offset + Memory.elementsOffset(Object[].class));
+                results.add((Object[]) roots[root], UNSAFE.getLong(launch.get("offsets") + Long.BYTES * root));
             }
         }
-        objects.fillAll();
+        return results;
     }
 }

@@ -58,10 +58,13 @@ abstract class NewObjects {
         return made[madeCount++] = component == null ? Memory.allocate(shape.type) : Array.newInstance(component, length);
     }
 
-    /** Sets an array's elements to the objects for the handles from some offset on. */
-    final void fillElements(Object[] array, long offset) {
-        for (int index = 0; index < array.length; index++) {
-            array[index] = objectOf(UNSAFE.getInt(area, start + offset + (long) index * hotspot.referenceSize));
+    /** Sets some elements of a new array to the objects for their handles, of which that of element 0 is at an offset. */
+    final void fillElements(Object[] array, long offset, int from, int to) {
+        for (int index = from; index < to; index++) {
+            int handle = UNSAFE.getInt(area, start + offset + (long) index * hotspot.referenceSize);
+            if (handle != 0) {
+                array[index] = objectOf(handle);
+            }
         }
     }
 
@@ -78,7 +81,7 @@ abstract class NewObjects {
     private void fill(Object object, long handle, Blueprint shape) {
         long original = start + handle;
         if (object instanceof Object[] array) {
-            fillElements(array, handle + shape.elementsOffset);
+            fillElements(array, handle + shape.elementsOffset, 0, array.length);
         } else if (shape.type.isArray()) {
             long size = (long) Array.getLength(object) * UNSAFE.arrayIndexScale(shape.type);
             UNSAFE.copyMemory(area, original + shape.elementsOffset, object, shape.elementsOffset, size);

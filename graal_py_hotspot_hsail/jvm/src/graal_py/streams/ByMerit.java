@@ -24,6 +24,8 @@ final class ByMerit extends Placement {
     private static final double LAZY_NANOS = 1e6;
     /** A leaf with this much left may go to a device by itself, since its job started too soon to go whole. */
     private static final double LONG_LEAF_SECONDS = 0.05;
+    /** A shorter job's leaves leave the mirror alone. They would fight the other threads for the data, and the next job comes soon. */
+    private static final double LONG_JOB_SECONDS = 0.3;
 
     /** With fewer threads, the compiler for a GPU waits for the other one. */
     private static final int THREADS_FOR_TWO_COMPILERS = 4;
@@ -149,7 +151,8 @@ final class ByMerit extends Placement {
         int beginPiece(long left) {
             wantsSample = contenderThatIsDue(left);
             RemoteContender remote = remote();
-            boolean isLong = left > 0 && remote.isReady() && remote.hostSeconds(left, 1) > LONG_LEAF_SECONDS;
+            boolean isLong = left > 0 && remote.isReady() && remote.hostSeconds(left, 1) > LONG_LEAF_SECONDS
+                    && (remote == copy || remote.hostSeconds(job.size, THREADS) > LONG_JOB_SECONDS);
             long share = isLong ? remote.share(left, 1) : 0;
             taker = share > 0 ? remote : null;
             NativeKernel ready = inPlace.kernel;

@@ -31,13 +31,21 @@ final class CardContender extends RemoteContender implements Runnable {
     private static final int MAX_HAND_BACKS = 3;
     /** A launch by one leaf works beside the other threads, so it need only beat one in so many of them. */
     private static final int LEAF_HANDICAP = 4;
+    private static final int HASTE = 8;
+    /** The host may have been timed while it was cold. So it gets a job ever more rarely, unless the card's lead is clear. */
+    private static final int CHECK_SPACING = 4, CLEAR_LEAD = 8;
 
+    /** Whether the jobs are likely only to read, so that the host can run one without taking data back. */
+    private final boolean onlyReads;
     private volatile CardKernel kernel;
+    private boolean hasSeenWholeJob;
+    private int nextCheck = SETTLING_LAUNCHES + 1;
     private int trial;
     private int launches;
     private int losses;
     private int handBacks;
-    /** The time for an item in the latest launch, or 0. */
+    /** The time of the latest launch, and that of its kernel for one item, or 0. */
+    private double launchSeconds;
     private double itemSeconds;
     /** One thread's time for an item before data moved, which makes the host seem slower than it is. */
     private double calmItemSeconds = Double.POSITIVE_INFINITY;
@@ -45,6 +53,7 @@ final class CardContender extends RemoteContender implements Runnable {
 
     CardContender(Placement placement, Contest host, InPlaceContender inPlace) {
         super("on a mirror", placement, host, inPlace, APPEAL_NANOS * ByMerit.THREADS);
+        onlyReads = placement.plan.hasResults();
     }
 
     /** Compiles a job's kernel, for items like those given. */
@@ -125,24 +134,60 @@ final class CardContender extends RemoteContender implements Runnable {
         return Math.max(threads, ByMerit.THREADS / LEAF_HANDICAP);
     }
 
+    /** Once the card is open, a site is worth trying much sooner. */
     @Override
-    synchronized long share(long items, int threads) {
+    int haste() {
+        return Card.isOpen() ? HASTE : 1;
+    }
+
+    @Override
+    long share(long items, int threads) {
+        if (!isWanted(items, threads) || !CardLedger.claim(threads == 1 ? patience(items) : 0)) {
+            return 0;
+        }
+        long share = threads > 1 || isWanted(items, threads) ? fitting(items, threads) : 0; // The launch before may have lost.
+        if (share == 0) {
+            CardLedger.release();
+        }
+        return share;
+    }
+
+    private synchronized boolean isWanted(long items, int threads) {
         int current = CardLedger.trial();
-        if (current != 0 && current != trial) {
+        boolean isFirstWholeJob = threads > 1 && !hasSeenWholeJob; // What leaves have launched says little about it.
+        hasSeenWholeJob |= isFirstWholeJob;
+        if (current != 0 && current != trial || isFirstWholeJob) {
             trial = current;
             launches = losses = 0;
+            itemSeconds = 0;
         }
         CardKernel ready = kernel;
         if (ready != null && ready.isStale()) {
             hurry();
-            return 0;
+            return false;
         }
         double onHost = hostSeconds(items, rivals(threads));
         boolean isComparable = onHost >= LEAST_SECONDS && !Double.isInfinite(onHost) && inPlace.isSettled();
-        if (ready == null || current == 0 || losses >= LOSSES || !isComparable || Card.isBusy()) {
+        if (isComparable) {
+            calmItemSeconds = Math.min(calmItemSeconds, hostSeconds(1, 1));
+        }
+        return items > 0 && ready != null && current != 0 && losses < LOSSES && isComparable;
+    }
+
+    /** Returns how long a leaf should wait for its turn, which pays only if all the threads' turns pass quickly. */
+    private synchronized double patience(long items) {
+        double alone = hostSeconds(items, 1);
+        boolean pays = launches == 0 ? alone > 2 * PIECE_SECONDS : ByMerit.THREADS * launchSeconds < alone;
+        return pays ? alone / LEAF_HANDICAP : 0;
+    }
+
+    /** Returns as many of some items as one launch should take, or 0 if it is time to time the host again. */
+    private synchronized long fitting(long items, int threads) {
+        double onHost = hostSeconds(items, rivals(threads));
+        if (threads > 1 && onlyReads && launches >= nextCheck && CLEAR_LEAD * launchSeconds > onHost) {
+            nextCheck = CHECK_SPACING * launches;
             return 0;
         }
-        calmItemSeconds = Math.min(calmItemSeconds, hostSeconds(1, 1));
         double fitting = PIECE_SECONDS / (itemSeconds > 0 ? itemSeconds : onHost / items);
         return 2 * fitting >= items ? items : Math.max((long) fitting, 1);
     }
@@ -170,22 +215,25 @@ final class CardContender extends RemoteContender implements Runnable {
 
     @Override
     synchronized void launched(long items, long jobSize, int threads, Trip trip) {
-        double onHost = hostSeconds(items, rivals(threads));
+        double onHost = calmItemSeconds * items / Math.min(rivals(threads), items);
         double launch = trip.copySeconds + trip.kernelSeconds;
         double cost = launch + CardLedger.takeFaultSeconds() + drainSeconds * items / rivals(threads);
         double calm = calmItemSeconds * items;
-        itemSeconds = launch / items;
+        itemSeconds = trip.kernelSeconds / items;
+        launchSeconds = launch;
         host.credit(1e9 * calm);
         countWork();
         CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);
         double judged = ++launches <= SETTLING_LAUNCHES ? trip.kernelSeconds : cost;
         losses = MARGIN * judged < onHost ? 0 : losses + 1;
         explain(losses < LOSSES ? null : "cuda was slower, copies included");
+        CardLedger.release();
     }
 
     @Override
     void wasRefused(Refusal refusal, Trip trip) {
         CardLedger.book(0, trip.copySeconds + trip.kernelSeconds);
+        CardLedger.release();
         refused(refusal);
     }
 }

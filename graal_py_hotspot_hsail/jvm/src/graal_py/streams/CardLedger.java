@@ -19,6 +19,9 @@ final class CardLedger {
     /** Opening and closing a card takes over half a second, which jobs that are shorter in all cannot repay. */
     private static final double WORTH_OPENING = 1.5;
 
+    /** A claim lapses after this time, since its thread may have met an exception before the launch. */
+    private static final double LONGEST_CLAIM = 2;
+
     private static final long START = System.nanoTime();
 
     private static int trial;
@@ -26,6 +29,7 @@ final class CardLedger {
     private static double restsUntil;
     private static double faultSeconds;
     private static double workSeconds;
+    private static double claimedUntil;
 
     private CardLedger() {}
 
@@ -40,6 +44,29 @@ final class CardLedger {
     /** Returns the number of the trial that is under way, or 0 during a rest. */
     static synchronized int trial() {
         return now() < restsUntil ? 0 : trial;
+    }
+
+    /** Claims the card for a launch, unless it stays claimed for longer than the caller would wait. */
+    static synchronized boolean claim(double patience) {
+        double deadline = now() + patience;
+        for (double left; now() < claimedUntil; ) {
+            if ((left = deadline - now()) <= 0) {
+                return false;
+            }
+            try {
+                CardLedger.class.wait((long) Math.ceil(1e3 * left));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return false;
+            }
+        }
+        claimedUntil = now() + LONGEST_CLAIM;
+        return true;
+    }
+
+    static synchronized void release() {
+        claimedUntil = 0;
+        CardLedger.class.notify();
     }
 
     /** Returns what the host's faults have cost since the last call. */

@@ -50,6 +50,11 @@ abstract class Contender {
         return HOT_NANOS;
     }
 
+    /** Returns how many times sooner than that it should start now. */
+    int haste() {
+        return 1;
+    }
+
     /** Names what this way must beat. */
     String rival() {
         return "the JVM";
@@ -66,7 +71,8 @@ abstract class Contender {
     }
 
     final boolean isDue(double heat) {
-        return heat >= due.get() && due.get() != NEVER;
+        long at = due.get();
+        return at != NEVER && heat * (at == hotNanos() ? haste() : 1) >= at;
     }
 
     /** Tells whether the contender has no kernel, and none will come. */

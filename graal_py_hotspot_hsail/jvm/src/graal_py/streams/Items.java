@@ -4,6 +4,7 @@ import graal_py.bridge.Slot;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Spliterator;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
@@ -21,6 +22,9 @@ record Items(Class<?> type, Object array, long first, long size) {
     private static final Class<?> INT_RANGE = IntStream.range(0, 1).spliterator().getClass();
     private static final String LONG_RANGE = "java.util.stream.Streams$RangeLongSpliterator";
     private static final String ARRAY_LIST = "java.util.ArrayList$ArrayListSpliterator";
+    private static final String ANY_LIST = "java.util.AbstractList$RandomAccessSpliterator";
+    /** Of the lists with that spliterator, this one has an array. {@code Stream.toList} returns it too. */
+    private static final Class<?> FIXED_LIST = List.of().getClass();
 
     /** The fields of a class of spliterators that say where its items lie. Those it lacks are null. */
     private record SourceFields(Slot first, Slot end, Slot array, Slot list) {}
@@ -34,6 +38,9 @@ record Items(Class<?> type, Object array, long first, long size) {
             }
             if (name.startsWith("java.util.Spliterators$") && name.endsWith("ArraySpliterator")) {
                 return new SourceFields(Slot.of(type, "index"), Slot.of(type, "fence"), Slot.of(type, "array"), null);
+            }
+            if (name.equals(ANY_LIST)) {
+                return new SourceFields(Slot.of(type, "index"), Slot.of(type, "fence"), Slot.of(FIXED_LIST, "elements"), Slot.of(type, "list"));
             }
             return !name.equals(ARRAY_LIST) ? null : new SourceFields(Slot.of(type, "index"), Slot.of(type, "fence"),
                     Slot.of(ArrayList.class, "elementData"), Slot.of(type, "this$0"));
@@ -57,7 +64,11 @@ record Items(Class<?> type, Object array, long first, long size) {
         if (layout.array() == null) {
             return new Items(type, null, ((Number) layout.first().get(source)).longValue(), size);
         }
-        Object array = layout.array().get(layout.list() == null ? source : layout.list().get(source));
+        Object holder = layout.list() == null ? source : layout.list().get(source);
+        if (source.getClass().getName().equals(ANY_LIST) && holder.getClass() != FIXED_LIST) {
+            return null;
+        }
+        Object array = layout.array().get(holder);
         int first = layout.first().getInt(source);
         int end = layout.end().getInt(source);
         return first >= 0 && first <= end && end <= Array.getLength(array) ? new Items(type, array, first, end - first) : null;

@@ -107,6 +107,9 @@ abstract class Leaf {
             long start = System.nanoTime();
             ready.drain(this, (int) offset, (int) offset + count);
             drainedPrefetched(count, System.nanoTime() - start);
+            if (ready.workItems == job.size && ready.isSpareAfter(count)) { // No other leaf will look at it.
+                job.placement.recycle(ready);
+            }
         }
         return count;
     }

@@ -5,6 +5,7 @@ import graal_py.streams.Plan.Ending;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import jdk.internal.vm.annotation.DontInline;
 
@@ -25,6 +26,7 @@ final class PieceResults implements IntConsumer {
 
     private final Plan plan;
     private final BitSet handedBack = new BitSet(0);
+    private final AtomicInteger taken = new AtomicInteger();
     private int capacity;
     /** What a work-item has thrown in a lazy job. It is thrown on only if that item turns out to be needed. */
     private Throwable thrown;
@@ -35,8 +37,7 @@ final class PieceResults implements IntConsumer {
 
     /** Returns results that are ready for a piece, or null if the plan has none. */
     static PieceResults of(Plan plan, Items piece, int mostFolds) {
-        boolean hasNone = plan.ending == Ending.FOR_EACH || plan.ending == Ending.SET_ALL;
-        return hasNone ? null : new PieceResults(plan).reset(piece, mostFolds);
+        return plan.hasResults() ? new PieceResults(plan).reset(piece, mostFolds) : null;
     }
 
     /** Makes room for another piece. If it is folded, it gets no more than so many work-items. */
@@ -54,9 +55,15 @@ final class PieceResults implements IntConsumer {
         } else if (plan.isLazy) {
             Arrays.fill(states, 0, workItems, UNFINISHED);
         }
+        taken.set(0);
         handedBack.clear();
         thrown = null;
         return this;
+    }
+
+    /** Counts work-items that a leaf is done with, and tells whether the arrays are then free and hold no objects. */
+    boolean isSpareAfter(int count) {
+        return taken.addAndGet(count) == workItems && !(values instanceof Object[]) && !(keys instanceof Object[]);
     }
 
     /** Takes note of a work-item that the kernel has left to the JVM, which runs it when its turn comes. */

@@ -3,7 +3,9 @@ package graal_py.streams;
 import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
+import java.lang.ref.WeakReference;
 import java.util.Spliterator;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A placement decides where the jobs of one kind run: on the JVM, in place, on a mirror or on a copy. */
 abstract class Placement {
@@ -17,6 +19,7 @@ abstract class Placement {
     volatile boolean isTooLong;
     /** The placement for a shorter plan, once this one's kernel has been refused. */
     private volatile Placement successor;
+    private final AtomicReference<WeakReference<PieceResults>> spare = new AtomicReference<>();
 
     Placement(Plan plan, StreamSite site) {
         this.plan = plan;
@@ -48,7 +51,10 @@ abstract class Placement {
 
     /** Runs some items on a mirror or a copy and returns their results, which may be null, or throws a Refusal. */
     final PieceResults launch(Job job, Items items, Trip trip) {
-        PieceResults results = PieceResults.of(plan, items, FOLDS);
+        WeakReference<PieceResults> kept = spare.getAndSet(null);
+        PieceResults old = kept == null ? null : kept.get();
+        boolean fits = old != null && old.piece.size() == items.size();
+        PieceResults results = fits ? old.reset(items, FOLDS) : PieceResults.of(plan, items, FOLDS);
         try {
             carry(job, items, results, trip);
         } finally {
@@ -56,6 +62,11 @@ abstract class Placement {
         }
         job.noteLaunch(trip.device);
         return results;
+    }
+
+    /** Keeps results for the next launch, since large arrays are costly to make. */
+    final void recycle(PieceResults results) {
+        spare.set(new WeakReference<>(results));
     }
 
     /** Has a device run some items and fill in their results, or throws a Refusal. */

@@ -182,6 +182,10 @@ final class Plan {
         return ending == Ending.FOR_EACH || ending == Ending.SET_ALL || ending == Ending.FOLD && way != OPERATOR;
     }
 
+    boolean hasResults() {
+        return ending != Ending.FOR_EACH && ending != Ending.SET_ALL;
+    }
+
     boolean canBeShortened() {
         return fewer > 0;
     }

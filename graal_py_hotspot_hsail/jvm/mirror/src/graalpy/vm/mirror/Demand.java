@@ -16,7 +16,8 @@ final class Demand {
     private static final int READ = 1, WRITE = 2;
     /** A miss is "soon" within so many launches. */
     private static final int RECENT = 16;
-    private static final int CREDIT = 32;
+    private static final int CREDIT = 32, NEIGHBOURS_CREDIT = 8;
+    private static final int MISSES_PER_WORD = Long.BYTES / Character.BYTES;
 
     Pager pager;
     /** The card has two bytes for each chunk, which a kernel sets if it misses a read or a write. This is their copy. */
@@ -56,7 +57,7 @@ final class Demand {
                     wish(chunk, writes ? WRITE : READ);
                 } else {
                     readers[chunk] &= ~kernel;
-                    writers[chunk] &= ~kernel;
+                    writers[chunk] &= isRecent(chunk) ? ~0 : ~kernel;
                 }
             }
         }
@@ -66,33 +67,57 @@ final class Demand {
         return pager.stamps[chunk] > 0 && pager.launches - pager.stamps[chunk] <= RECENT;
     }
 
-    /** Wishes for the chunks that a kernel has just missed, and those within a radius. Tells whether there were any. */
-    boolean collect(int kernel, int radius) {
+    /**
+     * Wishes for the chunks that a kernel has just missed, and those within a radius. Tells whether there were any.
+     *
+     * @param spare how many more chunks may go for reading, around the missed ones, to spare further rounds
+     */
+    boolean collect(int kernel, int radius, long spare) {
         long size = (long) Character.BYTES * pager.sectionCount << SECTION_SHIFT;
         pager.driver.pull(C.addressOf(misses), cardMisses, size);
         pager.driver.clear(cardMisses, size);
-        boolean hasAny = false;
-        for (long at = pager.driver.finish() ? 0 : size; at < size; at += Long.BYTES) {
-            int first = (int) (at / Character.BYTES);
-            for (int chunk = first; Raw.getLong(misses, at) != 0 && chunk < first + Long.BYTES / Character.BYTES; chunk++) {
-                if (misses[chunk] != 0 && pager.isInHeap(pager.addressOf(chunk))) {
-                    noteMiss(chunk, kernel, misses[chunk] >> Byte.SIZE != 0, radius);
-                    hasAny = true;
-                }
-            }
+        int count = 0;
+        for (int chunk = pager.driver.finish() ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
+            count++;
         }
-        return hasAny;
+        for (int chunk = count > 0 ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
+            boolean writes = misses[chunk] >> Byte.SIZE != 0 || (writers[chunk] & kernel) != 0;
+            writers[chunk] |= writes ? kernel : 0;
+            expect(chunk, kernel, CREDIT);
+            wishAround(chunk, radius, writes ? WRITE : READ, 0);
+            wishAround(chunk, spare / count / 2, READ, kernel);
+        }
+        return count > 0;
     }
 
-    private void noteMiss(int chunk, int kernel, boolean writes, int radius) {
-        readers[chunk] |= kernel;
-        writers[chunk] |= writes ? kernel : 0;
-        if (pager.stamps[chunk] != pager.launches) {
-            credits[chunk] = (byte) (isRecent(chunk) ? CREDIT : 0);
+    /** Returns the first chunk of the heap that has been missed, from some chunk on, or -1. */
+    private int nextMiss(int chunk) {
+        for (int end = pager.chunkOf(pager.heapEnd); chunk < end; chunk++) {
+            if (chunk % MISSES_PER_WORD == 0 && Raw.getLong(misses, (long) Character.BYTES * chunk) == 0) {
+                chunk += MISSES_PER_WORD - 1;
+            } else if (misses[chunk] != 0 && pager.isInHeap(pager.addressOf(chunk))) {
+                return chunk;
+            }
         }
+        return -1;
+    }
+
+    private void expect(int chunk, int kernel, int credit) {
+        readers[chunk] |= kernel;
+        if (pager.stamps[chunk] != pager.launches) {
+            credits[chunk] = (byte) (isRecent(chunk) ? credit : 0);
+        }
+    }
+
+    /** Wishes for a chunk's neighbours in its section. Unless {@code kernel} is 0, that one is expected to need them again. */
+    private void wishAround(int chunk, long radius, int access, int kernel) {
         int start = chunk & -CHUNKS_PER_SECTION;
-        for (int near = chunk - radius > start ? chunk - radius : start; near <= chunk + radius && near < start + CHUNKS_PER_SECTION; near++) {
-            wish(near, writes ? WRITE : READ);
+        int end = start + CHUNKS_PER_SECTION;
+        for (int near = chunk - radius > start ? (int) (chunk - radius) : start; near <= chunk + radius && near < end; near++) {
+            if (kernel != 0 && misses[near] == 0 && pager.states[near] == Pager.HOST) {
+                expect(near, kernel, NEIGHBOURS_CREDIT);
+            }
+            wish(near, access);
         }
     }
 

@@ -13,15 +13,18 @@ final class Export {
     private static final int SEEN = 4;
     private static final long ALL_REFERENCES = -1;
     private static final int FIRST_CAPACITY = 1024;
+    private static final int MAX_WASTE = 16;
 
     Libc libc;
     Oops oops;
     /** A new object's mark word has the number of the slot that maps its references. */
     int shapeShift;
 
-    /** The JVM reads the image, and frees it. */
+    /** The JVM reads the image. Its memory serves again, since the system is slow to supply new pages. */
     long image;
+    long imageRoom;
     long scratchAddress;
+    /** It is 0 unless the latest launch has made an image. */
     long imageSize;
     /** The addresses of the JVM's objects that the image refers to. */
     long[] outside;
@@ -35,9 +38,14 @@ final class Export {
 
     /** Makes room for an image, or returns false. */
     boolean begin(long address, long size) {
-        image = C.call(libc.malloc, size);
+        if (size > imageRoom || size < imageRoom / MAX_WASTE) {
+            C.call(libc.free, image);
+            imageRoom = size + size / 2;
+            image = C.call(libc.malloc, imageRoom);
+            imageRoom = image == 0 ? 0 : imageRoom;
+        }
         scratchAddress = address;
-        imageSize = size;
+        imageSize = image == 0 ? 0 : size;
         outsideCount = pendingCount = 0;
         lacksMemory = image == 0;
         return !lacksMemory;

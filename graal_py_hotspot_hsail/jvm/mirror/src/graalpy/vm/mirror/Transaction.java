@@ -16,6 +16,8 @@ final class Transaction {
     private static final int MAX_ROUNDS = 256;
     /** The first rounds follow references one level at a time. Later ones bring ever more of the neighbourhood. */
     private static final int EXACT_ROUNDS = 3;
+    /** After a longer round, as many more chunks go to the card as take that long to, at about this time for each. */
+    private static final long CHEAP_ROUND_NANOS = 1_000_000, CHUNK_NANOS = 13_000;
     /** A launch keeps another thread or a safepoint waiting no longer than this. */
     private static final long PATIENCE_NANOS = 500_000_000;
     private static final long SPINNING_NANOS = 2_000_000;
@@ -50,6 +52,7 @@ final class Transaction {
     /** Runs a launch, given the JVM's array of its roots. */
     int run(CardLaunch next, long roots) {
         launch = next;
+        export.imageSize = 0;
         if (launch.collections != 0 && Raw.getIntVolatile(null, launch.collections) != launch.birth) {
             return NEEDS_NEW_ARRAYS;
         }
@@ -69,7 +72,7 @@ final class Transaction {
         }
         driver.leave();
         pager.unlock();
-        for (int root = 0; root < launch.rootCount && outcome == COMMITTED && export.image != 0; root++) {
+        for (int root = 0; root < launch.rootCount && outcome == COMMITTED && export.imageSize != 0; root++) {
             if (launch.roles[root] == OUTSIDE) {
                 export.deliver(launch.addresses[root]);
             }
@@ -156,7 +159,8 @@ final class Transaction {
         }
         pager.snapshot(writer, true);
         int doublings = round - EXACT_ROUNDS < Pager.SECTION_SHIFT ? round - EXACT_ROUNDS : Pager.SECTION_SHIFT;
-        boolean hasMissed = demand.collect(writer, doublings < 0 ? 0 : 1 << doublings);
+        long spare = launch.kernelNanos > CHEAP_ROUND_NANOS ? launch.kernelNanos / CHUNK_NANOS : 0;
+        boolean hasMissed = demand.collect(writer, doublings < 0 ? 0 : 1 << doublings, spare);
         boolean isFull = scratch.used > scratch.size;
         neededScratch = isFull ? scratch.size + 1 : neededScratch;
         return outcome != COMMITTED ? outcome : hasMissed || isFull ? AGAIN : HANDED_BACK;
@@ -249,16 +253,16 @@ final class Transaction {
             if (launch.roles[root] != REFERENCE_RESULTS) {
                 continue;
             }
-            if (export.image == 0 && export.begin(scratch.address, scratch.used)) {
+            if (export.imageSize == 0 && export.begin(scratch.address, scratch.used)) {
                 driver.pull(export.image, scratch.onCard(), scratch.used);
             }
-            if (export.image != 0 && driver.finish()) {
+            if (export.imageSize != 0 && driver.finish()) {
                 export.exportArray(launch.offsets[root], launch.slots);
             }
             if (export.lacksMemory || driver.error != 0) {
                 return TOO_MUCH_GARBAGE;
             }
         }
-        return export.image != 0 && export.outsideCount > launch.outsideCapacity ? NEEDS_NEW_ARRAYS : COMMITTED;
+        return export.imageSize != 0 && export.outsideCount > launch.outsideCapacity ? NEEDS_NEW_ARRAYS : COMMITTED;
     }
 }

@@ -1,0 +1,32 @@
+"""Keeps more of a kernel's local arrays in private memory than `privatize_arrays` can prove to fit.
+
+There, neighbouring threads' elements lie side by side, and no address needs to be looked up.
+"""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Graph
+from graal_py.meta.kinds import OBJECT
+from graal_py.nodes.objects import NewStackNode
+from graal_py.phases.private_arrays import find_private_webs
+from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import speculate_on_fit
+
+_MAX_BYTES = 4096  # A GPU sets this much aside for every thread that it can hold.
+
+
+def privatize_unproven_arrays(graph: Graph) -> None:
+    """Move the stacks of a recursion, and share some room among the arrays of run-time lengths.
+
+    The stacks may hold references, since no object moves. A longer array stops its work-item.
+    """
+    webs = list(find_private_webs(graph)) if graph.is_kernel else []
+    stacks = [web for web in webs if all(isinstance(new, NewStackNode) for new in web.arrays)]
+    for web in stacks:
+        web.privatize(graph, web.longest)
+    others = [web for web in webs if web not in stacks and web.element is not OBJECT]
+    capacity = _MAX_BYTES // max(sum(web.size(1) for web in others), 1)
+    for web in others:
+        if all(array.length.stamp.low <= capacity for array in web.arrays):
+            for array in web.arrays:
+                speculate_on_fit(graph, array, array.length, capacity)
+            web.privatize(graph, min(web.longest, capacity))
