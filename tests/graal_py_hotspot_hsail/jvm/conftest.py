@@ -4,6 +4,27 @@ import pytest
 
 from graal_py.classfile.jdk import find_jdk
 from tests.support.java import JDKS
+from tests.support.offloading import HEAPS
+
+FIRST_WITH_COMPACT_HEADERS = 25
+
+
+def needs(jdk, collector, references):
+    is_too_old = references == "compact" and find_jdk(jdk).version < FIRST_WITH_COMPACT_HEADERS
+    return pytest.mark.skipif(is_too_old, reason="compact headers need a newer JDK")
+
+
+def pytest_generate_tests(metafunc):
+    if "collector" in metafunc.fixturenames:
+        oldest, newest = JDKS[0], JDKS[-1]
+        runs = [(oldest, "G1", "compressed"), (newest, "G1", "compact"), (newest, "Serial", "wide")]
+        runs += [(oldest, "Parallel", "based")]
+        if metafunc.config.getoption("sweep"):
+            collectors = "G1", "Parallel", "Serial"
+            runs = [(jdk, gc, form) for jdk in JDKS for gc in collectors for form in HEAPS]
+        named = {f"{find_jdk(jdk).version}-{gc}-{form}": (jdk, gc, form) for jdk, gc, form in runs}
+        cases = [pytest.param(*run, marks=needs(*run), id=name) for name, run in named.items()]
+        metafunc.parametrize(("jdk", "collector", "references"), cases)
 
 
 @pytest.fixture(scope="session")

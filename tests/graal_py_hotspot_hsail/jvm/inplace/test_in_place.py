@@ -1,42 +1,20 @@
 """Kernels that work on a JVM's own heap, against `java`."""
 
-import os
 import re
-from pathlib import Path
 
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
 from tests.support import gccbrig
-from tests.support.command_line import COMMAND, environment
+from tests.support.command_line import COMMAND
 from tests.support.java import JDKS
-from tests.support.offloading import offload, report, run
+from tests.support.offloading import HEAPS, VERIFYING, checking, offload, report, run
 
 FLAGS = "--device cpu --require-offload --report"
-VERIFYING = "-XX:+UnlockDiagnosticVMOptions", "-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"
-REFERENCES = {
-    "compressed": "-XX:+UseCompressedOops",
-    "based": "-XX:HeapBaseMinAddress=64g",
-    "wide": "-XX:-UseCompressedOops",
-    "compact": "-XX:+UseCompactObjectHeaders",
-}
-FIRST_WITH_COMPACT_HEADERS = 25
 STOPS = [
     ["referenceStores", "garbage", "largeArrays", "recursion", "lateClass", "identities"],
     ["caughtExceptions", "escapingExceptions", "newClasses", "sharedState", "math", "locks"],
 ]
-
-
-def pytest_generate_tests(metafunc):
-    if "collector" in metafunc.fixturenames:
-        oldest, newest = JDKS[0], JDKS[-1]
-        runs = [(oldest, "G1", "compressed"), (newest, "G1", "compact"), (newest, "Serial", "wide")]
-        runs += [(oldest, "Parallel", "based")]
-        if metafunc.config.getoption("sweep"):
-            collectors = "G1", "Parallel", "Serial"
-            runs = [(jdk, gc, form) for jdk in JDKS for gc in collectors for form in REFERENCES]
-        named = {f"{find_jdk(jdk).version}-{gc}-{form}": (jdk, gc, form) for jdk, gc, form in runs}
-        metafunc.parametrize(("jdk", "collector", "references"), named.values(), ids=named)
 
 
 def assert_all_in_place(stderr, sites):
@@ -45,13 +23,6 @@ def assert_all_in_place(stderr, sites):
     assert len(rows) == sites
     for launches, device, rest in rows:
         assert launches and device == "cpu" and re.match(r"[\d.]+ ms +0\.0 ms", rest), stderr
-
-
-def checking(folder):
-    """An environment in which the compiler verifies its graphs, and writes HSAIL to a folder."""
-    env = environment()
-    env["PYTHONPATH"] += os.pathsep + str(Path(__file__).with_name("checking"))
-    return env | {"HSAIL_FOLDER": str(folder), "GRAAL_PY_NO_CACHE": "1", "GRAAL_PY_TRACEBACK": "1"}
 
 
 @pytest.mark.parametrize("group", range(len(STOPS)))
@@ -75,10 +46,8 @@ def test_work_items_that_stop_go_on_where_they_were(classes, group, request, tmp
 def test_the_heap_stays_whole_while_other_threads_force_collections(
     classes, jdk, collector, references, request
 ):
-    if references == "compact" and find_jdk(jdk).version < FIRST_WITH_COMPACT_HEADERS:
-        pytest.skip("compact headers need a newer JDK")
     launches = 10_000 if request.config.getoption("sweep") else 500
-    jvm = "-Xmx64m", f"-XX:+Use{collector}GC", REFERENCES[references], *VERIFYING
+    jvm = "-Xmx64m", f"-XX:+Use{collector}GC", HEAPS[references], *VERIFYING
     ours = *COMMAND, "java", "--jdk", find_jdk(jdk).home, *FLAGS.split()
     done = run(*ours, *jvm, "-cp", classes, "HeapStress", launches)
     assert done.returncode == 0, done.stdout + done.stderr

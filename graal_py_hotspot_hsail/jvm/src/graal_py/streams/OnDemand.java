@@ -15,13 +15,14 @@ final class OnDemand extends Placement {
     /** A kernel in place that has met a new class is compiled again after a piece of this size. */
     private static final int PIECE = 1 << 16;
     private static final int COPIED_PIECE = 1 << 20;
-    /** After so many launches on the mirror have been undone, the jobs work on copies. */
-    private static final int MAX_UNDONE = 3;
+    /** After so many launches on the mirror have been undone in a row, only one in so many tries it. */
+    private static final int MAX_UNDONE = 4, RETRY_SPACING = 8;
 
     private volatile NativeKernel kernel;
     private volatile Refusal inPlaceRefusal;
     private volatile Refusal copyRefusal;
     private CardKernel cardKernel;
+    private Refusal cardRefusal;
     private int undone;
 
     OnDemand(Plan plan, StreamSite site) {
@@ -81,19 +82,16 @@ final class OnDemand extends Placement {
 
     /** Tells whether some items have run on the card's mirror of the heap. */
     private synchronized boolean tryMirror(Job job, Items items, PieceResults results, Trip trip) {
-        if (undone >= MAX_UNDONE) {
+        if (cardRefusal == null && (cardKernel == null || cardKernel.isStale())) {
+            cardRefusal = compiling(job, () -> cardKernel = CardContender.compile(job, items, false));
+        }
+        if (cardRefusal != null || ++undone > MAX_UNDONE && undone % RETRY_SPACING != 0) {
             return false;
         }
-        if (cardKernel == null || cardKernel.isStale()) {
-            Refusal refusal = compiling(job, () -> cardKernel = CardContender.compile(job, items, false));
-            if (refusal != null) {
-                undone = MAX_UNDONE;
-                return false;
-            }
-        }
         Outcome outcome = CardContender.run(cardKernel, job, items, results, trip);
-        if (outcome != Outcome.COMMITTED) {
-            undone += outcome == Outcome.PINNED ? 0 : 1;
+        if (outcome == Outcome.COMMITTED) {
+            undone = 0;
+        } else {
             job.site.explainCopy(cardKernel.refusalFor(outcome).getMessage());
         }
         return outcome == Outcome.COMMITTED;

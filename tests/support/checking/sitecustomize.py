@@ -1,4 +1,4 @@
-"""Has an agent's compiler verify its graphs, and write the HSAIL of each kernel in place."""
+"""Has an agent's compiler verify its graphs, and write the HSAIL of each kernel in place or on a mirror."""
 
 import os
 import sys
@@ -6,14 +6,14 @@ import tempfile
 
 if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
     from graal_py.phases.pipeline import Pipeline
-    from graal_py_hotspot_hsail.jvm.inplace.backend import InPlaceBackend
+    from graal_py_hotspot_hsail.jvm.inplace.backend import LiveBackend
     from graal_py_hsail.asm.assembler import HSAILAssembler
 
-    def compile_and_write(*arguments, compile=InPlaceBackend.compile):
+    def compile_and_write(*arguments, compile=LiveBackend.compile):
         module = compile(*arguments)
         with tempfile.NamedTemporaryFile("w", dir=os.environ["HSAIL_FOLDER"], delete=False) as file:
             file.write(HSAILAssembler(module).text())
         return module
 
     Pipeline.verifies = True
-    InPlaceBackend.compile = compile_and_write
+    LiveBackend.compile = compile_and_write

@@ -1,0 +1,117 @@
+"""Kernels on a card's mirror of the heap, against `java`.
+
+Without a GPU, a stand-in for the driver has the card's memory. Python's own driver cannot use that,
+so a launch that is undone runs on the JVM and not on a copy.
+"""
+
+import json
+import re
+
+import pytest
+
+from graal_py.classfile.jdk import find_jdk
+from tests.support import gccbrig, stand_in_driver
+from tests.support.command_line import COMMAND, environment
+from tests.support.java import JDKS
+from tests.support.offloading import HEAPS, VERIFYING, checking, report, run
+from tests.support.tools import require
+
+GRIDS = 16 << 20
+KERNELS = "stencil", "product", "borders", "filter", "backwards", "running", "ring", "window"
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    require("gcc")
+    return stand_in_driver.build(tmp_path_factory.mktemp("driver"))
+
+
+def stand_in(library, **settings):
+    return {"GRAAL_PY_CUDA_DRIVER": str(library)} | stand_in_driver.environment(library, **settings)
+
+
+@pytest.fixture(params=["stand-in", pytest.param("cuda", marks=pytest.mark.gpu)])
+def card(request):
+    """The variables that choose a card."""
+    return stand_in(request.getfixturevalue("library")) if request.param == "stand-in" else {}
+
+
+def on_card(env, *words, jdk=None, jvm=("-Xmx256m",), options="device=cuda,report"):
+    found = find_jdk(jdk)
+    jar = run(*COMMAND, "jar", "--jdk", found.home).stdout.strip()
+    agent = f"-javaagent:{jar}={options}"
+    return run(found.tool("java"), agent, *jvm, *words, env=environment() | env)
+
+
+def compare(env, *words, jdk=None, jvm=("-Xmx256m",), **keywords):
+    """Asserts that the output is that of `java`. Returns the standard error."""
+    expected = run(find_jdk(jdk).tool("java"), *jvm, *words)
+    done = on_card(env, *words, jdk=jdk, jvm=jvm, **keywords)
+    assert (done.returncode, done.stdout) == (0, expected.stdout), done.stderr
+    return done.stderr
+
+
+def assert_all_on_mirror(stderr, launches):
+    rows = report(stderr).values()
+    assert [row[:2] for row in rows] == [(count, "cuda") for count in launches], stderr
+    assert all(re.fullmatch(r"([\d.]+ ms *){3}", rest) for _, _, rest in rows), stderr
+
+
+def test_no_write_is_lost_while_other_threads_write_and_collect(
+    classes, card, jdk, collector, references, request
+):
+    launches = 2000 if request.config.getoption("sweep") else 60
+    jvm = "-Xmx64m", f"-XX:+Use{collector}GC", HEAPS[references], *VERIFYING, "-Xlog:disable"
+    words = "-cp", classes, "Residency", "neighbours", launches
+    rows = report(compare(card, *words, jdk=jdk, jvm=jvm)).values()
+    # A launch is put off while the JVM has an array in native code, or has collected too often.
+    assert [(count > 0.9 * launches, device) for count, device, _ in rows] == [(True, "cuda")] * 2
+
+
+def test_native_code_and_the_system_see_what_a_kernel_wrote(classes, card, home):
+    stderr = compare(card, "-cp", classes, "Residency", "nativeCode", 1 << 20, jdk=home)
+    assert_all_on_mirror(stderr, [8])
+
+
+def test_only_what_the_host_touches_moves(classes, library, tmp_path):
+    env = stand_in(library, totals=tmp_path / "totals")
+    stderr = compare(env, "-cp", classes, "Residency", "plate", 60)
+    assert_all_on_mirror(stderr, [60])
+    totals = json.loads((tmp_path / "totals").read_text())
+    assert GRIDS < totals["bytes_to_card"] + totals["bytes_from_card"] < 3 * GRIDS
+    assert f"{totals['bytes_to_card'] / 1e6:.1f} MB went to the GPU" in stderr
+
+
+def test_data_is_evicted_to_make_room_or_else_stays_on_the_host(classes, library):
+    env = stand_in(library, memory_size=200 << 20)
+    stderr = compare(env, "-cp", classes, "Residency", "large", 30, jvm=["-Xmx512m"])
+    assert [row[:2] for row in report(stderr).values()] == [(7, "cuda")]
+
+
+def test_a_fault_that_loses_data_ends_the_program(classes, library):
+    done = on_card(stand_in(library, faulting_launch=12), "-cp", classes, "Residency", "unread", 20)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "error: the program's data was lost on the GPU (CUDA_ERROR_" in done.stderr
+
+
+def test_a_fault_that_loses_nothing_leaves_the_work_to_the_host(classes, library):
+    stderr = compare(stand_in(library, faulting_launch=1), "-cp", classes, "Residency", "unread", 3)
+    assert [row[:2] for row in report(stderr).values()] == [(0, "JVM")]
+
+
+def test_a_launch_that_waits_for_the_host_is_undone(classes, library):
+    stderr = compare(stand_in(library), "-cp", classes, "Residency", "waiting", 4)
+    assert [row[:2] for row in report(stderr).values()] == [(1, "cuda")]
+
+
+def test_rows_may_be_shared_ragged_or_null(classes, library, request, tmp_path):
+    trials, kernels = (2000, KERNELS) if request.config.getoption("sweep") else (60, KERNELS[:2])
+    env, jvm = checking(tmp_path) | stand_in(library), ["-XX:-OmitStackTraceInFastThrow"]
+    stderr = compare(env, "-cp", classes, "Nests", trials, *kernels, jvm=jvm, jdk=JDKS[-1])
+    assert [trials / 10 < row[0] < trials for row in report(stderr).values()] == [True] * len(
+        kernels
+    )
+    modules = [file.read_text() for file in tmp_path.iterdir()]
+    assert len(modules) >= len(kernels)
+    if gccbrig.available():
+        assert all(map(gccbrig.assemble, modules))
