@@ -1,4 +1,4 @@
-"""Has an agent's compiler verify its graphs, and write the HSAIL of each kernel in place or on a mirror."""
+"""Has an agent's compiler verify its graphs, and write the HSAIL of each live kernel."""
 
 import os
 import sys

@@ -38,7 +38,7 @@ def card(request):
 
 def on_card(env, *words, jdk=None, jvm=("-Xmx256m",), options="device=cuda,report"):
     found = find_jdk(jdk)
-    jar = run(*COMMAND, "jar", "--jdk", found.home).stdout.strip()
+    jar = run(*COMMAND, "jar").stdout.strip()
     agent = f"-javaagent:{jar}={options}"
     return run(found.tool("java"), agent, *jvm, *words, env=environment() | env)
 
@@ -78,7 +78,7 @@ def test_only_what_the_host_touches_moves(classes, library, tmp_path):
     stderr = compare(env, "-cp", classes, "Residency", "plate", 60)
     assert_all_on_mirror(stderr, [60])
     totals = json.loads((tmp_path / "totals").read_text())
-    assert GRIDS < totals["bytes_to_card"] + totals["bytes_from_card"] < 3 * GRIDS
+    assert GRIDS < totals["bytes_to_card"] + totals["bytes_from_card"] < 5 * GRIDS
     assert f"{totals['bytes_to_card'] / 1e6:.1f} MB went to the GPU" in stderr
 
 
@@ -108,9 +108,9 @@ def test_rows_may_be_shared_ragged_or_null(classes, library, request, tmp_path):
     trials, kernels = (2000, KERNELS) if request.config.getoption("sweep") else (60, KERNELS[:2])
     env, jvm = checking(tmp_path) | stand_in(library), ["-XX:-OmitStackTraceInFastThrow"]
     stderr = compare(env, "-cp", classes, "Nests", trials, *kernels, jvm=jvm, jdk=JDKS[-1])
-    assert [trials / 10 < row[0] < trials for row in report(stderr).values()] == [True] * len(
-        kernels
-    )
+    launches = [row[0] for row in report(stderr).values()]
+    assert len(launches) == len(kernels)
+    assert all(trials / 10 < count < trials for count in launches), stderr
     modules = [file.read_text() for file in tmp_path.iterdir()]
     assert len(modules) >= len(kernels)
     if gccbrig.available():

@@ -15,8 +15,8 @@ final class OnDemand extends Placement {
     /** A kernel in place that has met a new class is compiled again after a piece of this size. */
     private static final int PIECE = 1 << 16;
     private static final int COPIED_PIECE = 1 << 20;
-    /** After so many launches on the mirror have been undone in a row, only one in so many tries it. */
-    private static final int MAX_UNDONE = 4, RETRY_SPACING = 8;
+    /** If so many launches on the mirror have been undone and none has been kept, the jobs work on copies. */
+    private static final int MAX_UNDONE = 12;
 
     private volatile NativeKernel kernel;
     private volatile Refusal inPlaceRefusal;
@@ -24,6 +24,7 @@ final class OnDemand extends Placement {
     private CardKernel cardKernel;
     private Refusal cardRefusal;
     private int undone;
+    private boolean hasCommitted;
 
     OnDemand(Plan plan, StreamSite site) {
         super(plan, site);
@@ -85,13 +86,13 @@ final class OnDemand extends Placement {
         if (cardRefusal == null && (cardKernel == null || cardKernel.isStale())) {
             cardRefusal = compiling(job, () -> cardKernel = CardContender.compile(job, items, false));
         }
-        if (cardRefusal != null || ++undone > MAX_UNDONE && undone % RETRY_SPACING != 0) {
+        if (cardRefusal != null || undone >= MAX_UNDONE && !hasCommitted) {
             return false;
         }
         Outcome outcome = CardContender.run(cardKernel, job, items, results, trip);
-        if (outcome == Outcome.COMMITTED) {
-            undone = 0;
-        } else {
+        hasCommitted |= outcome == Outcome.COMMITTED;
+        if (outcome != Outcome.COMMITTED) {
+            undone++;
             job.site.explainCopy(cardKernel.refusalFor(outcome).getMessage());
         }
         return outcome == Outcome.COMMITTED;

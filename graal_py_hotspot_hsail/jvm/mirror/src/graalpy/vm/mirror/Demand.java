@@ -17,6 +17,13 @@ final class Demand {
     /** A miss is "soon" within so many launches. */
     private static final int RECENT = 16;
     private static final int CREDIT = 32, NEIGHBOURS_CREDIT = 8;
+    /** Work-items that all miss the same few chunks are likely to be walking through one structure together. */
+    private static final int FEW_MISSES = 4;
+    /** The first rounds follow references one level at a time. Later ones bring ever more of the neighbourhood. */
+    private static final int EXACT_ROUNDS = 4, EXACT_ROUNDS_FOR_MANY = 10;
+    /** After a longer round with few misses, so many more chunks go for reading, which takes about as long. */
+    private static final long CHEAP_ROUND_NANOS = 1_000_000;
+    private static final int MOST_SPECULATED = 64;
     private static final int MISSES_PER_WORD = Long.BYTES / Character.BYTES;
 
     Pager pager;
@@ -67,12 +74,8 @@ final class Demand {
         return pager.stamps[chunk] > 0 && pager.launches - pager.stamps[chunk] <= RECENT;
     }
 
-    /**
-     * Wishes for the chunks that a kernel has just missed, and those within a radius. Tells whether there were any.
-     *
-     * @param spare how many more chunks may go for reading, around the missed ones, to spare further rounds
-     */
-    boolean collect(int kernel, int radius, long spare) {
+    /** Wishes for the chunks that a kernel has just missed in some round, and others that may spare it more. Tells whether there were any. */
+    boolean collect(int kernel, int round, long roundNanos) {
         long size = (long) Character.BYTES * pager.sectionCount << SECTION_SHIFT;
         pager.driver.pull(C.addressOf(misses), cardMisses, size);
         pager.driver.clear(cardMisses, size);
@@ -80,12 +83,16 @@ final class Demand {
         for (int chunk = pager.driver.finish() ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
             count++;
         }
+        boolean areFew = count > 0 && count <= FEW_MISSES;
+        int doublings = round - (areFew ? EXACT_ROUNDS : EXACT_ROUNDS_FOR_MANY);
+        int radius = doublings < 0 ? 0 : 1 << (doublings < SECTION_SHIFT ? doublings : SECTION_SHIFT);
+        long affordable = areFew && round > 0 && roundNanos > CHEAP_ROUND_NANOS ? MOST_SPECULATED / count : 0;
         for (int chunk = count > 0 ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
             boolean writes = misses[chunk] >> Byte.SIZE != 0 || (writers[chunk] & kernel) != 0;
             writers[chunk] |= writes ? kernel : 0;
             expect(chunk, kernel, CREDIT);
             wishAround(chunk, radius, writes ? WRITE : READ, 0);
-            wishAround(chunk, spare / count / 2, READ, kernel);
+            wishAround(chunk, affordable / 2, READ, kernel);
         }
         return count > 0;
     }

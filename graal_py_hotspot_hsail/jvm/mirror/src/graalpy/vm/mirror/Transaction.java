@@ -14,10 +14,6 @@ import graalpy.api.Raw;
 final class Transaction {
     private static final int AGAIN = -1;
     private static final int MAX_ROUNDS = 256;
-    /** The first rounds follow references one level at a time. Later ones bring ever more of the neighbourhood. */
-    private static final int EXACT_ROUNDS = 3;
-    /** After a longer round, as many more chunks go to the card as take that long to, at about this time for each. */
-    private static final long CHEAP_ROUND_NANOS = 1_000_000, CHUNK_NANOS = 13_000;
     /** A launch keeps another thread or a safepoint waiting no longer than this. */
     private static final long PATIENCE_NANOS = 500_000_000;
     private static final long SPINNING_NANOS = 2_000_000;
@@ -158,9 +154,7 @@ final class Transaction {
             return COMMITTED;
         }
         pager.snapshot(writer, true);
-        int doublings = round - EXACT_ROUNDS < Pager.SECTION_SHIFT ? round - EXACT_ROUNDS : Pager.SECTION_SHIFT;
-        long spare = launch.kernelNanos > CHEAP_ROUND_NANOS ? launch.kernelNanos / CHUNK_NANOS : 0;
-        boolean hasMissed = demand.collect(writer, doublings < 0 ? 0 : 1 << doublings, spare);
+        boolean hasMissed = demand.collect(writer, round, launch.kernelNanos);
         boolean isFull = scratch.used > scratch.size;
         neededScratch = isFull ? scratch.size + 1 : neededScratch;
         return outcome != COMMITTED ? outcome : hasMissed || isFull ? AGAIN : HANDED_BACK;
