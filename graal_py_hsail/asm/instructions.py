@@ -11,6 +11,7 @@ from enum import Enum, StrEnum, auto
 MAX_REGISTER_SLOTS = 2048  # $s registers take one slot and $d registers two.
 MIN_REGISTER_SLOTS = 16  # The widest instruction needs five $s or five $d registers.
 MAX_CONDITION_REGISTERS = 128
+WAVESIZE = 32  # The lanes of a wavefront, on every device.
 
 
 class RegisterKind(StrEnum):
@@ -217,6 +218,10 @@ class Opcode(Enum):
     ATOMICNORET = OpcodeSpec("atomicnoret", (ADDRESS,), INTEGERS + WORDS, (), _ATOMIC, ("segment",))
     MEMFENCE = OpcodeSpec("memfence", required=("order", "scope"))
     BARRIER = OpcodeSpec("barrier")
+    ACTIVELANEMASK = OpcodeSpec("activelanemask", UNARY, B64, B1, required=("vector",))
+    ACTIVELANEPERMUTE = OpcodeSpec(
+        "activelanepermute", (DEST, SOURCE, SOURCE_U32, SOURCE, SOURCE_B1), WORDS
+    )
 
     BR = OpcodeSpec("br", (LABEL,))
     CBR = OpcodeSpec("cbr", (SOURCE, LABEL), B1)
@@ -234,6 +239,7 @@ class Opcode(Enum):
     WORKITEMFLATABSID = OpcodeSpec("workitemflatabsid", (DEST,), UNSIGNED)
     WORKITEMFLATID = OpcodeSpec("workitemflatid", (DEST,), U32)
     CURRENTWORKITEMFLATID = OpcodeSpec("currentworkitemflatid", (DEST,), U32)
+    LANEID = OpcodeSpec("laneid", (DEST,), U32)
     DIM = OpcodeSpec("dim", (DEST,), U32)
 
     def __init__(self, spec: OpcodeSpec) -> None:
@@ -244,3 +250,6 @@ class Opcode(Enum):
 
 
 TERMINATORS = (Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET)
+# At these a work-item waits for the rest of its wavefront, and at a barrier for its work-group.
+CROSS_LANE = (Opcode.ACTIVELANEMASK, Opcode.ACTIVELANEPERMUTE)
+MEETINGS = (Opcode.BARRIER, *CROSS_LANE)

@@ -48,7 +48,7 @@ _MODIFIERS = {text: field for field, values in _FIELDS.items() for text in value
 # Hints that change no result, and the rounding that is the module's default anyway.
 _IGNORED = {
     "equiv": ("ld", "st", "atomic", "atomicnoret"),
-    "width": ("ld", "cbr", "sbr", "barrier"),
+    "width": ("ld", "cbr", "sbr", "barrier", "activelanemask", "activelanepermute"),
     "near": ("add", "sub", "mul", "div", "sqrt", "fma", "cvt"),
 }
 _ORDERS = {AtomicOperation.LD: MemoryOrder.SCACQ, AtomicOperation.ST: MemoryOrder.SCREL}
@@ -74,6 +74,8 @@ def read_mnemonic(text: str) -> tuple[Instruction, int]:
                 raise UnsupportedMnemonicError(f"{text}; here {wanted}")
     modifiers = _read_modifiers(spec, parts)
     length = modifiers.pop("vector", 0)
+    if name == "activelanemask" and length != 4:
+        raise ValueError("a mask of lanes has four registers")
     fields |= {field: value for field, value in modifiers.items() if field not in _IGNORED}
     if name == "cvt" and _to_integer(fields["type"], fields["source_type"]):
         if "saturate" in fields and "rounding" not in fields:

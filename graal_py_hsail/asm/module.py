@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graal_py_hsail.asm.instructions import (
+    MEETINGS,
     AtomicOperation,
     Comparison,
     MemoryOrder,
@@ -236,10 +237,11 @@ class Function:
         return list(dict.fromkeys(s.callee for s in self.body if isinstance(s, Call)))
 
     @property
-    def has_barrier(self) -> bool:
+    def meetings(self) -> set[Opcode]:
+        """Give the function's instructions at which a work-item waits for others."""
         parts = (s.before + s.after if isinstance(s, Call) else (s,) for s in self.body)
         opcodes = (s.opcode for part in parts for s in part if isinstance(s, Instruction))
-        return Opcode.BARRIER in opcodes
+        return {opcode for opcode in opcodes if opcode in MEETINGS}
 
 
 @dataclass

@@ -265,7 +265,7 @@ class StatementParser:
                 self._in.expect(",")
             if role is Role.ADDRESS:
                 operands.append(self._address(form, length))
-            elif length:
+            elif length and not operands:
                 operands.append(self._vector(type, role, length))
             else:
                 operands.append(self._operand(type, role))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from graal_py.tiles import TileLimits
 
 DEFAULT_BATCH_MEMORY = 256 << 20
+HOST_GROUP_MEMORY = 1 << 20  # More than any GPU has, and about what a core's cache holds.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,7 @@ class Capabilities:
         batch_memory: The most scratch memory that the work-items of one batch should have in all.
         max_workgroup_size: The most work-items in a group, or None if there is no limit. A kernel
             that needs many registers may have a lower one.
-        max_group_memory: The most memory that a work-group can share, or None if there is no limit.
+        max_group_memory: The most memory that a launch should let a work-group share, or None.
     """
 
     shares_host_memory: bool = True

@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py_hsail.asm.hints import COLD
-from graal_py_hsail.asm.instructions import TERMINATORS, AtomicOperation, MemoryOrder, Opcode
+from graal_py_hsail.asm.instructions import (
+    MEETINGS,
+    TERMINATORS,
+    AtomicOperation,
+    MemoryOrder,
+    Opcode,
+)
 from graal_py_hsail.asm.module import (
     Call,
     Function,
@@ -53,7 +59,7 @@ def control_flow(function: Function) -> ControlFlowGraph[HSAILBlock]:
 
 
 def basic_blocks(function: Function) -> list[HSAILBlock]:
-    """Split a function's code into blocks, in the order of its text."""
+    """Split a function's code into blocks, in the order of its text. A meeting starts a block."""
     blocks = [HSAILBlock(".entry")]  # No label can start with a dot.
     for statement in function.body:
         if isinstance(statement, Label):
@@ -61,7 +67,8 @@ def basic_blocks(function: Function) -> list[HSAILBlock]:
         elif isinstance(statement, _CODE):
             if isinstance(statement, Pragma) and statement != COLD:
                 continue
-            if blocks[-1].terminator:
+            meets = isinstance(statement, Instruction) and statement.opcode in MEETINGS
+            if blocks[-1].terminator or (meets and blocks[-1].code):
                 blocks.append(HSAILBlock(f".{len(blocks)}"))
             if isinstance(statement, Pragma):
                 blocks[-1].is_cold = True

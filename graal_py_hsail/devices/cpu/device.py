@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from time import perf_counter
@@ -14,15 +16,20 @@ from graal_py.errors import DeviceError
 from graal_py.rounding import align
 from graal_py.tiles import SIMD_STRIP, TileLimits
 from graal_py_hsail.asm.module import Module
-from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.capabilities import HOST_GROUP_MEMORY, Capabilities
 from graal_py_hsail.devices.cores import usable_cores
-from graal_py_hsail.devices.cpu.barriers import run_workgroup
 from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
+from graal_py_hsail.devices.cpu.group_memory import MAX_FIBERS, GroupMemory
 from graal_py_hsail.devices.cpu.interrupts import watchdog
-from graal_py_hsail.devices.cpu.native import Entry, KernelImage, NativeKernel, NativeLaunch
+from graal_py_hsail.devices.cpu.native import (
+    DEFAULT_GROUP_SIZE,
+    Groups,
+    KernelImage,
+    NativeKernel,
+    NativeLaunch,
+)
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers
-from graal_py_hsail.devices.grid import MAX_RANK
 from graal_py_hsail.devices.host_functions import check_imports
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
@@ -32,7 +39,6 @@ from graal_py_hsail.devices.llvm.processor import Processor
 if TYPE_CHECKING:
     from graal_py_hsail.devices.llvm.layout import ModuleLayout
 
-_DEFAULT_WORKGROUP_SIZE = 64
 _MAX_WORKGROUP_SIZE = 1 << 20
 _LONGEST_CHUNK = 1 << 30
 _CHUNKS_PER_THREAD = 64  # Many, since work-items may differ widely in cost.
@@ -54,6 +60,7 @@ class CpuDevice(Device):
         places_memory=True,
         tiles=TileLimits(rows=4, fewest=4096, strip=SIMD_STRIP),
         max_workgroup_size=_MAX_WORKGROUP_SIZE,
+        max_group_memory=HOST_GROUP_MEMORY,
     )
 
     def __init__(self, processor: Processor) -> None:
@@ -82,7 +89,7 @@ class CpuDevice(Device):
 
 
 class _KernelVersions:
-    """Holds a kernel's code for grids of one rank, and what launches have shown of its speed."""
+    """Holds a kernel's code for one kind of grid, and what launches have shown of its speed."""
 
     def __init__(self, image: KernelImage, serial: Callable[[], KernelImage], is_hot: bool) -> None:
         self.code = NativeKernel(image)
@@ -109,40 +116,39 @@ class _CpuExecutable(Executable):
         self._globals[:] = np.frombuffer(outline.initial_globals(), np.uint8)
         self._globals_address = self._globals.ctypes.data
         self._needs_memory = bool(outline.private_size(1) or outline.group_size)
-        # By the rank of the grids that they are for, and by name.
-        self._kernels: dict[int, dict[str, _KernelVersions]] = {
-            rank: {} for rank in range(1, MAX_RANK + 1)
-        }
+        # By name, by the rank of the grids that they are for, and by their groups if those matter.
+        self._kernels: dict[tuple[str, int, Groups | None], _KernelVersions] = {}
+        self._spare_memory: dict[int, list[Bytes]] = defaultdict(list)  # By its number of fibers.
         for name, image in images.items():
-            self._add_kernel(name, image)
+            self._add_kernel(name, 1, None, image)
 
-    def _add_kernel(self, name: str, image: KernelImage) -> _KernelVersions:
-        rank, is_hot = image.plan.rank, bool(self._outline.module.functions[name].max_grid_size)
-        serial = partial(self._source.finalized, _finalize, name, self._processor, rank, True)
-        self._kernels[rank][name] = versions = _KernelVersions(image, serial, is_hot)
+    def _add_kernel(
+        self, name: str, rank: int, groups: Groups | None, image: KernelImage | None = None
+    ) -> _KernelVersions:
+        finalize = partial(self._source.finalized, _finalize, name, self._processor, rank, groups)
+        is_hot = bool(self._outline.module.functions[name].max_grid_size)
+        versions = _KernelVersions(image or finalize(), partial(finalize, True), is_hot)
+        self._kernels[name, rank, groups] = versions
         return versions
-
-    def _add_rank(self, name: str, rank: int) -> _KernelVersions:
-        image = self._source.finalized(_finalize, name, self._processor, rank)
-        return self._add_kernel(name, image)
 
     def launch(self, dispatch: Dispatch) -> None:
         versions, code, launch, size = self._prepare(dispatch)
-        if code.plan.has_barriers:
-            self._run_workgroups(code, launch, size)
-        elif size > versions.never_shared and not dispatch.serial:
+        if size > versions.never_shared and not dispatch.serial:
             launch.in_use = self, dispatch  # A second Ctrl-C leaves workers behind.
             self._run_parallel(versions, launch, size)
         elif size:
-            self._watchdog.run(code.run_range, launch, self._thread_memory(launch), 0, size)
+            memory = self._thread_memory(code, launch)
+            self._watchdog.run(code.run_range, launch, memory, 0, size)
+        if code.plan.waits:  # After an exception it is not kept, since a worker may still use it.
+            self._spare_memory[code.plan.gangs] += launch.borrowed
         if launch.overflowed:
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
 
     def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
         _, code, launch, size = self._prepare(dispatch)
-        if code.plan.has_barriers or not 0 < size * code.plan.cost <= _NOT_WORTH_SHARING:
+        if not 0 < size * code.plan.cost <= _NOT_WORTH_SHARING:
             return None
-        memory = self._thread_memory(launch)
+        memory = self._thread_memory(code, launch)
 
         def repeat(arguments: Iterable[int]) -> None:
             launch.kernargs = code.kernargs.pack(*arguments)
@@ -154,24 +160,31 @@ class _CpuExecutable(Executable):
         self, dispatch: Dispatch
     ) -> tuple[_KernelVersions, NativeKernel, NativeLaunch, int]:
         """Choose a dispatch's code and fill in its record. The last result is its range's end."""
-        kernel, grid = dispatch.find_kernel(self._outline.module), dispatch.grid
-        rank, size = len(grid.size), grid.count
-        versions = self._kernels[rank].get(kernel.name) or self._add_rank(kernel.name, rank)
-        code = versions.serial if dispatch.serial else versions.code
-        kernargs, depth = code.kernargs.pack(*dispatch.arguments), dispatch.call_depth
-        launch = NativeLaunch(kernargs, self._globals_address, size, _DEFAULT_WORKGROUP_SIZE, depth)
-        if rank > 1 or grid.group or kernel.required_workgroup_size:
-            group = dispatch.find_group(kernel, _MAX_WORKGROUP_SIZE)
-            group = group or grid.fitting_group(_DEFAULT_WORKGROUP_SIZE)
+        outline, grid = self._outline, dispatch.grid
+        kernel, rank, size = dispatch.find_kernel(outline.module), len(grid.size), grid.count
+        launch = NativeLaunch(
+            None, self._globals_address, size, DEFAULT_GROUP_SIZE, dispatch.call_depth
+        )
+        in_groups, groups = outline.works_in_groups(kernel.name), None
+        if in_groups or rank > 1 or grid.group or kernel.required_workgroup_size:
+            most = MAX_FIBERS if kernel.name in outline.with_barriers else _MAX_WORKGROUP_SIZE
+            group = dispatch.find_group(kernel, most) or grid.fitting_group(DEFAULT_GROUP_SIZE)
             launch.grid_size, launch.other_grid_sizes = grid.size[0], grid.size[1:]
             launch.workgroup_size, launch.other_workgroup_sizes = group[0], group[1:]
-            size = grid.count_places(group) if code.plan.goes_by_groups else size
+            if in_groups:
+                groups = Groups(group, not any(map(operator.mod, grid.size, group)))
+                size, launch.borrowed = grid.count_places(group), []
+        key = kernel.name, rank, groups
+        versions = self._kernels.get(key) or self._add_kernel(*key)
+        code = versions.serial if dispatch.serial else versions.code
+        launch.kernargs = code.kernargs.pack(*dispatch.arguments)
         return versions, code, launch, size
 
     def _run_parallel(self, versions: _KernelVersions, launch: NativeLaunch, size: int) -> None:
         """Work alone if the last launch was short, and a trial shows that this one is too."""
-        code, memory = versions.code, self._thread_memory(launch)
-        grain = launch.group_volume if code.plan.goes_by_groups else code.plan.lanes
+        code = versions.code
+        memory = self._thread_memory(code, launch)
+        grain = math.prod(code.plan.groups.size) if code.plan.groups else code.plan.lanes
         began, done = perf_counter(), 0
         if rival := versions.rival:
             versions.rival = None
@@ -191,44 +204,49 @@ class _CpuExecutable(Executable):
             threads = min(usable_cores(), -(-(size - done) // grain))
             share = -(-size // (threads * _CHUNKS_PER_THREAD))
             launch.chunk = align(min(share, _LONGEST_CHUNK), grain)
-            memories = [memory, *(self._thread_memory(launch) for _ in range(threads - 1))]
+            memories = [memory, *(self._thread_memory(code, launch) for _ in range(threads - 1))]
             run = partial(self._watchdog.run, code.run_chunks, launch)
             cancel = partial(setattr, launch, "cancelled", True)
             _WORKERS.share([partial(run, own, done, size) for own in memories], cancel)
         versions.seconds_per_item = (perf_counter() - began) / size
 
-    def _run_workgroups(self, code: NativeKernel, launch: NativeLaunch, size: int) -> None:
-        volume, run = launch.group_volume, Entry(code.run_range)
-        privates, (group, *_) = zip(
-            *(self._thread_memory(launch) for _ in range(volume)), strict=True
-        )
-        for first in range(0, size, volume):
-            items = zip(range(first, size), privates, strict=False)
-            run_workgroup([partial(run, launch, p, group, i, i + 1) for i, p in items])
-
-    def _thread_memory(self, launch: NativeLaunch) -> tuple[object, object]:
+    def _thread_memory(self, code: NativeKernel, launch: NativeLaunch) -> tuple[object, object]:
         """Allocate private and group memory, as arguments for native code that keep it alive."""
-        if not self._needs_memory:
+        if not (self._needs_memory or code.plan.waits):
             return None, None
-        outline = self._outline
-        private = _aligned(outline.private_size(launch.call_depth), outline.alignment)
-        return private.ctypes, _aligned(outline.group_size, outline.alignment).ctypes
+        outline, fibers = self._outline, code.plan.gangs if code.plan.waits else 1
+        private = _aligned(outline.private_size(launch.call_depth) * fibers, outline.alignment)
+        if not code.plan.waits:
+            return private.ctypes, _aligned(outline.group_size, outline.alignment).ctypes
+        try:
+            group = self._spare_memory[fibers].pop()
+        except IndexError:
+            group = GroupMemory(outline.group_size, fibers).allocate()
+        launch.borrowed.append(group)
+        return private.ctypes, group.ctypes
 
 
 def _finalize_module(
     layout: ModuleLayout, processor: Processor
 ) -> tuple[ModuleOutline, dict[str, KernelImage]]:
-    kernels = layout.outline.module.functions
-    return layout.outline, {name: _finalize(layout, name, processor) for name in kernels}
+    """Finalize the kernels for grids of one dimension, except those that must know their groups."""
+    outline = layout.outline
+    names = (name for name in outline.module.functions if not outline.works_in_groups(name))
+    return outline, {name: _finalize(layout, name, processor, 1, None) for name in names}
 
 
 def _finalize(
-    layout: ModuleLayout, name: str, processor: Processor, rank: int = 1, serial: bool = False
+    layout: ModuleLayout,
+    name: str,
+    processor: Processor,
+    rank: int,
+    groups: Groups | None,
+    serial: bool = False,
 ) -> KernelImage:
     """Call the finalizer, which is imported only now that the cache has missed."""
     from graal_py_hsail.devices.cpu.finalizer import finalize
 
-    return finalize(layout, name, processor, serial, rank)
+    return finalize(layout, name, processor, serial, rank, groups)
 
 
 def _aligned(size: int, alignment: int) -> Bytes:

@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
-from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, NativeLaunch, Plan
+from graal_py_hsail.devices.cpu.fibers import Fibers
+from graal_py_hsail.devices.cpu.groups import GroupLoop
+from graal_py_hsail.devices.cpu.kernel_call import KernelCall, launch_field, read_field
+from graal_py_hsail.devices.cpu.native import RUN_CHUNKS, RUN_RANGE, Plan
 from graal_py_hsail.devices.llvm.building import (
-    I8,
     I32,
     I64,
     POINTER,
     VOID,
     add_attribute,
     call_external,
-    displace,
     intrinsic,
     variable_type,
 )
-from graal_py_hsail.devices.llvm.lanes.gang import Gang
-from graal_py_hsail.devices.llvm.lanes.kernel import WidenedKernel
 from graal_py_hsail.devices.llvm.layout import Area
-from graal_py_hsail.devices.llvm.positions import find_place, pack, unflatten, within_grid
+from graal_py_hsail.devices.llvm.positions import unflatten, unpack
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.target import WorkItem
 from graal_py_hsail.devices.llvm.translation import Translation
@@ -46,9 +45,25 @@ def kernarg_format(kernel: Function) -> str:
 
 
 def define_entries(
-    translation: Translation, kernel: Function, plan: Plan, processor: Processor
+    translation: Translation,
+    kernel: Function,
+    plan: Plan,
+    processor: Processor,
+    fibers: Fibers | None,
 ) -> None:
-    loop = _define_loop(translation, kernel, plan, processor)
+    b, call = (
+        _define(translation.llvm, "work_items"),
+        KernelCall(translation, kernel, plan, processor),
+    )
+    loop = b.function
+    loop.linkage = "internal"
+    loop.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
+    if plan.groups:
+        GroupLoop(call, plan, fibers).emit(b)
+    else:
+        _run_work_items(b, call)
+    b.ret_void()
+
     b = _define(translation.llvm, RUN_RANGE)
     with _default_arithmetic(b, processor):
         b.call(loop, b.function.args)
@@ -56,12 +71,14 @@ def define_entries(
 
     b = _define(translation.llvm, RUN_CHUNKS)
     launch, private, group, first, end = b.function.args
-    chunk = b.zext(_read(b, launch, "chunk", I32), I64)
+    chunk = b.zext(read_field(b, launch, "chunk", I32), I64)
     with _default_arithmetic(b, processor):
         claim = b.append_basic_block("claim")
         b.branch(claim)
         b.position_at_end(claim)
-        start = b.add(first, b.atomic_rmw("add", _field(b, launch, "claimed"), chunk, "monotonic"))
+        start = b.add(
+            first, b.atomic_rmw("add", launch_field(b, launch, "claimed"), chunk, "monotonic")
+        )
         with b.if_then(b.icmp_unsigned("<", start, end)):
             stop = intrinsic(b, "umin", b.add(start, chunk), end)
             b.call(loop, [launch, private, group, start, stop])
@@ -82,61 +99,20 @@ def export_function(translation: Translation, function: Function) -> None:
     b.ret(returned) if function.result else b.ret_void()
 
 
-def _define_loop(
-    translation: Translation, kernel: Function, plan: Plan, processor: Processor
-) -> ir.Function:
-    """Define the function that runs a range of work-items, which is not empty."""
-    b = _define(translation.llvm, "work_items")
-    b.function.linkage = "internal"
-    b.function.attributes.add("noinline")  # So no arithmetic moves past a change of modes.
+def _run_work_items(b: ir.IRBuilder, call: KernelCall) -> None:
+    """Fill an entry whose range is of flattened ids, and is not empty."""
     launch, private, group, start, stop = b.function.args
-    size, group_size = (
-        _read_extent(b, launch, f"{of}_size", plan.rank) for of in ("grid", "workgroup")
-    )
-    item = WorkItem(
-        id=None,
-        grid_size=pack(b, size),
-        workgroup_size=pack(b, group_size),
-        globals=_read(b, launch, "globals", POINTER),
-        group=group,
-        private=private,
-        stack_top=I32(translation.layout.stack_start),
-        frames_left=_read(b, launch, "call_depth", I32),
-        overflowed=_field(b, launch, "overflowed"),
-    )
-    # A copy, which LLVM knows that no store changes.
-    area = Area().add(kernel.name, kernel.parameters)
-    kernargs, passed = b.alloca(ir.ArrayType(I8, area.size)), _read(b, launch, "kernargs", POINTER)
-    kernargs.align, kernargs.type = translation.layout.alignment, POINTER
-    arguments = []
-    for parameter, offset in zip(kernel.parameters, area.offsets.values(), strict=True):
-        arguments.append(b.load(displace(b, passed, offset), align=1, typ=variable_type(parameter)))
-        b.store(arguments[-1], displace(b, kernargs, offset))
-
+    prepared = call.prepare(b, launch, private, group)
     before, body, after = b.block, b.append_basic_block("next"), b.append_basic_block()
     b.branch(body)
     b.position_at_end(body)
     id = b.phi(I64)
-    if plan.goes_by_groups and plan.rank > 1:
-        coordinates, is_taken = find_place(b, id, size, group_size)
-        only_if_taken = b.if_then(is_taken)
-    else:
-        coordinates, only_if_taken = unflatten(b, b.trunc(id, I32), size), nullcontext()
-    count = I64(1)
-    with only_if_taken:
-        item = item._replace(id=pack(b, [within_grid(b, kernel, x) for x in coordinates]))
-        if plan.lanes == 1:
-            translation.call(b, kernel.name, item, arguments)
-        else:
-            widened = WidenedKernel(translation, kernel, Gang(plan.lanes, processor))
-            count = widened.call(b, item, kernargs, b.sub(stop, id))
-    following = b.add(id, count)
+    coordinates = unflatten(b, b.trunc(id, I32), unpack(b, prepared.item.grid_size))
+    following = b.add(id, call.emit(b, prepared, coordinates, b.sub(stop, id)))
     id.add_incoming(start, before)
     id.add_incoming(following, b.block)
     b.cbranch(b.icmp_unsigned("<", following, stop), body, after)
     b.position_at_end(after)
-    b.ret_void()
-    return b.function
 
 
 @contextmanager
@@ -158,16 +134,3 @@ def _define(module: ir.Module, name: str) -> ir.IRBuilder:
     function.attributes.add("nounwind")
     add_attribute(function, "null_pointer_is_valid")  # LLVM inlines only between equals.
     return ir.IRBuilder(function.append_basic_block())
-
-
-def _field(b: ir.IRBuilder, launch: ir.Value, name: str) -> ir.Value:
-    return displace(b, launch, getattr(NativeLaunch, name).offset)
-
-
-def _read(b: ir.IRBuilder, launch: ir.Value, name: str, type: ir.Type) -> ir.Value:
-    return b.load(_field(b, launch, name), name, typ=type)
-
-
-def _read_extent(b: ir.IRBuilder, launch: ir.Value, name: str, rank: int) -> list[ir.Value]:
-    others = (displace(b, _field(b, launch, f"other_{name}s"), 4 * i) for i in range(rank - 1))
-    return [_read(b, launch, name, I32), *(b.load(other, typ=I32) for other in others)]

@@ -9,9 +9,10 @@ from llvmlite import binding, ir
 from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu import entry
-from graal_py_hsail.devices.cpu.native import BARRIER_SYMBOL, KernelImage, Plan
+from graal_py_hsail.devices.cpu.fibers import Fibers
+from graal_py_hsail.devices.cpu.group_memory import GroupMemory
+from graal_py_hsail.devices.cpu.native import Groups, KernelImage, Plan
 from graal_py_hsail.devices.cpu.plan import plan_function
-from graal_py_hsail.devices.llvm.building import VOID, call_external
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
@@ -30,19 +31,33 @@ def emit_assembly(module: Module, processor: Processor | None = None) -> str:
 
 
 class _CpuTarget(LLVMTarget):
-    runs_waves_whole = True
+    runs_waves_whole = runs_groups_whole = True
 
-    def __init__(self, processor: Processor, rank: int) -> None:
+    def __init__(self, processor: Processor, rank: int, fibers: Fibers | None) -> None:
         self.rank = rank
         self.refines_roots = processor.has_fma
+        self._fibers = fibers
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
-        call_external(builder, BARRIER_SYMBOL, VOID)
+        assert self._fibers is not None
+        self._fibers.barrier(builder, work_item.group)
+
+    def ballot(self, builder: ir.IRBuilder, work_item: WorkItem, vote: ir.Value) -> ir.Value:
+        assert self._fibers is not None
+        return self._fibers.ballot(builder, work_item.group, vote)
+
+    def shuffle(
+        self, builder: ir.IRBuilder, work_item: WorkItem, value: ir.Value, lane: ir.Value
+    ) -> ir.Value:
+        assert self._fibers is not None
+        return self._fibers.shuffle(builder, work_item.group, value, lane)
 
 
 class _PlannedTranslation(Translation):
     def __init__(self, layout: ModuleLayout, plan: Plan, processor: Processor) -> None:
-        super().__init__(layout, _CpuTarget(processor, plan.rank))
+        memory = GroupMemory(layout.group.size, plan.gangs)
+        self.fibers = Fibers(memory, processor) if plan.waits else None
+        super().__init__(layout, _CpuTarget(processor, plan.rank, self.fibers))
         self._plan = plan
         self.indexes_pointers = plan.vectorizes
 
@@ -64,7 +79,7 @@ def compile_function(
     """Translate and optimise a kernel with its entries, or a function, and all that it calls."""
     translation = _PlannedTranslation(layout, plan, processor)
     if root.is_kernel:
-        entry.define_entries(translation, root, plan, processor)
+        entry.define_entries(translation, root, plan, processor, translation.fibers)
     else:
         entry.export_function(translation, root)
     machine = processor.machine()
@@ -72,12 +87,17 @@ def compile_function(
 
 
 def finalize(
-    layout: ModuleLayout, name: str, processor: Processor, serial: bool, rank: int
+    layout: ModuleLayout,
+    name: str,
+    processor: Processor,
+    serial: bool,
+    rank: int,
+    groups: Groups | None,
 ) -> KernelImage:
     """Compile a kernel to an object file. Serial code runs one work-item at a time."""
     kernel = layout.module.functions[name]
     kernargs = entry.kernarg_format(kernel)
-    plan = plan_function(layout, kernel, processor, serial, rank=rank)
+    plan = plan_function(layout, kernel, processor, serial, rank=rank, groups=groups)
     llvm, machine = compile_function(layout, kernel, processor, plan)
     return KernelImage(plan, kernargs, machine.emit_object(llvm))
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from llvmlite import binding
 
-from graal_py_hsail.devices.cpu.barriers import WAIT_AT_BARRIER
+from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.host_functions import PROVIDED
 from graal_py_hsail.devices.llvm.toolchain import initialize
 
-BARRIER_SYMBOL = "wait_at_barrier"
+DEFAULT_GROUP_SIZE = 64
 
 
 class NativeLaunch(ctypes.Structure):
@@ -34,18 +34,17 @@ class NativeLaunch(ctypes.Structure):
         ("other_workgroup_sizes", ctypes.c_uint32 * 2),
     )
 
-    @property
-    def group_volume(self) -> int:
-        """Count the work-items in a full work-group."""
-        return math.prod(filter(None, self.other_workgroup_sizes), start=int(self.workgroup_size))
-
 
 # Both take the launch, the thread's private and group memory, and a range of work-items. The first
 # runs them all, and the second claims chunks of them until the threads have left none.
 RUN_RANGE, RUN_CHUNKS = "run_range", "run_chunks"
-Entry = ctypes.CFUNCTYPE(
-    None, ctypes.POINTER(NativeLaunch), *[ctypes.c_void_p] * 2, *[ctypes.c_uint64] * 2
-)
+
+
+class Groups(NamedTuple):
+    """Describes the work-groups that some code is made for."""
+
+    size: Extent
+    are_whole: bool  # Whether they divide the grid.
 
 
 @dataclass(frozen=True)
@@ -54,14 +53,20 @@ class Plan:
 
     lanes: int  # 1 stands for scalar code.
     is_doubtful: bool  # Whether scalar code might be faster than those lanes.
-    has_barriers: bool
+    waits: bool  # Whether the gangs of a group wait for one another, and so are fibers.
     rank: int  # The number of dimensions of the grids that it is for.
-    # Whether a range is of places, as `Grid.count_places` has them, and not of flattened ids.
-    goes_by_groups: bool
+    # If it has these, a range is of places, as `Grid.count_places` has them, and not of ids.
+    groups: Groups | None
     cost: float  # Roughly the instructions of a work-item; infinite with loops or recursion.
     level: int  # Of LLVM's passes on the IR.
     vectorizes: bool  # Whether LLVM is to make vectors within a work-item.
     unoptimized: frozenset[str]  # The functions that even its back end hurries through.
+
+    @property
+    def gangs(self) -> int:
+        """Count the gangs of a work-group. None lies in two of its rows."""
+        width, *others = self.groups.size if self.groups else (1,)
+        return -(-width // self.lanes) * math.prod(others)
 
 
 class KernelImage(NamedTuple):
@@ -87,7 +92,6 @@ def link(image: bytes, *exports: str) -> binding.ResourceTracker:
     """Load an object file until the result goes. Indexed by an export, that gives its address."""
     library = binding.JITLibraryBuilder().add_object_img(image)
     library.add_current_process()  # For `fma` and the like, on processors without them.
-    library.import_symbol(BARRIER_SYMBOL, WAIT_AT_BARRIER)
     for name, (_, find_address) in PROVIDED.items():
         if f"{name}\0".encode() in image:
             library.import_symbol(name, find_address())

@@ -11,15 +11,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from graal_py_hsail.asm.hints import INNER_VECTORS
-from graal_py_hsail.asm.instructions import Segment
+from graal_py_hsail.asm.instructions import CROSS_LANE, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction
-from graal_py_hsail.devices.cpu.native import Plan
+from graal_py_hsail.devices.cpu.native import DEFAULT_GROUP_SIZE, Groups, Plan
 from graal_py_hsail.devices.flow import polling_functions
 from graal_py_hsail.devices.llvm.lanes.private import can_interleave
-from graal_py_hsail.devices.llvm.lanes.width import choose_lanes, may_lose_to_scalar
+from graal_py_hsail.devices.llvm.lanes.width import (
+    choose_lanes,
+    choose_lanes_in_group,
+    may_lose_to_scalar,
+)
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
-from graal_py_hsail.devices.ssa.barriers import reaches_barrier, waits_in_loop
+from graal_py_hsail.devices.ssa.barriers import reached_meetings, waits_in_loop
 from graal_py_hsail.devices.ssa.form import SSAFunction
 
 # In instructions.
@@ -31,7 +35,7 @@ _LONGEST_ALLOCATED = 12000  # Beyond this, even allocating registers well takes 
 _TRIPS = 8  # What a loop is taken to make.
 _COLD_RATE = 1e-6
 
-_OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL, Segment.GROUP)
+_OWN_MEMORY = (Segment.PRIVATE, Segment.SPILL)
 
 
 def plan_function(
@@ -42,39 +46,47 @@ def plan_function(
     polls_host: bool = False,
     rank: int = 1,
     has_room: bool = False,
+    groups: Groups | None = None,
 ) -> Plan:
     """Plan a function's code.
 
     `polls_host` promises that no relaxed load waits for a work-item, and `has_room` that a thread's
-    private memory is longer by the `interleaved_size`.
+    private memory is longer by the `interleaved_size`. A kernel that works in groups is planned for
+    `groups`, or else for a likely size.
     """
     functions = {name: layout.code(name) for name in layout.calls.reachable(root.name)}
     sizes = {name: _count_instructions(code.function) for name, code in functions.items()}
-    has_barriers = reaches_barrier(layout.module, layout.calls, root.name)
+    meetings = reached_meetings(layout.module, layout.calls, root.name)
+    if groups is None and layout.outline.works_in_groups(root.name):
+        groups = Groups((root.required_workgroup_size or (DEFAULT_GROUP_SIZE,))[:1], False)
     level = 2 if sizes[root.name] <= _LONGEST_OPTIMIZED else 0
     polling = polling_functions(layout.module, polls_host)
-    vectorizes = INNER_VECTORS in root.body
+    vectorizes = INNER_VECTORS in root.body and not meetings
     widened = not (
         serial
         or vectorizes
         or not root.is_kernel
-        or has_barriers
+        # Lanes make a call one after another, so they could not meet in it.
+        or any(code.function.meetings for name, code in functions.items() if name != root.name)
         or level == 0
         or _needs_own_memory(layout, functions[root.name], has_room)
         # A lane that waited for a lock would keep the lane that holds it from running.
         or any(waits_in_loop(code, polling, polls_host) for code in functions.values())
     )
-    lanes = choose_lanes(functions[root.name], processor) if widened else 1
+    if widened and groups:
+        lanes = choose_lanes_in_group(functions[root.name], processor, groups.size)
+    else:
+        lanes = choose_lanes(functions[root.name], processor) if widened else 1
     has_loops = root.name in layout.calls.reaches_cycle or any(
         f.cfg.loops for f in functions.values()
     )
     cost = math.inf if has_loops else sum(sizes.values())
     return Plan(
         lanes,
-        lanes > 1 and may_lose_to_scalar(functions[root.name]),
-        has_barriers,
+        lanes > 1 and not groups and may_lose_to_scalar(functions[root.name]),
+        Opcode.BARRIER in meetings or (lanes == 1 and not meetings.isdisjoint(CROSS_LANE)),
         rank,
-        has_barriers or layout.group.size > 0,
+        groups,
         cost,
         level,
         vectorizes,
@@ -93,8 +105,7 @@ def _needs_own_memory(layout: ModuleLayout, kernel: SSAFunction, has_room: bool)
     segments = {variable.segment for variable in layout.module.variables}
     used = {step.segment for step in kernel.steps() if step.segment}
     segments |= used - {Segment.PRIVATE} if can_interleave(kernel, has_room) else used
-    shares = layout.group.size > 0 or not segments.isdisjoint(_OWN_MEMORY)
-    return shares or kernel.has_arguments_in_memory
+    return not segments.isdisjoint(_OWN_MEMORY) or kernel.has_arguments_in_memory
 
 
 def _coldest(

@@ -12,7 +12,7 @@ from llvmlite import binding, ir
 
 from graal_py.errors import DeviceError
 from graal_py.garbage import fewer_collections
-from graal_py_hsail.asm.instructions import MemoryScope, Opcode, Role
+from graal_py_hsail.asm.instructions import WAVESIZE, MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
 from graal_py_hsail.devices.cuda.program import PtxProgram
@@ -42,6 +42,7 @@ _PORTABLE_ARCHITECTURE = 75  # The oldest that CUDA 13 assembles for.
 VERIFIED_ARCHITECTURES = (90,)  # Where refining the estimate of a reciprocal root is known exact.
 
 _GLOBAL, _SHARED = 1, 3
+_WHOLE_WARP = I32(-1)  # Nobody waits for a thread that has exited.
 # NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that
 # has so many takes minutes.
 _MAX_LINKED_CHAINS = 10**10
@@ -136,6 +137,24 @@ class _Ptx(LLVMTarget):
         # Not the aligned form: in a partial work-group, part of a warp has already left.
         call_external(builder, "llvm.nvvm.barrier.cta.sync.all", VOID, I32(0))
 
+    def ballot(self, builder: ir.IRBuilder, work_item: WorkItem, vote: ir.Value) -> ir.Value:
+        return call_external(builder, "llvm.nvvm.vote.ballot.sync", I32, _WHOLE_WARP, vote)
+
+    def shuffle(
+        self, builder: ir.IRBuilder, work_item: WorkItem, value: ir.Value, lane: ir.Value
+    ) -> ir.Value:
+        def shuffle_word(word: ir.Value) -> ir.Value:
+            given = _WHOLE_WARP, word, lane, I32(WAVESIZE - 1)
+            return call_external(builder, "llvm.nvvm.shfl.sync.idx.i32", I32, *given)
+
+        if value.type == I32:
+            return shuffle_word(value)
+        low, high = (
+            builder.zext(shuffle_word(builder.trunc(half, I32)), I64)
+            for half in (value, builder.lshr(value, I64(32)))
+        )
+        return builder.or_(low, builder.shl(high, I64(32)))
+
 
 def _define_entry(translation: Translation, kernel: Function) -> str:
     """Define a kernel's entry and give its name. A block has a thread for each place of a group."""
@@ -162,6 +181,8 @@ def _define_entry(translation: Translation, kernel: Function) -> str:
     )
     start = b.mul(block, block_size)
     size, group = [batch.grid_size, *lengths[: rank - 1]], lengths[rank - 1 :] or [block_size]
+    if kernel.required_workgroup_size:  # Dividing by constants is far quicker.
+        group = [*map(I32, kernel.required_workgroup_size[:rank])]
     with b.if_then(b.icmp_unsigned("<", thread, b.sub(batch.length, start))):
         index = b.add(start, thread)
         id = [b.add(batch.first, index)]

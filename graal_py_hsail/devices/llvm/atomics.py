@@ -10,9 +10,17 @@ from collections.abc import Sequence
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import AtomicOperation, MemoryOrder, MemoryScope, Role
+from graal_py_hsail.asm.instructions import (
+    AtomicOperation,
+    MemoryOrder,
+    MemoryScope,
+    Opcode,
+    Role,
+    Segment,
+)
 from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.devices.llvm.building import VOID, memory_type, reinterpret
+from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.target import LLVMTarget
 
 _FENCES = {MemoryOrder.SCACQ: "acquire", MemoryOrder.SCREL: "release", MemoryOrder.SCAR: "seq_cst"}
@@ -51,6 +59,8 @@ def atomic(
     scope = target.sync_scopes.get(instruction.scope)
     if fenced:
         b.fence("seq_cst", scope)
+    if instruction.segment is Segment.GROUP and target.runs_groups_whole:
+        return _update_alone(b, instruction, pointer, values)
     match operation:
         case AtomicOperation.LD:
             old = b.load_atomic(pointer, ordering, type.size, typ=memory_type(type))
@@ -73,4 +83,23 @@ def atomic(
             old = b.atomic_rmw(str(operation), pointer, values[0], ordering)
     if fenced and instruction.order is not MemoryOrder.SCREL:
         b.fence("seq_cst", scope)
+    return old
+
+
+def _update_alone(
+    b: ir.IRBuilder, instruction: Instruction, pointer: ir.Value, values: Sequence[ir.Value]
+) -> ir.Value:
+    """Emit an atomic as plain accesses, to memory that only one thread uses."""
+    type, operation = instruction.type_of(Role.SOURCE), instruction.atomic
+    old = b.load(pointer, typ=memory_type(type))
+    match operation:
+        case AtomicOperation.LD:
+            return old
+        case AtomicOperation.ST | AtomicOperation.EXCH:
+            new = values[0]
+        case AtomicOperation.CAS:
+            new = b.select(b.icmp_unsigned("==", old, values[0]), values[1], old)
+        case _:
+            new = compute(b, Instruction(Opcode[str(operation).upper()], type), [old, values[0]])
+    b.store(new, pointer)
     return old

@@ -5,6 +5,9 @@ A value here is a scalar, or a vector with a lane for each work-item.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from llvmlite import ir
 
 from graal_py_hsail.asm.instructions import RegisterKind, Type
@@ -99,6 +102,23 @@ def allocate(builder: ir.IRBuilder, size: int, alignment: int) -> ir.Value:
         slot = builder.alloca(ir.ArrayType(I8, size))
     slot.align, slot.type = alignment, POINTER
     return slot
+
+
+@contextmanager
+def counting(
+    builder: ir.IRBuilder, start: ir.Value, stop: ir.Value, step: int = 1
+) -> Iterator[ir.Value]:
+    """Emit a loop over a range that is not empty, and give its counter."""
+    before, head, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
+    builder.branch(head)
+    builder.position_at_end(head)
+    counter = builder.phi(start.type)
+    yield counter
+    following = builder.add(counter, start.type(step))
+    counter.add_incoming(start, before)
+    counter.add_incoming(following, builder.block)
+    builder.cbranch(builder.icmp_unsigned("<", following, stop), head, after)
+    builder.position_at_end(after)
 
 
 def add_attribute(function: ir.Function, attribute: str) -> None:

@@ -16,7 +16,7 @@ from graal_py.rounding import align
 from graal_py_hsail.asm.instructions import RegisterKind, Segment
 from graal_py_hsail.asm.module import Function, Module, Variable, in_segments
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
-from graal_py_hsail.devices.ssa.barriers import reaches_barrier
+from graal_py_hsail.devices.ssa.barriers import reached_meetings
 from graal_py_hsail.devices.ssa.calls import CallGraph
 from graal_py_hsail.devices.ssa.construction import build_ssa
 from graal_py_hsail.devices.ssa.decoding import formals
@@ -104,7 +104,7 @@ class ModuleLayout:
         return ModuleOutline(
             Module(self.module.name, functions=kernels, imports=self.module.imports),
             recursive={name for name in kernels if name in self.calls.reaches_cycle},
-            with_barriers={n for n in kernels if reaches_barrier(self.module, self.calls, n)},
+            with_barriers={n for n in kernels if reached_meetings(self.module, self.calls, n)},
             alignment=self.alignment,
             globals_size=self.globals.size,
             initializers={

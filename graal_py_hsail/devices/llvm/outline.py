@@ -16,13 +16,17 @@ class ModuleOutline:
 
     module: Module  # It has only the kernels, without their variables and bodies.
     recursive: set[str]  # The kernels that can reach a cycle of calls.
-    with_barriers: set[str]  # Those that can reach a barrier.
+    with_barriers: set[str]  # Those that can reach a barrier, or a meeting of a wavefront.
     alignment: int  # Of each block. This and the sizes are in bytes.
     globals_size: int
     initializers: dict[int, bytes]  # By their offsets among the global variables.
     group_size: int
     stack_start: int  # In a work-item's private memory.
     frame_size: int  # Of the largest frame on that stack.
+
+    def works_in_groups(self, kernel: str) -> bool:
+        """Tell whether a kernel's work-items may share memory or wait for one another."""
+        return self.group_size > 0 or kernel in self.with_barriers
 
     def private_size(self, call_depth: int) -> int:
         """Give the bytes that one work-item needs: a multiple of `alignment`, and often zero."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role
+from graal_py_hsail.asm.instructions import WAVESIZE, Opcode, Role
 from graal_py_hsail.asm.module import Function, Immediate, Instruction
 from graal_py_hsail.devices.llvm.building import I32, I64, VOID, call_external, intrinsic, resize
 
@@ -66,7 +66,7 @@ def find_place(
 ) -> tuple[list[ir.Value], ir.Value]:
     """Give the coordinates at an i64 place, as `Grid.count_places` has them, and if it is taken."""
     volume = b.zext(reduce(b.mul, group), I64)
-    counts = [_count_groups(b, *pair) for pair in zip(size, group, strict=True)]
+    counts = [count_groups(b, *pair) for pair in zip(size, group, strict=True)]
     outer = unflatten(b, b.trunc(b.udiv(place, volume), I32), counts)
     inner = unflatten(b, b.trunc(b.urem(place, volume), I32), group)
     starts = [*map(b.mul, outer, group)]
@@ -75,7 +75,7 @@ def find_place(
     return [*map(b.add, starts, inner)], reduce(b.and_, inside)
 
 
-def _count_groups(b: ir.IRBuilder, size: ir.Value, group: ir.Value) -> ir.Value:
+def count_groups(b: ir.IRBuilder, size: ir.Value, group: ir.Value) -> ir.Value:
     return b.add(b.udiv(b.sub(size, I32(1)), group), I32(1))
 
 
@@ -99,12 +99,13 @@ _IN_ONE_DIMENSION: dict[Opcode, Callable[[ir.IRBuilder, _Axis], ir.Value]] = {
     Opcode.WORKGROUPSIZE: lambda b, axis: axis.group,
     Opcode.CURRENTWORKGROUPSIZE: _current_group,
     Opcode.GRIDSIZE: lambda b, axis: axis.size,
-    Opcode.GRIDGROUPS: lambda b, axis: _count_groups(b, axis.size, axis.group),
+    Opcode.GRIDGROUPS: lambda b, axis: count_groups(b, axis.size, axis.group),
 }
 # The id that each of these flattens, and the size by which it does so.
 _FLATTENED = {
     Opcode.WORKITEMFLATABSID: (Opcode.WORKITEMABSID, Opcode.GRIDSIZE),
     Opcode.WORKITEMFLATID: (Opcode.WORKITEMID, Opcode.WORKGROUPSIZE),
+    Opcode.LANEID: (Opcode.WORKITEMID, Opcode.WORKGROUPSIZE),
     Opcode.CURRENTWORKITEMFLATID: (Opcode.WORKITEMID, Opcode.CURRENTWORKGROUPSIZE),
 }
 QUERIES = (*_IN_ONE_DIMENSION, *_FLATTENED, Opcode.DIM)
@@ -127,4 +128,6 @@ def query(
             result = digit(b, axes[-1])
             for axis in reversed(axes[:-1]):
                 result = b.add(b.mul(result, base(b, axis)), digit(b, axis))
+    if instruction.opcode is Opcode.LANEID:
+        result = b.urem(result, I32(WAVESIZE))
     return resize(b, result, instruction.type_of(Role.DEST).bits)

@@ -22,6 +22,7 @@ from graal_py_hsail.devices.llvm.building import (
 from graal_py_hsail.devices.llvm.layout import Area
 from graal_py_hsail.devices.llvm.steps import StepEmitter
 from graal_py_hsail.devices.llvm.target import WorkItem
+from graal_py_hsail.devices.ssa.barriers import fences_of_barriers
 from graal_py_hsail.devices.ssa.decoding import formals
 from graal_py_hsail.devices.ssa.form import SSABlock, SSAFunction, Step, Value
 
@@ -46,9 +47,10 @@ class ScalarFunction(StepEmitter):
         self.values.update(zip(cfg.entry.phis, self.enter(), strict=True))
         b.branch(self._blocks[cfg.entry])
         self._declare_phis()
+        implied = fences_of_barriers(self.code)
         for block, start in self._blocks.items():
             b.position_at_end(start)
-            for step in block.steps:
+            for step in (step for step in block.steps if step not in implied):
                 self._note_line(step)
                 address = step.address and self._read_address(step, step.address)
                 results = self.emit(step, [*map(self.read, step.sources)], address)

@@ -67,6 +67,17 @@ class StepEmitter:
                 fence(b, target, statement)
             case Opcode.BARRIER:
                 target.barrier(b, self.work_item)
+            case Opcode.ACTIVELANEMASK:
+                mask = b.zext(target.ballot(b, self.work_item, sources[0]), I64)
+                return [mask, *(I64(0) for _ in step.results[1:])]
+            case Opcode.ACTIVELANEPERMUTE:
+                roles = statement.roles[1:]
+                value, lane, identity, uses_identity = (
+                    reinterpret(b, source, statement.type_of(role))
+                    for source, role in zip(sources, roles, strict=True)
+                )
+                found = target.shuffle(b, self.work_item, value, lane)
+                return [b.select(uses_identity, identity, found)]
             case opcode if opcode in QUERIES:
                 return [query(b, statement, *self.work_item[:3])]
             case opcode:

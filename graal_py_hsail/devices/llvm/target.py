@@ -41,6 +41,7 @@ class LLVMTarget(ABC):
 
     rank = 1  # The number of dimensions of the grids that the code is for.
     runs_waves_whole = False  # Whether one thread runs all of a wavefront, a lane at a time.
+    runs_groups_whole = False  # Likewise for a work-group.
     global_space = 0  # LLVM's address spaces. Private memory is always in the generic one.
     group_space = 0
     sync_scopes: Mapping[MemoryScope, str] = MappingProxyType({})  # LLVM's default is the system.
@@ -49,7 +50,17 @@ class LLVMTarget(ABC):
 
     @abstractmethod
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
-        """Emit code that waits for the rest of the work-group."""
+        """Emit code that waits for the rest of the work-group, and orders its accesses."""
+
+    @abstractmethod
+    def ballot(self, builder: ir.IRBuilder, work_item: WorkItem, vote: ir.Value) -> ir.Value:
+        """Wait for the rest of the wavefront, and give an i32 with a bit for each lane's vote."""
+
+    @abstractmethod
+    def shuffle(
+        self, builder: ir.IRBuilder, work_item: WorkItem, value: ir.Value, lane: ir.Value
+    ) -> ir.Value:
+        """Wait for the rest of the wavefront, and give the integer that a lane has brought."""
 
     def compute(
         self, builder: ir.IRBuilder, instruction: Instruction, sources: Sequence[ir.Value]

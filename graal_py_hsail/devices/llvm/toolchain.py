@@ -16,6 +16,7 @@ def initialize() -> None:
     """Register LLVM's targets, which a machine or a linker needs first."""
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
+    binding.initialize_native_asmparser()  # For the few instructions that switch fibers.
 
 
 def target_machine(

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import numpy as np
-
 from graal_py_hsail.asm.instructions import Segment
 from graal_py_hsail.asm.module import Call
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.contents import Indices
-from graal_py_hsail.devices.simulator.faults import Fault, first_lane
+from graal_py_hsail.devices.simulator.faults import Fault
 from graal_py_hsail.devices.simulator.layout import Layout, Placed, end
+from graal_py_hsail.devices.simulator.meetings import Meetings
 from graal_py_hsail.devices.simulator.memory import AddressSpace, LocalRegion, MemoryRegion
 from graal_py_hsail.devices.simulator.positions import Positions
 
@@ -40,6 +39,7 @@ class Batch:
         self.dispatch = dispatch
         self.positions = positions
         self.group_size = group_size = positions.group_volume
+        self.meetings = Meetings(positions, work_items, dispatch.serial)
         self.calls: list[Call] = []  # Those in progress, outermost first.
         self.spaces = dict.fromkeys(
             (Segment.FLAT, Segment.GLOBAL, Segment.READONLY, Segment.KERNARG), global_memory
@@ -64,25 +64,6 @@ class Batch:
         yield
         self.spaces[Segment.PRIVATE].pop(len(frame.regions))
         self.frame_base, self._stack_top = outer, frame.base
-
-    def barrier(self, work_items: Indices) -> None:
-        """Check that whole work-groups have reached a barrier.
-
-        Lanes that can meet have met before any of them goes on, so there is no need to wait.
-        """
-        groups = work_items // self.group_size
-        groups -= groups[0]
-        present, expected = np.bincount(groups)[groups], self.positions.current_volume(work_items)
-        if (present == expected).all():
-            return
-        if self.dispatch.serial:
-            raise Fault("a serial launch cannot wait for other work-items at a barrier")
-        lane = first_lane(present != expected)
-        raise Fault(
-            f"divergent barrier: {present[lane]} of the work-group's {expected[lane]}"
-            " work-items reach it",
-            lane,
-        )
 
 
 def _copies(

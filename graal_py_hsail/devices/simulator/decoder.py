@@ -9,6 +9,7 @@ from graal_py_hsail.asm.module import Address, Call, Immediate, Instruction, Reg
 from graal_py_hsail.devices.simulator.accesses import decode_atomic, decode_load, decode_store
 from graal_py_hsail.devices.simulator.arithmetic import SIMULATE, operation_of
 from graal_py_hsail.devices.simulator.contents import Value, dtype_of
+from graal_py_hsail.devices.simulator.cross_lane import decode_mask, decode_permute
 from graal_py_hsail.devices.simulator.lanes import Lanes
 from graal_py_hsail.devices.simulator.operands import Operands, Reader, Step
 from graal_py_hsail.devices.simulator.positions import Positions
@@ -77,6 +78,7 @@ _QUERIES: dict[Opcode, Callable[..., Value]] = {
     Opcode.WORKITEMFLATABSID: Positions.flat_id,
     Opcode.WORKITEMFLATID: lambda positions, places: places % positions.group_volume,
     Opcode.CURRENTWORKITEMFLATID: Positions.current_flat_id,
+    Opcode.LANEID: Positions.lane_id,
     Opcode.DIM: lambda positions, places: positions.rank,
 }
 
@@ -93,7 +95,7 @@ def _decode_query(operands: Operands, instruction: Instruction, call: Call | Non
 
 
 def _decode_barrier(operands: Operands, instruction: Instruction, call: Call | None) -> Step:
-    return lambda lanes: lanes.batch.barrier(lanes.work_items)
+    return lambda lanes: lanes.batch.meetings.check(Opcode.BARRIER, lanes.work_items)
 
 
 def _decode_nothing(operands: Operands, instruction: Instruction, call: Call | None) -> Step:
@@ -112,5 +114,7 @@ DECODERS: dict[Opcode, Callable[[Operands, Instruction, Call | None], Step]] = {
     Opcode.ATOMICNORET: decode_atomic,
     Opcode.MEMFENCE: _decode_nothing,  # Every access takes effect at once.
     Opcode.BARRIER: _decode_barrier,
+    Opcode.ACTIVELANEMASK: decode_mask,
+    Opcode.ACTIVELANEPERMUTE: decode_permute,
     Opcode.NOP: _decode_nothing,
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
-from graal_py_hsail.devices.capabilities import Capabilities
+from graal_py_hsail.devices.capabilities import HOST_GROUP_MEMORY, Capabilities
 from graal_py_hsail.devices.host_functions import check_imports
 from graal_py_hsail.devices.interface import (
     Buffer,
@@ -37,7 +37,10 @@ _MAX_GROUP_SIZE = 1 << 20  # A whole group is in flight at once.
 class Simulator(Device):
     name = "sim"
     capabilities = Capabilities(
-        inspects=True, places_memory=True, max_workgroup_size=_MAX_GROUP_SIZE
+        inspects=True,
+        places_memory=True,
+        max_workgroup_size=_MAX_GROUP_SIZE,
+        max_group_memory=HOST_GROUP_MEMORY,
     )
 
     def __init__(self) -> None:

@@ -11,7 +11,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from graal_py_hsail.asm.instructions import Opcode, Segment
+from graal_py_hsail.asm.instructions import (
+    MemoryOrder,
+    Opcode,
+    Segment,
+)
 from graal_py_hsail.asm.module import Address, Call, Instruction
 from graal_py_hsail.devices.flow import HSAILBlock
 from graal_py_hsail.devices.simulator.contents import Value
@@ -66,6 +70,8 @@ def _checked(
     read_address = operands.address(address, segment) if address else lambda lanes: 0
     is_plain = opcode in (Opcode.LD, Opcode.ST)
     starts = [element.extent.start for element in elements(instruction)] if is_plain else []
+    is_relaxed = segment is Segment.GROUP and instruction.order is MemoryOrder.RLX
+    accumulates = is_relaxed and opcode is Opcode.ATOMICNORET
 
     def checked(lanes: Lanes) -> T:
         inspection = _inspection(lanes)
@@ -79,6 +85,8 @@ def _checked(
             races.fence(instruction.order, ids)
         elif not is_plain:
             races.order(instruction.order, ids, at)
+        if accumulates:
+            races.access(instruction, True, lanes, ids, at)
         for start in starts:
             races.access(instruction, opcode is Opcode.ST, lanes, ids, at + (start - starts[0]))
         return outcome

@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from graal_py_hsail.asm.instructions import WAVESIZE
 from graal_py_hsail.devices.grid import MAX_RANK, Extent, Grid
 from graal_py_hsail.devices.simulator.contents import Indices, Value
 
@@ -22,6 +23,7 @@ class Positions:
         self.size, self.group = grid.size + unused, group + unused
         self.group_counts = tuple(-(-self.size[d] // self.group[d]) for d in _DIMENSIONS)
         self.group_volume = prod(group)
+        self._last = max((d for d in _DIMENSIONS if self.size[d] > 1), default=0)
 
     def taken(self, span: range) -> Indices:
         """List the places in a range that hold a work-item."""
@@ -31,7 +33,12 @@ class Positions:
         return places
 
     def group_id(self, places: Value, d: int) -> Value:
-        return places // (self.group_volume * prod(self.group_counts[:d])) % self.group_counts[d]
+        """Give the groups' ids. Places past the grid go on along its last long dimension."""
+        number = places // (self.group_volume * prod(self.group_counts[:d]))
+        return number if d == self._last else number % self.group_counts[d]
+
+    def lane_id(self, places: Value) -> Value:
+        return places % self.group_volume % WAVESIZE
 
     def local_id(self, places: Value, d: int) -> Value:
         return places // prod(self.group[:d]) % self.group[d]

@@ -4,6 +4,8 @@ Shadow memory remembers each place's last writer and last two readers. An access
 ordered before another if its work-item has released since, and the other has acquired since, at
 whatever addresses; or if both have passed their work-group's barrier. So synchronised code is
 never reported, and code that mixes atomics with races may get away with it.
+
+In group memory, a relaxed atomic update also counts as a write that races with plain accesses.
 """
 
 from __future__ import annotations
@@ -30,6 +32,7 @@ _WORK_ITEM = 0xFFFFFFFF
 _WRITER, _READER, _OTHER_READER = range(3)
 _RELEASED, _ACQUIRED, _AT_BARRIER, _AT_RELEASE_FENCE, _AT_ATOMIC = range(5)
 _HINT = "let each work-item write to places of its own, or use atomics"
+_HINT_IN_GROUP = "put a barrier between the two accesses"
 
 
 class _Event(NamedTuple):
@@ -134,7 +137,7 @@ class RaceDetector:
     def access(
         self, instruction: Instruction, writes: bool, lanes: Lanes, ids: Indices, address: Value
     ) -> None:
-        """Note a plain access to one element, which has not faulted. Raises DeviceError."""
+        """Note an access to one element, which has not faulted. Raises DeviceError."""
         if self._ignores(address):
             return
         assert instruction.type
@@ -155,7 +158,8 @@ class RaceDetector:
                 for earlier in (_write if writes else _read)(shadow.marks, cells, marks):
                     for lane in self._unordered(earlier, marks, batch.group_size):
                         pair = earlier[lane], marks[lane]
-                        self._report(region, int(offsets[lane]), batch.positions, *pair)
+                        if not (instruction.atomic and self._event(pair[0]).instruction.atomic):
+                            self._report(region, int(offsets[lane]), batch.positions, *pair)
 
     def _unordered(self, earlier: Marks, later: Marks, group_size: int) -> Indices:
         (lanes,) = ((earlier != 0) & ((earlier ^ later) & _WORK_ITEM != 0)).nonzero()
@@ -167,10 +171,15 @@ class RaceDetector:
     def _report(self, region: MemoryRegion, offset: int, positions: Positions, *marks: int) -> None:
         if name := self._namer(region.start + offset, f"offset {offset} of {region.name}"):
             first, second = (self._describe(mark, positions) for mark in marks)
-            raise DeviceError(f"data race on {name}: {first}, and {second}\n    hint: {_HINT}")
+            in_group = self._event(marks[0]).instruction.segment is Segment.GROUP
+            hint = _HINT_IN_GROUP if in_group else _HINT
+            raise DeviceError(f"data race on {name}: {first}, and {second}\n    hint: {hint}")
+
+    def _event(self, mark: int) -> _Event:
+        return self._events[(mark >> 32) - 1]
 
     def _describe(self, mark: int, positions: Positions) -> str:
-        instruction, call, writes = self._events[(mark >> 32) - 1]
+        instruction, call, writes = self._event(mark)
         origin = (call or instruction).origin
         caller = (origin and self._inlined_from(origin.line)) or (call and _where(call))
         access = f"{'writes' if writes else 'reads'} it at {_where(instruction)}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
-from graal_py_hsail.asm.instructions import Opcode, Type
+from graal_py_hsail.asm.instructions import MEETINGS, Opcode, Type
 from graal_py_hsail.asm.module import Call, Function, Instruction, Module
 from graal_py_hsail.devices.flow import HSAILBlock, control_flow, polling_loops
 from graal_py_hsail.devices.simulator.contents import Indices
@@ -67,6 +67,19 @@ class Routine:
         self._cfg = cfg
         self.return_rank = len(stations)
         self.code: list[DecodedBlock | None] = [None] * len(stations)
+        # Lanes that wait in a function could not be joined by others, whose call is their own.
+        self._lets_lanes_wait = function.is_kernel and any(
+            each.meetings for each in module.functions.values()
+        )
+
+    def meeting_ranks(self) -> dict[int, Opcode]:
+        """Find the ranks whose blocks start with a meeting at which lanes can wait for others."""
+        firsts = {rank: block.code[0] for rank, block in enumerate(self._blocks) if block.code}
+        return {
+            rank: first.opcode
+            for rank, first in firsts.items()
+            if self._lets_lanes_wait and isinstance(first, Instruction) and first.opcode in MEETINGS
+        }
 
     def polling_ranks(self, polling_functions: set[str]) -> set[int]:
         return {self._ranks[loop] for loop in polling_loops(self._cfg, polling_functions)}
@@ -95,6 +108,8 @@ class Routine:
             case Instruction(Opcode.SBR, Type() as type, (index, _)):
                 return _switch(self._operands.source(index, type), targets)
         target = targets[0] if targets else self.return_rank
+        if block.is_cold and not targets and self._lets_lanes_wait:
+            return _failure(target)
         return lambda lanes: target
 
     def _rank_of_edge(self, source: HSAILBlock, target: HSAILBlock) -> int:
@@ -115,6 +130,14 @@ def _stations(cfg: ControlFlowGraph[HSAILBlock]) -> list[HSAILBlock | Loop[HSAIL
                 stations.append(loop)
             loop = loop.parent
     return stations
+
+
+def _failure(return_rank: int) -> Branch:
+    def branch(lanes: Lanes) -> Outcome:
+        lanes.batch.meetings.excuse(lanes.work_items)
+        return return_rank
+
+    return branch
 
 
 def _conditional(read: Reader, taken: int, not_taken: int) -> Branch:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from graal_py.errors import DeviceError
+from graal_py_hsail.asm.instructions import Opcode
 from graal_py_hsail.asm.module import Call, Instruction, Module
 from graal_py_hsail.devices.flow import polling_functions
 from graal_py_hsail.devices.host_functions import host_function
@@ -34,15 +35,18 @@ class Scheduler:
         self._layout = layout
         self._routines: dict[str, Routine] = {}
         self._polling = polling_functions(module)
-        self._polling_ranks: dict[Routine, set[int]] = {}
+        # Where lanes may have to let others run first: at a meeting, or in a loop that polls.
+        self._stops: dict[Routine, Mapping[int, Opcode | None]] = {}
         self._lane_count = 0  # Of the batch that is running.
 
     def routine(self, name: str) -> Routine:
         if name not in self._routines:
             routine = self._kind(self._module, self._layout, self._module.functions[name])
-            # Lanes that went on ahead of the others would come to a barrier alone.
-            polling = set() if self._has_barrier else routine.polling_ranks(self._polling)
-            self._routines[name], self._polling_ranks[routine] = routine, polling
+            self._routines[name] = routine
+            if self._has_meetings:  # Lanes that left a loop early would come to one alone.
+                self._stops[routine] = routine.meeting_ranks()
+            else:
+                self._stops[routine] = dict.fromkeys(routine.polling_ranks(self._polling))
         return self._routines[name]
 
     def run(self, kernel: Routine, batch: Batch, work_items: Indices) -> None:
@@ -55,7 +59,7 @@ class Scheduler:
     def _start(self, routine: Routine, lanes: Lanes) -> Activation:
         first, last = int(lanes.work_items[0]), int(lanes.work_items[-1])
         if (last - first) * routine.footprint * len(lanes.batch.calls) > STACK_BUDGET:
-            unit = lanes.batch.group_size if self._has_barrier else 1
+            unit = lanes.batch.group_size if self._has_meetings else 1
             if first // unit != last // unit:
                 middle = lanes.work_items.searchsorted(
                     (first // unit + last // unit + 1) // 2 * unit
@@ -70,15 +74,15 @@ class Scheduler:
         return _in_frame(lanes.batch, frame, activation)
 
     @cached_property
-    def _has_barrier(self) -> bool:
-        return any(function.has_barrier for function in self._module.functions.values())
+    def _has_meetings(self) -> bool:
+        return any(function.meetings for function in self._module.functions.values())
 
     def _activate(self, routine: Routine, waiting: Waiting) -> Activation:
-        polling = self._polling_ranks[routine]
+        stops = self._stops[routine]
         while turn := waiting.next_turn():
             rank, lanes, paused = turn
             while (
-                paused or rank not in polling or not self._put_off_if_spinning(waiting, rank, lanes)
+                paused or rank not in stops or not self._put_off(waiting, rank, lanes, stops[rank])
             ):
                 code = routine.code[rank] or routine.decode(rank)
                 if not (
@@ -102,19 +106,24 @@ class Scheduler:
         returned, pauses = waiting.end_round()
         return _exit(routine, returned, self._activate(routine, waiting) if pauses else None)
 
-    def _put_off_if_spinning(self, waiting: Waiting, rank: int, lanes: Lanes) -> bool:
-        """Put off lanes that none has left for some rounds: one that waits may hold their lock.
+    def _put_off(self, waiting: Waiting, rank: int, lanes: Lanes, meeting: Opcode | None) -> bool:
+        """Put off lanes that spin, or that have come to a meeting before others. Tell if so."""
+        if meeting:
+            must_wait = lanes.batch.meetings.should_wait(meeting, rank, lanes.work_items)
+        else:
+            must_wait = self._is_spinning(waiting, rank, lanes)
+        if must_wait:
+            waiting.put_off(Turn(rank, lanes))
+        return must_wait
+
+    def _is_spinning(self, waiting: Waiting, rank: int, lanes: Lanes) -> bool:
+        """Tell whether no lane has left a loop for some rounds: one that waits may hold its lock.
 
         A pause unwinds the stack, so the deeper the lanes are, the more rounds they are given.
         """
         patience = _IDLE_ROUNDS + len(lanes.batch.calls)
-        if (
-            len(lanes.work_items) == self._lane_count
-            or waiting.count_idle_round(rank, lanes) <= patience
-        ):
-            return False
-        waiting.put_off(Turn(rank, lanes))
-        return True
+        is_alone = len(lanes.work_items) == self._lane_count
+        return not is_alone and waiting.count_idle_round(rank, lanes) > patience
 
     def _run_steps(
         self,

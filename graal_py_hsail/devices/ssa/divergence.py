@@ -11,10 +11,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
+from math import prod
 from typing import NamedTuple
 
-from graal_py_hsail.asm.instructions import AtomicOperation, Opcode, Segment
+from graal_py_hsail.asm.instructions import WAVESIZE, AtomicOperation, Opcode, Segment
 from graal_py_hsail.asm.module import Call, Instruction
+from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.ssa.addressing import divisor_of_id
 from graal_py_hsail.devices.ssa.form import Step, Value
 from graal_py_hsail.devices.ssa.regions import Region
@@ -49,17 +51,25 @@ _SOURCES_OF_VARIATION = {
     Opcode.WORKITEMID: Shape(1),
     Opcode.WORKITEMFLATID: Shape(1),
     Opcode.CURRENTWORKITEMFLATID: Shape(1),
+    Opcode.LANEID: Shape(1),
     Opcode.WORKGROUPID: Shape(0),
     Opcode.CURRENTWORKGROUPSIZE: Shape(0),
     Opcode.ATOMIC: SCATTERED,
 }
+_OF_EXCHANGES = {Opcode.ACTIVELANEMASK: UNIFORM, Opcode.ACTIVELANEPERMUTE: SCATTERED}
+
+
+def has_whole_waves(group: Extent) -> bool:
+    """Tell whether each row of a work-group starts a wavefront."""
+    return group[0] % WAVESIZE == 0 or prod(group[1:]) == 1
 
 
 class Divergence:
     """Finds the shape of each value, and the regions where lanes may wait while each one runs.
 
     `inputs` has a shape for each phi of the first region. Sets of regions are bit sets.
-    No gang straddles a multiple of `row`. What the `trusted` steps are guessed to give is exact.
+    No gang straddles a multiple of `row`, or leaves its row in a work-group of the size `group`.
+    What the `trusted` steps are guessed to give is exact.
     """
 
     def __init__(
@@ -68,8 +78,9 @@ class Divergence:
         inputs: Sequence[Shape] = (),
         row: int | None = None,
         trusted: Collection[Step] = (),
+        group: Extent | None = None,
     ) -> None:
-        self._row, self._trusted = row, trusted
+        self._row, self._trusted, self._group = row, trusted, group
         self._shapes = dict(zip(regions[0].phis, inputs, strict=True))
         self._agreed = _agreed_phis(regions)
         self.waiting = [0] * len(regions)  # Where other lanes may be while a region runs.
@@ -129,6 +140,8 @@ class Divergence:
             return SCATTERED
         if self._row and divisor_of_id(step) == self._row:
             return Shape(int(instruction.opcode in (Opcode.REM, Opcode.AND)), exact=True)
+        if instruction.opcode in _OF_EXCHANGES:
+            return _OF_EXCHANGES[instruction.opcode]
         # Lanes may as well all read a volatile field at the same moment.
         if (
             instruction.opcode in _SOURCES_OF_VARIATION
@@ -136,13 +149,20 @@ class Divergence:
         ):
             # A gang lies along dimension 0, so its ids in the others are all the same.
             across = instruction.opcode is not Opcode.ATOMIC and any(d.bits for d in step.sources)
-            return UNIFORM if across else _SOURCES_OF_VARIATION[instruction.opcode]
+            return UNIFORM if across else self._variation(instruction.opcode)
         shapes = [self.shape(value) for value in step.inputs]
         if all(shape.stride == 0 for shape in shapes):
             return Shape(0, all(shape.exact for shape in shapes))
         if any(type and type.is_float for type in (instruction.type, instruction.source_type)):
             return SCATTERED
         return self._integer_result(instruction, step.sources)
+
+    def _variation(self, opcode: Opcode) -> Shape:
+        """Give the shape of an id along dimension 0, or of an atomic's result."""
+        shape = _SOURCES_OF_VARIATION[opcode]
+        if self._group is None or shape.stride is None:
+            return shape
+        return Shape(shape.stride, opcode is not Opcode.LANEID or has_whole_waves(self._group))
 
     def _integer_result(self, instruction: Instruction, sources: Sequence[Value]) -> Shape:
         assert instruction.type is not None

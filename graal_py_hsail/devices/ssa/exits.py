@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from graal_py.graph.cfg import ControlFlowGraph, reverse_postorder
-from graal_py_hsail.asm.instructions import Opcode, Segment
+from graal_py_hsail.asm.instructions import MEETINGS, Opcode, Segment
 from graal_py_hsail.devices.ssa.form import SSABlock, Step, Value
 
 _LONGEST_EXIT = 32  # In steps.
@@ -16,28 +16,33 @@ def early_exits(cfg: ControlFlowGraph[SSABlock]) -> set[SSABlock]:
     """Find the blocks that soon return, and that are cold or have nothing to do on the way.
 
     Only coldness rests on a hint. That they lead neither back nor into a loop is checked here.
+
+    In a kernel with barriers a cold exit may also be long, and store. Its lanes must have finished
+    before the rest of their gang goes through a barrier.
     """
+    is_urgent = any(step.opcode is Opcode.BARRIER for block in cfg.blocks for step in block.steps)
     length: dict[SSABlock, int] = {}
     for block in reversed(cfg.blocks[1:]):
         is_idle = not block.steps and len(block.successors) < 2
         if (
             (block.is_cold or is_idle)
             and all(after in length for after in block.successors)
-            and not any(map(_needs_gang, block.steps))
+            and not any(_needs_gang(step, is_urgent) for step in block.steps)
         ):
             longest = len(block.steps) + 1 + max((length[s] for s in block.successors), default=0)
-            if longest <= _LONGEST_EXIT:
+            if longest <= _LONGEST_EXIT or is_urgent:
                 length[block] = longest
     return set(length)
 
 
-def _needs_gang(step: Step) -> bool:
+def _needs_gang(step: Step, is_urgent: bool) -> bool:
     """Tell whether a step is better run with the gang, or must be, as for its private arrays.
 
     Calls and atomics go lane by lane anyway. But a path that stores, as one that builds an
     exception does, is long, and in line it would take registers from the loop that it leaves.
     """
-    return step.opcode is Opcode.ST or step.segment is Segment.PRIVATE
+    must = step.segment is Segment.PRIVATE or step.opcode in MEETINGS
+    return must or (step.opcode is Opcode.ST and not is_urgent)
 
 
 class Renewal(dict[Value, Value]):

@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
-from graal_py_hsail.asm.instructions import Opcode, RegisterKind, Segment
+from graal_py_hsail.asm.instructions import MEETINGS, Opcode, RegisterKind, Segment
 from graal_py_hsail.asm.module import Call, Function, Instruction, Variable
 from graal_py_hsail.devices.flow import is_relaxed_load
 
@@ -56,7 +56,7 @@ class Step:
     @property
     def has_effect(self) -> bool:
         """Tell whether the step may do more than give its results, be it only to order memory."""
-        if isinstance(self.statement, Call) or not self.results:
+        if isinstance(self.statement, Call) or not self.results or self.opcode in MEETINGS:
             return True
         return self.opcode is Opcode.ATOMIC and not is_relaxed_load(self.statement)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from llvmlite import ir
 
 from graal_py_hsail.asm.module import Function
+from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.llvm.building import I32, I64, INTEGER_TYPES, POINTER, VOID, intrinsic
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
@@ -24,9 +25,15 @@ from graal_py_hsail.devices.ssa.speculation import choose_guesses, streams_in_lo
 
 
 class WidenedKernel:
-    """Emits a kernel as functions that take lane 0's WorkItem, the kernargs, a mask and inputs."""
+    """Emits a kernel as functions that take lane 0's WorkItem, the kernargs, a mask and inputs.
 
-    def __init__(self, translation: Translation, kernel: Function, gang: Gang) -> None:
+    If it is given the size of a work-group, its caller must keep each gang within a row of one.
+    """
+
+    def __init__(
+        self, translation: Translation, kernel: Function, gang: Gang, group: Extent | None = None
+    ) -> None:
+        self._group = group
         self.translation = translation
         self.kernel = kernel
         self.gang = gang
@@ -41,20 +48,21 @@ class WidenedKernel:
         """Run one gang of the work-items that are `left`, and give how many it took."""
         gang, cfg = self.gang, self._cfg
         regions = build_regions(cfg, early_exits(cfg))
-        # A grid of several dimensions has rows of its own.
-        row = choose_row(self.kernel, gang.lanes) if self.translation.target.rank == 1 else None
-        count = self._count_gang(b, first, row)
+        # A work-group has rows of its own, and so has a grid of several dimensions.
+        has_rows = self._group or self.translation.target.rank > 1
+        row = None if has_rows else choose_row(self.kernel, gang.lanes)
+        count = I64(gang.lanes) if self._group else self._count_gang(b, first, row)
         mask = gang.first_lanes(b, intrinsic(b, "umin", count, left))
 
         def run(function: ir.Function, mask: ir.Value) -> ir.Value:
             return b.call(function, [*first, kernargs, mask])
 
-        facts = Divergence(regions, row=row)
+        facts = Divergence(regions, row=row, group=self._group)
         general = self._define("lanes", regions, facts)
         guesses = choose_guesses(regions, facts)
-        hopes = Divergence(regions, row=row, trusted=guesses)
+        hopes = Divergence(regions, row=row, trusted=guesses, group=self._group)
         gains = any(map(hopes.relies_on_guess, guesses)) or streams_in_loop(regions, facts)
-        if gains and affords_two_versions(regions, facts):
+        if gains and not self._group and affords_two_versions(regions, facts):
             general.attributes.add("noinline")
             optimistic = self._define("optimistic", regions, hopes, general)
             full = gang.all(b, mask)
@@ -82,7 +90,7 @@ class WidenedKernel:
         if (block, shapes) not in self._tails:
             regions = build_regions(extract_exit(block))
             name = f"exit_{len(self._tails)}"
-            function = self._define(name, regions, Divergence(regions, shapes))
+            function = self._define(name, regions, Divergence(regions, shapes, group=self._group))
             function.attributes.add("noinline")
             function.attributes.add("cold")
             self._tails[block, shapes] = function

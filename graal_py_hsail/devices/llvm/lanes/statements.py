@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
-from graal_py_hsail.asm.module import Call, Function, Instruction
+from graal_py_hsail.asm.instructions import CROSS_LANE, Opcode, Role, Segment, Type
+from graal_py_hsail.asm.module import Address, Call, Function, Instruction
 from graal_py_hsail.devices.llvm.building import (
+    I32,
     I64,
     INTEGER_TYPES,
     POINTER,
@@ -18,6 +19,7 @@ from graal_py_hsail.devices.llvm.building import (
     reinterpret,
     resize,
 )
+from graal_py_hsail.devices.llvm.lanes.cross_lane import exchange
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
@@ -78,6 +80,8 @@ class LaneStatements:
         match step.statement:
             case Call() | Instruction(Opcode.ATOMICNORET):
                 results = self._lane_by_lane(step, mask)
+            case Instruction(opcode) if opcode in CROSS_LANE:
+                results = exchange(self._b, self._gang, values, step, mask)
             case Instruction(Opcode.ST, segment=segment) if segment is Segment.PRIVATE or not all(
                 map(values.is_uniform, step.inputs)
             ):
@@ -155,10 +159,13 @@ class LaneStatements:
         if instruction.segment is Segment.PRIVATE:
             return [self._private.access(instruction, step.address, mask, data[0])]
         assert step.address is not None
-        at, shared = split_address(step.address, values.is_uniform), I64(0)
-        for term, factor in at.terms:
-            shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
-        start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
+        if instruction.segment is Segment.GROUP:
+            at, start = Indexing([], step.address, 1, signed=True), self._group_start(instruction)
+        else:
+            at, shared = split_address(step.address, values.is_uniform), I64(0)
+            for term, factor in at.terms:
+                shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
+            start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
         if self.is_hot and step.results and self._walks_down_columns(step, at):
             self._prefetch_later_rows(start, at)
         bases = [b.add(start, I64(index * type.size)) for index in range(len(data))]
@@ -166,6 +173,14 @@ class LaneStatements:
             self._memory.access(b, values, type, base, at, mask, element, self.is_hot)
             for base, element in zip(bases, data, strict=True)
         ]
+
+    def _group_start(self, access: Instruction) -> ir.Value:
+        """Give the address to which an access to group memory adds its register, with its sign."""
+        b, address = self._b, access.operands[1]
+        assert isinstance(address, Address)
+        offset = address.offset % (1 << 32)
+        start = b.ptrtoint(self._scalar.pointer(access, I32(-offset % (1 << 32))), I64)
+        return b.add(start, b.sext(I32(offset), I64))
 
     def _walks_down_columns(self, load: Step, at: Indexing) -> bool:
         """Tell whether each iteration reads the same neighbouring elements of another array."""

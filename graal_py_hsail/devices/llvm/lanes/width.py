@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from graal_py_hsail.asm.hints import row_lengths
-from graal_py_hsail.asm.instructions import INTEGERS, Opcode, Segment, Type
+from graal_py_hsail.asm.instructions import CROSS_LANE, INTEGERS, WAVESIZE, Opcode, Segment, Type
 from graal_py_hsail.asm.module import Function, Instruction
+from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.ssa.addressing import LONGEST_ROW, addresses
-from graal_py_hsail.devices.ssa.divergence import SCATTERED, Divergence
+from graal_py_hsail.devices.ssa.divergence import SCATTERED, Divergence, has_whole_waves
 from graal_py_hsail.devices.ssa.exits import early_exits
 from graal_py_hsail.devices.ssa.form import SSAFunction, Step, Value
 from graal_py_hsail.devices.ssa.regions import Guard, Region, build_regions, hottest
@@ -22,6 +23,7 @@ _REGISTERS = 2
 _BRANCHING_EFFORT = 16  # For a check or an access that differs between lanes.
 _MOST_EFFORT = 5000
 
+_FEWEST_LANES = 8
 _FEWEST_GANGS = 4  # In a row whose last gang is not full.
 _MOST_IN_LINE = 48  # Accesses.
 _MANY_SCATTERS = 12
@@ -36,6 +38,28 @@ def choose_lanes(kernel: SSAFunction, processor: Processor) -> int:
     if effort > _MOST_EFFORT or _works_piecemeal(regions, divergence):
         return 1
     return _REGISTERS * processor.vector_bits // 32
+
+
+def choose_lanes_in_group(kernel: SSAFunction, processor: Processor, group: Extent) -> int:
+    """Choose the number of lanes for a kernel whose gangs each lie in one row of a work-group.
+
+    It is 1 if some lanes could come to a barrier while others of their gang wait elsewhere, since
+    those would then do too late what they have to do before it. A gang that shuffles must be a
+    wavefront.
+    """
+    regions = build_regions(kernel.cfg, early_exits(kernel.cfg))
+    divergence = Divergence(regions, group=group)
+    barriers = (r for r in regions if any(step.opcode is Opcode.BARRIER for step in r.steps()))
+    if (
+        any(divergence.waiting[region.index] for region in barriers)
+        or sum(_effort(region, divergence) for region in regions) > _MOST_EFFORT
+        or 2 * group[0] < _FEWEST_LANES
+    ):
+        return 1
+    if not kernel.function.meetings.isdisjoint(CROSS_LANE):
+        return WAVESIZE if has_whole_waves(group) else 1
+    row = max(1 << (group[0] - 1).bit_length(), _FEWEST_LANES)
+    return min(row, _REGISTERS * processor.vector_bits // 32)
 
 
 def may_lose_to_scalar(kernel: SSAFunction) -> bool:
