@@ -14,7 +14,8 @@ ALIGNMENT = 16  # Of the widest access that a device makes in one piece.
 class LaunchFacts:
     """Holds what is known about a launch, for a compilation that serves only such launches.
 
-    Parameters go by their indices. The last two facts are about arrays that travel by address.
+    Parameters go by their indices. `distinct` and `aligned` are about arrays that travel by
+    address. The last two facts have three dimensions, and go only to a kernel that can see them.
     """
 
     work_items: int | None = None
@@ -23,3 +24,5 @@ class LaunchFacts:
     tiles: TileLimits = field(default_factory=TileLimits)
     distinct: bool = False  # No array is passed twice.
     aligned: bool = False
+    range_size: tuple[int, ...] | None = None
+    group_size: tuple[int, ...] | None = None

@@ -114,8 +114,12 @@ class Kernel:
         heap_size: int | None = None,
         check_races: bool = False,
         trace: int | None = None,
+        group: int | tuple[int, ...] | None = None,
     ) -> LaunchReport:
         """Run work-items 0 to n - 1, or one for each object if `n` is a list, and wait for them.
+
+        A tuple for `n` is a range of up to three dimensions, of which the first varies fastest.
+        The kernel's last parameter is then the flattened id.
 
         Arrays are updated in place. If work-items throw, the others still finish, and then the
         exception of the lowest one is raised as a JavaException. Wrong arguments raise TypeError
@@ -123,20 +127,21 @@ class Kernel:
         that JVM's objects and static fields.
 
         Args:
-            device: "sim", "cpu" or "cuda".
+            device: "sim", "cpu" or "cuda"; or "cuda:1" and so on, for another GPU than the first.
             heap_size: the most bytes that Java objects may take; by default, 1 GiB more than now.
             check_races: on "sim", raise DeviceError if work-items race for an element or a field.
             trace: on "sim", the work-item whose steps to print.
+            group: the size of a work-group, which must divide the range in each dimension.
         """
         if not self._can_launch:
             raise TypeError(why_not_a_kernel(self._method))
         jpype = sys.modules.get("jpype")
         if jpype and jpype.isJVMStarted() and (live := self._live_launcher((n, *args))):
-            return live.launch(n, args, open_device(device), heap_size, check_races, trace)
+            return live.launch(n, args, open_device(device), heap_size, check_races, trace, group)
         launcher, opened = self._launcher or self._runtime(), open_device(device)
-        is_plain = heap_size is None and not check_races and trace is None
+        is_plain = heap_size is None and not check_races and trace is None and group is None
         report = launcher.repeat(n, args, opened) if is_plain else None
-        return report or launcher.launch(n, args, opened, heap_size, check_races, trace)
+        return report or launcher.launch(n, args, opened, heap_size, check_races, trace, group)
 
     @in_default_float_mode
     def new(self, class_name: str, *args: object) -> JavaObject:

@@ -65,6 +65,7 @@ class HSAILBackend:
             self.lir.append(lir := self.generator(unit.graph).generate())
             function = emit_function(self.names[unit], lir, allocate_registers(lir, self.target))
             function.max_grid_size = unit.graph.grid_size
+            function.required_workgroup_size = unit.graph.group_size
             function.comments.append(str(unit.method))
             module.functions[function.name] = function
         return module

@@ -56,7 +56,10 @@ def is_jar(path: Path) -> bool:
     return zipfile.is_zipfile(path)
 
 
-def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Target:
+def find_target(
+    target: StrPath | Target, classpath: ClassPath, jdk: JDK, provided: Iterable[Path] = ()
+) -> Target:
+    """Find a class. A source file may also use the classes in the `provided` folders."""
     if isinstance(target, Target):
         return target
     entries = class_path_entries(classpath)
@@ -68,7 +71,7 @@ def find_target(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Tar
         root = _package_root(path, name.count("/"))
         return Target(name, [InMemory(root.label, {name: data}), root, *sources])
     if extension(path) == ".java":
-        return _compile_source(path, sources, jdk)
+        return _compile_source(path, sources, jdk, provided)
     if (is_jar(path) or path.is_dir()) and not re.fullmatch(r"[\w$]+", str(target)):
         hint = "put it on the class path (-cp), and name one of its classes"
         raise CompileError(
@@ -91,13 +94,16 @@ def _internal_name(name: str, sources: list[ClassSource]) -> str:
     return name
 
 
-def _compile_source(path: Path, sources: list[ClassSource], jdk: JDK) -> Target:
+def _compile_source(
+    path: Path, sources: list[ClassSource], jdk: JDK, provided: Iterable[Path]
+) -> Target:
     from graal_py.classfile.javac import compile_source  # A class file should start sooner.
 
     if not path.is_file():
         raise CompileError(f"cannot read {path}: No such file")
     root = _package_root(path, len(package_of(path)))
     class_path = [place.label for place in [root, *sources] if not isinstance(place, UnreadableJar)]
+    class_path += map(str, provided)
     classes, file_name = compile_source(path, class_path, jdk), f"{path.stem}.java"
     own = [
         name

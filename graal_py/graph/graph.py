@@ -160,6 +160,7 @@ class Graph:
         self.added: dict[Hashable, int] = {}  # The indices of those that phases have added.
         self.is_kernel = False
         self.grid_size: int | None = None  # Of a kernel that is compiled for one size of launch.
+        self.group_size: tuple[int, ...] | None = None  # Likewise, in all three dimensions.
         self.row_lengths: tuple[int, ...] = ()  # By which a kernel divides its id, in code order.
         self.fast_loops: set[Block] = set()  # The headers of those that versioning has added.
         self.method: JavaMethod | None = None  # What it was parsed from.

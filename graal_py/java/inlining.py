@@ -11,6 +11,7 @@ from graal_py.java.context import Compilation
 from graal_py.java.frame import Frame
 from graal_py.java.streams import is_stream_part
 from graal_py.meta.types import JavaMethod, Provenance
+from graal_py.nodes.groups import GroupArrayNode
 from graal_py.nodes.objects import NewInstanceNode
 
 NODE_BUDGET = 20_000
@@ -36,6 +37,8 @@ def should_inline(frame: Frame, callee: JavaMethod, arguments: list[Node]) -> bo
     if (compilation := frame.context.compilation) is None:
         return False
     inlined, reason = _decide(frame, callee, arguments, compilation)
+    if not inlined and callee not in compilation.world.kernel_only:
+        frame.parse.assumptions.called.add(callee)
     frame.b.graph.inlining_log.append(InliningDecision(frame.position, callee, inlined, reason))
     return inlined
 
@@ -55,6 +58,10 @@ def _decide(
         return False, "it is recursive"
     if frame.depth >= MAX_DEPTH:
         return False, f"calls are already inlined {MAX_DEPTH} deep"
+    if callee in compilation.world.kernel_only:
+        return True, "it works with the kernel's range"
+    if any(isinstance(argument, GroupArrayNode) for argument in arguments):
+        return True, "it takes a group array"
     provenance, size = callee.holder.provenance, len(callee.code.instructions)
     if provenance is Provenance.RUNTIME or callee.holder.name == "java/lang/Object":
         return (True, "it is a runtime routine") if has_room or size <= _TRIVIAL else _FULL

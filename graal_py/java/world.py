@@ -26,6 +26,7 @@ class World:
         self.calls = CallSummaries()
         # Array types of which an argument is known to be in the heap as well.
         self.shared_arrays: set[JavaType] = set()
+        self.kernel_only: set[JavaMethod] = set()  # These must be inlined, since they call `Work`.
         self._types: dict[JavaType, None] = {}
         self._subtypes: dict[JavaType, tuple[int, list[JavaType]]] = {}
 
@@ -63,11 +64,14 @@ class Assumptions:
 
     arguments: dict[JavaMethod, KnownArguments] = field(default_factory=dict)
     bound: dict[tuple[JavaMethod, JavaType], Targets] = field(default_factory=dict)
+    called: set[JavaMethod] = field(default_factory=set)  # These were thought to need no inlining.
 
     def hold(self, world: World) -> bool:
         def summary(targets: Targets) -> object:
             return targets if len(targets) > 1 else list(targets)  # One target needs no test.
 
+        if not self.called.isdisjoint(world.kernel_only):
+            return False
         return all(world.calls.of(m) == known for m, known in self.arguments.items()) and all(
             summary(world.targets(*call)) == summary(t) for call, t in self.bound.items()
         )

@@ -37,11 +37,15 @@ class FoundClass(NamedTuple):
 class MetaAccess:
     """Resolves names to types, methods and fields, and remembers what it has read for that."""
 
-    def __init__(self, jdk: JDK, runtime: Iterable[Path], target: Target) -> None:
+    def __init__(
+        self, jdk: JDK, runtime: Iterable[Path], target: Target, provided: Iterable[Path] = ()
+    ) -> None:
+        """`provided` has folders of libraries that are found even if the class path lacks them."""
         self.jdk = jdk
         self._image = JDKImage(jdk)
         self._runtime = [Folder(path) for path in runtime]
         self._user = target.sources
+        self._provided = [Folder(path) for path in provided]
         self._home = next((s for s in self._user if s.read(target.class_name) is not None), None)
         self._types: dict[str, JavaType] = {}
         # What the class path has given. It is read once, so that files may change or go.
@@ -114,7 +118,7 @@ class MetaAccess:
     def find_on_class_path(self, name: str) -> FoundClass | None:
         """Return the class file of an internal name, from the first source that has it."""
         if name not in self.class_files:
-            for source in self._user:
+            for source in (*self._user, *self._provided):
                 if (data := source.read(name)) is not None:
                     is_foreign = source.is_archive and source is not self._home
                     provenance = Provenance.LIBRARY if is_foreign else Provenance.USER

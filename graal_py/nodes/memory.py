@@ -11,7 +11,8 @@ from graal_py.meta.kinds import INT, LONG, OBJECT, JavaKind
 from graal_py.nodes.values import IntegerConstantNode
 
 # Reads and writes of different locations never overlap, but for the first two of these.
-# Array arguments are numbered from 1 up, and private arrays from -2 down.
+# Array arguments are numbered from 1 up, private arrays from -2 down, and the variables of group
+# memory from above ELEMENTS_LOCATION.
 ANY_LOCATION = 0
 ELEMENTS_LOCATION = 1 << 16  # A write may change native memory or any array, but no field.
 READ_ONLY_LOCATION = -1  # Nothing writes there while the kernel runs.
@@ -102,6 +103,8 @@ class WriteNode(AccessNode):
 
 class Update(Enum):
     ADD = auto()
+    MIN = auto()
+    MAX = auto()
     UNSIGNED_MAX = auto()
     EXCHANGE = auto()
     COMPARE_AND_EXCHANGE = auto()  # Takes the expected value, then the new one.
@@ -109,13 +112,14 @@ class Update(Enum):
 
 @node
 class AtomicNode(AccessNode):
-    """Makes a sequentially consistent update, and yields the old value."""
+    """Makes an update and yields the old value. It is sequentially consistent unless relaxed."""
 
     update: Update
     element: JavaKind
     address: Node
     offset: int
     values: list[Node]
+    relaxed: bool = field(default=False, repr=False)
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[self.element]

@@ -16,7 +16,9 @@ from graal_py.graph.stamps import (
 )
 from graal_py.meta.kinds import BOOLEAN, INT, OBJECT, JavaKind
 from graal_py.meta.types import JavaField, JavaType
+from graal_py.nodes.groups import GroupArrayNode
 from graal_py.nodes.logic import IsNullNode, LogicNegationNode
+from graal_py.nodes.memory import Update
 from graal_py.nodes.values import ArrayParameterNode, ObjectConstantNode, constant, logic_constant
 
 
@@ -40,7 +42,7 @@ class ArrayLengthNode(HeaderNode):
     def canonical(self) -> Node:
         if isinstance(self.array, ArrayParameterNode | ObjectConstantNode):
             return constant(INT, self.array.length)
-        return self.array.length if isinstance(self.array, NewArrayNode) else self
+        return self.array.length if isinstance(self.array, NewArrayNode | GroupArrayNode) else self
 
 
 @node
@@ -216,6 +218,20 @@ class StoreIndexedNode(Node):
     array: Node
     index: Node
     value: Node
+
+
+@node
+class UpdateIndexedNode(Node):
+    """Updates an array's element as an AtomicNode does. A float is updated by its bits."""
+
+    update: Update
+    element: JavaKind
+    array: Node
+    index: Node
+    values: list[Node]
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[self.element]
 
 
 @node

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py.classfile.target import find_target
+from graal_py_hotspot_hsail.compiler.classes import find_kernel_class
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
 from graal_py_hotspot_hsail.options import MATH_MODES, OPTIONAL_PHASES, Options
@@ -34,7 +34,7 @@ class ClassOptions:
 
     def loader(self, target: str, options: Options) -> Callable[[], VirtualMachine]:
         """Return a function that makes virtual machines, having run javac at most once."""
-        found = find_target(target, self.classpath, find_jdk(self.jdk))
+        found = find_kernel_class(target, self.classpath, find_jdk(self.jdk))
         return partial(VirtualMachine, found, None, self.jdk, options)
 
     def load(self, target: str, options: Options) -> VirtualMachine:

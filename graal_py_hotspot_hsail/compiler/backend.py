@@ -57,4 +57,6 @@ class HSAILHotSpotBackend(HSAILBackend):
         return unit.method.name if unit.method.holder.name == STUB_CLASS else super().name_of(unit)
 
     def generator(self, graph: Graph) -> HSAILHotSpotLIRGenerator:
-        return HSAILHotSpotLIRGenerator(graph, self.function_name, self.config)
+        generator = HSAILHotSpotLIRGenerator(graph, self.function_name, self.config)
+        generator.flattens_ids = any(each.uses_range for each in self.signatures.values())
+        return generator

@@ -11,12 +11,13 @@ from graal_py.classfile.classpath import ClassSource, InMemory, Jar, open_class_
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py.classfile.library import library_classes
 from graal_py.classfile.model import ClassFile
-from graal_py.classfile.target import Target
+from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
 from graal_py.errors import CompileError
 from graal_py.meta.access import MetaAccess
 from graal_py.meta.types import JavaType, Provenance
 from graal_py.replacements import LIBRARY as STANDARD_LIBRARY
 from graal_py.version import __version__
+from graal_py_hotspot_hsail.api import LIBRARY as API_LIBRARY
 from graal_py_hotspot_hsail.replacements import LIBRARY as HOTSPOT_LIBRARY
 from graal_py_hsail.replacements import LIBRARY as MATH_LIBRARY
 
@@ -24,6 +25,11 @@ from graal_py_hsail.replacements import LIBRARY as MATH_LIBRARY
 LIBRARIES = (STANDARD_LIBRARY, MATH_LIBRARY, HOTSPOT_LIBRARY)
 
 HiddenClasses = list[tuple[ClassFile, Provenance]]
+
+
+def find_kernel_class(target: StrPath | Target, classpath: ClassPath, jdk: JDK) -> Target:
+    """Find the class that a user names. A source file is compiled against `graal_py.api`."""
+    return find_target(target, classpath, jdk, [library_classes(API_LIBRARY, jdk)])
 
 
 class HotSpotMetaAccess(MetaAccess):
@@ -34,7 +40,7 @@ class HotSpotMetaAccess(MetaAccess):
 
     def __init__(self, jdk: JDK, target: Target) -> None:
         libraries = [library_classes(home, jdk, LIBRARIES[:i]) for i, home in enumerate(LIBRARIES)]
-        super().__init__(jdk, libraries, target)
+        super().__init__(jdk, libraries, target, [library_classes(API_LIBRARY, jdk)])
         self._target = target
         self.hidden: HiddenClasses = []
 

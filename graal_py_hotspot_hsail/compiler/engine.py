@@ -26,6 +26,7 @@ from graal_py_hotspot_hsail.compiler.backend import HSAILHotSpotBackend
 from graal_py_hotspot_hsail.compiler.intrinsics import register_runtime
 from graal_py_hotspot_hsail.compiler.natives import HostNatives, register_host_calls
 from graal_py_hotspot_hsail.compiler.strict_math import native_routines
+from graal_py_hotspot_hsail.compiler.work_api import register_work_api
 from graal_py_hsail.asm.assembler import HSAILAssembler
 from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.lir.target import HSAILTargetDescription
@@ -68,6 +69,7 @@ class ExecutionEngine:
         math.HSAILMathSubstitutions(mode).register(substitutions)
         register_runtime(substitutions, self.vm.config, self.linker)
         if compilation:
+            register_work_api(substitutions, self.vm.meta, compilation.world)
             for name, symbol in native_routines(self.vm.jdk).items():
                 substitutions.plugins[f"java/lang/StrictMath.{name}"] = partial(_call_host, symbol)
         else:

@@ -31,12 +31,15 @@ from graal_py.phases.unrolling import unroll_fully
 from graal_py.phases.value_numbering import number_values
 from graal_py.program import refuse_certain_traps
 from graal_py_hotspot_hsail.compiler.phases.array_arguments import flatten_array_arguments
+from graal_py_hotspot_hsail.compiler.phases.atomics import lower_updates
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.phases.failures import find_failing_units, lower_failures
+from graal_py_hotspot_hsail.compiler.phases.group_arrays import place_group_arrays
 from graal_py_hotspot_hsail.compiler.phases.linking import link_runtime
 from graal_py_hotspot_hsail.compiler.phases.locks import trap_library_locks
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_objects
 from graal_py_hotspot_hsail.compiler.phases.publication import order_publication
+from graal_py_hotspot_hsail.compiler.phases.ranges import record_range_use, refuse_work_in_functions
 from graal_py_hotspot_hsail.compiler.phases.signatures import record_effects, record_parameters
 from graal_py_hotspot_hsail.compiler.phases.stack_checks import check_stack_depth
 from graal_py_hotspot_hsail.compiler.phases.type_checks import lower_type_checks
@@ -81,6 +84,8 @@ PIPELINE: list[Tier | ProgramTier] = [
         expand_fast_math,
         canonicalize,
         flatten_array_arguments,
+        place_group_arrays,
+        lower_updates,
         link_runtime,
     ),
     Tier(
@@ -97,8 +102,10 @@ PIPELINE: list[Tier | ProgramTier] = [
         only=_is_hot_kernel,
     ),
     # The world is closed: every class that can have instances is known.
-    ProgramTier("closing", refuse_certain_traps),
-    ProgramTier("analysis", check_stack_depth, find_failing_units, record_effects),
+    ProgramTier("closing", refuse_certain_traps, refuse_work_in_functions),
+    ProgramTier(
+        "analysis", check_stack_depth, find_failing_units, record_effects, record_range_use
+    ),
     Tier("mid", eliminate_reads, PREDICATE),
     ProgramTier("ordering", order_publication),
     # Lowering calls for stubs and other routines of ours, which then catch up on the Tiers above.

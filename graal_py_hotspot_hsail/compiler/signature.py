@@ -22,6 +22,8 @@ class SlotRole(Enum):
     RECORD = auto()  # For a kernel, the launch's WorkItemRecord; for a function, the work-item's.
     DEPTH = auto()  # For a function, how many calls are in progress.
     FIRST_ID = auto()  # The id of a batch's first work-item.
+    ORIGIN = auto()  # A coordinate of that work-item in the range.
+    RANGE_SIZE = auto()  # A size of the range, of which the batch is a part.
     RECORDS = auto()  # A record for each work-item of a batch.
     STARTED = auto()  # A byte for each, set when it starts. It starts only if that is 0.
 
@@ -34,6 +36,7 @@ class Slot(NamedTuple):
     role: SlotRole
     kind: JavaKind
     parameter: int | None = None  # The index of the declared parameter that it comes from.
+    dimension: int = 0  # Of a coordinate or a size.
 
 
 HEAP = Slot(SlotRole.HEAP, OBJECT)
@@ -47,6 +50,21 @@ STARTED = Slot(SlotRole.STARTED, OBJECT)
 def length_slot(parameter: int) -> Slot:
     """Return the slot that has the length of a flat array."""
     return Slot(SlotRole.LENGTH, INT, parameter)
+
+
+def range_slot(role: SlotRole, dimension: int) -> Slot:
+    """Return the slot that tells a batch its ORIGIN or the RANGE_SIZE in one dimension."""
+    return Slot(role, INT, None, dimension)
+
+
+class GroupArray(NamedTuple):
+    """Says which bytes a group array has in a variable of group memory, and where it is made."""
+
+    variable: int
+    start: int
+    size: int
+    element: JavaKind
+    made_at: str
 
 
 @dataclass
@@ -66,6 +84,20 @@ class Signature:
     allocates_only_to_throw: bool = False  # Then a work-item needs little, and most need nothing.
     writes_heap: bool = True
     locked_at: str | None = None  # Where a lock is taken that makes work-items run one at a time.
+    uses_range: bool = False  # If not, it knows only flattened ids, and any range runs as a line.
+    uses_groups: bool = False
+    has_meetings: bool = False  # Whether the work-items of a group wait for one another.
+    group_arrays: list[GroupArray] = field(default_factory=list)
+    # If a group array's length is no constant, each launch needs code that is made for its groups,
+    # for the values or lengths of these parameters, and perhaps for its range.
+    is_sized_by_launch: bool = False
+    sizing_parameters: set[int] = field(default_factory=set)
+    is_sized_by_range: bool = False
+
+    @property
+    def group_memory(self) -> int:
+        """Count the bytes of all the group arrays."""
+        return sum(array.size for array in self.group_arrays)
 
     def slot_of(self, parameter: int) -> Slot:
         """Return the first slot that a declared parameter fills."""

@@ -6,8 +6,8 @@ import threading
 from typing import TYPE_CHECKING, NamedTuple
 
 from graal_py.classfile.jdk import find_jdk
-from graal_py.classfile.target import ClassPath, StrPath, Target, find_target
-from graal_py_hotspot_hsail.compiler.classes import HotSpotMetaAccess
+from graal_py.classfile.target import ClassPath, StrPath, Target
+from graal_py_hotspot_hsail.compiler.classes import HotSpotMetaAccess, find_kernel_class
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
 from graal_py_hotspot_hsail.compiler.strict_math import provide_strict_math
 from graal_py_hotspot_hsail.compiler.user_substitutions import resolve_substitutions
@@ -42,7 +42,7 @@ class VirtualMachine:
         self.options = options
         self.jdk = find_jdk(jdk)
         provide_strict_math(self.jdk)
-        found = find_target(target, classpath, self.jdk)
+        found = find_kernel_class(target, classpath, self.jdk)
         self.meta = HotSpotMetaAccess(self.jdk, found)
         self.main_class = self.meta.lookup(found.class_name)
         self.config = HotSpotVMConfig(OOP_ENCODINGS[options.compressed_oops], self.jdk.version)

@@ -1,4 +1,4 @@
-"""Makes the jar that holds the agent and KernelTester, and keeps it up to date in the cache.
+"""Makes the jar that holds the agent, `graal_py.api` and KernelTester, and keeps it in the cache.
 
 Every `graal-py java` passes through here, so finding a jar that is current imports next to nothing.
 """

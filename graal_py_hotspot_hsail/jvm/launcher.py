@@ -12,7 +12,7 @@ from graal_py.errors import DeviceError, JavaException, StackFrame
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.channel import RefusedByJvm
 from graal_py_hotspot_hsail.jvm.embedded import EmbeddedCompiler
-from graal_py_hotspot_hsail.jvm.machine import Java, java_class, live_jdk, python_text
+from graal_py_hotspot_hsail.jvm.machine import Java, java_class, java_extents, live_jdk, python_text
 from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.jvm.values import JavaValues, kernel_loader
 from graal_py_hotspot_hsail.launch.report import LaunchReport
@@ -20,6 +20,7 @@ from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.python.request import (
     check_trace,
     checked_heap_size,
+    checked_range,
 )
 from graal_py_hsail.devices.interface import Device
 
@@ -53,6 +54,7 @@ class LiveLauncher:
         heap_size: int | None,
         check_races: bool,
         trace: int | None,
+        group: object,
     ) -> LaunchReport:
         service, values = self._service, JavaValues(self._loader)
         launch = values.call(self._method, n, values.arguments(self._method, n, args)).toLaunch()
@@ -61,6 +63,8 @@ class LiveLauncher:
         if trace is not None:
             check_trace(trace, int(launch.count))
         trip, connection = java_class("copying.Trip")(device.name), self._compiler.connection
+        grid = checked_range(n if self._method.parameters[-1] == "I" else int(launch.count), group)
+        trip.extents = java_extents(grid)
         with self._lock:
             service.open_device, connection.error = lambda name: device, None
             service.heap_size, service.check_races, service.trace = heap_size, check_races, trace

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +11,8 @@ import jpype
 
 from graal_py.classfile.jdk import JDK, find_jdk
 from graal_py.errors import Error
-from graal_py_hotspot_hsail.jvm.libraries import bridge_classes
+from graal_py_hotspot_hsail.jvm.libraries import api_classes, bridge_classes
+from graal_py_hsail.devices.grid import Grid
 
 Java = Any  # A JPype proxy of a Java object or class.
 
@@ -20,7 +22,7 @@ def start_jvm(jdk: JDK, options: Sequence[str], classpath: Sequence[str] = ()) -
     library = next(jdk.home.glob("lib/server/libjvm.*"), None)
     if library is None:
         raise Error(f"{jdk.home} has no lib/server/libjvm to load")
-    bridge = f"-Xbootclasspath/a:{bridge_classes(jdk)}"
+    bridge = f"-Xbootclasspath/a:{bridge_classes(jdk)}{os.pathsep}{api_classes(jdk)}"
     native = "--enable-native-access=ALL-UNNAMED"  # For JPype, which would draw a warning.
     try:
         jpype.startJVM(
@@ -51,6 +53,13 @@ def java_chars(text: str) -> Java:
     return jpype.JArray(jpype.JChar)(
         memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]
     )
+
+
+def java_extents(grid: Grid) -> Java:
+    """Return a Java list of the range's sizes and, if the grid names a group, of the group's."""
+    lists = jpype.JClass("java.util.ArrayList")
+    extents = filter(None, (grid.size, grid.group))
+    return lists([lists([*map(jpype.JClass("java.lang.Integer"), sizes)]) for sizes in extents])
 
 
 def python_text(string: Java) -> str:

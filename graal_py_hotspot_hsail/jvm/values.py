@@ -26,7 +26,7 @@ from graal_py_hotspot_hsail.python.marshalling import Marshaller, natural_kind
 from graal_py_hotspot_hsail.python.objects import JavaObject
 from graal_py_hotspot_hsail.python.request import (
     check_arity,
-    checked_count,
+    checked_range,
     needs_list,
 )
 
@@ -71,7 +71,7 @@ class JavaValues:
         types = [self._class(d) for d in method.parameters[not method.is_static :]]
         receiver, *values = [None, *arguments] if method.is_static else arguments
         count, items = (
-            (checked_count(n), None) if method.parameters[-1] == "I" else (0, values.pop())
+            (checked_range(n).count, None) if method.parameters[-1] == "I" else (0, values.pop())
         )
         try:
             reflected = holder.getDeclaredMethod(method.name, *types)

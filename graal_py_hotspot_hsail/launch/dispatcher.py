@@ -24,6 +24,7 @@ from graal_py_hotspot_hsail.launch.device_heap import DeviceHeap
 from graal_py_hotspot_hsail.launch.exceptions import Failure
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.launch.loaded_code import LoadedCode
+from graal_py_hotspot_hsail.launch.ranges import with_default_group
 from graal_py_hotspot_hsail.launch.report import LaunchReport
 from graal_py_hotspot_hsail.launch.specializer import Specializer
 from graal_py_hsail.devices.interface import Device
@@ -86,11 +87,14 @@ class Dispatcher:
         """
         report, device = launch.report, launch.device
         specializer = version.specializers.get(device) or self._add_specializer(version, device)
-        if not launch.check_races and launch.trace is None:
-            version = specializer.version(launch.count, launch.bits, report) or version
-        elif not device.capabilities.inspects:
+        if version.signature.uses_groups and not launch.grid.group:
+            launch.grid = with_default_group(launch.grid)
+        is_inspected = launch.check_races or launch.trace is not None
+        if is_inspected and not device.capabilities.inspects:
             what = "checking for races" if launch.check_races else "tracing"
             raise ValueError(f"{what} needs the sim device, not {device.name}")
+        if not is_inspected or version.signature.is_sized_by_launch:
+            version = specializer.version(launch.grid, launch.bits, report) or version
         if version.uses_heap:
             failure = self._run_with_heap(version, launch)
         else:
@@ -157,7 +161,7 @@ class Dispatcher:
         if signature.record_size:
             dispatch = partial(loaded.dispatch, launch, inspector)
             return Batches(self._vm, device, signature, heap).run(
-                launch.count, launch.bits, dispatch
+                launch.grid, launch.bits, dispatch
             )
         return loaded.dispatch(launch, inspector, signature.grid_size or launch.count)
 

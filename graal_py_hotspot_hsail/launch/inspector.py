@@ -74,6 +74,8 @@ class Inspector:
         return found[1] if found else None
 
     def _name(self, address: int, fallback: str) -> str | None:
+        if in_group := re.fullmatch(r"offset (\d+) of %group(\d+)\w*", fallback):
+            return self._name_in_group(int(in_group[2]), int(in_group[1]))
         if self._heap and address in _addresses(self._heap.buffer):
             arguments = {handle: self._name_of(s) for s, handle in self._launch.handles.items()}
             offset = address - self._heap.buffer.address
@@ -83,6 +85,12 @@ class Inspector:
                 if self._launch.bits[slot] == buffer.address and address in _addresses(buffer):
                     return f"{self._name_of(slot)}[{(address - buffer.address) // slot.kind.size}]"
         return fallback
+
+    def _name_in_group(self, variable: int, offset: int) -> str:
+        arrays = self._signature.group_arrays
+        array = [a for a in arrays if a.variable == variable and a.start <= offset][-1]
+        index = (offset - array.start) // array.element.size
+        return f"element {index} of the group array from {array.made_at}"
 
     def _name_of(self, slot: Slot) -> str:
         assert slot.parameter is not None

@@ -13,6 +13,7 @@ from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
 from graal_py_hotspot_hsail.compiler.signature import FIRST_ID, RECORD, Slot
 from graal_py_hotspot_hsail.launch.exceptions import Failure, read_failure
 from graal_py_hotspot_hsail.launch.launch import Launch
+from graal_py_hotspot_hsail.launch.ranges import Slabs, check_group_memory
 from graal_py_hotspot_hsail.memory.config import WorkItemRecord
 from graal_py_hsail.devices.grid import Grid, line
 from graal_py_hsail.devices.interface import Buffer, Device, Dispatch
@@ -28,6 +29,7 @@ class LoadedCode:
 
     def __init__(self, code: CompiledCode, device: Device) -> None:
         ((self._name, self._signature),) = code.kernels.items()
+        check_group_memory(self._signature, device)
         self._device = device
         self._executable = device.load_text(code.hsail)
         self._spare_records: list[Buffer] = []  # They are clear.
@@ -37,11 +39,14 @@ class LoadedCode:
     ) -> Failure | None:
         """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's.
 
-        Compiled Java asks only for flattened ids, so any grid runs as a line, in groups of the
-        same volume. One finalized version then serves every shape, as do batches and tiles.
+        Most kernels ask only for flattened ids, so any grid runs as a line, in groups of the same
+        volume. One finalized version then serves every shape, as do batches and tiles.
         """
-        group = launch.grid.group
-        grid = line(size, prod(group)) if group else line(size)
+        grid = launch.grid
+        if not self._signature.uses_range:
+            grid = line(size, prod(grid.group)) if grid.group else line(size)
+        elif size < grid.count:
+            grid = Slabs(grid).part(size)
         try:
             record = self._spare_records.pop()
         except IndexError:
@@ -62,7 +67,7 @@ class LoadedCode:
     def repeater(self, count: int, bits: dict[Slot, int]) -> Callable[[], Failure | None] | None:
         """Return a quick way to launch again with what `bits` then holds, if the device has one."""
         slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
-        if self._signature.record_size or self._signature.locked_at:
+        if self._signature.record_size or self._signature.locked_at or self._signature.uses_range:
             return None
         if (
             run := self._executable.repeater(self._dispatch(line(count), bits, [], record))

@@ -11,6 +11,7 @@ from graal_py.launch_facts import ALIGNMENT, LaunchFacts
 from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler.signature import Signature, Slot, length_slot
 from graal_py_hotspot_hsail.launch.report import LaunchReport
+from graal_py_hsail.devices.grid import MAX_RANK, Extent, Grid
 
 V = TypeVar("V")
 
@@ -31,6 +32,7 @@ _MAX_VERSIONS = 6
 _Fact = tuple[str, int]
 _Facts = dict[_Fact, int]
 _VALUE, _NOT_NULL, _LENGTH = "value", "not null", "length"
+_RANGE, _GROUP = "range", "group"  # These take a dimension for the index.
 _COUNT, _DISTINCT, _ALIGNED = ("count", 0), ("distinct", 0), ("aligned", 0)
 
 
@@ -40,6 +42,9 @@ class Specializer(Generic[V]):
     A launch is worth its own code if it is large, or after a run of long launches. Floats are
     never built in, since they decide no check and no loop. An integer that changes while the sizes
     stay, such as a time step, is left out from then on; so are the sizes, after the first few.
+
+    A kernel whose group arrays are sized by the launch always gets code of its own, in which
+    nothing that sizes them is left out.
     """
 
     def __init__(
@@ -51,6 +56,7 @@ class Specializer(Generic[V]):
         compile: Callable[[LaunchFacts, LaunchReport], V | None],
     ) -> None:
         policy = os.environ.get(POLICY_VARIABLE, "auto") if enabled else "never"
+        self._is_required = enabled and signature.is_sized_by_launch
         if policy not in _POLICIES:
             raise ValueError(f"{POLICY_VARIABLE} must be one of {', '.join(_POLICIES)}")
         self._signature, self._compile = signature, compile
@@ -75,31 +81,45 @@ class Specializer(Generic[V]):
         if self._busy >= _WORTH_COMPILING * self._long:
             self._fewest = min(self._fewest, count)
 
-    def version(self, count: int, bits: dict[Slot, int], report: LaunchReport) -> V | None:
+    def version(self, grid: Grid, bits: dict[Slot, int], report: LaunchReport) -> V | None:
         """Return the code that is specialised to a launch, or None for the general code."""
-        if count < self._fewest:
+        if grid.count < (1 if self._is_required else self._fewest):
             return None
-        inputs, (last_inputs, version) = (count, *map(bits.get, self._inputs)), self._last
+        inputs, (last_inputs, version) = (grid, *map(bits.get, self._inputs)), self._last
         if inputs != last_inputs:
-            version = self._choose(self._facts(count, bits), report)
+            version = self._choose(self._facts(grid, bits), report)
             self._last = inputs, version
         return version
 
     def _choose(self, facts: _Facts, report: LaunchReport) -> V | None:
         with self._lock:
+            needed = set(filter(self._sizes_group_memory, facts))
             for assumed, version in self._versions:
-                if assumed.items() <= facts.items():
+                if assumed.items() <= facts.items() and needed <= assumed.keys():
                     return version
-            if len(self._versions) == _MAX_VERSIONS:
+            if len(self._versions) >= _MAX_VERSIONS and not self._is_required:
                 return None
             self._learn_what_changes(facts)
-            assumed = {fact: n for fact, n in facts.items() if fact not in self._changeable}
+            left_out = self._changeable - needed
+            assumed = {fact: n for fact, n in facts.items() if fact not in left_out}
             version = self._compile(self._launch_facts(assumed), report)
             self._versions.append((assumed, version))
             return version
 
-    def _facts(self, count: int, bits: dict[Slot, int]) -> _Facts:
-        facts, addresses = {_COUNT: count}, []
+    def _sizes_group_memory(self, fact: _Fact) -> bool:
+        (kind, index), signature = fact, self._signature
+        if kind in (_VALUE, _NOT_NULL, _LENGTH):
+            return index in signature.sizing_parameters
+        return (
+            signature.is_sized_by_range if kind == _RANGE else kind == _GROUP and self._is_required
+        )
+
+    def _facts(self, grid: Grid, bits: dict[Slot, int]) -> _Facts:
+        facts, addresses = {_COUNT: grid.count}, []
+        if self._signature.uses_range:
+            facts |= _extent_facts(_RANGE, grid.size)
+        if self._signature.uses_groups and grid.group:
+            facts |= _extent_facts(_GROUP, grid.group)
         for index in self._signature.integers:
             facts[_VALUE, index] = bits[self._slots[index]]
         for index in self._signature.flat_arrays:
@@ -126,4 +146,16 @@ class Specializer(Generic[V]):
             tiles=self._tiles,
             distinct=_DISTINCT in facts,
             aligned=_ALIGNED in facts,
+            range_size=_extent(_RANGE, facts),
+            group_size=_extent(_GROUP, facts),
         )
+
+
+def _extent_facts(kind: str, extent: Extent) -> _Facts:
+    return {(kind, d): extent[d] if d < len(extent) else 1 for d in range(MAX_RANK)}
+
+
+def _extent(kind: str, facts: _Facts) -> Extent | None:
+    """Return the sizes of the range or of its groups, if those in all dimensions are known."""
+    sizes = tuple(facts.get((kind, d), 0) for d in range(MAX_RANK))
+    return sizes if all(sizes) else None

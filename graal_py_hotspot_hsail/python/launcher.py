@@ -25,11 +25,10 @@ from graal_py_hotspot_hsail.python.object_space import ObjectSpace
 from graal_py_hotspot_hsail.python.request import (
     check_arity,
     check_trace,
-    checked_count,
     checked_heap_size,
+    checked_range,
     needs_list,
 )
-from graal_py_hsail.devices.grid import line
 from graal_py_hsail.devices.interface import Device
 
 
@@ -94,20 +93,21 @@ class Launcher:
         heap_size: int | None,
         check_races: bool,
         trace: int | None,
+        group: object = None,
     ) -> LaunchReport:
         start = perf_counter()
         check_arity(self._method, values)
         if not self._takes_objects:
-            count = checked_count(n)
+            grid = checked_range(n, group)
         elif is_sequence(n):
-            count, values = len(n), (*values, n)
+            grid, values = checked_range(len(n), group), (*values, n)
         else:
             raise needs_list(n)
         if heap_size is not None:
             heap_size = checked_heap_size(heap_size, self._vm.options)
         if trace is not None:
-            check_trace(trace, count)
-        launch = Launch(device, line(count), check_races=check_races, trace=trace)
+            check_trace(trace, grid.count)
+        launch = Launch(device, grid, check_races=check_races, trace=trace)
         report, version = launch.report, self.dispatcher.latest
         if version is None or version.uses_heap:
             with self.space.turn():

@@ -8,9 +8,11 @@ import numpy as np
 
 from graal_py.meta.kinds import INT
 from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.launch.ranges import range_grid
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
 from graal_py_hotspot_hsail.options import Options
 from graal_py_hotspot_hsail.python.conversions import describe, to_primitive
+from graal_py_hsail.devices.grid import Grid, line
 
 
 def check_arity(method: JavaMethod, values: Sequence[object]) -> None:
@@ -20,10 +22,18 @@ def check_arity(method: JavaMethod, values: Sequence[object]) -> None:
         raise TypeError(f"{method} takes {takes} after n ({names}), not {len(values)}")
 
 
-def checked_count(n: object) -> int:
+def checked_range(n: object, group: object = None) -> Grid:
+    """Return the grid for a range and its groups, each of which is an int or a tuple of them."""
+    if group is not None or isinstance(n, tuple):
+        return range_grid(_sizes(n, "n"), None if group is None else _sizes(group, "group"))
     if (count := to_primitive(n, INT, "n")) < 0:
         raise ValueError(f"n must not be negative, and is {count}")
-    return count
+    return line(count)
+
+
+def _sizes(value: object, name: str) -> list[int]:
+    sizes = value if isinstance(value, tuple | list) else [value]
+    return [to_primitive(size, INT, name) for size in sizes]
 
 
 def needs_list(n: object) -> TypeError:

@@ -22,7 +22,7 @@ class SuiteBuilder:
 
     def __init__(self, jdk: JDK, classpath: Sequence[Path], cache: Path) -> None:
         self._jdk, self._cache = jdk, cache
-        self._classpath = [*tester_classes(jdk)[:2], *classpath]
+        self._classpath = [*tester_classes(jdk)[:3], *classpath]
         self._built: dict[tuple[Path, ...], Path | CompileError] = {}
 
     def classes_of(self, test: Path) -> Path:

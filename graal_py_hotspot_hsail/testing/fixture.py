@@ -32,6 +32,7 @@ class Verifier:
         n: object,
         *args: object,
         ulps: int = 0,
+        group: int | tuple[int, ...] | None = None,
         method: str = "run",
         classpath: ClassPath = None,
         jdk: StrPath | None = None,
@@ -49,7 +50,7 @@ class Verifier:
         setting = replace(setting, options=chosen, jdk=find_jdk(jdk) if jdk else setting.jdk)
         worker, values = session.worker(setting.jdk), [n, *args]
         try:
-            request = target, method, classpath or session.classpath, setting, values, ulps
+            request = target, method, classpath or session.classpath, setting, values, ulps, group
             results, error = worker.call(session.timeout, _compile_and_verify, *request)
         finally:
             sys.stdout.write(worker.take_output())
@@ -59,7 +60,13 @@ class Verifier:
 
 
 def _compile_and_verify(
-    target: StrPath, name: str, classpath: ClassPath, setting: Setting, values: list[Any], ulps: int
+    target: StrPath,
+    name: str,
+    classpath: ClassPath,
+    setting: Setting,
+    values: list[Any],
+    ulps: int,
+    group: Any,
 ) -> tuple[list[Any], Exception | None]:
     """Compile, launch and compare with the JVM. This runs in the worker process."""
     vm, (n, *args) = VirtualMachine(target, classpath, setting.jdk.home, setting.options), values
@@ -70,9 +77,10 @@ def _compile_and_verify(
         device=setting.device,
         heap_size=setting.heap_size,
         check_races=setting.check_races,
+        group=group,
     )
     try:
-        verify(method, n, tuple(args), launch, setting.device, ulps)
+        verify(method, n, tuple(args), launch, setting.device, ulps, group)
     except (Mismatch, JavaException) as error:
         return values, error
     return values, None

@@ -10,6 +10,7 @@ from graal_py.errors import Error, JavaException
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.jvm.machine import python_text
 from graal_py_hotspot_hsail.jvm.values import JavaValues, kernel_loader
+from graal_py_hotspot_hsail.python.request import checked_range
 from graal_py_hotspot_hsail.testing.reference import tester_class
 
 
@@ -24,6 +25,7 @@ def verify(
     launch: Callable[[], object],
     device: str,
     ulps: int,
+    group: object = None,
 ) -> None:
     """Raise Mismatch unless a launch and the JVM give the same results.
 
@@ -34,6 +36,7 @@ def verify(
     before = JavaValues(loader)
     expected = before.arguments(method, n, args)
     call, outcome, thrown = before.call(method, n, expected), tester_class("Outcome"), None
+    grid = checked_range(n if method.parameters[-1] == "I" else int(call.count()), group)
     try:
         launch()
     except JavaException as error:
@@ -43,7 +46,10 @@ def verify(
     actual = (
         outcome(thrown.class_name, thrown.message, work_item, None) if thrown else outcome.NORMAL
     )
-    comparison.compareOutcomes(actual, outcome.onJvm(call))
+    ints = jpype.JInt[:]
+    comparison.compareOutcomes(
+        actual, outcome.onJvm(call, ints(grid.size), grid.group and ints(grid.group))
+    )
     results = JavaValues(loader).arguments(method, n, args)
     for name, result, wanted in zip(method.parameter_names, results, expected, strict=False):
         comparison.compare(name, result, wanted)

@@ -17,7 +17,6 @@ from graal_py.classfile.target import (
     StrPath,
     Target,
     class_path_entries,
-    find_target,
     is_jar,
 )
 from graal_py.errors import CompileError, warn_caller
@@ -26,6 +25,7 @@ from graal_py.graph.graph import Graph
 from graal_py.graph.text import format_graph
 from graal_py.meta.kinds import method_name
 from graal_py.meta.types import JavaMethod
+from graal_py_hotspot_hsail.compiler.classes import find_kernel_class
 from graal_py_hotspot_hsail.compiler.methods import entry_point, has_kernel_shape
 from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
@@ -128,7 +128,7 @@ def methods(
         for error in errors:
             warn_caller(f"skipped a class: {error}")
         return listed
-    found = find_target(target, classpath, found_jdk)
+    found = find_kernel_class(target, classpath, found_jdk)
     return methods_in_class(partial(VirtualMachine, found, None, jdk, settings))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from graal_py.graph.node import Node, PhiNode
 from graal_py.launch_facts import ALIGNMENT
 from graal_py.nodes.convert import ZeroExtendNode
+from graal_py.nodes.groups import GroupAddressNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode, LeftShiftNode
 from graal_py.nodes.memory import AddressNode
 from graal_py.nodes.values import IntegerConstantNode
@@ -36,6 +37,8 @@ def _factor(value: Node, path: tuple[Node, ...]) -> int:
             return _divisor(number)
         case AddressNode(base, index, scale):
             return _divisor(of(base) | of(index) * scale)
+        case GroupAddressNode(element=element, index=index):
+            return _divisor(of(index) * element.size)
         case IntegerMulNode(x, y):
             return _divisor(of(x) * of(y))
         case LeftShiftNode(x, count=int(count)):

@@ -12,7 +12,7 @@ from graal_py.lir.lir import LIR, Constant, LIRBlock, LIROp, StackSlot
 from graal_py.meta.kinds import VOID, JavaKind
 from graal_py_hsail.asm import hints
 from graal_py_hsail.asm import module as asm
-from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
+from graal_py_hsail.asm.instructions import Opcode, Segment, Type
 from graal_py_hsail.asm.module import Address, Instruction, Label, Statement
 from graal_py_hsail.lir.ops import HSAILAddressValue, HSAILOp, LoadParameterOp
 from graal_py_hsail.lir.target import BIT_TYPES, VALUE_TYPES
@@ -171,7 +171,7 @@ class _Emitter:
             for role, value in zip(roles[:1] * extra + roles, values, strict=True)
         ]
         if extra:
-            assert roles[1] is Role.ADDRESS
+            assert len(roles) == 2
             lanes = [o for o in operands[:-1] if isinstance(o, asm.Register | asm.Immediate)]
             operands = [asm.Vector(tuple(lanes)), operands[-1]]
         return replace(form, operands=tuple(operands))
@@ -190,7 +190,7 @@ class _Emitter:
         return Address(name, base, value.displacement)
 
     def _private(self, variable: asm.Variable) -> str:
-        """Name a private variable, and declare it at first use. No parameter has that name."""
+        """Name a private or group variable, and declare it at first use. The name is new."""
         if variable not in self._privates:
             self._privates[variable] = name = f"%{self._names.claim(variable.name[1:])}"
             self._function.variables.append(replace(variable, name=name))

@@ -9,6 +9,7 @@ from typing import Any
 from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
+from graal_py.launch_facts import ALIGNMENT
 from graal_py.lir.lir import (
     CallOp,
     Constant,
@@ -22,6 +23,14 @@ from graal_py.lir.lir import (
 from graal_py.meta.kinds import INT, LONG, OBJECT, VOID, JavaKind
 from graal_py.meta.types import JavaMethod
 from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.groups import (
+    BallotNode,
+    BarrierNode,
+    GroupAddressNode,
+    Query,
+    RangeNode,
+    ShuffleNode,
+)
 from graal_py.nodes.memory import (
     READ_ONLY_LOCATION,
     AccessNode,
@@ -61,10 +70,22 @@ from graal_py_hsail.lir.target import BIT_TYPES, MEMORY_TYPES, UNSIGNED_TYPES, V
 
 _UPDATES = {
     Update.ADD: (AtomicOperation.ADD, VALUE_TYPES),
+    Update.MIN: (AtomicOperation.MIN, VALUE_TYPES),
+    Update.MAX: (AtomicOperation.MAX, VALUE_TYPES),
     Update.UNSIGNED_MAX: (AtomicOperation.MAX, UNSIGNED_TYPES),
     Update.EXCHANGE: (AtomicOperation.EXCH, BIT_TYPES),
     Update.COMPARE_AND_EXCHANGE: (AtomicOperation.CAS, BIT_TYPES),
 }
+_IN_DIMENSION = {
+    Query.GLOBAL_ID: Opcode.WORKITEMABSID,
+    Query.GLOBAL_SIZE: Opcode.GRIDSIZE,
+    Query.LOCAL_ID: Opcode.WORKITEMID,
+    Query.LOCAL_SIZE: Opcode.WORKGROUPSIZE,
+    Query.GROUP_ID: Opcode.WORKGROUPID,
+    Query.GROUP_COUNT: Opcode.GRIDGROUPS,
+}
+_WITHOUT_DIMENSION = {Query.LANE_ID: Opcode.LANEID, Query.FLAT_LOCAL_ID: Opcode.WORKITEMFLATID}
+_MASK_WORDS = 4  # HSAIL allows for wavefronts of 256 lanes.
 _FEW_CASES = 3  # So many are compared one by one.
 _MIN_TABLE_DENSITY = 0.3
 
@@ -77,6 +98,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         self.function_name = function_name
         self._parameter_order = {index: order for order, index in enumerate(graph.parameters)}
         self._vectors: dict[Node, list[LIRVariable]] = {}
+        self.flattens_ids = False  # Whether the grid may have several dimensions.
 
     def emit_node(self, node: Node) -> Value | None:
         match node:
@@ -89,7 +111,10 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             case AddressNode(base, index, scale):
                 operands = self.operand(index), scale, self.operand(base)
                 return self.emit(Opcode.MAD, Type.U64, LONG, *operands)
-            case PrivateAddressNode(element=element, index=index):
+            case (
+                PrivateAddressNode(element=element, index=index)
+                | GroupAddressNode(element=element, index=index)
+            ):
                 if isinstance(position := self.operand(index), Constant):
                     return Constant(INT, position.value * element.size)
                 return self.emit(Opcode.MUL, Type.U32, INT, position, element.size)
@@ -97,8 +122,26 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 return self._emit_access(node, self._address_of(node))
             case ParameterNode(index=index):
                 return self.emit_parameter(index)
+            case WorkItemIdNode() if self.flattens_ids:
+                return self.emit(Opcode.WORKITEMFLATABSID, Type.U32, INT)
             case WorkItemIdNode():
                 return self.emit(Opcode.WORKITEMABSID, Type.U32, INT, 0)
+            case RangeNode(query, dimension) if query in _IN_DIMENSION:
+                return self.emit(_IN_DIMENSION[query], Type.U32, INT, dimension)
+            case RangeNode(query):
+                return self.emit(_WITHOUT_DIMENSION[query], Type.U32, INT)
+            case BarrierNode():
+                self.emit_membar(MemoryOrder.SCREL, MemoryScope.WG)
+                self.append(HSAILOp([], [], Instruction(Opcode.BARRIER)))
+                self.emit_membar(MemoryOrder.SCACQ, MemoryScope.WG)
+            case BallotNode(condition):
+                words = [self.new_variable(LONG) for _ in range(_MASK_WORDS)]
+                form = Instruction(Opcode.ACTIVELANEMASK, Type.B64, source_type=Type.B1)
+                self.append(HSAILOp([*words], [self.condition(condition)], form))
+                return words[0]
+            case ShuffleNode(value, source, gives_zero):
+                given = self.operand(value), self.operand(source), 0, self.condition(gives_zero)
+                return self.emit(Opcode.ACTIVELANEPERMUTE, BIT_TYPES[node.kind], node.kind, *given)
             case InvokeNode(method, arguments):
                 results: list[Any] = [] if node.kind is VOID else [self.new_variable(node.kind)]
                 inputs: list[Operand] = [*map(self.operand, arguments)]
@@ -139,7 +182,13 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         if isinstance(base, PrivateAddressNode):
             type = MEMORY_TYPES[base.element]
             variable = asm.Variable(f"%array{base.array}", Segment.PRIVATE, type, base.length)
-        if isinstance(value := self.operand(base), Constant):
+        value = self.operand(base)
+        if isinstance(base, GroupAddressNode):
+            name, type = f"%group{base.variable}", MEMORY_TYPES[base.element]
+            variable = asm.Variable(name, Segment.GROUP, type, base.length, ALIGNMENT)
+            if isinstance(value, Constant) and not 0 <= value.value + displacement < variable.size:
+                value = self.emit_move(value)  # A check fails first, but HSAIL would refuse it.
+        if isinstance(value, Constant):
             return HSAILAddressValue(None, value.value + displacement, variable)
         return HSAILAddressValue(value, displacement, variable)
 
@@ -165,9 +214,8 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
         if isinstance(node, AtomicNode):
             operation, types = _UPDATES[node.update]
             wanted = element if node.usages or operation in ("cas", "exch") else None
-            result = self.emit_atomic(
-                operation, MemoryOrder.SCAR, types[element], wanted, address, values
-            )
+            order = MemoryOrder.RLX if node.relaxed else MemoryOrder.SCAR
+            result = self.emit_atomic(operation, order, types[element], wanted, address, values)
         elif isinstance(node, ReadNode):
             result = self.emit_load(element, address, node.volatile)
         else:
@@ -254,15 +302,17 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             Opcode.ATOMIC if result else Opcode.ATOMICNORET,
             type,
             atomic=operation,
-            segment=Segment.GLOBAL,
+            segment=address.segment,
             order=order,
-            scope=scope,
+            scope=MemoryScope.WG if address.segment is Segment.GROUP else scope,
         )
         self.append(HSAILOp([result] if result else [], [address, *values], form))
         return result
 
-    def emit_membar(self, order: MemoryOrder = MemoryOrder.SCAR) -> None:
-        form = Instruction(Opcode.MEMFENCE, order=order, scope=MemoryScope.AGENT)
+    def emit_membar(
+        self, order: MemoryOrder = MemoryOrder.SCAR, scope: MemoryScope = MemoryScope.AGENT
+    ) -> None:
+        form = Instruction(Opcode.MEMFENCE, order=order, scope=scope)
         self.append(HSAILOp([], [], form))
 
     def _emit_acquire(self, reference: Value, first_new: Value) -> Value:

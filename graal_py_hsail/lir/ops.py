@@ -16,7 +16,7 @@ class HSAILAddressValue(CompositeValue):
     """An address is `[base + displacement]`. In arithmetic, `lda` turns it into a number."""
 
     displacement: int = 0
-    variable: asm.Variable | None = None  # A private one, in which the rest is then an offset.
+    variable: asm.Variable | None = None  # Private or a group's. The rest is then an offset in it.
     alignment: int = 1  # Where more is known than that elements are aligned.
     constant: bool = False  # Nothing writes there while the kernel runs.
 

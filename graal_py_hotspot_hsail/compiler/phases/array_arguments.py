@@ -19,10 +19,16 @@ from graal_py.nodes.convert import ReinterpretNode
 from graal_py.nodes.integer import AndNode
 from graal_py.nodes.logic import ConditionalNode, IsNullNode, ObjectEqualsNode, equals
 from graal_py.nodes.memory import ANY_LOCATION, READ_ONLY_LOCATION
-from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, StoreIndexedNode
+from graal_py.nodes.objects import (
+    ArrayLengthNode,
+    LoadIndexedNode,
+    StoreIndexedNode,
+    UpdateIndexedNode,
+)
 from graal_py.nodes.values import NullConstantNode, ObjectParameterNode, ParameterNode, constant
 from graal_py.program import Program, Unit
 from graal_py_hotspot_hsail.compiler.nodes import LengthParameterNode
+from graal_py_hotspot_hsail.compiler.phases.atomics import lower_update, only_accumulate
 from graal_py_hotspot_hsail.compiler.phases.lowering import lower_element_access
 from graal_py_hotspot_hsail.compiler.signature import Signature, length_slot
 
@@ -110,7 +116,8 @@ def _is_plain(value: Node, web: dict[Node, None]) -> bool:
         arms = [arm for arm in value.inputs() if arm.kind is OBJECT]
         if not all(arm in web or isinstance(arm, NullConstantNode) for arm in arms):
             return False
-    uses = Choice | ArrayLengthNode | LoadIndexedNode | IsNullNode | ObjectEqualsNode
+    accesses = LoadIndexedNode | UpdateIndexedNode
+    uses = Choice | ArrayLengthNode | accesses | IsNullNode | ObjectEqualsNode
     return all(
         isinstance(user, uses) or (isinstance(user, StoreIndexedNode) and user.value is not value)
         for user in value.usages
@@ -119,7 +126,8 @@ def _is_plain(value: Node, web: dict[Node, None]) -> bool:
 
 def _is_written(parameter: ObjectParameterNode) -> bool:
     aliases = _aliases([parameter])
-    return any(isinstance(user, StoreIndexedNode) for alias in aliases for user in alias.usages)
+    writing = StoreIndexedNode | UpdateIndexedNode
+    return any(isinstance(user, writing) for alias in aliases for user in alias.usages)
 
 
 def _locations(
@@ -167,6 +175,7 @@ def _flatten(
                     lengths[value] = Builder.at(graph, value).add(choice)
                 case _:
                     lengths[value] = value.home.add_phi(PhiNode(INT))
+    relaxed = only_accumulate(web)
     for value, length in lengths.items():
         if isinstance(value, PhiNode) and isinstance(length, PhiNode):
             for source, arm in value.values.items():
@@ -181,3 +190,7 @@ def _flatten(
                 access = lower_element_access(user, base, user.element.size, 0)
                 access.location = locations[value]
                 graph.replace(user, b.add(access))
+            elif isinstance(user, UpdateIndexedNode):
+                update = lower_update(user, value, 0)
+                update.relaxed = relaxed
+                graph.replace(user, Builder.at(graph, user).add(update))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 from graal_py.graph.graph import Block, Graph, Parameter
 from graal_py.graph.node import Node
@@ -11,7 +12,8 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import IfNode, RaiseNode, ReturnNode
 from graal_py.nodes.convert import ZeroExtendNode
-from graal_py.nodes.integer import IntegerAddNode
+from graal_py.nodes.groups import Query, RangeNode
+from graal_py.nodes.integer import IntegerAddNode, IntegerDivNode
 from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, LogicOrNode, equals
 from graal_py.nodes.memory import AccessNode, AddressNode, HeapBaseNode, ReadNode, WriteNode
 from graal_py.nodes.values import (
@@ -33,6 +35,8 @@ from graal_py_hotspot_hsail.compiler.signature import (
     STARTED,
     Signature,
     Slot,
+    SlotRole,
+    range_slot,
 )
 from graal_py_hotspot_hsail.memory.config import HeapHeader, WorkItemRecord
 
@@ -70,11 +74,30 @@ class Convention:
         work_item = b.add(IntegerAddNode(self._parameter(FIRST_ID, "first"), index))
         records = self._parameter(RECORDS, "records")
         self.record = b.add(object_at(records, ZeroExtendNode(index), signature.record_size))
-        if signature.allocates:
+        answers = self._place_in_range()
+        if signature.allocates and not signature.has_meetings:  # A group must start as a whole.
             self._admit(first, index)
         self._place_clearing(uses_record)
         for node in ids:  # Last, since the builder may stand before one of them.
             graph.replace(node, work_item)
+        for query, answer in answers.items():
+            graph.replace(query, answer)
+
+    def _place_in_range(self) -> dict[Node, Node]:
+        """Answer the queries about the whole range, since the device knows only of the batch."""
+        answers: dict[Node, Node] = {}
+        parameter = cache(self._parameter)
+        for node in self._graph.nodes(RangeNode):
+            query, dimension = node.query, node.dimension
+            if query in (Query.GLOBAL_ID, Query.GLOBAL_SIZE, Query.GROUP_ID, Query.GROUP_COUNT):
+                role = SlotRole.RANGE_SIZE if query.is_size else SlotRole.ORIGIN
+                value = parameter(range_slot(role, dimension), f"{role.name.lower()}.{dimension}")
+                if query in (Query.GROUP_ID, Query.GROUP_COUNT):
+                    value = IntegerDivNode(value, RangeNode(Query.LOCAL_SIZE, dimension))
+                if not query.is_size:
+                    value = IntegerAddNode(value, RangeNode(query, dimension))
+                answers[node] = self._b.add(value)
+        return answers
 
     def _place_clearing(self, uses_record: Callable[[Node], bool]) -> None:
         b, graph = self._b, self._graph

@@ -14,11 +14,12 @@ from graal_py_hotspot_hsail.jvm.copying.transfer import CopiedLaunch
 from graal_py_hotspot_hsail.jvm.copying.vm import STACK_LIMIT, Purpose
 from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.launch.launch import Launch
+from graal_py_hotspot_hsail.launch.ranges import range_grid
 from graal_py_hotspot_hsail.launch.report import LaunchReport
-from graal_py_hsail.devices.grid import line
 
 # The seconds spent on compiling and in the kernel, and the bytes copied.
 _Costs = tuple[float, float, int]
+_Extents = list[list[int]]  # As a graal_py.copying.Trip has them.
 
 
 class CopyRequests:
@@ -29,17 +30,21 @@ class CopyRequests:
         self._kernels: dict[int, LiveKernel] = {}
         self._scratch = Scratch()
 
-    def compile(self, number: int, purpose: str, device: str, count: int) -> _Costs:
+    def compile(
+        self, number: int, purpose: str, device: str, count: int, extents: _Extents
+    ) -> _Costs:
         """Make a kernel ready for a device, without running it."""
         report, start = LaunchReport(), perf_counter()
         version, _ = self._kernel(number, purpose).prepare(report)
         version.load(self._service.open_device(device), report)
         return perf_counter() - start, 0.0, 0
 
-    def launch(self, number: int, purpose: str, device: str, count: int) -> _Costs:
+    def launch(
+        self, number: int, purpose: str, device: str, count: int, extents: _Extents
+    ) -> _Costs:
         """Make one attempt at a launch. If nothing is committed, the JVM initialises classes."""
         service, start = self._service, perf_counter()
-        launch = Launch(service.open_device(device), line(count))
+        launch = Launch(service.open_device(device), range_grid(*extents or [[count]]))
         launch.check_races, launch.trace, report = service.check_races, service.trace, launch.report
         kernel = self._kernel(number, purpose)
         report.compile_seconds = perf_counter() - start

@@ -10,6 +10,7 @@ from graal_py.tiles import TileLimits
 from graal_py_hotspot_hsail.compiler.engine import ExecutionEngine
 from graal_py_hotspot_hsail.compiler.signature import Signature
 from graal_py_hotspot_hsail.launch.specializer import POLICY_VARIABLE, Specializer
+from graal_py_hsail.devices.grid import line
 from tests.support.graphs import verifying
 from tests.support.java import compile_java
 
@@ -241,9 +242,9 @@ def test_when_the_general_code_runs(versions, n, where, disabled):
 def test_a_small_launch_is_specialised_after_a_run_of_long_ones(milliseconds, compiles):
     specializer = Specializer(Signature(), 0, True, TileLimits(), lambda facts, report: facts)
     for time in milliseconds:
-        assert specializer.version(100, {}, None) is None
+        assert specializer.version(line(100), {}, None) is None
         specializer.observe(100, time / 1000)
-    assert bool(specializer.version(100, {}, None)) == compiles
+    assert bool(specializer.version(line(100), {}, None)) == compiles
 
 
 def test_an_unknown_policy_is_refused(monkeypatch):

@@ -46,6 +46,10 @@ public final class Internals {
         ofAgent = instrumentation;
     }
 
+    public static boolean hasAgent() {
+        return ofAgent != null;
+    }
+
     /** Opens the packages of java.base that {@code src/javac-options} lets our code name. */
     public static void open() {
         if (!isOpen) {

@@ -98,10 +98,11 @@ public final class MethodCall {
 
     /** Runs one work-item on the JVM, and throws what that throws. */
     public void invoke(int index) {
-        arguments[arguments.length - 1] = items == null ? (Object) index : items[index];
+        Object[] own = arguments.clone(); // Other work-items start while this one waits at a barrier.
+        own[own.length - 1] = items == null ? (Object) index : items[index];
         try {
             method.setAccessible(true);
-            method.invoke(receiver, arguments);
+            method.invoke(receiver, own);
         } catch (InvocationTargetException e) {
             Memory.raise(e.getCause());
         } catch (IllegalAccessException e) {

@@ -36,7 +36,7 @@ public final class Settings {
                 throw new IllegalArgumentException("the agent has no option " + option);
             }
         }
-        if (named != null && !DEVICES.contains(named)) {
+        if (named != null && !DEVICES.contains(named) && !named.matches("cuda:\\d+")) {
             throw new IllegalArgumentException("the device must be sim, cpu or cuda, not " + named);
         }
         if (checksRaces && !named.equals("sim")) {

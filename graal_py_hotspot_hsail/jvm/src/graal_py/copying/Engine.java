@@ -71,7 +71,7 @@ public final class Engine implements AutoCloseable {
         long start = System.nanoTime();
         try {
             List<Object> report = Channel.list(
-                    channel.request(name, transfer, kernel.number(), purpose.name(), trip.device, launch.count));
+                    channel.request(name, transfer, kernel.number(), purpose.name(), trip.device, launch.count, trip.extents));
             start = transfer.isFirst ? start : transfer.turnStart;
             double compiling = Math.max((Double) report.get(0), transfer.isFirst ? transfer.secondsBeforeCopy(start) : 0);
             trip.add(System.nanoTime() - start, compiling, (Double) report.get(1), (Long) report.get(2));

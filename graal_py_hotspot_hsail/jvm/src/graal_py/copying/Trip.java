@@ -1,10 +1,14 @@
 package graal_py.copying;
 
+import java.util.List;
+
 /** A trip says which device a launch goes to, and records what that cost and how it ended. */
 public final class Trip {
     public final String device;
     /** The launch is refused as soon as its copies look like taking longer than this. */
     final double allowedSeconds;
+    /** The sizes of the range and then of its groups, as far as the launch names them. */
+    public List<?> extents = List.of();
 
     public double compileSeconds;
     public double copySeconds;

@@ -10,7 +10,7 @@ record Caller(StackTraceElement frame, String operation) {
             boolean isOfJdk = module != null && (module.startsWith("java.") || module.startsWith("jdk."));
             if (isOfJdk) {
                 operation = frame.getClassName().startsWith("java.util.") ? frame.getMethodName() : operation;
-            } else if (!frame.getClassName().startsWith("graal_py.streams.")) {
+            } else if (!frame.getClassName().startsWith("graal_py.streams.") && !frame.getClassName().equals("graal_py.api.Range")) {
                 return new Caller(frame, operation);
             }
         }

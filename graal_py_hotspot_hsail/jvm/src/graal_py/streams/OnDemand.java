@@ -66,7 +66,7 @@ final class OnDemand extends Placement {
         }.run(job, source);
     }
 
-    private static String device() {
+    static String device() {
         try {
             String named = Settings.current().device;
             return named != null ? named : Copier.hasGpu() ? "cuda" : "cpu";

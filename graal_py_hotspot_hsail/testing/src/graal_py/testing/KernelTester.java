@@ -1,5 +1,6 @@
 package graal_py.testing;
 
+import graal_py.api.Range;
 import graal_py.bridge.Launch;
 import graal_py.bridge.MethodCall;
 import graal_py.bridge.Refusal;
@@ -126,26 +127,40 @@ public abstract class KernelTester {
 
     /** Runs the test method, whose last parameter is an int, for 0 to {@code range - 1}. */
     public void dispatchMethodKernel(int range, Object... args) {
+        dispatchMethodKernel(line(range), args);
+    }
+
+    /** Runs the test method, whose last parameter is an int, for each flattened id of a range. */
+    public void dispatchMethodKernel(Range range, Object... args) {
         dispatch(range, null, args);
     }
 
     /** Runs the test method, whose last parameter is an object, for each of the items. */
     public void dispatchMethodKernel(Object[] items, Object... args) {
-        dispatch(items.length, items, args);
+        dispatch(line(items.length), items, args);
     }
 
     /** Runs a lambda, a method reference or an object for 0 to {@code range - 1}. */
     public void dispatchLambdaKernel(int range, IntConsumer kernel) {
-        if (range < 0) {
-            throw new IllegalArgumentException("the range must not be negative, and is " + range);
+        dispatchLambdaKernel(line(range), kernel);
+    }
+
+    /** Runs a lambda, a method reference or an object for each flattened id of a range. */
+    public void dispatchLambdaKernel(Range range, IntConsumer kernel) {
+        dispatch(range, kernel, forEach(new Launch.Builder(null).call("one").workItem(), kernel, range.shape().count()));
+    }
+
+    private static Range line(int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("the range must not be negative, and is " + count);
         }
-        dispatch(kernel, forEach(new Launch.Builder(null).call("one").workItem(), kernel, range));
+        return Range.of(count);
     }
 
     /** Runs a lambda, a method reference or an object for each of the items. */
     public <T> void dispatchLambdaKernel(T[] items, Consumer<? super T> kernel) {
         Launch.Builder source = new Launch.Builder(null).call("one").workItem().source(Object[].class, items, 0);
-        dispatch(index -> kernel.accept(items[index]), forEach(source, kernel, items.length));
+        dispatch(line(items.length), index -> kernel.accept(items[index]), forEach(source, kernel, items.length));
     }
 
     private Launch forEach(Launch.Builder source, Object action, int count) {
@@ -248,7 +263,7 @@ public abstract class KernelTester {
         return Outcome.of(thrown, thrown == lastDispatch.thrown() ? lastDispatch.workItem() : -1);
     }
 
-    private void dispatch(int range, Object[] items, Object[] args) {
+    private void dispatch(Range range, Object[] items, Object[] args) {
         // Java spreads a lone Object[] or null over the varargs, where one argument was meant.
         boolean isSpread = args == null || args.getClass() != Object[].class || methodsTaking(args.length).isEmpty();
         Object[] values = isSpread && !methodsTaking(1).isEmpty() ? new Object[] {args} : args;
@@ -258,12 +273,12 @@ public abstract class KernelTester {
         for (Method method : methods) {
             MethodCall call;
             try {
-                call = new MethodCall(method, this, values, range, items);
+                call = new MethodCall(method, this, values, range.shape().count(), items);
             } catch (IllegalArgumentException e) {
                 problem = e;
                 continue;
             }
-            dispatch(call::invoke, call.toLaunch());
+            dispatch(range, call::invoke, call.toLaunch());
             return;
         }
         throw problem;
@@ -275,13 +290,13 @@ public abstract class KernelTester {
                 .toList();
     }
 
-    private void dispatch(IntConsumer workItem, Launch launch) {
+    private void dispatch(Range range, IntConsumer workItem, Launch launch) {
         if (isReference) {
-            lastDispatch = Outcome.ofSequence(launch.count, workItem);
+            lastDispatch = Outcome.onJvm(range.shape(), workItem);
         } else {
             Trip trip;
             try {
-                trip = Session.current().run(launch);
+                trip = Session.current().run(launch, range.shape());
             } catch (Refusal e) {
                 throw refusal = new Comparison.Failure(e.getMessage(), null);
             }

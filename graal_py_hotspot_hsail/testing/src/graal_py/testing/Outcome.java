@@ -2,6 +2,9 @@ package graal_py.testing;
 
 import graal_py.bridge.Memory;
 import graal_py.bridge.MethodCall;
+import graal_py.groups.Failure;
+import graal_py.groups.Group;
+import graal_py.groups.Shape;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 
@@ -16,20 +19,14 @@ public record Outcome(String className, String message, int workItem, Throwable 
     }
 
     /** On the JVM, as a device would do it: all work-items run, and the lowest failure counts. */
-    static Outcome ofSequence(int count, IntConsumer workItem) {
-        Outcome lowest = NORMAL;
-        for (int index = 0; index < count; index++) {
-            try {
-                workItem.accept(index);
-            } catch (Throwable thrown) {
-                lowest = lowest == NORMAL ? of(thrown, index) : lowest;
-            }
-        }
-        return lowest;
+    static Outcome onJvm(Shape shape, IntConsumer workItem) {
+        Failure lowest = Group.runAll(shape, workItem);
+        return lowest == null ? NORMAL : of(lowest.thrown(), lowest.workItem());
     }
 
-    public static Outcome onJvm(MethodCall call) {
-        return ofSequence(call.count(), call::invoke);
+    /** Takes null for a group that is left to the default. */
+    public static Outcome onJvm(MethodCall call, int[] sizes, int[] group) {
+        return onJvm(new Shape(sizes, group), call::invoke);
     }
 
     /** Does nothing for null. */

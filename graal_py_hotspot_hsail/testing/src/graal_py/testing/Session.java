@@ -5,6 +5,7 @@ import graal_py.bridge.Launch;
 import graal_py.bridge.Settings;
 import graal_py.copying.Engine;
 import graal_py.copying.Trip;
+import graal_py.groups.Shape;
 import java.util.List;
 
 /** Internal: a session holds the device and the options of the case that is running. */
@@ -33,8 +34,9 @@ public record Session(Engine engine, String device, boolean inlinesEverything, b
         return current;
     }
 
-    Trip run(Launch launch) {
+    Trip run(Launch launch, Shape shape) {
         Trip trip = new Trip(device);
+        trip.extents = shape.extents();
         engine.run(launch, trip);
         return trip;
     }

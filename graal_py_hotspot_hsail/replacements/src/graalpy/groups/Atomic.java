@@ -1,0 +1,158 @@
+package graalpy.groups;
+
+/**
+ * Takes the place of {@code graal_py.api.Atomic} in a kernel. Reading an element makes Java's checks,
+ * and the compiler then drops the read. HSAIL has no atomics on floats, so those work on the bits.
+ */
+final class Atomic {
+    private Atomic() {}
+
+    static int getAndAdd(int[] array, int index, int value) {
+        int checked = array[index];
+        return add(array, index, value);
+    }
+
+    static int getAndMin(int[] array, int index, int value) {
+        int checked = array[index];
+        return min(array, index, value);
+    }
+
+    static int getAndMax(int[] array, int index, int value) {
+        int checked = array[index];
+        return max(array, index, value);
+    }
+
+    static int getAndSet(int[] array, int index, int value) {
+        int checked = array[index];
+        return exchange(array, index, value);
+    }
+
+    static boolean compareAndSet(int[] array, int index, int expected, int value) {
+        int checked = array[index];
+        return compareAndExchange(array, index, expected, value) == expected;
+    }
+
+    static long getAndAdd(long[] array, int index, long value) {
+        long checked = array[index];
+        return add(array, index, value);
+    }
+
+    static long getAndMin(long[] array, int index, long value) {
+        long checked = array[index];
+        return min(array, index, value);
+    }
+
+    static long getAndMax(long[] array, int index, long value) {
+        long checked = array[index];
+        return max(array, index, value);
+    }
+
+    static long getAndSet(long[] array, int index, long value) {
+        long checked = array[index];
+        return exchange(array, index, value);
+    }
+
+    static boolean compareAndSet(long[] array, int index, long expected, long value) {
+        long checked = array[index];
+        return compareAndExchange(array, index, expected, value) == expected;
+    }
+
+    static float getAndAdd(float[] array, int index, float value) {
+        float checked = array[index];
+        int old;
+        int found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Float.intBitsToFloat(old) + value));
+        } while (found != old);
+        return Float.intBitsToFloat(old);
+    }
+
+    static float getAndMin(float[] array, int index, float value) {
+        float checked = array[index];
+        int old;
+        int found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Math.min(Float.intBitsToFloat(old), value)));
+        } while (found != old);
+        return Float.intBitsToFloat(old);
+    }
+
+    static float getAndMax(float[] array, int index, float value) {
+        float checked = array[index];
+        int old;
+        int found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Math.max(Float.intBitsToFloat(old), value)));
+        } while (found != old);
+        return Float.intBitsToFloat(old);
+    }
+
+    static float getAndSet(float[] array, int index, float value) {
+        float checked = array[index];
+        return Float.intBitsToFloat(exchange(array, index, Float.floatToRawIntBits(value)));
+    }
+
+    static boolean compareAndSet(float[] array, int index, float expected, float value) {
+        float checked = array[index];
+        int bits = Float.floatToRawIntBits(expected);
+        return compareAndExchange(array, index, bits, Float.floatToRawIntBits(value)) == bits;
+    }
+
+    static double getAndAdd(double[] array, int index, double value) {
+        double checked = array[index];
+        long old;
+        long found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Double.longBitsToDouble(old) + value));
+        } while (found != old);
+        return Double.longBitsToDouble(old);
+    }
+
+    static double getAndMin(double[] array, int index, double value) {
+        double checked = array[index];
+        long old;
+        long found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Math.min(Double.longBitsToDouble(old), value)));
+        } while (found != old);
+        return Double.longBitsToDouble(old);
+    }
+
+    static double getAndMax(double[] array, int index, double value) {
+        double checked = array[index];
+        long old;
+        long found = 0;
+        do {
+            old = found;
+            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Math.max(Double.longBitsToDouble(old), value)));
+        } while (found != old);
+        return Double.longBitsToDouble(old);
+    }
+
+    static double getAndSet(double[] array, int index, double value) {
+        double checked = array[index];
+        return Double.longBitsToDouble(exchange(array, index, Double.doubleToRawLongBits(value)));
+    }
+
+    static boolean compareAndSet(double[] array, int index, double expected, double value) {
+        double checked = array[index];
+        long bits = Double.doubleToRawLongBits(expected);
+        return compareAndExchange(array, index, bits, Double.doubleToRawLongBits(value)) == bits;
+    }
+
+    private static native int add(Object array, int index, int value);
+    private static native long add(Object array, int index, long value);
+    private static native int min(Object array, int index, int value);
+    private static native long min(Object array, int index, long value);
+    private static native int max(Object array, int index, int value);
+    private static native long max(Object array, int index, long value);
+    private static native int exchange(Object array, int index, int value);
+    private static native long exchange(Object array, int index, long value);
+    private static native int compareAndExchange(Object array, int index, int expected, int value);
+    private static native long compareAndExchange(Object array, int index, long expected, long value);
+}
