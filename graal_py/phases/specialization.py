@@ -39,8 +39,8 @@ def specialize(facts: LaunchFacts, graph: Graph) -> None:
         for id in graph.nodes(WorkItemIdNode):
             graph.replace(id, Builder.at(graph, id).add(WorkItemIdNode(facts.work_items)))
     for query in graph.nodes(RangeNode):
-        if (known := known_range_value(query, facts)) is not query:
-            graph.replace(query, Builder.at(graph, query).add(known))
+        if (answer := known_range_value(query, facts)) is not query:
+            graph.replace(query, Builder.at(graph, query).add(answer))
 
 
 def known_range_value(node: RangeNode, facts: LaunchFacts | None) -> Node:

@@ -9,6 +9,7 @@ from pathlib import Path
 import graal_py
 from graal_py.classfile.jdk import find_jdk
 from graal_py.errors import CompileError
+from graal_py_hotspot_hsail.jvm.libraries import api_classes
 
 _CACHE = Path(__file__).parents[2] / ".pytest_cache" / "java"
 
@@ -51,6 +52,11 @@ def java_classes(source, jdk=None, *options):
         except OSError:
             assert folder.exists()  # Another worker got there first.
     return folder
+
+
+def api_classes_of(source):
+    """As `java_classes`, for a source text that uses `graal_py.api`."""
+    return java_classes(source, None, "-cp", str(api_classes(find_jdk())))
 
 
 def compile_java(source, method="run", **options):

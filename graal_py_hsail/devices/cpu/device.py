@@ -127,7 +127,7 @@ class _CpuExecutable(Executable):
     ) -> _KernelVersions:
         finalize = partial(self._source.finalized, _finalize, name, self._processor, rank, groups)
         is_hot = bool(self._outline.module.functions[name].max_grid_size)
-        versions = _KernelVersions(image or finalize(), partial(finalize, True), is_hot)
+        versions = _KernelVersions(image or finalize(False), partial(finalize, True), is_hot)
         self._kernels[name, rank, groups] = versions
         return versions
 
@@ -232,7 +232,7 @@ def _finalize_module(
     """Finalize the kernels for grids of one dimension, except those that must know their groups."""
     outline = layout.outline
     names = (name for name in outline.module.functions if not outline.works_in_groups(name))
-    return outline, {name: _finalize(layout, name, processor, 1, None) for name in names}
+    return outline, {name: _finalize(layout, name, processor, 1, None, False) for name in names}
 
 
 def _finalize(
@@ -241,7 +241,7 @@ def _finalize(
     processor: Processor,
     rank: int,
     groups: Groups | None,
-    serial: bool = False,
+    serial: bool,
 ) -> KernelImage:
     """Call the finalizer, which is imported only now that the cache has missed."""
     from graal_py_hsail.devices.cpu.finalizer import finalize

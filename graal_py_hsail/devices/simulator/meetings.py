@@ -38,10 +38,10 @@ class Meetings:
     def parties(self, opcode: Opcode, places: Indices) -> Indices:
         """Number the work-groups of some work-items for a barrier, and else their wavefronts."""
         volume = self._positions.group_volume
-        groups, inner = np.divmod(places - self._places.start, volume)
+        groups: Indices = (places - self._places.start) // volume
         if opcode is Opcode.BARRIER:
             return groups
-        return groups * -(-volume // WAVESIZE) + inner // WAVESIZE
+        return groups * -(-volume // WAVESIZE) + places % volume // WAVESIZE
 
     def _attendance(self, opcode: Opcode, work_items: Indices) -> tuple[Indices, Indices]:
         """Count for each work-item how many of its party are present, and how many should be."""
