@@ -20,7 +20,7 @@ from graal_py_hsail.asm.instructions import Opcode, Segment, Type
 from graal_py_hsail.asm.module import Address, Function, Instruction, Register, Variable
 from graal_py_hsail.asm.parser import parse_module
 from graal_py_hsail.devices import open_device
-from graal_py_hsail.devices.grid import line
+from graal_py_hsail.devices.grid import Grid
 from graal_py_hsail.devices.interface import Dispatch
 from graal_py_hsail.devices.simulator.contents import dtype_of
 from graal_py_hsail.devices.simulator.inspection import Inspection
@@ -85,16 +85,9 @@ class HSAILLaunch:
         array: Array = arrays.read(typed[1] if typed else text, dtype_of(element), 1, name)
         return array
 
-    def run(
-        self,
-        count: int,
-        device_name: str,
-        workgroup_size: int | None,
-        check_races: bool,
-        trace: int | None,
-    ) -> None:
+    def run(self, grid: Grid, device_name: str, check_races: bool, trace: int | None) -> None:
         if trace is not None:
-            check_trace(trace, count)
+            check_trace(trace, grid.count)
         device, buffers, bits = open_device(device_name), [], []
         executable = device.load(self._module)
         for parameter in self._kernel.parameters:
@@ -104,7 +97,7 @@ class HSAILLaunch:
                 bits.append(buffers[-1].address)
             else:
                 bits.append(int.from_bytes(value.tobytes(), "little"))
-        dispatch = Dispatch(self._kernel.name, line(count, workgroup_size), bits, buffers)
+        dispatch = Dispatch(self._kernel.name, grid, bits, buffers)
         if check_races or trace is not None:
             dispatch.inspection = Inspection(RaceDetector() if check_races else None, trace)
         executable.launch(dispatch)

@@ -7,13 +7,14 @@ import click
 from graal_py.classfile.jdk import find_jdk
 from graal_py_hotspot_hsail.cli.java_launch import launch, names_program, split_words
 from graal_py_hotspot_hsail.cli.options import (
+    DEVICE,
     check_races_option,
     compiler_options,
     heap_size_option,
     jdk_option,
 )
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hsail.devices import DEVICE_NAMES, open_device
+from graal_py_hsail.devices import open_device
 
 
 class _JavaCommand(click.Command):
@@ -27,7 +28,7 @@ class _JavaCommand(click.Command):
 @click.command("java", cls=_JavaCommand, options_metavar="[OPTIONS] JAVA-ARGUMENTS...")
 @click.option(
     "--device",
-    type=click.Choice(DEVICE_NAMES),
+    type=DEVICE,
     help="Offload even small jobs, to this device.  [default: wherever they are fastest]",
 )
 @click.option("--require-offload", is_flag=True, help="Stop if a parallel stream stays on the JVM.")
@@ -57,7 +58,7 @@ def command(
         raise click.UsageError("name a main class, or a jar with -jar")
     if check_races and device not in (None, "sim"):
         raise click.UsageError("--check-races needs --device sim")
-    if device == "cuda":
+    if device and device.startswith("cuda"):
         open_device(device)  # A missing GPU is an error before the program starts.
     flags = [flag for flag in ours if not flag.startswith(("--jdk=", "--disable="))]
     flags += [f"--disable={phase}" for phase in options.disable]  # Commas part the agent's options.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Sequence
 
 import click
 
-from graal_py.meta.kinds import OBJECT, UNBOXED, kind_of, source_name
+from graal_py.meta.kinds import INT, OBJECT, UNBOXED, kind_of, source_name
 from graal_py.meta.types import JavaMethod
 from graal_py_hotspot_hsail.cli.literals import (
     ArrayReader,
@@ -21,6 +22,7 @@ from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.kernel import Kernel
 from graal_py_hotspot_hsail.python.construction import find_class, list_constructors
 from graal_py_hotspot_hsail.python.conversions import DTYPES
+from graal_py_hsail.devices.grid import MAX_RANK
 
 _CONSTRUCTION = re.compile(r"(?:new +)?([\w.$]+)\((.*)\)", re.DOTALL)
 _TEXT = ("Ljava/lang/String;", "Ljava/lang/CharSequence;")
@@ -44,7 +46,8 @@ class JavaArguments:
                 f"not {len(words)}. Its last parameter is the work-item, which --range gives."
             )
         if item == "I":
-            n: object = work_item_count(work_items)
+            sizes = parse_extent(work_items, "--range")
+            n: object = sizes if len(sizes) > 1 else sizes[0]
         else:
             n = self._value(work_items, f"[{item}", "--range")
         pairs = zip(words, declared, strict=True)
@@ -89,10 +92,14 @@ class JavaArguments:
         raise problem
 
 
-def work_item_count(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**31:
-        raise LiteralError("--range", text, f"a number of work-items from 0 to {2**31 - 1}")
-    return int(text)
+def parse_extent(text: str, option: str) -> tuple[int, ...]:
+    """Read the size of a range or of a group, in one to three dimensions."""
+    words = text.split("x")
+    is_extent = len(words) <= MAX_RANK and all(word.isdecimal() for word in words)
+    if not is_extent or max(math.prod(map(int, words)), *map(int, words)) > INT.max:
+        wanted = f"a number of work-items from 0 to {INT.max}, or sizes such as 64x48 or 8x8x4"
+        raise LiteralError(option, text, wanted)
+    return tuple(map(int, words))
 
 
 def _parse_string(text: str) -> str:

@@ -17,7 +17,7 @@ from graal_py_hotspot_hsail.compiler.vm import VirtualMachine
 from graal_py_hotspot_hsail.memory.config import OOP_ENCODINGS
 from graal_py_hotspot_hsail.options import MATH_MODES, OPTIONAL_PHASES, Options
 from graal_py_hsail.asm.instructions import MAX_REGISTER_SLOTS, MIN_REGISTER_SLOTS
-from graal_py_hsail.devices import DEVICE_NAMES
+from graal_py_hsail.devices import DEVICE_NAMES, device_name
 
 Callback = Callable[..., None]
 
@@ -54,6 +54,20 @@ def byte_size(text: str) -> int:
     return int(digits) << shift
 
 
+class _DeviceChoice(click.Choice):  # type: ignore[type-arg]
+    """Takes the name of a device, or the number of a GPU as in `cuda:1`."""
+
+    def get_metavar(self, *context: object, **more: object) -> str:
+        return f"[{'|'.join(DEVICE_NAMES)}|cuda:N]"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return device_name(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+DEVICE = _DeviceChoice(DEVICE_NAMES)
 method_option = click.option(
     "-m",
     "--method",
@@ -62,7 +76,7 @@ method_option = click.option(
 )
 device_option = click.option(
     "--device",
-    type=click.Choice(DEVICE_NAMES),
+    type=DEVICE,
     default="sim",
     show_default=True,
     help="Where the kernels run.",

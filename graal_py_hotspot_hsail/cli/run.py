@@ -11,7 +11,7 @@ import click
 
 from graal_py.classfile.target import extension
 from graal_py.errors import Error
-from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, work_item_count
+from graal_py_hotspot_hsail.cli.java_arguments import JavaArguments, parse_extent
 from graal_py_hotspot_hsail.cli.literals import ArrayReader
 from graal_py_hotspot_hsail.cli.options import (
     ClassOptions,
@@ -33,6 +33,7 @@ from graal_py_hotspot_hsail.cli.results import collect_arrays, save, summarize
 from graal_py_hotspot_hsail.compiler.methods import can_launch, select_method, why_not_a_kernel
 from graal_py_hotspot_hsail.kernel import Kernel
 from graal_py_hotspot_hsail.options import Options
+from graal_py_hsail.devices.grid import Grid
 
 _ARGUMENT_FORMS = """\b
 Arguments, in the order of the parameters:
@@ -55,8 +56,9 @@ Arguments, in the order of the parameters:
     "work_items",
     required=True,
     metavar="N",
-    help="Run work-items 0 to N - 1; or, if they are objects, a list of them.",
+    help="Run work-items 0 to N - 1, a range such as 64x48, or a list of objects.",
 )
+@click.option("--group", metavar="N", help="The size of a work-group, such as 256 or 16x16.")
 @method_option
 @device_option
 @click.option("-o", "--out", type=OUTPUT_FILE, metavar="FILE.npz", help="Save the arrays.")
@@ -77,6 +79,7 @@ def command(
     target: str,
     words: tuple[str, ...],
     work_items: str,
+    group: str | None,
     method: str | None,
     device: str,
     out: Path | None,
@@ -104,7 +107,10 @@ def command(
         raise click.UsageError("--trace and --out cannot both write to standard output")
     if ulps is not None and not verify:
         raise click.UsageError("--ulps is only for --verify")
+    if group and workgroup_size:
+        raise click.UsageError("give either --group or --workgroup-size")
     reader = ArrayReader(seed)
+    group_size = None if group is None else parse_extent(group, "--group")
     if extension(target) == ".hsail":
         if heap_size or verify or options != Options():
             raise click.UsageError(
@@ -116,10 +122,12 @@ def command(
         arguments = launch.parse(words, reader)
         refuse_to_overwrite(out, [Path(target), *reader.files])
         with Progress(f"running {target} on {device}"), _refusing_arguments():
-            launch.run(work_item_count(work_items), device, workgroup_size, check_races, trace)
+            group_size = (workgroup_size,) if workgroup_size else group_size
+            grid = Grid(parse_extent(work_items, "--range"), group_size)
+            launch.run(grid, device, check_races, trace)
     else:
         if workgroup_size:
-            raise click.UsageError("--workgroup-size is only for .hsail files")
+            raise click.UsageError("--workgroup-size is only for .hsail files; use --group")
         vm = classes.load(target, options)
         selected = select_method(vm.main_class, method or "run")
         if not can_launch(selected):
@@ -137,13 +145,16 @@ def command(
                 heap_size=heap_size,
                 check_races=check_races,
                 trace=trace,
+                group=group_size,
             )
             with Progress(f"running {selected} on {device}"):
                 if verify:
                     from graal_py_hotspot_hsail.testing import reference, verification
 
                     reference.start_reference_jvm(vm.jdk)
-                    verification.verify(selected, n, tuple(values), run, device, ulps or 0)
+                    verification.verify(
+                        selected, n, tuple(values), run, device, ulps or 0, group_size
+                    )
                 else:
                     run()
             if verify:

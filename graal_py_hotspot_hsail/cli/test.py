@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graal_py_hotspot_hsail.cli.options import (
+    DEVICE,
     ClassOptions,
     check_races_option,
     class_options,
@@ -16,7 +17,6 @@ from graal_py_hotspot_hsail.cli.options import (
 )
 from graal_py_hotspot_hsail.jvm.jar import agent_jar
 from graal_py_hotspot_hsail.options import Options
-from graal_py_hsail.devices import DEVICE_NAMES
 
 if TYPE_CHECKING:
     from pytest import ExceptionInfo
@@ -38,7 +38,7 @@ class _InterruptWatch:
 @click.option(
     "--device",
     "devices",
-    type=click.Choice(DEVICE_NAMES),
+    type=DEVICE,
     multiple=True,
     help="Where the kernels run. Repeatable.  [default: sim]",
 )

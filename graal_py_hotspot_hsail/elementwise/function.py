@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -59,12 +60,18 @@ class Vectorized:
         Args:
             args: arrays whose types NumPy casts safely to the parameters', or Python's numbers.
             out: an array for the results, which is then returned.
-            device: by default "cpu", or "cuda" if an array lies on a GPU.
+            device: by default "cpu", or the GPU on which an array lies.
         """
         if len(args) != (arity := len(self._parameters)):
             takes = f"{arity} argument{'s' * (arity != 1)}"
             raise TypeError(f"{self.__name__} takes {takes}, not {len(args)}")
         library = library_of((*args, out))
+        with library.selected():
+            return self._apply(library, args, out, device)
+
+    def _apply(
+        self, library: NumPyArrays, args: Sequence[Any], out: Any, device: str | None
+    ) -> Any:
         arrays = [self._check(library, index, value) for index, value in enumerate(args)]
         shape = tuple(arrays[0].shape)
         if any(array.shape != shape for array in arrays):
@@ -92,6 +99,12 @@ class Vectorized:
         if [dtype for _, _, dtype in self._parameters] != [self._result] * 2:
             raise TypeError(f"{self!r} must take two values of its result's type to reduce")
         library = library_of([array])
+        with library.selected():
+            return self._reduce(library, array, axis, device)
+
+    def _reduce(
+        self, library: NumPyArrays, array: Any, axis: int | None, device: str | None
+    ) -> Any:
         rows = self._check(library, 0, array)
         rows = rows.reshape(-1) if axis is None else library.move_to_front(rows, axis)
         if not len(rows):

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 
+from graal_py_hsail.devices import card_name
 from graal_py_hsail.devices.arrays import card_interface
 
 Shape = tuple[int, ...]
 DType = np.dtype[Any]
+
+_NOTHING_TO_SELECT = nullcontext()
 
 
 class NumPyArrays:
@@ -20,6 +24,10 @@ class NumPyArrays:
     def __init__(self, module: Any, default_device: str) -> None:
         self._module = module
         self.default_device = default_device
+
+    def selected(self) -> AbstractContextManager[object]:
+        """Return a context in which the library makes its arrays on the default device."""
+        return _NOTHING_TO_SELECT
 
     def adopt(self, value: Any) -> Any:
         """Return a value as an array of this library."""
@@ -48,7 +56,19 @@ class NumPyArrays:
         return self._module.moveaxis(array, axis, 0)
 
 
-class TorchArrays(NumPyArrays):
+class CardArrays(NumPyArrays):
+    """Works on the arrays of one GPU. `select` is the library's way to make that the current one."""
+
+    def __init__(self, module: Any, ordinal: int, select: Any) -> None:
+        super().__init__(module, card_name(ordinal))
+        self._ordinal, self._select = ordinal, select
+
+    def selected(self) -> AbstractContextManager[object]:
+        context: AbstractContextManager[object] = self._select(self._ordinal)
+        return context
+
+
+class TorchArrays(CardArrays):
     """Works on PyTorch's tensors on a GPU."""
 
     def adopt(self, value: Any) -> Any:
@@ -82,8 +102,11 @@ def library_of(values: Iterable[object]) -> NumPyArrays:
             raise TypeError("a masked array cannot be used, since its mask would be ignored")
         if card_interface(value, "an argument") is not None:
             if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
-                return TorchArrays(torch, "cuda")
+                return TorchArrays(torch, value.device.index, torch.cuda.device)
             if cupy := sys.modules.get("cupy"):
-                return NumPyArrays(cupy, "cuda")
+                ordinal = (
+                    value.device if isinstance(value, cupy.ndarray) else cupy.cuda.Device()
+                ).id
+                return CardArrays(cupy, ordinal, cupy.cuda.Device)
             raise TypeError("an array on a GPU must be CuPy's or PyTorch's; use cupy.asarray")
     return _ON_HOST

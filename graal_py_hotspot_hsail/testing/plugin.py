@@ -9,7 +9,7 @@ import pytest
 
 from graal_py_hotspot_hsail.testing import hooks
 from graal_py_hotspot_hsail.testing.discovery import Discovery
-from graal_py_hsail.devices import DEVICE_NAMES
+from graal_py_hsail.devices import device_name
 
 if TYPE_CHECKING:
     from graal_py_hotspot_hsail.testing.fixture import Verifier
@@ -23,7 +23,7 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("graal-py", "kernel tests, with graal-py").addoption
-    add("--graal-device", action="append", choices=DEVICE_NAMES, help="repeatable; sim by default")
+    add("--graal-device", action="append", type=device_name, help="repeatable; sim by default")
     add("--graal-classpath", action="append", metavar="PATH", help="such as JUnit's jars")
     add("--graal-jdk", metavar="HOME", help="by default JAVA_HOME, then java on PATH")
     add("--graal-timeout", type=float, metavar="SECONDS", help="for each case; 60 by default")

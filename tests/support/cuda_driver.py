@@ -50,7 +50,8 @@ class FakeDriver:
         self.busy = set()  # The streams that never become idle, since more is always queued.
         self.awaited = []  # The stream of each event that has been waited for.
         self.spare_needed = {}  # How many bytes of the card must be free, by function.
-        self.ordinal = 0
+        self.ordinal = 0  # Of the card that every address is on.
+        self.cards = 1
         self.failing = {}  # A status for each function that is to fail.
 
     def __getattr__(self, name):
@@ -74,6 +75,9 @@ class FakeDriver:
 
     _cuInit = _cuDeviceGet = _cuDevicePrimaryCtxRetain = _succeed
     _cuModuleGetFunction = _cuFuncSetAttribute = _cuLinkDestroy = _cuEventDestroy = _succeed
+
+    def _cuDeviceGetCount(self):
+        return self.cards
 
     def _cuDeviceGetName(self, length, card):
         return b"Fake GPU\0".ljust(length)

@@ -1,9 +1,10 @@
-"""The device is the first NVIDIA GPU that is visible. `CUDA_VISIBLE_DEVICES` chooses another."""
+"""Each visible NVIDIA GPU is a device: `cuda` is the first, and `cuda:1` the next."""
 
 from __future__ import annotations
 
 from graal_py.errors import DeviceError
 from graal_py_hsail.asm.module import Module
+from graal_py_hsail.devices import card_name
 from graal_py_hsail.devices.cuda.driver import Driver, open_driver
 from graal_py_hsail.devices.cuda.executable import CudaExecutable
 from graal_py_hsail.devices.cuda.program import ARCHITECTURES
@@ -15,10 +16,8 @@ _MAX_NAME_LENGTH = 256
 
 
 class CudaDevice(GpuDevice):
-    name = "cuda"
-
     def __init__(self, driver: Driver) -> None:
-        self.driver = driver
+        self.driver, self.name = driver, card_name(driver.ordinal)
         major, minor = (driver.attribute(f"COMPUTE_CAPABILITY_{x}") for x in ("MAJOR", "MINOR"))
         self._capability = f"compute capability {major}.{minor}"
         usable = [number for number in ARCHITECTURES if number <= 10 * major + minor]
@@ -49,5 +48,5 @@ class CudaDevice(GpuDevice):
         return CudaExecutable(self, CachedModule(text))
 
 
-def open_device() -> CudaDevice:
-    return CudaDevice(open_driver())
+def open_device(ordinal: int = 0) -> CudaDevice:
+    return CudaDevice(open_driver(ordinal))

@@ -1,8 +1,8 @@
 """The NVIDIA driver is called through cuda-bindings.
 
-All work goes to the first visible card's primary context. CuPy and PyTorch use that too, so their
-memory is valid here. Each operation has a stream to itself while it lasts, which is not ordered
-with the default stream, so it waits for no other thread or library.
+All work goes to a card's primary context. CuPy and PyTorch use that too, so their memory is valid
+here. Each operation has a stream to itself while it lasts, which is not ordered with the default
+stream, so it waits for no other thread or library.
 """
 
 from __future__ import annotations
@@ -53,17 +53,18 @@ class Driver:
     `with driver:` makes its context current for a while.
     """
 
-    ordinal = 0
-
-    def __init__(self, api: Any) -> None:
-        self.api = api
+    def __init__(self, api: Any, ordinal: int = 0) -> None:
+        self.api, self.ordinal = api, ordinal
         self.reclaim: Callable[[], None] = lambda: None
         self._process = os.getpid()
         self._thread = _ThreadState()
         self._spare_streams: list[int] = []
         self._abandoned: dict[int, object] = {}  # What the streams of interrupted launches use.
         self.call("cuInit", 0)
-        self.card = self.call("cuDeviceGet", self.ordinal)
+        if ordinal and ordinal >= (count := self.count_cards()):
+            last = f"cuda:{count - 1}"
+            raise DeviceError(f"there is no device cuda:{ordinal}; the last visible GPU is {last}")
+        self.card = self.call("cuDeviceGet", ordinal)
         self._context = self.call("cuDevicePrimaryCtxRetain", self.card)
 
     def __enter__(self) -> None:
@@ -86,6 +87,9 @@ class Driver:
         if status:
             raise DriverError(function, status.name)
         return results[0] if results else None
+
+    def count_cards(self) -> int:
+        return int(self.call("cuDeviceGetCount"))
 
     def attribute(self, name: str) -> int:
         key = getattr(self.api.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
@@ -215,7 +219,7 @@ class Driver:
             raise KernelFault(query, status.name)
 
 
-def open_driver() -> Driver:
+def open_driver(ordinal: int) -> Driver:
     try:
         api = import_module("cuda.bindings.driver")
     except ImportError as error:
@@ -223,7 +227,7 @@ def open_driver() -> Driver:
             "the cuda device needs the extra named cuda: pip install cuda-bindings"
         ) from error
     try:
-        return Driver(api)
+        return Driver(api, ordinal)
     except DriverError as error:
         if error.status == "CUDA_ERROR_NOT_INITIALIZED":  # Another library used it before a fork.
             raise DeviceError(_AFTER_FORK) from error

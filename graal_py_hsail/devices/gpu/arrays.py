@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from graal_py_hsail.devices import open_device
+from graal_py_hsail.devices import card_name, device_name, open_device
 from graal_py_hsail.devices.gpu.driver import DEFAULT_STREAM
 from graal_py_hsail.devices.gpu.pool import CardMemory
 from graal_py_hsail.devices.gpu.transfers import Transfers
@@ -38,7 +38,7 @@ class DeviceArray:
         return array
 
     def __reduce__(self) -> tuple[object, ...]:
-        return to_device, (self.numpy(),)
+        return to_device, (self.numpy(), card_name(card_of(self)))
 
     def __len__(self) -> int:
         if not self.shape:
@@ -68,12 +68,19 @@ def settled_address(array: DeviceArray) -> int:
     return array._memory.address
 
 
-def to_device(array: ArrayLike) -> DeviceArray:
-    """Copy an array to the GPU, where launches then use it in place."""
+def card_of(array: DeviceArray) -> int:
+    """Return the number of the GPU on which an array lies."""
+    return array._transfers.ordinal
+
+
+def to_device(array: ArrayLike, device: str = "cuda") -> DeviceArray:
+    """Copy an array to a GPU, such as "cuda:1". Launches on that GPU then use it in place."""
+    if not device_name(device).startswith("cuda"):
+        raise ValueError(f"{device} is no GPU, and uses NumPy's arrays where they lie")
     host = np.asarray(array, order="C")
     if host.dtype.kind not in "biuf" or not host.dtype.isnative:
         raise TypeError(f"an array of {host.dtype} cannot go to the GPU")
-    card = cast("GpuDevice", open_device("cuda"))
+    card = cast("GpuDevice", open_device(device))
     memory = card.pool.allocate(host.nbytes)
     card.transfers.push(host.ctypes.data, memory.address, host.nbytes)
     return DeviceArray(memory, card.transfers, host.shape, host.dtype)

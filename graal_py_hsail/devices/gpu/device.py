@@ -10,10 +10,10 @@ import numpy as np
 from graal_py.tiles import TileLimits
 from graal_py_hsail.devices.arrays import ResidentArray, card_interface
 from graal_py_hsail.devices.capabilities import DEFAULT_BATCH_MEMORY, Capabilities
-from graal_py_hsail.devices.gpu.arrays import DeviceArray, settled_address
+from graal_py_hsail.devices.gpu.arrays import DeviceArray, card_of, settled_address
 from graal_py_hsail.devices.gpu.buffers import CardBuffer
 from graal_py_hsail.devices.gpu.driver import CardDriver
-from graal_py_hsail.devices.gpu.foreign import borrow, locate
+from graal_py_hsail.devices.gpu.foreign import borrow, check_card, locate
 from graal_py_hsail.devices.gpu.pool import Pool
 from graal_py_hsail.devices.gpu.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device
@@ -48,11 +48,13 @@ class GpuDevice(Device):
 
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
         if type(array) is DeviceArray and array.dtype == dtype and len(array.shape) == 1:
-            return settled_address(array), array.shape[0]
+            is_here = card_of(array) == self._driver.ordinal
+            return (settled_address(array), array.shape[0]) if is_here else (0, 0)
         return locate(self._driver, array, dtype)
 
     def adopt(self, value: object, name: str) -> ResidentArray | None:
         if isinstance(value, DeviceArray):
+            check_card(self._driver, card_of(value), name)
             address, read_only = settled_address(value), False
             shape, dtype = value.shape, value.dtype
         elif (interface := card_interface(value, name)) is not None:

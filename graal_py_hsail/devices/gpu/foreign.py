@@ -24,14 +24,22 @@ def borrow(driver: CardDriver, array: object, interface: dict[str, Any], name: s
         return address
     if (ordinal := driver.card_of(address)) is None:
         raise ValueError(f"{name}: the array's memory is not on a GPU")
-    if ordinal != driver.ordinal:
-        raise ValueError(f"{name} is on GPU {ordinal}, but kernels run on GPU {driver.ordinal}")
+    check_card(driver, ordinal, name)
     if not _is_contiguous(shape, interface.get("strides"), size):
         raise ValueError(f"{name} is a strided GPU array; pass a contiguous copy")
     if address % size:
         raise ValueError(f"{name} is not aligned to its elements")
     driver.follow(_stream(array, interface))
     return address
+
+
+def check_card(driver: CardDriver, ordinal: int, name: str) -> None:
+    """Raise ValueError if an array lies on another card than the launch's."""
+    if ordinal != driver.ordinal:
+        raise ValueError(
+            f"{name} is on cuda:{ordinal}, but the launch is on cuda:{driver.ordinal}; "
+            f'launch with device="cuda:{ordinal}", or copy the array'
+        )
 
 
 def locate(driver: CardDriver, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:

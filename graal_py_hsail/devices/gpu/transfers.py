@@ -30,7 +30,7 @@ class Transfers:
     """Copies memory of any size between the host and a card. Each copy is complete on return."""
 
     def __init__(self, driver: CardDriver) -> None:
-        self._driver = driver
+        self._driver, self.ordinal = driver, driver.ordinal
         self._threads = ThreadPoolExecutor(min(usable_cores(), _MAX_THREADS), "graal-py-transfer")
         self._own = threading.local()
 

@@ -326,5 +326,5 @@ def test_adopting_refuses_what_kernels_cannot_use(api, card):
     with pytest.raises(ValueError, match="masked"):
         card.adopt(foreign(array, mask=array), "x")
     api.ordinal = 1
-    with pytest.raises(ValueError, match="on GPU 1"):
+    with pytest.raises(ValueError, match="x is on cuda:1, but the launch is on cuda:0"):
         card.adopt(foreign(array), "x")

@@ -37,7 +37,7 @@ public final class Settings {
             }
         }
         if (named != null && !DEVICES.contains(named) && !named.matches("cuda:\\d+")) {
-            throw new IllegalArgumentException("the device must be sim, cpu or cuda, not " + named);
+            throw new IllegalArgumentException("the device must be sim, cpu, cuda or cuda:N, not " + named);
         }
         if (checksRaces && !named.equals("sim")) {
             throw new IllegalArgumentException("check-races needs device=sim");
