@@ -120,6 +120,7 @@ class AtomicNode(AccessNode):
     offset: int
     values: list[Node]
     relaxed: bool = field(default=False, repr=False)
+    of_plain_array: bool = field(default=False, repr=False)  # Which other code may simply index.
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[self.element]

@@ -61,6 +61,7 @@ class Substitutions:
 
     def check_class(self, type: JavaType, member: str, user: JavaType) -> None:
         is_jdk = type.is_system and not type.hidden  # A dispatcher is named after its receiver.
-        if is_jdk and (need := needs_host(type.name, member, user.is_system)):
+        is_listed = is_jdk or type.name.startswith("graal_py/api/")
+        if is_listed and (need := needs_host(type.name, member, user.is_system)):
             what = f"new {type}" if member == "<init>" else f"{type}.{member}"
             raise CompileError(f"cannot compile {what}: a device has no {need[0]}", hint=need[1])

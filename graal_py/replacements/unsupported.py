@@ -40,6 +40,9 @@ _NEEDS = {
         r"java/util/concurrent/CompletableFuture",
         r"java/util/stream/\w+\.isParallel",
     ),
+    ("way to launch a range", "call Range.forEach from the host, or write a loop"): (
+        r"graal_py/api/Range\.",
+    ),
     ("reflection", "write Foo.class, and compile for Java 5 or later, where that is a constant"): (
         r"java/lang/Class\.forName",
     ),

@@ -57,7 +57,7 @@ class NumPyArrays:
 
 
 class CardArrays(NumPyArrays):
-    """Works on the arrays of one GPU. `select` is the library's way to make that the current one."""
+    """Works on the arrays of one GPU. `select` is how the library makes that the current one."""
 
     def __init__(self, module: Any, ordinal: int, select: Any) -> None:
         super().__init__(module, card_name(ordinal))

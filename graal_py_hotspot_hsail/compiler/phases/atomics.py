@@ -24,7 +24,7 @@ def lower_updates(config: HotSpotVMConfig, graph: Graph) -> None:
 
 def lower_update(node: UpdateIndexedNode, array: Node, base_offset: int) -> AtomicNode:
     address = AddressNode(array, ZeroExtendNode(node.index), node.element.size)
-    return AtomicNode(node.update, node.element, address, base_offset, node.values)
+    return AtomicNode(node.update, node.element, address, base_offset, node.values, False, True)
 
 
 def only_accumulate(arrays: Iterable[Node]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from graal_py.errors import DeviceError
+from graal_py.errors import CompileError, DeviceError
 from graal_py.meta.exceptions import Reason
 from graal_py_hotspot_hsail.compiler.sites import Site
 from graal_py_hotspot_hsail.jvm.channel import Ask
@@ -49,6 +49,9 @@ class CopyRequests:
         kernel = self._kernel(number, purpose)
         report.compile_seconds = perf_counter() - start
         version, walk = kernel.prepare(report)
+        if version.signature.uses_range and not extents:
+            hint = "start the work-items with Range.forEach"
+            raise CompileError("a stream's function calls Work, which throws there", hint=hint)
         if not walk.awaits_initializers:
             copied = CopiedLaunch(kernel, version, walk, launch, self._scratch)
             try:

@@ -106,7 +106,8 @@ class CopiedLaunch:
         self._arrays.write_back()
         self._launch.report.bytes_copied += sum(len(copy) for copy, _ in self._written.values())
         arrays = [(i, self._staged[i][1], offset) for i, (_, offset) in self._written.items()]
-        how = kernel.sharing.synchronization, failure.exception if failure else NULL
+        sharing, exception = kernel.sharing, failure.exception if failure else NULL
+        how = sharing.synchronization, sharing.atomic_elements, exception
         while True:
             hubs, thrown = self._ask("prepare", *self._locations, self._snapshot[1], arrays, *how)
             if not hubs:

@@ -16,7 +16,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from graal_py_hsail.asm.instructions import Comparison, Opcode, Role, Rounding, Type
+from graal_py_hsail.asm.instructions import CROSS_LANE, Comparison, Opcode, Role, Rounding, Type
 from graal_py_hsail.asm.mnemonics import read_mnemonic
 from tests.support.launching import HEADER, load
 
@@ -33,7 +33,7 @@ def all_forms():
         Opcode.CVT: [[], *([r, *sat] for r in Rounding for sat in ([], ["sat"]))],
     }
     forms = {}
-    for opcode in Opcode:
+    for opcode in (opcode for opcode in Opcode if opcode not in CROSS_LANE):
         spec = opcode.spec
         if spec.roles[:1] != (Role.DEST,) or spec.roles[1:2] not in (
             (Role.SOURCE,),
@@ -381,7 +381,8 @@ def test_the_forms_cover_the_table():
     """The rest are in the tests of memory, atomics, control flow and the dispatch."""
     elsewhere = """ld st lda atomic atomicnoret memfence barrier br cbr sbr ret nop workitemabsid
         workitemid workgroupid workgroupsize currentworkgroupsize gridsize gridgroups
-        workitemflatabsid workitemflatid currentworkitemflatid dim"""
+        workitemflatabsid workitemflatid currentworkitemflatid dim laneid activelanemask
+        activelanepermute"""
     computing = [opcode for opcode in Opcode if str(opcode) not in elsewhere.split()]
     covered = [form for mnemonic, form in FORMS.items() if expectations(mnemonic)]
     assert {(form.opcode, form.type) for form in covered} == {

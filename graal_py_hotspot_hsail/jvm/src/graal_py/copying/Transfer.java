@@ -145,7 +145,7 @@ final class Transfer implements Questions {
         for (Arguments array : in.rows()) {
             changes.addArray(array.integer(), scratch + array.number(), scratch + array.number());
         }
-        changes.prepare(Synchronization.valueOf(in.text()), engine.purpose == Purpose.SOLE);
+        changes.prepare(Synchronization.valueOf(in.text()), in.text(), engine.purpose == Purpose.SOLE);
         export.objectAt(in.number());
         return List.of(export.unknownHubs(), export.throwables());
     }

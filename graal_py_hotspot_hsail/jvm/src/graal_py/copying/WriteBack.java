@@ -51,6 +51,7 @@ final class WriteBack {
     private final List<Update> updates = new ArrayList<>();
 
     private Synchronization synchronization;
+    private String atomicElements;
     private boolean isContended;
     private Pass pass;
 
@@ -68,10 +69,16 @@ final class WriteBack {
         flatArrays.add(new FlatArray(imported.argument(index), address, snapshot));
     }
 
-    /** Makes the new objects, and looks for other threads' updates. It changes nothing in the JVM. */
-    void prepare(Synchronization how, boolean isSoleUser) {
+    /**
+     * Makes the new objects, and looks for other threads' updates. It changes nothing in the JVM.
+     * {@code elements} has the letters of the types whose plain arrays the kernel may update atomically.
+     */
+    void prepare(Synchronization how, String elements, boolean isSoleUser) {
         synchronization = how;
-        isContended = how.compareTo(Synchronization.ATOMICS) >= 0 && !isSoleUser && !Solitude.isAlone();
+        boolean needsSolitude = how.compareTo(Synchronization.ATOMICS) >= 0;
+        boolean hasCompany = (needsSolitude || !elements.isEmpty()) && !isSoleUser && !Solitude.isAlone();
+        isContended = needsSolitude && hasCompany;
+        atomicElements = hasCompany ? elements : "";
         if (isContended && how == Synchronization.LOCKS) {
             throw refusal("the kernel takes a lock, which on a copy would not exclude the program's other threads");
         }
@@ -111,11 +118,15 @@ final class WriteBack {
         }
     }
 
+    private boolean hasAtomicElements(Object array) {
+        return atomicElements.indexOf(array.getClass().getName().charAt(1)) >= 0;
+    }
+
     private void scan(Pass next) {
         pass = next;
         for (FlatArray flat : flatArrays) {
             Shape shape = imported.atlas.shapeOf(flat.array().getClass());
-            scanPrimitives(flat.array(), shape, false, flat.address(), flat.snapshot());
+            scanPrimitives(flat.array(), shape, hasAtomicElements(flat.array()), flat.address(), flat.snapshot());
         }
         for (NativeMemory.Region region : nativeMemory.regions) {
             long copy = heap + region.offset();
@@ -136,7 +147,7 @@ final class WriteBack {
             return;
         }
         long elements = address + format.elementsOffset();
-        boolean isAtomic = atomicArrays.contains(object);
+        boolean isAtomic = atomicArrays.contains(object) || hasAtomicElements(object);
         if (!shape.holdsReferences) {
             scanPrimitives(object, shape, isAtomic, elements, elements + toSnapshot);
             return;
