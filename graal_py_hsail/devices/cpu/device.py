@@ -125,7 +125,9 @@ class _CpuExecutable(Executable):
     def _add_kernel(
         self, name: str, rank: int, groups: Groups | None, image: KernelImage | None = None
     ) -> _KernelVersions:
-        finalize = partial(self._source.finalized, _finalize, name, self._processor, rank, groups)
+        def finalize(serial: bool) -> KernelImage:
+            return self._source.finalized(_finalize, name, self._processor, rank, groups, serial)
+
         is_hot = bool(self._outline.module.functions[name].max_grid_size)
         versions = _KernelVersions(image or finalize(False), partial(finalize, True), is_hot)
         self._kernels[name, rank, groups] = versions

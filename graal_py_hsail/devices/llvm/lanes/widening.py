@@ -76,6 +76,7 @@ class Sweep:
         self._values = LaneStorage(b, gang, facts)
         self._statements = LaneStatements(self._scalar, gang, widened.memory, self._values)
         self._masks = [self._values.allocate(gang.mask_type) for _ in regions]
+        self._living = self._values.allocate(gang.mask_type)  # The lanes that have not returned.
         self._hot = worth_long_code(regions, facts)
         self._conditions = deciding_conditions(regions)
         self._shared = self._share_slots()
@@ -106,6 +107,7 @@ class Sweep:
         b = self._b
         mask, *inputs = b.function.args[len(WorkItem._fields) + 1 :]
         b.store(mask, self._masks[0])
+        b.store(mask, self._living)
         for phi, value in zip(self._regions[0].phis, inputs, strict=True):
             b.store(value, self._values.slot(phi))
         for region in self._regions:
@@ -120,7 +122,9 @@ class Sweep:
         self._jump(self._facts.waiting[region.index])
 
         b.position_at_end(self._blocks[region.index])
-        mask = b.load(self._masks[region.index])
+        # Where nobody waits, the lanes are all together again. LLVM could not tell that itself.
+        others_wait = self._facts.waiting[region.index]
+        mask = b.load(self._masks[region.index] if others_wait else self._living)
         occupied = region.index not in self._maybe_empty
         if not occupied and not self._is_cheap(region):
             self._skip_unless_any(mask)
@@ -181,6 +185,7 @@ class Sweep:
             b.ret_void()
 
     def _fail(self, guard: Guard, lanes: ir.Value) -> None:
+        self._retire(lanes)
         for step in guard.steps:
             self._statements.emit(step, lanes)
         if guard.tail:
@@ -189,6 +194,9 @@ class Sweep:
             inputs = list(map(self._read_as, guard.arguments, shapes))
             context = [*self._scalar.first, self._scalar.kernargs]
             self._b.call(self._widened.tail(guard.tail, shapes), [*context, lanes, *inputs])
+
+    def _retire(self, lanes: ir.Value) -> None:
+        self._b.store(self._b.xor(self._b.load(self._living), lanes), self._living)
 
     def _part(
         self, mask: ir.Value, leaving: ir.Value, odds: list[int], leave: Callable[[], object]
@@ -224,6 +232,8 @@ class Sweep:
         self, region: Region, edges: list[Edge], mask: ir.Value, occupied: bool
     ) -> None:
         """Send all lanes along the one edge, or have them return if there is none."""
+        if not edges:
+            self._retire(mask)
         arrivals = sum(self._move(region, edge, mask) for edge in edges)
         self._jump(self._facts.waiting[region.index] | arrivals, arrivals if occupied else 0)
 
