@@ -48,7 +48,7 @@ extern "C" __global__ void prefix_accumulate(int* totals, int length) {
 }
 
 extern "C" __global__ void prefix_run(const int* __restrict__ in, const int* __restrict__ before, int* __restrict__ out) {
-    int id = blockIdx.x * GROUP + threadIdx.x, first = id / LANES * LANES * 8 + id % LANES, carry = 0, sums[8];
+    int first = blockIdx.x * GROUP * 8 + threadIdx.x / LANES * LANES * 8 + threadIdx.x % LANES, carry = 0, sums[8];
     for (int i = 0; i < 8; i++) sums[i] = in[first + i * LANES];
     for (int i = 0; i < 8; i++) {
         sums[i] = carry + sum_up_to_lane(sums[i]);

@@ -42,7 +42,8 @@ public class PrefixSum {
 
     /** Each wavefront takes EACH consecutive rows, which are as long as it is. */
     static void run(int[] in, int[] before, int[] out, int id) {
-        int lanes = Work.laneCount(), first = id / lanes * lanes * EACH + Work.laneId(), carry = 0;
+        int lanes = Work.laneCount(), carry = 0;
+        int first = Work.groupId(0) * PART + Work.localId(0) / lanes * lanes * EACH + Work.laneId();
         int[] sums = new int[EACH];
         for (int i = 0; i < EACH; i++) {
             sums[i] = in[first + i * lanes];

@@ -13,10 +13,10 @@ from graal_py_hsail.devices.ssa.regions import Region
 LONGEST_ROW = 1 << 30
 
 
-def divisor_of_id(step: Step) -> int | None:
+def divisor_of_id(step: Step, in_group: bool = False) -> int | None:
     """Give the constant, if the step is the quotient or remainder of the work-item's id by it."""
     match step.sources:
-        case [id, Value(bits=int(bits))] if _is_id(id) and 0 < bits < LONGEST_ROW:
+        case [id, Value(bits=int(bits))] if _is_id(id, in_group) and 0 < bits < LONGEST_ROW:
             if step.opcode in (Opcode.DIV, Opcode.REM):
                 return bits
             if step.opcode is Opcode.SHR and bits < 30:
@@ -26,13 +26,15 @@ def divisor_of_id(step: Step) -> int | None:
     return None
 
 
-def _is_id(value: Value) -> bool:
-    """Tell whether a value is the work-item's id, in a grid of one dimension."""
+def _is_id(value: Value, in_group: bool) -> bool:
+    """Tell whether a value is the work-item's id, in a grid of one dimension or a group's row."""
     match value.step:
         case Step(opcode=Opcode.WORKITEMABSID, sources=[Value(bits=0)]):
-            return True
+            return not in_group
         case Step(opcode=Opcode.WORKITEMFLATABSID):
-            return True
+            return not in_group
+        case Step(opcode=Opcode.WORKITEMID, sources=[Value(bits=0)]):
+            return in_group
     return False
 
 

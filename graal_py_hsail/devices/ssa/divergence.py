@@ -138,7 +138,7 @@ class Divergence:
         instruction = step.statement
         if isinstance(instruction, Call) or instruction.segment is Segment.PRIVATE:
             return SCATTERED
-        if self._row and divisor_of_id(step) == self._row:
+        if self._stays_within_divisor(step):
             return Shape(int(instruction.opcode in (Opcode.REM, Opcode.AND)), exact=True)
         if instruction.opcode in _OF_EXCHANGES:
             return _OF_EXCHANGES[instruction.opcode]
@@ -156,6 +156,13 @@ class Divergence:
         if any(type and type.is_float for type in (instruction.type, instruction.source_type)):
             return SCATTERED
         return self._integer_result(instruction, step.sources)
+
+    def _stays_within_divisor(self, step: Step) -> bool:
+        """Tell whether a step divides an id by a number of which no gang straddles a multiple."""
+        if self._group:  # A gang starts at a multiple of its lanes, which are a wavefront at most.
+            divisor = divisor_of_id(step, in_group=True)
+            return divisor is not None and divisor % WAVESIZE == 0
+        return bool(self._row) and divisor_of_id(step) == self._row
 
     def _variation(self, opcode: Opcode) -> Shape:
         """Give the shape of an id along dimension 0, or of an atomic's result."""

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import CROSS_LANE, Opcode, Role, Segment, Type
+from graal_py_hsail.asm.instructions import CROSS_LANE, WAVESIZE, Opcode, Role, Segment, Type
 from graal_py_hsail.asm.module import Address, Call, Function, Instruction
 from graal_py_hsail.devices.llvm.building import (
     I32,
     I64,
     INTEGER_TYPES,
     POINTER,
+    counting,
     displace,
     intrinsic,
     prefetch,
@@ -82,6 +83,10 @@ class LaneStatements:
                 results = self._lane_by_lane(step, mask)
             case Instruction(opcode) if opcode in CROSS_LANE:
                 results = exchange(self._b, self._gang, values, step, mask)
+            case Instruction(Opcode.LANEID) if (
+                self._gang.lanes == WAVESIZE and values.shape(step.results[0]).exact
+            ):
+                results = [I32(0)]  # The gang is a wavefront, so shuffles get constant patterns.
             case Instruction(Opcode.ST, segment=segment) if segment is Segment.PRIVATE or not all(
                 map(values.is_uniform, step.inputs)
             ):
@@ -213,12 +218,22 @@ class LaneStatements:
         def read(value: Value, pointer: ir.Value, type: ir.Type) -> ir.Value:
             return resize(b, b.load(pointer, typ=type), INTEGER_TYPES[value.kind].width)
 
-        with self._gang.each_lane(b, mask) as lane:
+        def run(lane: ir.Value) -> None:
             own = {v: read(v, element(v, lane), ir.IntType(_bits(v))) for v in varying}
             results = self._scalar.run(step, lambda value: own.get(value) or values[value], lane)
             for value, result in zip(step.results, results, strict=True):
                 integer = b.bitcast(result, INTEGER_TYPES[value.kind])
                 b.store(resize(b, integer, _bits(value)), element(value, lane))
+
+        if self.is_hot and step.segment is Segment.GROUP:  # Seeking lanes would double the work.
+            with b.if_else(self._gang.all(b, mask), likely=True) as (if_all, if_some):
+                with if_all, counting(b, I32(0), I32(self._gang.lanes)) as lane:
+                    run(lane)
+                with if_some, self._gang.each_lane(b, mask) as lane:
+                    run(lane)
+        else:
+            with self._gang.each_lane(b, mask) as lane:
+                run(lane)
         return [
             read(value, buffers[value], self._gang.vector_of(ir.IntType(_bits(value))))
             for value in step.results
