@@ -60,10 +60,10 @@ extern "C" __global__ void prefix_run(const int* __restrict__ in, const int* __r
 
 extern "C" __global__ void histogram(const unsigned char* __restrict__ data, int* __restrict__ counts) {
     __shared__ int own[GROUP];
-    int bin = threadIdx.x, first = blockIdx.x * GROUP * 64 + bin;
+    int bin = threadIdx.x, first = blockIdx.x * GROUP * 256 + bin / LANES * LANES * 256 + bin % LANES;
     own[bin] = 0;
     __syncthreads();
-    for (int i = 0; i < 64; i++) atomicAdd(own + data[first + i * GROUP], 1);
+    for (int i = 0; i < 256; i++) atomicAdd(own + data[first + i * LANES], 1);
     __syncthreads();
     atomicAdd(counts + bin, own[bin]);
 }

@@ -63,7 +63,7 @@ def our_job(name: str, arrays: list[Any], device: str) -> Job:
         result.fill(0)
         run(given.size // each, given, result, group=GROUP)
 
-    jobs = {"Histogram": partial(count, 64), "ShuffleSum": partial(count, 32)}
+    jobs = {"Histogram": partial(count, 256), "ShuffleSum": partial(count, 32)}
     return jobs.get(name, prefix_sum)
 
 
@@ -85,7 +85,7 @@ def cuda_job(name: str, arrays: list[Any], cupy: Any) -> Job:
             partial(twin("prefix_run"), (parts,), (GROUP,), (given, totals, result)),
         ]
     else:
-        function, each = ("histogram", 64) if name == "Histogram" else ("shuffle_sum", 32)
+        function, each = ("histogram", 256) if name == "Histogram" else ("shuffle_sum", 32)
         launch = partial(twin(function), (given.size // each // GROUP,), (GROUP,), (given, result))
         steps = [partial(result.fill, 0), launch]
     steps.append(cupy.cuda.Stream.null.synchronize)
