@@ -46,6 +46,11 @@ class Processor:
     def vector_bits(self) -> int:
         return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
 
+    @property
+    def permuted_words(self) -> int | None:
+        """Count the words of a register that one instruction puts in any order, if it has one."""
+        return 16 if self._has("avx512bw") else 8 if self._has("avx2") else None
+
     def masks_accesses_of(self, size: int) -> bool:
         """Tell whether it can load and store just some elements of a vector, each of this size."""
         return self.has_mask_registers or (size >= 4 and self._has("avx2"))

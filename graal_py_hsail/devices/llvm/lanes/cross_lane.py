@@ -37,8 +37,7 @@ def exchange(
 
 def _permute(b: ir.IRBuilder, gang: Gang, words: ir.Value, lanes: ir.Value) -> ir.Value:
     """Give each lane the word of the lane that it names, a register at a time if that can be."""
-    width = gang.processor.vector_bits // 32
-    if width not in _PERMUTATIONS:
+    if (width := gang.processor.permuted_words) is None:
         found = words.type(None)
         for lane in map(I32, range(gang.lanes)):
             word = b.extract_element(words, b.extract_element(lanes, lane))
