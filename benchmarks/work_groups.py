@@ -73,7 +73,8 @@ def cuda_job(name: str, arrays: list[Any], cupy: Any) -> Job:
     given, result, n = arrays[0], arrays[-1], isqrt(arrays[0].size)
     totals = cupy.zeros(parts := given.size // 2048, np.int32)
     if name == "MatrixProduct":
-        steps = [partial(cupy.matmul, *(matrix.reshape(n, n) for matrix in arrays))]
+        a, b, c = (matrix.reshape(n, n) for matrix in arrays)
+        steps = [partial(cupy.matmul, a, b, out=c)]
     elif name == "Transpose":
         sides = np.int32(n), np.int32(n)
         steps = [partial(twin("transpose"), (n // 32, n // 32), (32, 8), (*arrays, *sides))]
