@@ -46,6 +46,9 @@ _WHOLE_WARP = I32(-1)  # Nobody waits for a thread that has exited.
 # NVIDIA's linker may walk every chain of calls, 10^8 in about 2 s. But without it, a module that
 # has so many takes minutes.
 _MAX_LINKED_CHAINS = 10**10
+# In LLVM's instructions; the first is its default. A loop over a tile in group memory runs in few
+# warps, so only reads that are moved ahead, out of later iterations, can hide their latency.
+_USUAL_UNROLLING, _TILE_UNROLLING = 300, 2500
 
 
 def emit_ptx(module: Module, with_lines: bool = False) -> str:
@@ -68,7 +71,7 @@ def finalize(
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     llvm = translation.finish()
-    with _unrolling_loops_with_several_exits():
+    with _unrolling(_TILE_UNROLLING if layout.outline.with_barriers else _USUAL_UNROLLING):
         optimized = optimize(llvm, machine)
     with optimized:
         ptx = spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized)))
@@ -77,18 +80,20 @@ def finalize(
 
 
 @contextmanager
-def _unrolling_loops_with_several_exits() -> Iterator[None]:
-    """Let LLVM unroll loops that have a check or a `break`, for this thread's compilation alone.
+def _unrolling(size: int) -> Iterator[None]:
+    """Let LLVM unroll loops that have a check or a `break`, and unroll loops whole up to a size.
 
-    LLVM has only a switch for the whole process. While it is on, llvmlite's own lock keeps every
+    LLVM has only switches for the whole process. While they are on, llvmlite's own lock keeps every
     other user out, such as the cpu device or Numba.
     """
     with binding.ffi.lib._lock:
         binding.set_option("graal-py", "-unroll-runtime-multi-exit=true")
+        binding.set_option("graal-py", f"-unroll-threshold-aggressive={size}")
         try:
             yield
         finally:
             binding.set_option("graal-py", "-unroll-runtime-multi-exit=false")
+            binding.set_option("graal-py", f"-unroll-threshold-aggressive={_USUAL_UNROLLING}")
 
 
 def _approximate(name: str, mode: str = "") -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:
