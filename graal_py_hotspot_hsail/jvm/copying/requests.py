@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from graal_py.errors import DeviceError
+from graal_py.errors import CompileError, DeviceError
 from graal_py.meta.exceptions import Reason
 from graal_py_hotspot_hsail.compiler.sites import Site
 from graal_py_hotspot_hsail.jvm.channel import Ask
@@ -14,11 +14,12 @@ from graal_py_hotspot_hsail.jvm.copying.transfer import CopiedLaunch
 from graal_py_hotspot_hsail.jvm.copying.vm import STACK_LIMIT, Purpose
 from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.launch.launch import Launch
+from graal_py_hotspot_hsail.launch.ranges import range_grid
 from graal_py_hotspot_hsail.launch.report import LaunchReport
-from graal_py_hsail.devices.grid import line
 
 # The seconds spent on compiling and in the kernel, and the bytes copied.
 _Costs = tuple[float, float, int]
+_Extents = list[list[int]]  # As a graal_py.copying.Trip has them.
 
 
 class CopyRequests:
@@ -29,21 +30,28 @@ class CopyRequests:
         self._kernels: dict[int, LiveKernel] = {}
         self._scratch = Scratch()
 
-    def compile(self, number: int, purpose: str, device: str, count: int) -> _Costs:
+    def compile(
+        self, number: int, purpose: str, device: str, count: int, extents: _Extents
+    ) -> _Costs:
         """Make a kernel ready for a device, without running it."""
         report, start = LaunchReport(), perf_counter()
         version, _ = self._kernel(number, purpose).prepare(report)
         version.load(self._service.open_device(device), report)
         return perf_counter() - start, 0.0, 0
 
-    def launch(self, number: int, purpose: str, device: str, count: int) -> _Costs:
+    def launch(
+        self, number: int, purpose: str, device: str, count: int, extents: _Extents
+    ) -> _Costs:
         """Make one attempt at a launch. If nothing is committed, the JVM initialises classes."""
         service, start = self._service, perf_counter()
-        launch = Launch(service.open_device(device), line(count))
+        launch = Launch(service.open_device(device), range_grid(*extents or [[count]]))
         launch.check_races, launch.trace, report = service.check_races, service.trace, launch.report
         kernel = self._kernel(number, purpose)
         report.compile_seconds = perf_counter() - start
         version, walk = kernel.prepare(report)
+        if version.signature.uses_range and not extents:
+            hint = "start the work-items with Range.forEach"
+            raise CompileError("a stream's function calls Work, which throws there", hint=hint)
         if not walk.awaits_initializers:
             copied = CopiedLaunch(kernel, version, walk, launch, self._scratch)
             try:

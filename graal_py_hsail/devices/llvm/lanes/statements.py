@@ -6,18 +6,21 @@ from collections.abc import Callable, Sequence
 
 from llvmlite import ir
 
-from graal_py_hsail.asm.instructions import Opcode, Role, Segment, Type
-from graal_py_hsail.asm.module import Call, Function, Instruction
+from graal_py_hsail.asm.instructions import CROSS_LANE, WAVESIZE, Opcode, Role, Segment, Type
+from graal_py_hsail.asm.module import Address, Call, Function, Instruction
 from graal_py_hsail.devices.llvm.building import (
+    I32,
     I64,
     INTEGER_TYPES,
     POINTER,
+    counting,
     displace,
     intrinsic,
     prefetch,
     reinterpret,
     resize,
 )
+from graal_py_hsail.devices.llvm.lanes.cross_lane import exchange
 from graal_py_hsail.devices.llvm.lanes.gang import Gang
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
@@ -78,6 +81,12 @@ class LaneStatements:
         match step.statement:
             case Call() | Instruction(Opcode.ATOMICNORET):
                 results = self._lane_by_lane(step, mask)
+            case Instruction(opcode) if opcode in CROSS_LANE:
+                results = exchange(self._b, self._gang, values, step, mask)
+            case Instruction(Opcode.LANEID) if (
+                self._gang.lanes == WAVESIZE and values.shape(step.results[0]).exact
+            ):
+                results = [I32(0)]  # The gang is a wavefront, so shuffles get constant patterns.
             case Instruction(Opcode.ST, segment=segment) if segment is Segment.PRIVATE or not all(
                 map(values.is_uniform, step.inputs)
             ):
@@ -155,10 +164,13 @@ class LaneStatements:
         if instruction.segment is Segment.PRIVATE:
             return [self._private.access(instruction, step.address, mask, data[0])]
         assert step.address is not None
-        at, shared = split_address(step.address, values.is_uniform), I64(0)
-        for term, factor in at.terms:
-            shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
-        start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
+        if instruction.segment is Segment.GROUP:
+            at, start = Indexing([], step.address, 1, signed=True), self._group_start(instruction)
+        else:
+            at, shared = split_address(step.address, values.is_uniform), I64(0)
+            for term, factor in at.terms:
+                shared = b.add(shared, b.mul(values.integer(term), I64(factor)))
+            start = b.ptrtoint(self._scalar.pointer(instruction, shared), I64)
         if self.is_hot and step.results and self._walks_down_columns(step, at):
             self._prefetch_later_rows(start, at)
         bases = [b.add(start, I64(index * type.size)) for index in range(len(data))]
@@ -166,6 +178,14 @@ class LaneStatements:
             self._memory.access(b, values, type, base, at, mask, element, self.is_hot)
             for base, element in zip(bases, data, strict=True)
         ]
+
+    def _group_start(self, access: Instruction) -> ir.Value:
+        """Give the address to which an access to group memory adds its register, with its sign."""
+        b, address = self._b, access.operands[1]
+        assert isinstance(address, Address)
+        offset = address.offset % (1 << 32)
+        start = b.ptrtoint(self._scalar.pointer(access, I32(-offset % (1 << 32))), I64)
+        return b.add(start, b.sext(I32(offset), I64))
 
     def _walks_down_columns(self, load: Step, at: Indexing) -> bool:
         """Tell whether each iteration reads the same neighbouring elements of another array."""
@@ -198,12 +218,22 @@ class LaneStatements:
         def read(value: Value, pointer: ir.Value, type: ir.Type) -> ir.Value:
             return resize(b, b.load(pointer, typ=type), INTEGER_TYPES[value.kind].width)
 
-        with self._gang.each_lane(b, mask) as lane:
+        def run(lane: ir.Value) -> None:
             own = {v: read(v, element(v, lane), ir.IntType(_bits(v))) for v in varying}
             results = self._scalar.run(step, lambda value: own.get(value) or values[value], lane)
             for value, result in zip(step.results, results, strict=True):
                 integer = b.bitcast(result, INTEGER_TYPES[value.kind])
                 b.store(resize(b, integer, _bits(value)), element(value, lane))
+
+        if self.is_hot and step.segment is Segment.GROUP:  # Seeking lanes would double the work.
+            with b.if_else(self._gang.all(b, mask), likely=True) as (if_all, if_some):
+                with if_all, counting(b, I32(0), I32(self._gang.lanes)) as lane:
+                    run(lane)
+                with if_some, self._gang.each_lane(b, mask) as lane:
+                    run(lane)
+        else:
+            with self._gang.each_lane(b, mask) as lane:
+                run(lane)
         return [
             read(value, buffers[value], self._gang.vector_of(ir.IntType(_bits(value))))
             for value in step.results

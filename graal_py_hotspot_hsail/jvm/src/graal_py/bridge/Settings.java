@@ -36,8 +36,8 @@ public final class Settings {
                 throw new IllegalArgumentException("the agent has no option " + option);
             }
         }
-        if (named != null && !DEVICES.contains(named)) {
-            throw new IllegalArgumentException("the device must be sim, cpu or cuda, not " + named);
+        if (named != null && !DEVICES.contains(named) && !named.matches("cuda:\\d+")) {
+            throw new IllegalArgumentException("the device must be sim, cpu, cuda or cuda:N, not " + named);
         }
         if (checksRaces && !named.equals("sim")) {
             throw new IllegalArgumentException("check-races needs device=sim");

@@ -98,7 +98,7 @@ final class OnDemand extends Placement {
         return outcome == Outcome.COMMITTED;
     }
 
-    private static String device() {
+    static String device() {
         try {
             String named = Settings.current().device;
             return named != null ? named : Copier.hasGpu() ? "cuda" : "cpu";
