@@ -29,6 +29,8 @@ OPTIONAL_PHASES = (  # The names that `disable` takes. The pipeline maps them to
     "loop-versioning",
     "jamming",
     "tiling",
+    "partial-unrolling",
+    "overlapping",
     "vector-merging",
 )
 

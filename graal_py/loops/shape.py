@@ -7,7 +7,7 @@ from functools import reduce
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block
-from graal_py.graph.node import PhiNode
+from graal_py.graph.node import Node, PhiNode
 from graal_py.nodes.control import GotoNode
 
 
@@ -44,3 +44,10 @@ def ensure_preheader(loop: Loop[Block]) -> Block:
     for source in entries:
         source.redirect(header, preheader)
     return preheader
+
+
+def open_phi(header: Block, preheader: Block, start: Node) -> PhiNode:
+    """Add a phi to a loop that is being built. Its stamp allows for whatever the latch brings."""
+    phi = header.insert(PhiNode(start.kind))
+    phi.set_value(preheader, start)
+    return phi

@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PureNode
+from graal_py.meta.kinds import OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
 from graal_py.nodes.floating import FloatDivNode
 from graal_py.nodes.integer import DivisionNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.logic import ConditionalNode, LogicNegationNode, LogicOrNode
+from graal_py.nodes.objects import LoadIndexedNode
+from graal_py.nodes.values import ArrayParameterNode
 
 _MAX_ARM_COST = 14
 _SLOW_COST = 10
 _MAX_DISJUNCTS = 8
+_STENCIL_READS = 5  # A kernel with so many reads of one array is taken to read neighbours.
 
 
 def predicate(graph: Graph) -> Iterator[None]:
@@ -34,12 +38,21 @@ def predicate(graph: Graph) -> Iterator[None]:
 
 
 def _can_speculate(head: Block, arm: Block) -> bool:
-    """Tell whether an arm is cheap and pure, with no load, store, call, guard, atomic or fence."""
+    """Tell whether an arm is cheap and harmless, with no store, call, guard, atomic or fence."""
     if list(arm.predecessors) != [head] or arm.phis():
         return False
     body = arm.body()
-    harmless = all(isinstance(node, PureNode) and node.speculatable for node in body)
-    return harmless and sum(map(_cost, body)) <= _MAX_ARM_COST
+    return all(map(_is_harmless, body)) and sum(map(_cost, body)) <= _MAX_ARM_COST
+
+
+def _is_harmless(node: Node) -> bool:
+    """Accept a load only if it is within bounds on any path, and probably in the cache."""
+    match node:
+        case LoadIndexedNode(element, ArrayParameterNode(length=length) as array, index):
+            reads = sum(isinstance(user, LoadIndexedNode) for user in array.usages)
+            is_safe = element is not OBJECT and index.stamp.low >= 0 and index.stamp.high < length
+            return is_safe and reads >= _STENCIL_READS
+    return isinstance(node, PureNode) and node.speculatable
 
 
 def _cost(node: Node) -> int:
@@ -49,7 +62,7 @@ def _cost(node: Node) -> int:
     """
     if isinstance(node, IntrinsicNode) and node.operation is Intrinsic.SQRT:
         return _MAX_ARM_COST + 1
-    return _SLOW_COST if isinstance(node, DivisionNode | FloatDivNode) else 1
+    return _SLOW_COST if isinstance(node, DivisionNode | FloatDivNode | LoadIndexedNode) else 1
 
 
 def _hoist(arm: Block, branch: IfNode) -> None:

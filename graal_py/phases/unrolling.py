@@ -8,19 +8,24 @@ from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.loops.cloning import peel, size_of
 from graal_py.loops.counters import Counter, find_counters
+from graal_py.loops.strides import Strides
 from graal_py.loops.trips import trip_count
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import IfNode
-from graal_py.nodes.values import logic_constant
+from graal_py.nodes.objects import LoadIndexedNode, NewArrayNode, StoreIndexedNode
+from graal_py.nodes.values import ConstantNode, logic_constant
+from graal_py.tiles import TileLimits
 
 # In nodes. Copies of straight code share their loads and addresses; those with branches seldom do.
 _MAX_STRAIGHT = 1000
 _MAX_BRANCHING = 250
 _MAX_GROWTH = 2500
 _MAX_TRIPS = 32
+# A loop along a local array may be this many times larger, if the array can then be in registers.
+_BONUS = 4
 
 
-def unroll_fully(graph: Graph) -> Iterator[None]:
+def unroll_fully(limits: TileLimits, graph: Graph) -> Iterator[None]:
     """Unroll one innermost loop in each round. It may have other exits than its counter's."""
     budget = _MAX_GROWTH
     while True:
@@ -29,8 +34,8 @@ def unroll_fully(graph: Graph) -> Iterator[None]:
             (loop, counter, trips, growth)
             for loop in cfg.loops
             for counter, trips in _constant_trips(cfg, loop)
-            if _is_worth_unrolling(loop, trips)
-            if (growth := (trips + 1) * size_of(loop)) <= budget
+            if _is_worth_unrolling(loop, trips, bonus := _bonus(limits, loop))
+            if (growth := (trips + 1) * size_of(loop) // bonus) <= budget
         )
         if (chosen := next(candidates, None)) is None:
             return
@@ -50,11 +55,26 @@ def _constant_trips(cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> list[tup
     return sorted(found, key=lambda pair: pair[1])
 
 
-def _is_worth_unrolling(loop: Loop[Block], trips: int) -> bool:
+def _bonus(limits: TileLimits, loop: Loop[Block]) -> int:
+    """Return by how much a loop may exceed the usual limits."""
+    indices = [
+        node.index
+        for block in loop.blocks
+        for node in block.body()
+        if isinstance(node, LoadIndexedNode | StoreIndexedNode)
+        if isinstance(node.array, NewArrayNode) and node.array.length.stamp.high <= limits.registers
+    ]
+    if not indices:
+        return 1
+    strides = Strides(loop, lambda value: isinstance(value, ConstantNode))
+    return _BONUS if all(index in strides for index in indices) else 1
+
+
+def _is_worth_unrolling(loop: Loop[Block], trips: int, bonus: int) -> bool:
     if any(isinstance(node, InvokeNode) for block in loop.blocks for node in block.nodes()):
         return False
     limit = _MAX_STRAIGHT if len(loop.blocks) <= 2 else _MAX_BRANCHING
-    return trips <= _MAX_TRIPS and trips * size_of(loop) <= limit
+    return trips <= bonus * _MAX_TRIPS and trips * size_of(loop) <= bonus * limit
 
 
 def _unroll(graph: Graph, loop: Loop[Block], counter: Counter, trips: int) -> None:

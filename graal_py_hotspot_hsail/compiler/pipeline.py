@@ -16,7 +16,9 @@ from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.jamming import jam_loops
 from graal_py.phases.local_atomics import relax_local_atomics
 from graal_py.phases.loop_versioning import version_loops
+from graal_py.phases.overlapping import overlap_reads
 from graal_py.phases.partial_escape import sink_allocations
+from graal_py.phases.partial_unrolling import unroll_partially
 from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
 from graal_py.phases.predication import predicate
@@ -68,6 +70,8 @@ PIPELINE: list[Tier | ProgramTier] = [
         PREDICATE,
         remove_dead_code,
         Rounds(unroll_fully, then=[canonicalize, number_values]),
+        *TIDY,
+        PREDICATE,  # Unrolling has shown which arrays are read many times.
         only=_is_hot_kernel,
     ),
     Tier(
@@ -99,6 +103,9 @@ PIPELINE: list[Tier | ProgramTier] = [
         remove_dead_code,
         tile_work_items,
         *TIDY,
+        remove_dead_code,
+        Rounds(unroll_partially, then=TIDY),
+        Rounds(overlap_reads, then=[canonicalize, number_values]),
         only=_is_hot_kernel,
     ),
     # The world is closed: every class that can have instances is known.
@@ -146,5 +153,7 @@ PHASES_BY_NAME: dict[str, Phase] = {
     "loop-versioning": version_loops,
     "jamming": jam_loops,
     "tiling": tile_work_items,
+    "partial-unrolling": unroll_partially,
+    "overlapping": overlap_reads,
     "vector-merging": merge_vectors,
 }

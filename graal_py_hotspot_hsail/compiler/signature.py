@@ -86,6 +86,7 @@ class Signature:
     locked_at: str | None = None  # Where a lock is taken that makes work-items run one at a time.
     uses_range: bool = False  # If not, it knows only flattened ids, and any range runs as a line.
     uses_groups: bool = False
+    chooses_groups: bool = False  # Tiling needs the groups that the HSAIL requires, and no others.
     has_meetings: bool = False  # Whether the work-items of a group wait for one another.
     group_arrays: list[GroupArray] = field(default_factory=list)
     # If a group array's length is no constant, each launch needs code that is made for its groups,

@@ -44,7 +44,8 @@ class LoadedCode:
         """
         grid = launch.grid
         if not self._signature.uses_range:
-            grid = line(size, prod(grid.group)) if grid.group else line(size)
+            group = None if self._signature.chooses_groups else grid.group
+            grid = line(size, prod(group)) if group else line(size)
         elif size < grid.count:
             grid = Slabs(grid).part(size)
         try:

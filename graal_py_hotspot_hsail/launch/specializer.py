@@ -17,8 +17,17 @@ V = TypeVar("V")
 
 POLICY_VARIABLE = "GRAAL_PY_SPECIALIZE"
 _POLICIES = ("auto", "always", "never")
-# So that `always` can check tiles and strips on any device.
-_TRIAL_TILES = TileLimits(rows=2, columns=2, strip=32)
+# So that `always` can check what the limits ask for on any device.
+_TRIAL_TILES = TileLimits(
+    rows=2,
+    columns=2,
+    strip=32,
+    patch_rows=2,
+    patch_columns=2,
+    group_memory=1024,
+    overlap=4,
+    registers=40,
+)
 
 _MANY_WORK_ITEMS = 1 << 16
 _QUICK_TO_COMPILE = 4000  # Lines of HSAIL.

@@ -25,6 +25,9 @@ def refuse_work_in_functions(program: Program) -> None:
 def record_range_use(signatures: dict[Unit, Signature]) -> None:
     """Note how much of its range each kernel can see. Its lock, if it has one, must be known."""
     for kernel, signature in signatures.items():
+        if kernel.graph.grid_size:  # Then it knows only flattened ids, and any groups are ours.
+            signature.chooses_groups = kernel.graph.group_size is not None
+            continue
         queries = {node.query for node in kernel.graph.nodes(RangeNode)}
         meetings = list(kernel.graph.nodes(MeetingNode))
         signature.has_meetings = bool(meetings)

@@ -40,7 +40,16 @@ class GpuDevice(Device):
         self.transfers = Transfers(driver)
         self.capabilities = Capabilities(
             shares_host_memory=False,
-            tiles=TileLimits(rows=4, columns=4, fewest=512 * multiprocessors),
+            tiles=TileLimits(
+                rows=8,
+                columns=4,
+                fewest=512 * multiprocessors,
+                patch_rows=16,
+                patch_columns=16,
+                group_memory=min(max_group_memory, 48 << 10),
+                overlap=8,
+                registers=80,
+            ),
             batch_memory=min(DEFAULT_BATCH_MEMORY, self.pool.capacity // 2),
             max_workgroup_size=max_workgroup_size,
             max_group_memory=max_group_memory,

@@ -37,6 +37,13 @@ class Everything {
         out[gid] = a[gid] + 1;
     }
 
+    static void along(int[] a, int[] out, int n, int gid) {
+        int sum = 0;
+        for (int i = 0; i < 64; i++) sum += a[i];
+        for (int i = 0; i < n; i++) sum += a[a[i]];
+        out[gid] = sum;
+    }
+
     static int[][] table = new int[8][8];
 
     static void nests(int[] a, int[] out, int n, int gid) {
@@ -62,7 +69,9 @@ class Everything {
     }
 }
 """
-FACTS = LaunchFacts(64, {}, {0: 64, 1: 64}, TileLimits(columns=4, strip=16), distinct=True)
+FACTS = LaunchFacts(
+    64, {}, {0: 64, 1: 64}, TileLimits(columns=4, strip=16, overlap=2), distinct=True
+)
 
 
 def phases_in(steps):
@@ -87,6 +96,7 @@ def test_a_disabled_phase_does_not_run_and_is_missed(name):
     method = "stream" if name in ("tiling", "vector-merging") else "run"
     method = "idioms" if name in ("partial-escape-analysis", "sorting-networks") else method
     method = "nests" if name in ("loop-versioning", "jamming") else method
+    method = "along" if name in ("partial-unrolling", "overlapping") else method
     (usual, all_phases), (without, phases) = compiled(method), compiled(method, name)
     assert all_phases - phases == {PHASES_BY_NAME[name]}
     assert without != usual

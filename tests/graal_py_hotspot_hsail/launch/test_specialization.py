@@ -124,7 +124,7 @@ def test_a_matrix_product_loses_its_checks_and_shares_its_reads(outcome, version
     (hsail,) = versions
     assert "call" not in hsail
     assert "maxflatgridsize 400;" in hsail
-    assert (hsail.count("mul_f32"), reads(hsail)) == (4, 4)
+    assert hsail.count("ld_v2_group") == 4  # Each serves two of a round's eight products.
     assert "ld_v2_global_align(8)_const_f32" in hsail
 
 
@@ -165,6 +165,7 @@ def test_without_unrolling_the_loops_stay(outcome, versions):
 
 @pytest.mark.parametrize(("disabled", "in_loop"), [([], 2), (["peeling"], 3)])
 def test_an_invariant_read_leaves_the_loop(outcome, versions, disabled, in_loop):
+    disabled = [*disabled, "partial-unrolling"]
     outcome("pull", 99, numbers(198, "f4"), np.zeros(99, "f4"), 99, disable=disabled)
     assert "call" not in versions[0]
     assert reads(re.search(r"(?s)(@B\d+):(.*)br \1;", versions[0])[2]) == in_loop

@@ -1,0 +1,83 @@
+"""Runs several iterations of a loop in each trip, if it reads along an array without checks.
+
+The reads of adjacent elements then merge into wide ones. That matters on a GPU, which spends as
+long on fetching one element for a work-item as on fetching sixteen bytes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import gcd
+
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node, PureNode
+from graal_py.launch_facts import ALIGNMENT
+from graal_py.loops.cloning import peel, size_of
+from graal_py.loops.indices import normalize_indices
+from graal_py.loops.invariance import Invariants
+from graal_py.loops.iterations import SimpleLoop, find_simple_loops
+from graal_py.loops.strides import Strides
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.convert import ZeroExtendNode
+from graal_py.nodes.locations import place_of
+from graal_py.nodes.memory import AddressNode, ReadNode
+from graal_py.tiles import TileLimits
+
+_MAX_UNROLLED = 1500  # Nodes in a loop.
+_FEWEST_TRIPS = 2  # Of the unrolled loop.
+
+
+def unroll_partially(limits: TileLimits, graph: Graph) -> Iterator[None]:
+    """Unroll each such loop whose trip count is a constant. Odd iterations go before it."""
+    simple_loops = find_simple_loops(graph.cfg()) if limits.overlap > 1 else ()
+    plans = {simple.header: plan for simple in simple_loops if (plan := _plan(simple, limits))}
+    for header, (factor, odd) in plans.items():
+        if odd:
+            peel(graph.cfg().innermost_loop[header], odd)
+        (simple,) = (each for each in find_simple_loops(graph.cfg()) if each.header is header)
+        _unroll(graph, simple, factor)
+    if plans:
+        normalize_indices(graph)
+        yield
+
+
+def _plan(simple: SimpleLoop, limits: TileLimits) -> tuple[int, int] | None:
+    """Return how many iterations make a trip, and how many are left over."""
+    trips = simple.constant_trips()
+    is_plain = all(isinstance(n, PureNode) or place_of(n) for n in (*simple.early, *simple.late))
+    if not (trips and is_plain):
+        return None
+    factor = min(max(_filling_counts(simple), default=1), limits.overlap)
+    while factor * size_of(simple.loop) > _MAX_UNROLLED or factor * _FEWEST_TRIPS > trips:
+        if (factor := factor // 2) <= 1:
+            return None
+    return (factor, trips % factor) if factor > 1 else None
+
+
+def _filling_counts(simple: SimpleLoop) -> Iterator[int]:
+    """Yield for each read along an array the iterations after which it is aligned as before."""
+    strides = Strides(simple.loop, Invariants(simple.loop).__contains__)
+    for node in simple.early:
+        match node:
+            case ReadNode(_, AddressNode(_, ZeroExtendNode(index), scale)):
+                if 0 < (step := abs(strides.get(index, 0)) * scale) < ALIGNMENT:
+                    yield ALIGNMENT // gcd(ALIGNMENT, step)
+
+
+def _unroll(graph: Graph, simple: SimpleLoop, factor: int) -> None:
+    """Replace the body by so many iterations. Only the first needs the header's test."""
+    body, originals = simple.body, simple.body.body()
+    b, phis = Builder.at(graph, body.terminator), simple.header.phis()
+    first: dict[Node, Node] = {phi: phi for phi in phis}
+    *_, following = simple.repeat(
+        b,
+        first,
+        factor,
+        lambda node, number, iteration: (
+            b.add(iteration.copy_of(node)) if number or node.home is body else node
+        ),
+    )
+    for phi in phis:
+        phi.set_value(body, following[phi])
+    for node in originals:
+        body.remove(node)
