@@ -36,6 +36,17 @@ again:
     setp.eq.b32 %p, %r, 0;
     @!%p bra again;
 }
+.visible .entry leave(.param .u64 words) {
+    .reg .pred %p;
+    .reg .b32 %r;
+    .reg .b64 %rd;
+    ld.param.b64 %rd, [words];
+    mov.u32 %r, %clock;
+    setp.eq.b32 %p, %tid.x, 1;
+    @%p exit;
+    mad.wide.u32 %rd, %tid.x, 4, %rd;
+    st.b32 [%rd], 7;
+}
 """
 
 
@@ -95,6 +106,13 @@ def test_threads_run_in_reverse_and_totals_are_kept(card, tmp_path):
     assert struct.unpack("7i", card.read(words, 28)) == (6, 5, 4, 3, 2, 1, 0)
     totals = json.loads((tmp_path / "totals").read_text())
     assert totals == {"bytes_to_card": 4, "bytes_from_card": 28, "launches": 1}
+
+
+def test_exit_ends_one_thread(card):
+    words = card.make("cuMemAlloc_v2", 12)
+    card.call("cuMemcpyHtoDAsync_v2", words, bytes(12), 12, card.stream)
+    card.launch(b"leave", words, threads=3)
+    assert struct.unpack("3i", card.read(words, 12)) == (7, 0, 7)
 
 
 def test_each_thread_needs_a_context(card):

@@ -32,6 +32,12 @@ def address_of(array: NDArray[Any]) -> int:
     return _read_pointer(id(array) + _DATA_OFFSET).value
 
 
+def locate_on_host(array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
+    """Return the address and length of a plain, writable NumPy vector, or else zeros."""
+    plain = type(array) is np.ndarray and array.dtype is dtype and array.ndim == 1
+    return (address_of(array), len(array)) if plain and array.flags.carray else (0, 0)
+
+
 @dataclass(eq=False)
 class Buffer:
     """A buffer is host memory as a device sees it, at `address`.
@@ -72,6 +78,7 @@ class Dispatch:
     # Run the work-items one at a time: by their flattened ids, or if the device likes by groups.
     serial: bool = False
     inspection: Inspection | None = None  # Only the simulator can honour it.
+    refilled: Sequence[Buffer] = ()  # The buffers that a repeater pushes before each run.
 
     def find_kernel(self, module: Module) -> Function:
         """Return the kernel to launch, or raise DeviceError if this dispatch does not suit it."""
@@ -117,7 +124,9 @@ class Executable(ABC):
     def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
         """Return a quicker `launch` of this dispatch with other arguments, for one thread's use.
 
-        A device that shares the host's memory may have one for a dispatch that is sure to be short.
+        Each run also pushes what is `refilled`, and pulls all the buffers. Once a run has raised,
+        there must be no other. A device need not have one, least of all where the work dwarfs a
+        launch.
         """
         return None
 

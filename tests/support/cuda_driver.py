@@ -166,6 +166,9 @@ class FakeDriver:
         self.streams += 1
         return self.streams
 
+    def _cuStreamCreateWithPriority(self, flags, priority):
+        return self._cuStreamCreate(flags)
+
     def _cuStreamQuery(self, stream):
         return Status.CUDA_ERROR_NOT_READY if stream in self.busy else None
 

@@ -31,7 +31,15 @@ from graal_py_hsail.devices.cpu.native import (
 from graal_py_hsail.devices.cpu.race import race
 from graal_py_hsail.devices.cpu.workers import Workers
 from graal_py_hsail.devices.host_functions import check_imports
-from graal_py_hsail.devices.interface import Buffer, Bytes, Device, Dispatch, Executable, address_of
+from graal_py_hsail.devices.interface import (
+    Buffer,
+    Bytes,
+    Device,
+    Dispatch,
+    Executable,
+    address_of,
+    locate_on_host,
+)
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
 from graal_py_hsail.devices.llvm.processor import Processor
@@ -78,8 +86,7 @@ class CpuDevice(Device):
         return _CpuExecutable(CachedModule(text), self._processor)
 
     def locate(self, array: Any, dtype: np.dtype[Any]) -> tuple[int, int]:
-        plain = type(array) is np.ndarray and array.dtype is dtype and array.ndim == 1
-        return (address_of(array), len(array)) if plain and array.flags.carray else (0, 0)
+        return locate_on_host(array, dtype)
 
     def map(self, name: str, host: Bytes) -> Buffer:
         return HostBuffer(name, host, address_of(host))

@@ -7,6 +7,7 @@ with the default stream, so it waits for no other thread or library.
 
 from __future__ import annotations
 
+import ctypes
 import os
 import threading
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.devices.gpu.driver import DEFAULT_STREAM
 
 _NON_BLOCKING, _WITHOUT_TIMING = 1, 2  # Flags for a stream and for an event.
+_URGENT = -1  # A stream's priority, so that it does not queue behind the ordinary ones.
+_SET_FLAG = ctypes.c_uint32(1)
 _OUT_OF_MEMORY, _NOT_READY = 2, 600  # CUresults.
 _SPINNING, _NAP = 0.1, 0.0005  # Seconds. A wait that is not over soon goes on in naps.
 _AFTER_FORK = (
@@ -150,21 +153,34 @@ class Driver:
                 self.call("cuStreamSynchronize", stream)
                 self._spare_streams.append(stream)
 
-    def run(self, enqueue: Callable[[int], None], in_use: object) -> None:
+    def run(self, enqueue: Callable[[int], None], in_use: object, flag: int) -> None:
         """Have kernels queued on a stream, and wait for them.
 
-        Only the end of the process stops a kernel. So after Ctrl-C the next operation waits for it,
-        and `in_use` is kept until then, since freeing it would block.
+        Ctrl-C sets the flag at that address, which makes them end, and waits for that too. After a
+        second Ctrl-C the next operation waits instead. `in_use` is kept until they have ended.
         """
         with self:
             stream = self._take_stream()
             try:
                 enqueue(stream)
-                self._poll("cuStreamQuery", stream)
+                self.wait(stream)
             except BaseException:
                 self._abandoned[stream] = in_use
+                with suppress(DeviceError):  # After a fault, every call fails.
+                    self._set_flag(flag, in_use)
+                    self._catch_up()
                 raise
             self._spare_streams.append(stream)
+
+    def wait(self, stream: int) -> None:
+        """Wait until the stream that `run` has given out is idle."""
+        self._poll("cuStreamQuery", stream)
+
+    def _set_flag(self, flag: int, in_use: object) -> None:
+        """Write past running kernels. It takes a copy, since a fill would need a free core."""
+        stream = int(self.call("cuStreamCreateWithPriority", _NON_BLOCKING, _URGENT))
+        self.call("cuMemcpyHtoDAsync", flag, ctypes.addressof(_SET_FLAG), 4, stream)
+        self._abandoned[stream] = in_use
 
     def follow(self, stream: int | None = None) -> None:
         with self:

@@ -15,6 +15,7 @@ from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import WAVESIZE, MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
+from graal_py_hsail.devices.cuda.polls import BARRIER, add_polls
 from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters, extents, needs_private_memory
 from graal_py_hsail.devices.llvm.building import (
@@ -68,6 +69,7 @@ def finalize(
     entries = {kernel.name: _define_entry(translation, kernel) for kernel in kernels}
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     llvm = translation.finish()
+    add_polls(llvm, {entries[kernel.name]: kernel.max_grid_size for kernel in kernels})
     with _unrolling_loops_with_several_exits():
         optimized = optimize(llvm, machine)
     with optimized:
@@ -135,7 +137,7 @@ class _Ptx(LLVMTarget):
 
     def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
         # Not the aligned form: in a partial work-group, part of a warp has already left.
-        call_external(builder, "llvm.nvvm.barrier.cta.sync.all", VOID, I32(0))
+        call_external(builder, BARRIER, VOID, I32(0))
 
     def ballot(self, builder: ir.IRBuilder, work_item: WorkItem, vote: ir.Value) -> ir.Value:
         return call_external(builder, "llvm.nvvm.vote.ballot.sync", I32, _WHOLE_WARP, vote)

@@ -20,7 +20,7 @@ class BatchParameters(NamedTuple, Generic[T]):
     grid_size: T  # In dimension 0.
     call_depth: T
     globals: T
-    overflowed: T
+    overflowed: T  # A flag that a stack overflow or the host sets to end the launch; or 0.
     private: T  # If `needs_private_memory`, `private_size` bytes for each place of the batch.
     private_size: T
 

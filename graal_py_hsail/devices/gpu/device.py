@@ -14,6 +14,7 @@ from graal_py_hsail.devices.gpu.arrays import DeviceArray, settled_address
 from graal_py_hsail.devices.gpu.buffers import CardBuffer
 from graal_py_hsail.devices.gpu.driver import CardDriver
 from graal_py_hsail.devices.gpu.foreign import borrow, locate
+from graal_py_hsail.devices.gpu.pages import PinnedPages
 from graal_py_hsail.devices.gpu.pool import Pool
 from graal_py_hsail.devices.gpu.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device
@@ -38,6 +39,7 @@ class GpuDevice(Device):
         self.multiprocessors = multiprocessors
         self.pool = Pool(driver, min(memory_size // 8, _MAX_POOL_CAPACITY))
         self.transfers = Transfers(driver)
+        self.pages = PinnedPages(driver)
         self.capabilities = Capabilities(
             shares_host_memory=False,
             tiles=TileLimits(

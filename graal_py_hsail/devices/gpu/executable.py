@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import prod
 
 import numpy as np
@@ -12,7 +12,7 @@ from graal_py.errors import DeviceError
 from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.gpu.device import GpuDevice
 from graal_py_hsail.devices.grid import Extent
-from graal_py_hsail.devices.interface import Dispatch, Executable
+from graal_py_hsail.devices.interface import Buffer, Dispatch, Executable
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
 
 _MAX_GROUPS = (1 << 31) - 1
@@ -32,6 +32,7 @@ class GpuExecutable(Executable):
         variables = np.frombuffer(outline.initial_globals(), np.uint8)
         self._globals = device.map("the module's variables", variables)
         self._globals.push()
+        self._spare_flags: list[Buffer] = []  # They are clear.
 
     @abstractmethod
     def max_workgroup_size(self, dispatch: Dispatch) -> int:
@@ -43,22 +44,53 @@ class GpuExecutable(Executable):
         dispatch: Dispatch,
         group: Extent,
         batches: Iterable[BatchParameters[int]],
+        flag: Buffer,
         *held: object,
     ) -> None:
-        """Run the batches one after another in such groups, keeping `held` until they end."""
+        """Run the batches one after another in such groups, keeping `held` until they end.
+
+        Ctrl-C sets the flag, which is the batches' own, and so ends them.
+        """
+
+    @abstractmethod
+    def prepare(
+        self, dispatch: Dispatch, group: Extent, batch: BatchParameters[int], flag: Buffer
+    ) -> Callable[[Iterable[int]], None] | None:
+        """Do the work of `repeater` for a dispatch that is one batch."""
 
     def launch(self, dispatch: Dispatch) -> None:
+        group, flag = self._choose_group(dispatch), self._take_flag()
+        if needs_private_memory(self.outline, dispatch.kernel):
+            self._run_with_stacks(dispatch, group, flag)
+        else:
+            length = 1 if dispatch.serial else prod(group) * _MAX_GROUPS
+            batches = self._batches(dispatch, group, length, flag.address, 0, 0)
+            self.run(dispatch, group, batches, flag)
+        self._spare_flags.append(flag)
+
+    def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
+        if dispatch.serial or needs_private_memory(self.outline, dispatch.kernel):
+            return None
+        group, flag = self._choose_group(dispatch), self._take_flag()
+        batches = [*self._batches(dispatch, group, prod(group) * _MAX_GROUPS, flag.address, 0, 0)]
+        return self.prepare(dispatch, group, batches[0], flag) if len(batches) == 1 else None
+
+    def _take_flag(self) -> Buffer:
+        try:
+            return self._spare_flags.pop()
+        except IndexError:
+            flag = self._device.map("the flag that ends a launch", np.zeros(4, np.uint8))
+            flag.push()
+            return flag
+
+    def _choose_group(self, dispatch: Dispatch) -> Extent:
         kernel, most = dispatch.find_kernel(self.outline.module), self.max_workgroup_size(dispatch)
         group = dispatch.find_group(kernel, most) or dispatch.grid.fitting_group(
             1 if dispatch.serial else min(most, self._preferred_size(dispatch))
         )
         if dispatch.serial:
             self._check_serial(dispatch.kernel, prod(group))
-        if needs_private_memory(self.outline, dispatch.kernel):
-            self._run_with_stacks(dispatch, group)
-        else:
-            length = 1 if dispatch.serial else prod(group) * _MAX_GROUPS
-            self.run(dispatch, group, self._batches(dispatch, group, length, 0, 0, 0))
+        return group
 
     def _preferred_size(self, dispatch: Dispatch) -> int:
         """Choose small groups to spread a small grid evenly, or large ones, which start faster."""
@@ -67,17 +99,15 @@ class GpuExecutable(Executable):
         share = dispatch.grid.count // self._device.multiprocessors
         return 256 if share >= 4096 else 128 if share >= 256 else self.wavefront_size
 
-    def _run_with_stacks(self, dispatch: Dispatch, group: Extent) -> None:
+    def _run_with_stacks(self, dispatch: Dispatch, group: Extent, flag: Buffer) -> None:
         """Let batches take turns with one block of private memory, since a grid's can be vast."""
         pool, outline, size = self._device.pool, self.outline, prod(group)
         recurses = dispatch.kernel in outline.recursive
         each = max(outline.private_size(dispatch.call_depth if recurses else 0), outline.alignment)
         length = 1 if dispatch.serial else size * max(1, pool.capacity // 2 // (each * size))
         private = pool.allocate(min(length, dispatch.grid.count_places(group)) * each)
-        flag = self._device.map("the overflow flag", np.zeros(4, np.uint8))
-        flag.clear(0, 4)
         batches = self._batches(dispatch, group, length, flag.address, private.address, each)
-        self.run(dispatch, group, batches, private, flag)
+        self.run(dispatch, group, batches, flag, private)
         flag.pull()
         if flag.host.any():
             raise DeviceError(f"stack overflow: more than {dispatch.call_depth} nested calls")

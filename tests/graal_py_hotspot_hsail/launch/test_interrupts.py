@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
+import graal_py
 from tests.support.java import compile_java
 
 SOURCE = """
@@ -37,8 +38,38 @@ class Spin {
         }
         out[gid] = state;
     }
+
+    static void many(long steps, long[] out, int gid) {
+        count(steps, out, gid & 31);
+    }
+
+    static void recursive(long steps, long[] out, int gid) {
+        out[gid & 31] = calls(steps);
+    }
+
+    static long calls(long n) {
+        return n < 2 ? 1 : calls(n - 1) ^ calls(n - 2) * 3;
+    }
 }
 """
+MEETING = """
+import graal_py.api.Work;
+
+class Meeting {
+    /** Each work-item reads what another one has just stored, and notes if that is stale. */
+    static void run(int steps, int[] stale, int gid) {
+        int[] shared = Work.groupInts(256);
+        int own = Work.localId(0);
+        for (int step = 1; step != steps; step++) {
+            shared[own] = step;
+            Work.barrier();
+            if (shared[255 - own] != step) stale[0] = 1;
+            Work.barrier();
+        }
+    }
+}
+"""
+DEVICES = ["sim", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 
 @contextmanager
@@ -53,7 +84,7 @@ def ctrl_c_after(seconds, handler=signal.default_int_handler):
         signal.signal(signal.SIGINT, previous)
 
 
-@pytest.mark.parametrize("device", ["sim", "cpu"])
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("n", "first"), [(1, 0), (5000, 0), (5000, 4999)])
 def test_ctrl_c_ends_an_endless_loop(device, n, first):
     kernel, out = compile_java(SOURCE), np.zeros(n, np.int32)
@@ -68,7 +99,7 @@ def test_ctrl_c_ends_an_endless_loop(device, n, first):
     assert (out == -1).all()
 
 
-@pytest.mark.parametrize("device", ["sim", "cpu"])
+@pytest.mark.parametrize("device", DEVICES)
 def test_the_heap_survives_ctrl_c(device):
     kernel, out = compile_java(SOURCE, "allocating"), np.zeros(10, np.int32)
     kernel.launch(10, 10, out, device=device)
@@ -95,14 +126,33 @@ def test_a_handler_that_does_not_raise_lets_the_kernel_go_on():
 
 
 @pytest.mark.gpu
-def test_ctrl_c_does_not_wait_for_the_gpu():
-    kernel, out = compile_java(SOURCE, "count"), np.zeros(32, np.int64)
+@pytest.mark.parametrize(
+    ("method", "n", "steps"),
+    [
+        ("count", 32, 1 << 60),
+        ("many", 1 << 30, 1 << 20),
+        ("recursive", 64, 90),
+    ],
+)
+def test_ctrl_c_soon_leaves_the_gpu_free(method, n, steps):
+    kernel, out = compile_java(SOURCE, method), np.zeros(32, np.int64)
     kernel.launch(32, 10, out, device="cuda")
-    expected, steps = out.copy(), 400_000_000
-    whole = kernel.launch(32, steps, out, device="cuda").kernel_seconds
+    expected = out.copy()
     start = time.perf_counter()
-    with pytest.raises(KeyboardInterrupt), ctrl_c_after(whole / 10):
-        kernel.launch(32, steps, out, device="cuda")
-    assert time.perf_counter() - start < whole / 2
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(1.5):  # It may compile first.
+        kernel.launch(n, steps, out, device="cuda")
+    assert time.perf_counter() - start < 10  # The whole launch would take many minutes.
+    out[:] = 0
     kernel.launch(32, 10, out, device="cuda")
     assert (out == expected).all()
+
+
+@pytest.mark.gpu
+def test_no_work_item_goes_on_without_the_rest_of_its_group(tmp_path):
+    (tmp_path / "Meeting.java").write_text(MEETING)
+    kernel = graal_py.compile(tmp_path / "Meeting.java")
+    stale = graal_py.to_device(np.zeros(1, np.int32))
+    kernel.launch(256, 9, stale, device="cuda", group=256)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(1):
+        kernel.launch(1 << 15, 0, stale, device="cuda", group=256)
+    assert not stale.numpy().any()

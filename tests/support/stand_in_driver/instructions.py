@@ -15,6 +15,7 @@ BITS |= {"f32": 32, "f64": 64, "pred": 1}
 
 _TABLES = {"b": INTEGERS, "u": INTEGERS, "s": INTEGERS, "f": FLOATS, "p": PREDICATES}
 _SPECIAL_REGISTERS = {f"%{name}.x": f"t->{name}" for name in ("tid", "ntid", "ctaid", "nctaid")}
+_SPECIAL_REGISTERS["%clock"] = "t->clock()"
 _SCOPES = {"cta", "gpu", "sys", "gl"}
 _ORDERINGS = {"volatile", "relaxed", "acquire", "release", "acq_rel", "sc"}
 _SPACES = {"global", "local", "param"}
@@ -179,6 +180,7 @@ _SPECIAL_FORMS = {
     "brx": lambda _, modifiers, index, labels: f"goto *{identifier(labels)}[{_bits(index)}];",
     "ret": lambda *_: "return;",
     "trap": lambda *_: "t->trap(t);",
+    "exit": lambda *_: "t->exit(t);",
     "fence": lambda *_: "__sync_synchronize();",
     "membar": lambda *_: "__sync_synchronize();",
     "prefetch": lambda *_: ";",

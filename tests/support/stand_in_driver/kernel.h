@@ -20,6 +20,8 @@ struct Thread {
     u64 local_top;    /* The local addresses below this one are in use. */
     Reach *global, *local, *generic;
     void (*trap)(Thread *);
+    void (*exit)(Thread *);
+    u32 (*clock)(void);
 };
 
 enum { MAX_THREADS_PER_BLOCK = 1024 };

@@ -1,5 +1,6 @@
 /* A kernel's threads run one at a time from the last to the first, with each access checked. */
 #include <setjmp.h>
+#include <time.h>
 
 #include "driver.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     Thread thread;
     const char *kernel;
-    jmp_buf stop;
+    jmp_buf stop, exit;
     _Alignas(16) u8 local[LOCAL_SIZE];
 } Running;
 
@@ -52,6 +53,19 @@ static void trap(Thread *thread) {
     stop(thread);
 }
 
+static void exit_thread(Thread *thread) { longjmp(((Running *)thread)->exit, 1); }
+
+static u32 read_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_nsec;
+}
+
+static void run_thread(Running *running, const Kernel *kernel, u8 **parameters) {
+    running->thread.local_top = 0;
+    if (!setjmp(running->exit)) kernel->run(&running->thread, parameters);
+}
+
 static void perform(Work *work) {
     Launch *launch = (Launch *)work;
     if (launch->number == faulting_launch)
@@ -63,12 +77,14 @@ static void perform(Work *work) {
         .ntid = launch->block_size, .nctaid = launch->blocks,
         .tables = launch->function->tables, .local_window = local_window,
         .global = reach_global, .local = reach_local, .generic = reach_generic, .trap = trap,
+        .exit = exit_thread, .clock = read_clock,
     };
     running.kernel = kernel->name;
     memset(running.local, JUNK, LOCAL_SIZE);
     if (setjmp(running.stop)) return;
     for (thread->ctaid = thread->nctaid; thread->ctaid--;)
-        for (thread->tid = thread->ntid; thread->tid--;) kernel->run(thread, launch->parameters);
+        for (thread->tid = thread->ntid; thread->tid--;)
+            run_thread(&running, kernel, launch->parameters);
 }
 
 static u64 padded(u64 size) { return (size + PARAMETER_ALIGNMENT - 1) & -PARAMETER_ALIGNMENT; }

@@ -122,7 +122,7 @@ def test_a_large_module_goes_to_the_linker_unless_its_chains_of_calls_are_countl
     assert finalize(ModuleLayout(module), 90).suits_linker is linked
 
 
-def test_only_ptx_has_its_loops_with_several_exits_unrolled():
+def test_only_ptx_has_its_loops_with_several_exits_unrolled(monkeypatch):
     """The switch for that belongs to the whole process, and so to the cpu device and Numba too."""
     loop = """
         ld_global_align(4)_u32 $s0, [$d9]; mov_b32 $s1, 0;
@@ -132,6 +132,7 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled():
         st_global_align(8)_u64 1, [$d9 + 64]; ret;
         @found: st_global_align(4)_u32 $s1, [$d9];"""
     module = parse_module(kernel(loop))
+    monkeypatch.setattr(finalizer, "add_polls", mock.Mock())  # They would bound the loop.
     unrolled = emit_ptx(module).count("ld.global")
     with mock.patch.object(finalizer, "_unrolling_loops_with_several_exits", nullcontext):
         assert emit_ptx(module).count("ld.global") == 2 < unrolled
@@ -141,3 +142,40 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled():
 def test_code_for_several_dimensions_assembles(assembled, rank):
     text = questioning("requiredworkgroupsize 4, 3, 1;").replace("ret;", "barrier; ret;")
     assert ".maxntid 12" in assembled(text, rank)
+
+
+def counting(test, step=1, body=""):
+    """A loop from 0 that goes on while a comparison holds. $s2 is not known."""
+    start = "ld_global_align(4)_u32 $s2, [$d9]; mov_b32 $s1, 0;"
+    loop = f"@again: {body} atomicnoret_add_global_rlx_agent_u32 [$d9], $s1;"
+    return f"{start} {loop} add_u32 $s1, $s1, {step}; {test}; cbr_b1 $c0, @again;"
+
+
+@pytest.mark.parametrize(
+    ("test", "step", "polls"),
+    [
+        ("cmp_lt_b1_s32 $c0, $s1, 1000", 1, False),
+        ("cmp_ne_b1_s32 $c0, $s1, 1000", 2, False),
+        ("cmp_gt_b1_s32 $c0, $s1, -1000", -1, False),
+        ("cmp_lt_b1_s32 $c0, $s1, 2000000000", 1, True),
+        ("cmp_ne_b1_s32 $c0, $s1, 1001", 2, True),
+        ("cmp_le_b1_s32 $c0, $s1, 2147483647", 1 << 28, True),
+        ("cmp_lt_b1_s32 $c0, $s1, $s2", 1, True),
+    ],
+)
+def test_only_a_loop_that_may_run_long_looks_for_ctrl_c(assembled, test, step, polls):
+    text = kernel(counting(test, step)).replace("{", "{ maxflatgridsize 1000;", 1)
+    assert ("exit;" in assembled(text)) == polls
+
+
+def test_a_vast_grid_of_short_loops_looks_for_ctrl_c_as_each_thread_starts(assembled):
+    ptx = assembled(kernel(counting("cmp_lt_b1_s32 $c0, $s1, 1000")))
+    assert "exit;" in ptx
+    assert "%clock" not in ptx
+
+
+def test_a_group_looks_for_ctrl_c_after_each_barrier(assembled):
+    ptx = assembled(kernel(counting("cmp_ne_b1_s32 $c0, $s1, $s2", body="barrier;")))
+    after_barriers = ptx.split("barrier.sync")[1:]
+    assert after_barriers
+    assert all("ld.relaxed.cta" in code for code in after_barriers)

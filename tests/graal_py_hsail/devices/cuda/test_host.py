@@ -175,7 +175,7 @@ def test_a_fault_is_a_device_error(api, card):
         load(card).launch(Dispatch("run", line(1), []))
 
 
-def test_an_interrupted_launch_keeps_its_module_until_the_card_is_idle(api, card, monkeypatch):
+def test_a_launch_interrupted_twice_keeps_its_module_until_the_card_is_idle(api, card, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt
 
@@ -188,6 +188,51 @@ def test_an_interrupted_launch_keeps_its_module_until_the_card_is_idle(api, card
     api.failing.clear()
     to_device([1])
     assert not api.modules
+
+
+def test_ctrl_c_sets_the_flag_and_waits_and_the_next_launch_has_a_clear_one(api, card, monkeypatch):
+    def flag():
+        return api.blocks[api.launches[-1][2].overflowed][:4].any()
+
+    def nap(seconds):
+        if not flag():
+            raise KeyboardInterrupt
+        api.failing.clear()  # The kernel has seen it.
+
+    executable = load(card)
+    monkeypatch.setattr("graal_py_hsail.devices.cuda.driver.sleep", nap)
+    api.failing["cuStreamQuery"] = Status.CUDA_ERROR_NOT_READY
+    with pytest.raises(KeyboardInterrupt):
+        executable.launch(Dispatch("run", line(1), []))
+    assert not api.failing
+    executable.launch(Dispatch("run", line(1), []))
+    assert not flag()
+
+
+def test_a_repeater_queues_its_copies_from_pinned_memory_with_the_kernel(api, card):
+    both, back = (card.map("bytes", np.zeros(size, np.uint8)) for size in (5000, 8))
+    repeat = load(card).repeater(Dispatch("run", line(70), [], [both, back], refilled=[both]))
+    api.copies.clear()
+    both.host[:], api.blocks[back.address][:] = 3, 4
+    repeat([])
+    assert [size for host, size in api.copies if api.pinned_from(host)] == [5000, 5000, 8]
+    assert set(api.blocks[both.address][:5000]) == set(both.host) == {3}
+    assert set(back.host) == {4}
+    assert [batch.length for _, _, batch in api.launches] == [70]
+
+
+def test_a_repeater_s_pinned_memory_is_used_again(api, card):
+    dispatch = Dispatch("run", line(1), [], [card.map("bytes", np.zeros(8, np.uint8))])
+    for _ in range(3):
+        load(card).repeater(dispatch)([])
+    assert len(api.pinned) == 1
+
+
+def test_there_is_no_repeater_without_pinned_memory_or_for_several_batches(api, card):
+    assert load(card).repeater(Dispatch("run", line(2), [], serial=True)) is None
+    api.failing["cuMemHostAlloc"] = Status.CUDA_ERROR_OUT_OF_MEMORY
+    buffers = [card.map("bytes", np.zeros(8, np.uint8))]
+    assert load(card).repeater(Dispatch("run", line(1), [], buffers)) is None
 
 
 @pytest.mark.parametrize(
