@@ -59,7 +59,7 @@ class Binder:
         self.arrays = [  # With the slot of the length.
             (p, length_slot(p.position)) for p in parameters if p.slot.role is SlotRole.ELEMENTS
         ]
-        self._written = signature.written_arrays
+        self.written = signature.written_arrays
 
     def bind(self, source: Arguments, launch: Launch) -> FlatArrays:
         """Give a launch its arguments. Afterwards, the result can write the flat arrays back."""
@@ -69,7 +69,7 @@ class Binder:
         launch.handles = {p.slot: source.reference(p) for p in self.references}
         arrays = FlatArrays(launch)
         for parameter, length in self.arrays:
-            is_written = parameter.position in self._written
+            is_written = parameter.position in self.written
             arrays.add(source.array(parameter), parameter.name, is_written, parameter.slot, length)
         arrays.place()
         return arrays

@@ -6,9 +6,11 @@ Where the arguments come from, Python or a live JVM, is the caller's business.
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
 from graal_py.errors import warn_caller
 from graal_py.launch_facts import LaunchFacts
@@ -27,7 +29,7 @@ from graal_py_hotspot_hsail.launch.loaded_code import LoadedCode
 from graal_py_hotspot_hsail.launch.ranges import with_default_group
 from graal_py_hotspot_hsail.launch.report import LaunchReport
 from graal_py_hotspot_hsail.launch.specializer import Specializer
-from graal_py_hsail.devices.interface import Device
+from graal_py_hsail.devices.interface import Buffer, Device
 
 
 class Version:
@@ -53,6 +55,14 @@ class Version:
                 self.loaded[device] = LoadedCode(self.code, device)
         report.compile_seconds += perf_counter() - start
         return self.loaded[device]
+
+
+class Repeater(NamedTuple):
+    """Runs a launch's code again, with whatever the launch's `bits` then hold."""
+
+    suits: Callable[[], bool]  # Whether it is still the right code for them.
+    run: Callable[[], Failure | None]
+    observe: Callable[[float], None]  # Takes the seconds of each run.
 
 
 class Dispatcher:
@@ -101,6 +111,26 @@ class Dispatcher:
             failure = self._run(version, launch, None)
         specializer.observe(launch.count, report.kernel_seconds)
         return failure
+
+    def repeater(
+        self, general: Version, launch: Launch, carried: Sequence[Buffer]
+    ) -> Repeater | None:
+        """Return a quick way to run a launch again, which `run` has just finished, if there is one.
+
+        The launch's `bits` may change, but for those of the heap. The heap itself must not. Each
+        run takes the `carried` buffers to the device and back.
+        """
+        device, grid, count, bits = launch.device, launch.grid, launch.count, launch.bits
+        specializer = general.specializers[device]
+        chosen = specializer.settled(grid, bits) or [None]
+        version = chosen[0] or general
+        if version.uses_heap and (version.based or version.signature.writes_heap):
+            return None
+        loaded = version.loaded.get(device)
+        if not (loaded and count and (run := loaded.repeater(count, bits, carried))):
+            return None
+        observe = partial(specializer.observe, count)
+        return Repeater(lambda: specializer.settled(grid, bits) == chosen, run, observe)
 
     def _add_specializer(self, general: Version, device: Device) -> Specializer[Version]:
         def compile(facts: LaunchFacts, report: LaunchReport) -> Version | None:

@@ -65,14 +65,20 @@ class LoadedCode:
         self._spare_records.append(record)
         return failure
 
-    def repeater(self, count: int, bits: dict[Slot, int]) -> Callable[[], Failure | None] | None:
-        """Return a quick way to launch again with what `bits` then holds, if the device has one."""
-        slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
+    def repeater(
+        self, count: int, bits: dict[Slot, int], carried: Sequence[Buffer]
+    ) -> Callable[[], Failure | None] | None:
+        """Return a quick way to launch again with what `bits` then holds, if the device has one.
+
+        Each run takes the `carried` buffers to the device and back.
+        """
         if self._signature.record_size or self._signature.locked_at or self._signature.uses_range:
             return None
-        if (
-            run := self._executable.repeater(self._dispatch(line(count), bits, [], record))
-        ) is None:
+        slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
+        dispatch = self._dispatch(line(self._signature.grid_size or count), bits, [], record)
+        dispatch.buffers = [*carried, record] if RECORD in slots else carried
+        dispatch.refilled = carried
+        if (run := self._executable.repeater(dispatch)) is None:
             return None
 
         def repeat() -> Failure | None:

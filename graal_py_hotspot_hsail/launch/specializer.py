@@ -100,16 +100,28 @@ class Specializer(Generic[V]):
             self._last = inputs, version
         return version
 
+    def settled(self, grid: Grid, bits: dict[Slot, int]) -> list[V | None]:
+        """List the answer of `version`, or nothing if that would have to compile first."""
+        if grid.count < (1 if self._is_required else self._fewest):
+            return [None]
+        last_inputs, version = self._last
+        if (grid, *map(bits.get, self._inputs)) == last_inputs:
+            return [version]
+        return self._look_up(self._facts(grid, bits))
+
+    def _look_up(self, facts: _Facts) -> list[V | None]:
+        needed = set(filter(self._sizes_group_memory, facts))
+        for assumed, version in self._versions:
+            if assumed.items() <= facts.items() and needed <= assumed.keys():
+                return [version]
+        return [None] if len(self._versions) >= _MAX_VERSIONS and not self._is_required else []
+
     def _choose(self, facts: _Facts, report: LaunchReport) -> V | None:
         with self._lock:
-            needed = set(filter(self._sizes_group_memory, facts))
-            for assumed, version in self._versions:
-                if assumed.items() <= facts.items() and needed <= assumed.keys():
-                    return version
-            if len(self._versions) >= _MAX_VERSIONS and not self._is_required:
-                return None
+            if known := self._look_up(facts):
+                return known[0]
             self._learn_what_changes(facts)
-            left_out = self._changeable - needed
+            left_out = self._changeable - {fact for fact in facts if self._sizes_group_memory(fact)}
             assumed = {fact: n for fact, n in facts.items() if fact not in left_out}
             version = self._compile(self._launch_facts(assumed), report)
             self._versions.append((assumed, version))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,9 +57,12 @@ class PythonArguments:
 
 
 def bind_as_they_lie(
-    binder: Binder, values: Sequence[Any], bits: dict[Slot, int], device: Device
+    binder: Binder,
+    values: Sequence[Any],
+    bits: dict[Slot, int],
+    locate: Callable[[Any, np.dtype[Any]], tuple[int, int]],
 ) -> bool:
-    """Bind scalars and plain arrays in the device's own memory, the case where microseconds count.
+    """Bind scalars and plain arrays that `locate` finds, the case where microseconds count.
 
     If an array is in any way unusual the answer is False, and `Binder.bind` must deal with it.
     """
@@ -68,7 +71,7 @@ def bind_as_they_lie(
     bounds: list[tuple[int, int]] = []
     for (position, _, _, slot), length_slot in binder.arrays:
         kind = slot.kind
-        start, length = device.locate(values[position], DTYPES[kind])
+        start, length = locate(values[position], DTYPES[kind])
         if not 0 < length <= INT.max:
             return False
         stop = start + length * kind.size

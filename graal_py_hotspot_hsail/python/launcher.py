@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from time import perf_counter
 from typing import NamedTuple
@@ -11,10 +11,9 @@ from typing import NamedTuple
 from graal_py.errors import CompileError
 from graal_py.meta.types import JavaMethod, JavaType
 from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
-from graal_py_hotspot_hsail.compiler.signature import Slot
 from graal_py_hotspot_hsail.launch.binder import Binder
-from graal_py_hotspot_hsail.launch.dispatcher import Dispatcher, Version
-from graal_py_hotspot_hsail.launch.exceptions import Failure, failure_error
+from graal_py_hotspot_hsail.launch.dispatcher import Dispatcher, Repeater, Version
+from graal_py_hotspot_hsail.launch.exceptions import failure_error
 from graal_py_hotspot_hsail.launch.launch import Launch
 from graal_py_hotspot_hsail.launch.report import LaunchReport
 from graal_py_hotspot_hsail.python.arguments import PythonArguments, bind_as_they_lie
@@ -22,6 +21,7 @@ from graal_py_hotspot_hsail.python.conversions import is_sequence
 from graal_py_hotspot_hsail.python.dormant_classes import put_to_sleep, wake
 from graal_py_hotspot_hsail.python.heap_arguments import HeapArguments
 from graal_py_hotspot_hsail.python.object_space import ObjectSpace
+from graal_py_hotspot_hsail.python.parcel import Parcel, parcel_for
 from graal_py_hotspot_hsail.python.request import (
     check_arity,
     check_trace,
@@ -38,11 +38,12 @@ class _Repeater(NamedTuple):
     What `Dispatcher.run` decides would dwarf a tiny one.
     """
 
-    device: Device
+    launch: Launch  # It keeps the device's copy of the heap, if the kernel reads that.
     work_items: int
     binder: Binder
-    bits: dict[Slot, int]
-    run: Callable[[], Failure | None]
+    parcel: Parcel | None  # If the arrays lie on the host, and the device has memory of its own.
+    turn: int | None  # The heap's turn in which that copy was made.
+    code: Repeater
 
 
 class Launcher:
@@ -55,35 +56,58 @@ class Launcher:
         self._arity = len(method.parameters) - 1
         self._takes_objects = method.parameters[-1] != "I"
         self.dispatcher = Dispatcher(space.vm, method, code)
-        self._counts = 0, 0  # Of the last two launches.
+        self._shapes: tuple[object, object] = None, None  # Of the last two launches.
         self._repeaters: deque[_Repeater] = deque(maxlen=1)  # A thread takes it out to use it.
 
     def repeat(self, n: object, values: Sequence[object], device: Device) -> LaunchReport | None:
-        """Launch the quick way if this is like the last launch and that was tiny, else None."""
+        """Launch the quick way if this is like the last launches, and else return None."""
         start = perf_counter()
         try:
-            known_device, count, binder, bits, run = repeater = self._repeaters.pop()
+            repeater = self._repeaters.pop()
         except IndexError:
             return None
-        try:
-            if (type(n), device, len(values)) != (int, known_device, self._arity) or n != count:
-                return None
-            if not bind_as_they_lie(binder, values, bits, device):
-                return None
-            bound, failure = perf_counter(), run()
-        finally:
+        launch, count, binder, parcel, turn, (suits, run, observe) = repeater
+        # From here on, one that is outdated or has raised is dropped, and another can be made.
+        shapes, self._shapes, bits = self._shapes, (None, None), launch.bits
+        is_alike = (type(n), device, len(values)) == (int, launch.device, self._arity)
+        if is_alike := is_alike and n == count:
+            is_alike = (
+                parcel.pack(values, bits)
+                if parcel
+                else bind_as_they_lie(binder, values, bits, device.locate)
+            )
+        if not is_alike:
+            self._shapes = shapes
             self._repeaters.append(repeater)
+            return None
+        if not suits() or (turn is not None and turn != self.space.turns):
+            return None
+        bound, failure = perf_counter(), run()
+        observe(seconds := perf_counter() - bound)
+        if parcel:
+            parcel.unpack(values)
+        self._repeaters.append(repeater)
         if failure:
             raise failure_error(self._vm, failure)
-        return LaunchReport(0.0, bound - start, perf_counter() - bound)
+        return LaunchReport(0.0, bound - start, seconds, parcel.bytes_copied if parcel else 0)
 
-    def _prepare_to_repeat(self, version: Version, launch: Launch) -> None:
-        """Make a repeater at the second launch in a row of one size."""
-        device, count, bits = launch.device, launch.count, launch.bits
-        (older, last), self._counts = self._counts, (self._counts[1], count)
-        loaded = version.loaded.get(device) if older != last == count else None
-        if loaded and (run := loaded.repeater(count, bits)):
-            self._repeaters.append(_Repeater(device, count, version.binder, bits, run))
+    def _prepare_to_repeat(
+        self, version: Version, launch: Launch, values: Sequence[object]
+    ) -> None:
+        """Make a repeater at the second launch in a row of one size on one device."""
+        device, binder, shape = launch.device, version.binder, (launch.device, launch.count)
+        (older, last), self._shapes = self._shapes, (self._shapes[1], shape)
+        if not older != last == shape:
+            return
+        parcel = None
+        if not bind_as_they_lie(binder, values, launch.bits, device.locate):
+            has_memory = not device.capabilities.shares_host_memory
+            if not (parcel := parcel_for(binder, values, device) if has_memory else None):
+                return
+            parcel.pack(values, launch.bits)
+        if code := self.dispatcher.repeater(version, launch, [parcel.buffer] if parcel else []):
+            turn = self.space.turns if version.uses_heap else None
+            self._repeaters.append(_Repeater(launch, launch.count, binder, parcel, turn, code))
 
     def launch(
         self,
@@ -113,13 +137,13 @@ class Launcher:
             with self.space.turn():
                 self._launch_with_heap(launch, values, heap_size)
         else:
-            if bind_as_they_lie(version.binder, values, launch.bits, device):
+            if bind_as_they_lie(version.binder, values, launch.bits, device.locate):
                 failure = self.dispatcher.run(version, launch)
-                self._prepare_to_repeat(version, launch)
             else:
                 arrays = version.binder.bind(PythonArguments(values, device), launch)
                 failure = self.dispatcher.run(version, launch)
                 arrays.write_back()
+            self._prepare_to_repeat(version, launch, values)
             if failure:
                 raise failure_error(self._vm, failure)
         report.copy_seconds = (
@@ -153,6 +177,10 @@ class Launcher:
                 arguments.write_back()
                 if failure:
                     raise failure_error(self._vm, failure)
+                # A card's copy of the heap can stay, unless Python may change it outside a turn.
+                is_own = not (launch.handles or self.space.shared.arrays)
+                if is_own and not launch.device.capabilities.shares_host_memory:
+                    self._prepare_to_repeat(version, launch, values)
                 return
 
     def _version(self, report: LaunchReport, needed: set[JavaType]) -> Version:

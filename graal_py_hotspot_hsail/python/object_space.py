@@ -49,6 +49,7 @@ class ObjectSpace:
         self._live_arrays = 0
         self._doubtful_copies = 0  # Of the arrays shared since then, which may be garbage.
         self._was_busy_at_fork = False
+        self.turns = 0  # While this stays the same, so does the heap.
         _SPACES.add(self)
 
     def after_fork(self) -> None:
@@ -75,6 +76,7 @@ class ObjectSpace:
                 raise Error("an interrupt has damaged this kernel's heap; compile the kernel again")
             if self._was_busy_at_fork:
                 raise Error("the process was forked while another thread was using this kernel")
+            self.turns += 1
             try:
                 yield
             except HeapFullError as error:
