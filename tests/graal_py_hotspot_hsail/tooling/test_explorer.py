@@ -34,7 +34,7 @@ class Walk {
         for (int i = 0; i < gid; i++) {
             step.size += (float) Math.sqrt(data[i]);
         }
-        data[gid] = scaled(step.size);
+        data[gid] += scaled(step.size);
         data[gid] += depth(gid);
         kept[gid] = new Step();
         try { data[0] = 9 / gid; } catch (ArithmeticException e) { data[0] = 0; }
