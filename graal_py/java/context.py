@@ -46,6 +46,7 @@ class Compilation:
     initializer: Initializer
     world: World
     inline_everything: bool
+    unrolls_recursion: bool = False  # Where constant arguments bound its depth.
     may_evaluate: bool = True  # If not, it only takes results that an earlier compilation got.
     expects_library_locks: bool = True  # If not, each is a trap.
     full_graphs: dict[JavaMethod, int] = field(default_factory=dict)  # See `inlining._has_room`.

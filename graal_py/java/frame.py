@@ -52,6 +52,8 @@ class Parse:
     assumptions: Assumptions = field(default_factory=Assumptions)
     traps: list[TrapNode] = field(default_factory=list)
     finals: KnownFinals = field(default_factory=KnownFinals)
+    may_unroll: bool = False
+    unrolled: set[JavaMethod] = field(default_factory=set)  # They were inlined into themselves.
 
 
 class Frame:
@@ -70,6 +72,7 @@ class Frame:
         self.depth: int = caller.depth + 1 if caller else 0
         self.position = SourcePosition(method, 0, self.b.position)
         self.nodes_before = self.b.added
+        self.arguments: list[Node] = []
         self.state = FrameState([], {})
         self.block: BytecodeBlock
         self.returns: list[tuple[Block, Node | None]] = []
@@ -79,7 +82,7 @@ class Frame:
 
     def run(self, arguments: list[Node]) -> Node | None:
         """Parse the method at the builder, and leave the builder where the method has returned."""
-        slot = 0
+        self.arguments, slot = arguments, 0
         for argument in arguments:
             self.state.locals[slot] = argument
             slot += argument.kind.slots

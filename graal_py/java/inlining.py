@@ -13,9 +13,11 @@ from graal_py.java.streams import is_stream_part
 from graal_py.meta.types import JavaMethod, Provenance
 from graal_py.nodes.groups import GroupArrayNode
 from graal_py.nodes.objects import NewInstanceNode
+from graal_py.nodes.values import IntegerConstantNode
 
 NODE_BUDGET = 20_000
 _LEAST_NODE_BUDGET = 200
+_RECURSION_NODE_BUDGET = 6_000
 MAX_DEPTH = 48  # Each level takes a few of Python's frames.
 
 # The sizes, in bytecodes, up to which a library's methods are inlined.
@@ -54,8 +56,10 @@ def _decide(
     is_link = is_stream_part(callee.holder) and any(
         isinstance(a, NewInstanceNode) for a in arguments[:1]
     )
-    if not is_link and any(outer.method is callee for outer in frames):
-        return False, "it is recursive"
+    if not is_link and (outer := next((f for f in frames if f.method is callee), None)):
+        if not _counts_levels(outer, arguments):
+            return False, "it is recursive"
+        frame.parse.unrolled.add(callee)
     if frame.depth >= MAX_DEPTH:
         return False, f"calls are already inlined {MAX_DEPTH} deep"
     if callee in compilation.world.kernel_only:
@@ -88,6 +92,18 @@ def _decide(
     return size <= limit, f"it is library code of {size} bytecodes, and the limit here is {limit}"
 
 
+def _counts_levels(outer: Frame, arguments: list[Node]) -> bool:
+    """Tell whether a recursive call steps a constant argument, which may soon end the recursion."""
+    has_room = outer.parse.may_unroll and _spent(outer) < _RECURSION_NODE_BUDGET
+    steps = any(
+        isinstance(old, IntegerConstantNode)
+        and isinstance(new, IntegerConstantNode)
+        and old.value != new.value
+        for old, new in zip(outer.arguments, arguments, strict=True)
+    )
+    return has_room and outer.is_user_code and steps
+
+
 def _is_in_hot_jar(compilation: Compilation, frames: list[Frame], callee: JavaMethod) -> bool:
     """Tell whether a call is part of a jar's work in a live JVM's kernel, which is hot."""
     methods = callee, *(frame.method for frame in frames)
@@ -117,11 +133,15 @@ def _has_room(compilation: Compilation, root: Frame) -> bool:
     Otherwise every function left over from a tree of calls would grow as large as the first.
     """
     rank = compilation.full_graphs.get(root.method, len(compilation.full_graphs))
-    spent = root.b.added + len(root.b.graph.inlining_log)  # A call costs time, even if it folds.
-    if spent < max(NODE_BUDGET >> rank, _LEAST_NODE_BUDGET):
+    if _spent(root) < max(NODE_BUDGET >> rank, _LEAST_NODE_BUDGET):
         return True
     compilation.full_graphs[root.method] = rank
     return False
+
+
+def _spent(frame: Frame) -> int:
+    """Count the nodes of a frame's graph so far. A call costs time too, even if it folds."""
+    return frame.b.added + len(frame.b.graph.inlining_log)
 
 
 def most_targets(frame: Frame) -> int:

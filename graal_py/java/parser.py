@@ -32,10 +32,19 @@ from graal_py.nodes.values import (
 def parse_method(
     context: Context, method: JavaMethod, as_kernel: bool = False
 ) -> tuple[Graph, Assumptions]:
+    """Parse a method. In a kernel, a recursion is inlined either whole or not at all."""
+    may_unroll = as_kernel and bool(context.compilation and context.compilation.unrolls_recursion)
+    parse = _parse(context, method, as_kernel, may_unroll)
+    if not parse.unrolled.isdisjoint(parse.assumptions.called):
+        parse = _parse(context, method, as_kernel, may_unroll=False)
+    return parse.builder.graph, parse.assumptions
+
+
+def _parse(context: Context, method: JavaMethod, as_kernel: bool, may_unroll: bool) -> Parse:
     graph = Graph(f"{method.holder}.{method.name}", kind_of(method.result).stack_kind)
     graph.method = method
     b = Builder(graph, graph.entry)
-    parse, known = Parse(context, b, BYTECODES), declared_arguments(method)
+    parse, known = Parse(context, b, BYTECODES, may_unroll=may_unroll), declared_arguments(method)
     if context.compilation and not as_kernel:
         known = parse.assumptions.arguments[method] = context.compilation.world.calls.of(method)
     named = zip(method.parameter_names, known[:-1] if as_kernel else known, strict=False)
@@ -46,7 +55,7 @@ def parse_method(
     with suppress(PathEnded):
         result = _parse_body(parse, method, arguments)
         b.end(ReturnNode([result] if result and graph.result is not VOID else []))
-    return graph, parse.assumptions
+    return parse
 
 
 def _add_parameter(b: Builder, name: str, known: KnownArgument) -> Node:

@@ -120,6 +120,7 @@ class ExecutionEngine:
     ) -> HSAILHotSpotBackend:
         options, world = self.vm.options, self._world(entry_points)
         compilation = Compilation(self.initializer, world, options.inline_everything)
+        compilation.unrolls_recursion = "unrolling" not in options.disable
         compilation.may_evaluate = facts is None  # A variant should add nothing to the heap.
         context = self._context(options.math, compilation)
         config = (
