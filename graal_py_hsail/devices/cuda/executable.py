@@ -15,6 +15,7 @@ from graal_py_hsail.devices.cuda.loader import load, unload
 from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters, extents
 from graal_py_hsail.devices.gpu.executable import GpuExecutable
+from graal_py_hsail.devices.gpu.tuning import Repeat
 from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.interface import Buffer, Dispatch, address_of
 from graal_py_hsail.devices.llvm.disk_cache import CachedModule
@@ -94,7 +95,7 @@ class CudaExecutable(GpuExecutable):
 
     def prepare(
         self, dispatch: Dispatch, group: Extent, batch: BatchParameters[int], flag: Buffer
-    ) -> Callable[[Iterable[int]], None] | None:
+    ) -> Repeat | None:
         driver, call = self._driver, self._call(dispatch, group)
         call.describe(batch)
         # Copies from and to pinned memory can be queued with the kernel, so one wait serves all.

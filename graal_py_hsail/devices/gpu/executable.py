@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 
 import numpy as np
@@ -11,11 +11,14 @@ import numpy as np
 from graal_py.errors import DeviceError
 from graal_py_hsail.devices.gpu.batches import BatchParameters, needs_private_memory
 from graal_py_hsail.devices.gpu.device import GpuDevice
+from graal_py_hsail.devices.gpu.tuning import Repeat, Tuner
 from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.interface import Buffer, Dispatch, Executable
 from graal_py_hsail.devices.llvm.outline import ModuleOutline
 
 _MAX_GROUPS = (1 << 31) - 1
+_LARGE_SHARE = 4096  # Work-items for each multiprocessor.
+_OTHER_SIZES = 128, 512, 1024
 
 
 class GpuExecutable(Executable):
@@ -55,7 +58,7 @@ class GpuExecutable(Executable):
     @abstractmethod
     def prepare(
         self, dispatch: Dispatch, group: Extent, batch: BatchParameters[int], flag: Buffer
-    ) -> Callable[[Iterable[int]], None] | None:
+    ) -> Repeat | None:
         """Do the work of `repeater` for a dispatch that is one batch."""
 
     def launch(self, dispatch: Dispatch) -> None:
@@ -68,12 +71,26 @@ class GpuExecutable(Executable):
             self.run(dispatch, group, batches, flag)
         self._spare_flags.append(flag)
 
-    def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
+    def repeater(self, dispatch: Dispatch) -> Repeat | None:
         if dispatch.serial or needs_private_memory(self.outline, dispatch.kernel):
             return None
-        group, flag = self._choose_group(dispatch), self._take_flag()
-        batches = [*self._batches(dispatch, group, prod(group) * _MAX_GROUPS, flag.address, 0, 0)]
-        return self.prepare(dispatch, group, batches[0], flag) if len(batches) == 1 else None
+        flag, ways = self._take_flag(), []
+        for group in self._groups_to_try(dispatch):
+            length = prod(group) * _MAX_GROUPS
+            batches = [*self._batches(dispatch, group, length, flag.address, 0, 0)]
+            if len(batches) != 1 or not (way := self.prepare(dispatch, group, batches[0], flag)):
+                return None
+            ways.append(way)
+        return Tuner(ways) if len(ways) > 1 else ways[0]
+
+    def _groups_to_try(self, dispatch: Dispatch) -> list[Extent]:
+        """List the usual group, and others if the grid is large and leaves the choice to us."""
+        usual, most = self._choose_group(dispatch), self.max_workgroup_size(dispatch)
+        is_large = dispatch.grid.count >= _LARGE_SHARE * self._device.multiprocessors
+        if not is_large or dispatch.find_group(dispatch.find_kernel(self.outline.module), most):
+            return [usual]
+        others = (dispatch.grid.fitting_group(min(size, most)) for size in _OTHER_SIZES)
+        return [*dict.fromkeys([usual, *others])]
 
     def _take_flag(self) -> Buffer:
         try:
@@ -97,7 +114,7 @@ class GpuExecutable(Executable):
         if dispatch.kernel in self.outline.recursive:
             return self.wavefront_size  # Memory for stacks keeps each batch small.
         share = dispatch.grid.count // self._device.multiprocessors
-        return 256 if share >= 4096 else 128 if share >= 256 else self.wavefront_size
+        return 256 if share >= _LARGE_SHARE else 128 if share >= 256 else self.wavefront_size
 
     def _run_with_stacks(self, dispatch: Dispatch, group: Extent, flag: Buffer) -> None:
         """Let batches take turns with one block of private memory, since a grid's can be vast."""

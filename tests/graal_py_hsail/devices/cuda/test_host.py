@@ -221,6 +221,28 @@ def test_a_repeater_queues_its_copies_from_pinned_memory_with_the_kernel(api, ca
     assert [batch.length for _, _, batch in api.launches] == [70]
 
 
+@pytest.mark.parametrize(("ticks", "kept"), [({128: 950, 512: 900}, 512), ({128: 999}, 256)])
+def test_a_large_repeated_launch_keeps_the_group_that_is_clearly_fastest(
+    api, card, monkeypatch, ticks, kept
+):
+    def clock():
+        return sum(ticks.get(size, 1000) for _, size, _ in api.launches)
+
+    monkeypatch.setattr("graal_py_hsail.devices.gpu.tuning.perf_counter", clock)
+    repeat = load(card).repeater(Dispatch("run", line(1 << 20), []))
+    for _ in range(10):
+        repeat([])
+    assert [size for _, size, _ in api.launches] == [256, 128, 512] * 2 + [kept] * 4
+    assert {blocks * size for blocks, size, _ in api.launches} == {1 << 20}
+
+
+def test_a_repeated_launch_keeps_the_group_that_it_asks_for(api, card):
+    repeat = load(card).repeater(Dispatch("run", line(1 << 20, 64), []))
+    for _ in range(3):
+        repeat([])
+    assert [size for _, size, _ in api.launches] == [64] * 3
+
+
 def test_a_repeater_s_pinned_memory_is_used_again(api, card):
     dispatch = Dispatch("run", line(1), [], [card.map("bytes", np.zeros(8, np.uint8))])
     for _ in range(3):
