@@ -13,13 +13,16 @@ from graal_py.graph.graph import Block
 from graal_py.graph.node import Node
 from graal_py.loops.cloning import copy_node
 from graal_py.loops.counters import Counter, find_counters, find_inductions
+from graal_py.loops.invariance import Invariants
+from graal_py.loops.strides import Strides
 from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import INT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, GuardNode
-from graal_py.nodes.convert import IntegerConvertNode
+from graal_py.nodes.convert import IntegerConvertNode, ZeroExtendNode
 from graal_py.nodes.integer import IntegerAddNode, IntegerMulNode
 from graal_py.nodes.locations import place_of, survives, written_by, written_in
+from graal_py.nodes.memory import AddressNode, ReadNode
 from graal_py.nodes.values import constant
 
 
@@ -71,6 +74,18 @@ class SimpleLoop:
         count = trip_count(self.counter)
         bounds = count and count.bounds()
         return bounds.low if bounds and bounds.low == bounds.high else None
+
+    def address_steps(self) -> dict[Node, int]:
+        """Return for each early read along an array the bytes by which an iteration moves it."""
+        fixed = Invariants(self.loop)
+        strides = Strides(self.loop, fixed.__contains__)
+        steps: dict[Node, int] = {}
+        for node in self.early:
+            match node:
+                case ReadNode(_, AddressNode(base, ZeroExtendNode(index), scale)):
+                    if base in fixed and (stride := strides.get(index)):
+                        steps[node] = stride * scale
+        return steps
 
     def inductions_after(
         self, b: Builder, first: Mapping[Node, Node], iterations: Node

@@ -3,10 +3,10 @@
 In `sum += values[i] * x[columns[i]]`, a check stands between each read and the next. A GPU does not
 run ahead of a branch, so it would wait for memory twice in every iteration.
 
-A copy of the loop therefore takes a group of iterations at a time. It makes each read only if that
-iteration's own checks have passed, and branches once, on all the checks together. The loop writes
-nothing, so after a failure the original can repeat the group and throw the exact exception.
-Iterations beyond the loop's end read nothing and their results are dropped, so none is left over.
+A copy of the loop therefore takes a group of iterations at a time. It makes a check for all of them
+with one branch, and then the reads that this allows. Iterations beyond the loop's end read nothing
+and their results are dropped, so none is left over. The loop writes nothing, so after a failure the
+original can repeat the group, and throw the exact exception if the loop really gets so far.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from functools import reduce
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode, PureNode
 from graal_py.loops.cloning import size_of
+from graal_py.loops.invariance import Invariants
 from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops
 from graal_py.loops.shape import ensure_preheader, open_phi
 from graal_py.loops.trips import trip_count
@@ -24,12 +25,19 @@ from graal_py.meta.kinds import BOOLEAN, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
 from graal_py.nodes.locations import place_of
-from graal_py.nodes.logic import ConditionalNode, LogicNegationNode, LogicOrNode
-from graal_py.nodes.values import logic_constant
+from graal_py.nodes.logic import (
+    ConditionalNode,
+    IntegerLessThanNode,
+    LogicNegationNode,
+    LogicOrNode,
+)
+from graal_py.nodes.memory import ReadNode
+from graal_py.nodes.values import constant
 from graal_py.tiles import TileLimits
 
 _MAX_LOOP = 60  # Nodes. A larger loop spends its time computing, and not waiting.
-_MAX_READS = 32  # In a group. Each takes a register.
+_MAX_READS = 48  # In a group. Each takes a register.
+_MAX_STEP = 1 << 16  # Of the counter, and of an address in bytes.
 
 
 def overlap_reads(limits: TileLimits, graph: Graph) -> Iterator[None]:
@@ -55,7 +63,8 @@ def _group_size(simple: SimpleLoop, limits: TileLimits) -> int:
     is_fit = (
         size_of(simple.loop) <= _MAX_LOOP
         and all(map(_is_harmless, [*simple.header.body(), *simple.late]))
-        and simple.counter.test.condition not in simple.late
+        and abs(simple.counter.step) <= _MAX_STEP
+        and simple.counter.limit in Invariants(simple.loop)
         and all(node.kind not in (OBJECT, BOOLEAN) for node in risky)
     )
     if not (is_fit and guards and reads):
@@ -71,69 +80,82 @@ class _Group:
     def __init__(self, graph: Graph, simple: SimpleLoop, size: int) -> None:
         self._simple, self._size = simple, size
         self._b = Builder(graph, Block(), position=simple.counter.test.position)
-        # Each has a condition for each iteration: that the loop has ended before it, and that
-        # one of the checks that it has made so far has failed.
-        self._ended: list[Node] = []
-        self._failed = [self._b.add(logic_constant(False))] * size
+        self._steps = simple.address_steps()
+        self._refused = Block()  # It leads to the original loop, at the start of this group.
+        self._refusals: list[Node] = []  # The reasons to go there that have had no branch yet.
+        self._runs: list[Node] = []  # For each iteration, whether the loop gets so far.
+        self._first = Iteration()
 
     def build(self) -> None:
         b, original = self._b, self._simple.header
         header, preheader = b.block, ensure_preheader(self._simple.loop)
         twins = {phi: open_phi(header, preheader, phi.values[preheader]) for phi in original.phis()}
         preheader.redirect(original, header)
+        self._refusals.append(self._may_wrap(twins[self._simple.counter.phi]))
         iterations = self._simple.repeat(b, dict(twins.items()), self._size, self._add)
-        passed, refused, done = Block(), Block(), Block()
-        failures: list[Node] = [
-            LogicNegationNode(LogicOrNode(ended, LogicNegationNode(failed)))
-            for ended, failed in zip(self._ended, self._failed, strict=True)
-        ]
-        b.block.insert(IfNode(b.add(reduce(LogicOrNode, failures)), refused, passed))
-        refused.insert(GotoNode(original))
-        b.block, following = passed, iterations[-1]
-        for node in self._simple.header.body():
-            following[node] = b.add(following.copy_of(node))
-        passed.insert(IfNode(b.add(self._has_ended(following)), done, header))
+        self._branch()
+        last, done = b.block, Block()
+        last.insert(IfNode(self._runs[-1], header, done))
         b.block = done
         for phi, twin in twins.items():
-            twin.set_value(passed, following[phi])
-            phi.set_value(refused, twin)
+            twin.set_value(last, iterations[-1][phi])
+            phi.set_value(self._refused, twin)
             phi.set_value(done, self._last_value(phi, iterations))
-        done.insert(GotoNode(original))  # Its test fails at once.
+        for block in (self._refused, done):  # After `done`, the original's test fails at once.
+            block.insert(GotoNode(original))
+
+    def _may_wrap(self, start: Node) -> Node:
+        """Return the condition that the counter wraps, and so may pass its test after failing."""
+        kind, travel = start.kind, self._size * self._simple.counter.step
+        if travel > 0:
+            return IntegerLessThanNode(constant(kind, kind.max - travel), start)
+        return IntegerLessThanNode(start, constant(kind, kind.min - travel))
 
     def _add(self, node: Node, number: int, iteration: Iteration) -> Node:
-        b, test = self._b, self._simple.counter.test
+        b, counter = self._b, self._simple.counter
         if isinstance(node, GuardNode):
-            fails = LogicNegationNode(iteration[node.condition])
-            self._failed[number] = b.add(LogicOrNode(self._failed[number], fails))
+            self._refusals.append(LogicNegationNode(iteration[node.condition]))
             return node
         if not _is_harmless(node):
-            skips = b.add(LogicOrNode(self._ended[number], self._failed[number]))
-            return self._add_unless(skips, iteration.copy_of(node))
-        iteration[node] = b.add(iteration.copy_of(node))
-        if node is test.condition:
-            self._ended.append(b.add(self._has_ended(iteration)))
-        return iteration[node]
+            self._branch()
+            return self._add_if_reached(node, number, iteration)
+        copy = b.add(iteration.copy_of(node))
+        if node is counter.test.condition:
+            stays = copy if counter.body is counter.test.if_true else LogicNegationNode(copy)
+            self._runs.append(b.add(stays))
+            if not number:
+                self._first = iteration
+                self._refusals.append(LogicNegationNode(self._runs[0]))
+        return copy
 
-    def _has_ended(self, iteration: Iteration) -> Node:
-        """Return the condition that the test fails in the next iteration, or has failed before."""
-        counter = self._simple.counter
-        outcome = iteration[counter.test.condition]
-        leaves = LogicNegationNode(outcome) if counter.body is counter.test.if_true else outcome
-        return LogicOrNode(self._ended[-1], leaves) if self._ended else leaves
+    def _branch(self) -> None:
+        """Leave for the original loop if any of the checks so far has failed."""
+        if self._refusals:
+            b, passed = self._b, Block()
+            fails = b.add(reduce(LogicOrNode, self._refusals))
+            b.block.insert(IfNode(fails, self._refused, passed))
+            b.block, self._refusals = passed, []
 
-    def _add_unless(self, skips: Node, node: Node) -> Node:
-        """Branch around a node, which a GPU does without a jump. Its value is then zero."""
-        b = self._b
+    def _add_if_reached(self, node: Node, number: int, iteration: Iteration) -> Node:
+        """Branch around a copy, which a GPU does without a jump. Its value is then zero."""
+        b, copy = self._b, iteration.copy_of(node)
+        if isinstance(node, ReadNode) and abs(self._steps.get(node, _MAX_STEP)) < _MAX_STEP:
+            # One address serves the group, since an index that stays in bounds cannot wrap.
+            address, offset = self._first[node.address], node.offset + number * self._steps[node]
+            copy = ReadNode(node.element, address, offset, False, node.location)
+            copy.position = node.position
+        if not number:
+            return b.add(copy)
         head, arm, rest = b.block, Block(), Block()
-        head.insert(IfNode(skips, rest, arm))
-        arm.insert(node)
+        head.insert(IfNode(self._runs[number], arm, rest))
+        arm.insert(copy)
         arm.insert(GotoNode(rest))
         b.block = rest
-        return rest.insert(PhiNode(node.kind, {head: b.constant(node.kind, 0), arm: node}))
+        return rest.insert(PhiNode(node.kind, {head: b.constant(node.kind, 0), arm: copy}))
 
     def _last_value(self, phi: PhiNode, iterations: list[Iteration]) -> Node:
-        """Return the value that a phi has in the first iteration whose test fails."""
-        value = iterations[-1][phi]
-        for ended, iteration in reversed([*zip(self._ended, iterations, strict=False)]):
-            value = self._b.add(ConditionalNode(ended, iteration[phi], value))
+        """Return the value that a phi has after the last iteration that the loop makes."""
+        value = iterations[1][phi]
+        for runs, following in zip(self._runs[1:-1], iterations[2:], strict=False):
+            value = self._b.add(ConditionalNode(runs, following[phi], value))
         return value

@@ -14,16 +14,13 @@ from graal_py.graph.node import Node, PureNode
 from graal_py.launch_facts import ALIGNMENT
 from graal_py.loops.cloning import peel, size_of
 from graal_py.loops.indices import normalize_indices
-from graal_py.loops.invariance import Invariants
 from graal_py.loops.iterations import SimpleLoop, find_simple_loops
-from graal_py.loops.strides import Strides
 from graal_py.nodes.builder import Builder
-from graal_py.nodes.convert import ZeroExtendNode
 from graal_py.nodes.locations import place_of
-from graal_py.nodes.memory import AddressNode, ReadNode
 from graal_py.tiles import TileLimits
 
 _MAX_UNROLLED = 1500  # Nodes in a loop.
+_WIDE_ENOUGH = 4  # Iterations in a trip.
 _FEWEST_TRIPS = 2  # Of the unrolled loop.
 
 
@@ -48,6 +45,8 @@ def _plan(simple: SimpleLoop, limits: TileLimits) -> tuple[int, int] | None:
     if not (trips and is_plain):
         return None
     factor = min(max(_filling_counts(simple), default=1), limits.overlap)
+    if gcd(factor, trips) >= _WIDE_ENOUGH:  # Odd iterations would put the others out of line.
+        factor = gcd(factor, trips)
     while factor * size_of(simple.loop) > _MAX_UNROLLED or factor * _FEWEST_TRIPS > trips:
         if (factor := factor // 2) <= 1:
             return None
@@ -56,12 +55,9 @@ def _plan(simple: SimpleLoop, limits: TileLimits) -> tuple[int, int] | None:
 
 def _filling_counts(simple: SimpleLoop) -> Iterator[int]:
     """Yield for each read along an array the iterations after which it is aligned as before."""
-    strides = Strides(simple.loop, Invariants(simple.loop).__contains__)
-    for node in simple.early:
-        match node:
-            case ReadNode(_, AddressNode(_, ZeroExtendNode(index), scale)):
-                if 0 < (step := abs(strides.get(index, 0)) * scale) < ALIGNMENT:
-                    yield ALIGNMENT // gcd(ALIGNMENT, step)
+    for step in simple.address_steps().values():
+        if abs(step) < ALIGNMENT:
+            yield ALIGNMENT // gcd(ALIGNMENT, step)
 
 
 def _unroll(graph: Graph, simple: SimpleLoop, factor: int) -> None:
