@@ -134,7 +134,7 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled(monkeypatch):
     module = parse_module(kernel(loop))
     monkeypatch.setattr(finalizer, "add_polls", mock.Mock())  # They would bound the loop.
     unrolled = emit_ptx(module).count("ld.global")
-    with mock.patch.object(finalizer, "_unrolling_loops_with_several_exits", nullcontext):
+    with mock.patch.object(finalizer, "_unrolling", nullcontext):
         assert emit_ptx(module).count("ld.global") == 2 < unrolled
 
 
