@@ -139,8 +139,8 @@ class Kernel:
         if jpype and jpype.isJVMStarted() and (live := self._live_launcher((n, *args))):
             return live.launch(n, args, open_device(device), heap_size, check_races, trace, group)
         launcher, opened = self._launcher or self._runtime(), open_device(device)
-        is_plain = heap_size is None and not check_races and trace is None and group is None
-        report = launcher.repeat(n, args, opened) if is_plain else None
+        is_plain = heap_size is None and not check_races and trace is None
+        report = launcher.repeat(n, group, args, opened) if is_plain else None
         return report or launcher.launch(n, args, opened, heap_size, check_races, trace, group)
 
     @in_default_float_mode

@@ -127,7 +127,7 @@ class Dispatcher:
         if version.uses_heap and (version.based or version.signature.writes_heap):
             return None
         loaded = version.loaded.get(device)
-        if not (loaded and count and (run := loaded.repeater(count, bits, carried))):
+        if not (loaded and count and (run := loaded.repeater(grid, bits, carried))):
             return None
         observe = partial(specializer.observe, count)
         return Repeater(lambda: specializer.settled(grid, bits) == chosen, run, observe)

@@ -37,17 +37,8 @@ class LoadedCode:
     def dispatch(
         self, launch: Launch, inspector: Inspector | None, size: int, own: Sequence[Buffer] = ()
     ) -> Failure | None:
-        """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's.
-
-        Most kernels ask only for flattened ids, so any grid runs as a line, in groups of the same
-        volume. One finalized version then serves every shape, as do batches and tiles.
-        """
-        grid = launch.grid
-        if not self._signature.uses_range:
-            group = None if self._signature.chooses_groups else grid.group
-            grid = line(size, prod(group)) if group else line(size)
-        elif size < grid.count:
-            grid = Slabs(grid).part(size)
+        """Run so many work-items once. `own` has the runtime's buffers, beyond the launch's."""
+        grid = self._part(launch.grid, size)
         try:
             record = self._spare_records.pop()
         except IndexError:
@@ -66,16 +57,17 @@ class LoadedCode:
         return failure
 
     def repeater(
-        self, count: int, bits: dict[Slot, int], carried: Sequence[Buffer]
+        self, grid: Grid, bits: dict[Slot, int], carried: Sequence[Buffer]
     ) -> Callable[[], Failure | None] | None:
         """Return a quick way to launch again with what `bits` then holds, if the device has one.
 
         Each run takes the `carried` buffers to the device and back.
         """
-        if self._signature.record_size or self._signature.locked_at or self._signature.uses_range:
+        if self._signature.record_size or self._signature.locked_at:
             return None
         slots, record, get = self._signature.slots, self._new_record(), bits.__getitem__
-        dispatch = self._dispatch(line(self._signature.grid_size or count), bits, [], record)
+        grid = self._part(grid, self._signature.grid_size or grid.count)
+        dispatch = self._dispatch(grid, bits, [], record)
         dispatch.buffers = [*carried, record] if RECORD in slots else carried
         dispatch.refilled = carried
         if (run := self._executable.repeater(dispatch)) is None:
@@ -86,6 +78,17 @@ class LoadedCode:
             return _take_failure(record)
 
         return repeat
+
+    def _part(self, grid: Grid, size: int) -> Grid:
+        """Return the device's grid for so many work-items of a launch's.
+
+        Most kernels ask only for flattened ids, so any grid runs as a line, in groups of the same
+        volume. One finalized version then serves every shape, as do batches and tiles.
+        """
+        if self._signature.uses_range:
+            return Slabs(grid).part(size) if size < grid.count else grid
+        group = None if self._signature.chooses_groups else grid.group
+        return line(size, prod(group)) if group else line(size)
 
     def _new_record(self) -> Buffer:
         record = self._device.map("the failure record", np.zeros(len(_NO_FAILURE), np.uint8))

@@ -29,6 +29,7 @@ from graal_py_hotspot_hsail.python.request import (
     checked_range,
     needs_list,
 )
+from graal_py_hsail.devices.grid import Grid
 from graal_py_hsail.devices.interface import Device
 
 
@@ -39,11 +40,16 @@ class _Repeater(NamedTuple):
     """
 
     launch: Launch  # It keeps the device's copy of the heap, if the kernel reads that.
-    work_items: int
+    extent: int | Grid  # As `_extent` gives it.
     binder: Binder
     parcel: Parcel | None  # If the arrays lie on the host, and the device has memory of its own.
     turn: int | None  # The heap's turn in which that copy was made.
     code: Repeater
+
+
+def _extent(n: object, group: object) -> int | Grid:
+    """Return the range and groups that were asked for, in a form that is quick to compare."""
+    return n if type(n) is int and group is None else checked_range(n, group)
 
 
 class Launcher:
@@ -59,18 +65,20 @@ class Launcher:
         self._shapes: tuple[object, object] = None, None  # Of the last two launches.
         self._repeaters: deque[_Repeater] = deque(maxlen=1)  # A thread takes it out to use it.
 
-    def repeat(self, n: object, values: Sequence[object], device: Device) -> LaunchReport | None:
+    def repeat(
+        self, n: object, group: object, values: Sequence[object], device: Device
+    ) -> LaunchReport | None:
         """Launch the quick way if this is like the last launches, and else return None."""
         start = perf_counter()
         try:
             repeater = self._repeaters.pop()
         except IndexError:
             return None
-        launch, count, binder, parcel, turn, (suits, run, observe) = repeater
+        launch, extent, binder, parcel, turn, (suits, run, observe) = repeater
         # From here on, one that is outdated or has raised is dropped, and another can be made.
         shapes, self._shapes, bits = self._shapes, (None, None), launch.bits
-        is_alike = (type(n), device, len(values)) == (int, launch.device, self._arity)
-        if is_alike := is_alike and n == count:
+        is_alike = (device, len(values)) == (launch.device, self._arity)
+        if is_alike := is_alike and _extent(n, group) == extent:
             is_alike = (
                 parcel.pack(values, bits)
                 if parcel
@@ -92,10 +100,10 @@ class Launcher:
         return LaunchReport(0.0, bound - start, seconds, parcel.bytes_copied if parcel else 0)
 
     def _prepare_to_repeat(
-        self, version: Version, launch: Launch, values: Sequence[object]
+        self, version: Version, launch: Launch, values: Sequence[object], extent: int | Grid
     ) -> None:
         """Make a repeater at the second launch in a row of one size on one device."""
-        device, binder, shape = launch.device, version.binder, (launch.device, launch.count)
+        device, binder, shape = launch.device, version.binder, (launch.device, extent)
         (older, last), self._shapes = self._shapes, (self._shapes[1], shape)
         if not older != last == shape:
             return
@@ -107,7 +115,7 @@ class Launcher:
             parcel.pack(values, launch.bits)
         if code := self.dispatcher.repeater(version, launch, [parcel.buffer] if parcel else []):
             turn = self.space.turns if version.uses_heap else None
-            self._repeaters.append(_Repeater(launch, launch.count, binder, parcel, turn, code))
+            self._repeaters.append(_Repeater(launch, extent, binder, parcel, turn, code))
 
     def launch(
         self,
@@ -122,9 +130,10 @@ class Launcher:
         start = perf_counter()
         check_arity(self._method, values)
         if not self._takes_objects:
-            grid = checked_range(n, group)
+            grid, extent = checked_range(n, group), _extent(n, group)
         elif is_sequence(n):
             grid, values = checked_range(len(n), group), (*values, n)
+            extent = grid
         else:
             raise needs_list(n)
         if heap_size is not None:
@@ -135,7 +144,7 @@ class Launcher:
         report, version = launch.report, self.dispatcher.latest
         if version is None or version.uses_heap:
             with self.space.turn():
-                self._launch_with_heap(launch, values, heap_size)
+                self._launch_with_heap(launch, values, extent, heap_size)
         else:
             if bind_as_they_lie(version.binder, values, launch.bits, device.locate):
                 failure = self.dispatcher.run(version, launch)
@@ -143,7 +152,7 @@ class Launcher:
                 arrays = version.binder.bind(PythonArguments(values, device), launch)
                 failure = self.dispatcher.run(version, launch)
                 arrays.write_back()
-            self._prepare_to_repeat(version, launch, values)
+            self._prepare_to_repeat(version, launch, values, extent)
             if failure:
                 raise failure_error(self._vm, failure)
         report.copy_seconds = (
@@ -152,7 +161,7 @@ class Launcher:
         return report
 
     def _launch_with_heap(
-        self, launch: Launch, values: Sequence[object], heap_size: int | None
+        self, launch: Launch, values: Sequence[object], extent: int | Grid, heap_size: int | None
     ) -> None:
         if not self._method.is_static and values[0] is None:  # The code does not check.
             raise TypeError(
@@ -180,7 +189,7 @@ class Launcher:
                 # A card's copy of the heap can stay, unless Python may change it outside a turn.
                 is_own = not (launch.handles or self.space.shared.arrays)
                 if is_own and not launch.device.capabilities.shares_host_memory:
-                    self._prepare_to_repeat(version, launch, values)
+                    self._prepare_to_repeat(version, launch, values, extent)
                 return
 
     def _version(self, report: LaunchReport, needed: set[JavaType]) -> Version:

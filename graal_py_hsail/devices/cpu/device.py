@@ -154,6 +154,9 @@ class _CpuExecutable(Executable):
             raise DeviceError(f"calls are nested more than {dispatch.call_depth} deep")
 
     def repeater(self, dispatch: Dispatch) -> Callable[[Iterable[int]], None] | None:
+        grid = dispatch.grid
+        if len(grid.size) > 1 or grid.group or self._outline.works_in_groups(dispatch.kernel):
+            return None  # The cost is known only for a range of single work-items.
         _, code, launch, size = self._prepare(dispatch)
         if not 0 < size * code.plan.cost <= _NOT_WORTH_SHARING:
             return None

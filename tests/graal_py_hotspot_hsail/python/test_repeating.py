@@ -35,6 +35,15 @@ class Again {
     }
 }
 """
+PLACES = """
+import graal_py.api.Work;
+
+class Places {
+    static void run(int[] out, int gid) {
+        out[gid] += Work.localId(0) + 10 * Work.globalId(1);
+    }
+}
+"""
 
 
 @pytest.fixture
@@ -62,6 +71,20 @@ def test_each_launch_may_have_other_arrays_and_scalars(place, slow):
         assert (values(x), values(y)) == ([60] * 4, [k + 60 // k] * 4)
         assert report.bytes_copied == (16 + 2 * 32 if place is np.array else 0)
     assert len(slow) == 2
+
+
+def test_a_range_with_groups_is_repeated_until_either_changes(place, slow, tmp_path):
+    (tmp_path / "Places.java").write_text(PLACES)
+    kernel, out = graal_py.compile(tmp_path / "Places.java"), place(np.zeros(8, "i4"))
+    for _ in range(4):
+        kernel.launch((4, 2), out, device="cuda", group=(2, 1))
+    assert (values(out), len(slow)) == ([0, 4, 0, 4, 40, 44, 40, 44], 2)
+    kernel.launch((4, 2), out, device="cuda", group=(4, 1))
+    assert values(out) == [0, 5, 2, 7, 50, 55, 52, 57]
+    kernel.launch((2, 4), out, device="cuda", group=(2, 1))
+    assert values(out) == [0, 6, 12, 18, 70, 76, 82, 88]
+    with pytest.raises(TypeError, match="cannot take"):
+        kernel.launch((4.0, 2), out, device="cuda", group=(2, 1))
 
 
 def test_an_exception_leaves_the_other_results_and_is_not_repeated(place, slow):
