@@ -14,6 +14,7 @@ from graal_py_hsail.devices.gpu.arrays import DeviceArray, card_of, settled_addr
 from graal_py_hsail.devices.gpu.buffers import CardBuffer
 from graal_py_hsail.devices.gpu.driver import CardDriver
 from graal_py_hsail.devices.gpu.foreign import borrow, check_card, locate
+from graal_py_hsail.devices.gpu.pages import PinnedPages
 from graal_py_hsail.devices.gpu.pool import Pool
 from graal_py_hsail.devices.gpu.transfers import Transfers
 from graal_py_hsail.devices.interface import Buffer, Bytes, Device
@@ -38,9 +39,19 @@ class GpuDevice(Device):
         self.multiprocessors = multiprocessors
         self.pool = Pool(driver, min(memory_size // 8, _MAX_POOL_CAPACITY))
         self.transfers = Transfers(driver)
+        self.pages = PinnedPages(driver)
         self.capabilities = Capabilities(
             shares_host_memory=False,
-            tiles=TileLimits(rows=4, columns=4, fewest=512 * multiprocessors),
+            tiles=TileLimits(
+                rows=8,
+                columns=4,
+                fewest=512 * multiprocessors,
+                patch_rows=16,
+                patch_columns=16,
+                group_memory=min(max_group_memory, 48 << 10),
+                overlap=16,
+                registers=80,
+            ),
             batch_memory=min(DEFAULT_BATCH_MEMORY, self.pool.capacity // 2),
             max_workgroup_size=max_workgroup_size,
             max_group_memory=max_group_memory,
