@@ -25,7 +25,7 @@ _SYMTAB, _RELA, _NOBITS = 2, 4, 8  # Types of sections.
 _ALLOCATED = 2
 _LOAD, _DYNAMIC, _GNU_STACK = 1, 2, 0x6474E551  # Types of segments.
 _READ_EXECUTE, _READ_WRITE = 5, 6
-_GLOBAL = 0x10
+_GLOBAL, _VARIABLE = 0x10, 1  # A binding and a type of symbols.
 # These are types of relocations.
 _PC32, _PLT32, _GLOB_DAT, _JUMP_SLOT, _GOT_RELATIVE = 2, 4, 6, 7, (9, 41, 42)
 _JUMP = b"\xff\x25"  # Through the pointer at a distance from the instruction's end.
@@ -87,6 +87,16 @@ def find_import_slots(library: Path, names: Sequence[str]) -> list[int]:
                     )
                     slots += [at] if strings.startswith(wanted, name) else []
         return slots
+
+
+def find_variables(library: Path) -> list[tuple[int, int]]:
+    """Return where each variable in a library's full symbol table starts and ends, in order."""
+    with library.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as image:
+        (table,) = (section for section in _sections(image) if section.type == _SYMTAB)
+        symbols = _SYMBOL.iter_unpack(image[table.offset : table.offset + table.size])
+        return sorted(
+            (at, at + size) for _, kind, *_, at, size in symbols if kind & 15 == _VARIABLE
+        )
 
 
 class _ObjectFile:

@@ -26,9 +26,8 @@ from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.replacements import MathMode
 from graal_py_hsail.replacements.math import TRANSCENDENTALS, HSAILMathSubstitutions
 
-_ANCHOR = (
-    "gHotSpotVMStructs"  # Java can find this symbol, and the others lie at a distance from it.
-)
+# Java can find this symbol, and the others lie at a distance from it.
+_ANCHOR = "gHotSpotVMStructs"
 
 
 class JvmMath:
@@ -36,8 +35,9 @@ class JvmMath:
 
     def __init__(self, ask: Ask, jdk: JDK, meta: MetaAccess) -> None:
         self.sources: dict[str, Plain] = {}  # By symbol: a distance, or the name of an export.
+        self.library = jdk.home / "lib/server/libjvm.so"
+        self.anchor = 0  # Where in the library the distances count from.
         self._ask = ask
-        self._jdk = jdk
         self._meta = meta
 
     def register(self, substitutions: Substitutions, mode: MathMode) -> None:
@@ -51,12 +51,12 @@ class JvmMath:
         if mode == "strict":
             return
         stubs = {name: f"_ZN12StubRoutines{len(name) + 2}_d{name}E" for name in TRANSCENDENTALS}
-        library = self._jdk.home / "lib/server/libjvm.so"
-        addresses = find_symbols(library, [_ANCHOR, *stubs.values()])
+        addresses = find_symbols(self.library, [_ANCHOR, *stubs.values()])
+        self.anchor = addresses.get(_ANCHOR, 0)
         if stubs["sin"] not in addresses:  # The library is stripped.
             substitutions.plugins |= {f"java/lang/Math.{name}": _refuse for name in TRANSCENDENTALS}
         for name, symbol in stubs.items():
-            distance = addresses[symbol] - addresses[_ANCHOR] if symbol in addresses else None
+            distance = addresses[symbol] - self.anchor if symbol in addresses else None
             if distance is not None and self._ask("hasStub", distance):
                 self._import(substitutions, "Math", name, distance)
 

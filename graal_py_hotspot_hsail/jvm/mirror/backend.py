@@ -92,8 +92,8 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         spread_rows,
         privatize_arrays,
         privatize_unproven_arrays,
+        stops.stop_after_callees,
     ),
-    ProgramTier("stopping", stops.stop_with_others),
     Tier(
         "lowering",
         translation.check_raw_accesses,

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
+
+from llvmlite import ir
 
 from graal_py.errors import CompileError
 from graal_py.garbage import fewer_collections
@@ -10,11 +14,14 @@ from graal_py.meta.kinds import LONG
 from graal_py.nodes.values import constant
 from graal_py_hotspot_hsail.jvm.channel import Ask
 from graal_py_hotspot_hsail.jvm.inplace.compilation import LiveCompilation
+from graal_py_hotspot_hsail.jvm.inplace.math import JvmMath
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror import PACKAGE
 from graal_py_hotspot_hsail.jvm.mirror.backend import MirrorBackend
 from graal_py_hotspot_hsail.jvm.mirror.phases.rows import is_spread
 from graal_py_hotspot_hsail.jvm.mirror.runtime import build_runtime
+from graal_py_hotspot_hsail.jvm.mirror.stubs.lifter import lift_stub
+from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
 from graal_py_hotspot_hsail.jvm.mirror.system import field_offsets, load_classes
 from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.jvm.wire import Plain
@@ -50,12 +57,10 @@ class MirrorRequests:
         )
         backend = live.backend(MirrorBackend, is_demanded)
         layout = ModuleLayout(live.compile(backend))
-        for name in layout.module.imports:
-            routine = name.replace("_", ".")
-            raise CompileError(f"a GPU cannot match the last bits of the JVM's {routine}")
+        stubs = {name: self._stub(live.math, name) for name in layout.module.imports}
         if workspace.has_slot("thread", 0):
             raise CompileError("a GPU's threads have no ThreadLocal values or confined segments")
-        program = finalize(layout, architecture_for(workspace.layout["capability"]))
+        program = finalize(layout, architecture_for(workspace.layout["capability"]), imports=stubs)
         ((name, entry),) = program.entries.items()
         depth = _CALL_DEPTH if name in program.outline.recursive else 0
         needs_memory = needs_private_memory(program.outline, name)
@@ -68,6 +73,16 @@ class MirrorRequests:
             program.outline.private_size(depth) if needs_memory else 0,
             _CALL_DEPTH,
         ]
+
+    def _stub(self, math: JvmMath, name: str) -> Callable[[ir.Function], None]:
+        """Return what defines one of the JVM's math routines for the card."""
+        if not isinstance(distance := math.sources[name], int):
+            routine = name.replace("_", ".")
+            raise CompileError(
+                f"{routine} is native code, which a GPU cannot call", hint="use JDK 21 or later"
+            )
+        memory = JvmMemory(self._ask, math)
+        return partial(lift_stub, memory, memory.stub_at(distance))
 
     def _workspace(self, layout: dict[str, int]) -> Workspace:
         """Put the words of `Control` in the place of those that a workspace in place has."""

@@ -8,7 +8,7 @@ checked, and all static fields are constants. The class `C` has what Java cannot
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Never, cast
 
 from llvmlite import ir
 
@@ -201,8 +201,10 @@ class _SystemLIRGenerator(HSAILLIRGenerator):
 
 
 class _SystemTarget(LLVMTarget):
-    def barrier(self, builder: ir.IRBuilder, work_item: WorkItem) -> None:
+    def barrier(self, *arguments: object, **named: object) -> Never:
         raise AssertionError("the dialect has no work-groups")
+
+    shuffle = ballot = barrier
 
 
 class _SystemTranslation(Translation):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import prod
 from types import MappingProxyType
@@ -62,9 +62,14 @@ def emit_ptx(module: Module, with_lines: bool = False) -> str:
 
 @fewer_collections()
 def finalize(
-    layout: ModuleLayout, architecture: int, with_lines: bool = False, rank: int = 1
+    layout: ModuleLayout,
+    architecture: int,
+    with_lines: bool = False,
+    rank: int = 1,
+    imports: Mapping[str, Callable[[ir.Function], None]] = MappingProxyType({}),
 ) -> PtxProgram:
-    for name in layout.module.imports:
+    """Translate a module. `imports` has what defines the functions that it only declares."""
+    for name in layout.module.imports.keys() - imports.keys():
         way_out = "run it on cpu, or for StrictMath compile against JDK 21 or later"
         raise DeviceError(f"a GPU cannot call the host's function &{name}; {way_out}")
     translation = Translation(layout, _Ptx(architecture, rank), with_lines)
@@ -73,6 +78,9 @@ def finalize(
     machine = target_machine("nvptx64-nvidia-cuda", f"sm_{architecture}")
     llvm = translation.finish()
     add_polls(llvm, {entries[kernel.name]: kernel.max_grid_size for kernel in kernels})
+    for name, define in imports.items():
+        llvm.globals[name].linkage = "internal"
+        define(llvm.globals[name])
     with _unrolling(_TILE_UNROLLING if layout.outline.with_barriers else _USUAL_UNROLLING):
         optimized = optimize(llvm, machine)
     with optimized:

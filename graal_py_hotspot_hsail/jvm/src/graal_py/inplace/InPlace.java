@@ -5,9 +5,6 @@ import graal_py.bridge.Channel;
 import graal_py.bridge.CompilerProcess;
 import graal_py.bridge.Launch;
 import graal_py.bridge.Refusal;
-import java.io.BufferedReader;
-import java.io.FileReader;
-import java.io.IOException;
 
 /** Compiles kernels that work on the JVM's objects where they lie. {@code jvm/inplace} explains how they do. */
 public final class InPlace extends Target<NativeKernel> {
@@ -52,20 +49,5 @@ public final class InPlace extends Target<NativeKernel> {
     @Override
     NativeKernel link(Inquiry inquiry, int arguments, Arguments reply, Origin origin) {
         return new NativeKernel(hotspot, new Code(hotspot, inquiry, arguments, reply), origin);
-    }
-
-    /** Returns the features of the processor. */
-    @Override
-    String surroundings() {
-        try (BufferedReader lines = new BufferedReader(new FileReader("/proc/cpuinfo"))) {
-            for (String line; (line = lines.readLine()) != null; ) {
-                if (line.startsWith("flags")) {
-                    return line;
-                }
-            }
-        } catch (IOException e) {
-            // It is reported below.
-        }
-        throw new Refusal("/proc/cpuinfo does not tell which processor this is");
     }
 }

@@ -10,6 +10,8 @@ import graal_py.bridge.Memory;
 import graal_py.bridge.Questions;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Wire;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -69,6 +71,12 @@ final class Inquiry implements Questions {
 
     @Override
     public Object answer(String question, List<Object> arguments) {
+        if (question.equals("anchorAddress")) { // Addresses differ from run to run, and a kernel keeps none of them.
+            return anchor();
+        }
+        if (question.equals("nativeBytes")) {
+            return nativeBytes((Long) arguments.get(0), Slots.integer(arguments.get(1)));
+        }
         Object answer = REFUSED;
         try {
             return answer = question.equals(SURVEY) ? survey.classesAlong(list(arguments.get(0)), constants) : fact(question, arguments);
@@ -162,7 +170,22 @@ final class Inquiry implements Questions {
 
     /** Returns the address of one of HotSpot's math routines, given where HotSpot keeps it. It is 0 if there is none. */
     long stubAt(long distance) {
-        return UNSAFE.getLong(hotspot.jdk.find("gHotSpotVMStructs") + distance);
+        return UNSAFE.getLong(anchor() + distance);
+    }
+
+    private long anchor() {
+        return hotspot.jdk.find("gHotSpotVMStructs");
+    }
+
+    /** Reads through the file of the process's memory, which is safe where nothing is mapped. */
+    private static byte[] nativeBytes(long address, int size) {
+        try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "r")) {
+            byte[] bytes = new byte[size];
+            memory.seek(address);
+            return Arrays.copyOf(bytes, Math.max(memory.read(bytes), 0));
+        } catch (IOException e) {
+            throw new Refusal("the code of the JVM's Math cannot be read");
+        }
     }
 
     private Integer numberOf(Object object) {

@@ -8,8 +8,12 @@ import graal_py.bridge.Channel;
 import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
+import graal_py.bridge.Refusal;
 import graal_py.bridge.Settings;
 import graal_py.bridge.Wire;
+import java.io.BufferedReader;
+import java.io.FileReader;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +59,18 @@ abstract class Target<K extends LiveKernel> {
         return hotspot.layout;
     }
 
-    /** Describes what else the code depends on, which the compiler finds out by itself. */
-    String surroundings() {
-        return "";
+    /** Returns the host processor's features. Code in place uses them, and the bits of the JVM's Math depend on them. */
+    private static String processor() {
+        try (BufferedReader lines = new BufferedReader(new FileReader("/proc/cpuinfo"))) {
+            for (String line; (line = lines.readLine()) != null; ) {
+                if (line.startsWith("flags")) {
+                    return line;
+                }
+            }
+        } catch (IOException e) {
+            // It is reported below.
+        }
+        throw new Refusal("/proc/cpuinfo does not tell which processor this is");
     }
 
     abstract Channel compiler();
@@ -79,7 +92,7 @@ abstract class Target<K extends LiveKernel> {
         Set<Class<?>> surprises = Set.copyOf(history.surprises);
         Inquiry inquiry = new Inquiry(hotspot, sample, surprises);
         Map<String, Integer> facts = facts();
-        String key = request + inquiry.recipe + facts + surroundings();
+        String key = request + inquiry.recipe + facts + processor();
         byte[] cached = latest == null ? Cache.read(key) : null;
         List<Object> entry = cached == null ? null : list(Wire.decode(cached));
         if (entry == null || !inquiry.answersAsIn(list(entry.get(0)))) {
