@@ -45,7 +45,7 @@ _VECTOR = {
     0xF3: {0x59: "mulss", 0x6F: "movdqu", 0x7E: "movq", 0xE6: "cvtdq2pd"},
     0xF2: {
         0x10: "movsd",
-        0x11: "movq_out",
+        0x11: "movsd_out",
         0x12: "movddup",
         0x2A: "cvtsi2sd",
         0x2C: "cvttsd2si",

@@ -7,7 +7,12 @@ from functools import cached_property, reduce
 
 from llvmlite import ir
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import MachineInstruction, Operand, Register
+from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
+    MachineInstruction,
+    Operand,
+    Register,
+    refusal,
+)
 from graal_py_hotspot_hsail.jvm.mirror.stubs.reciprocals import sample_reciprocals
 from graal_py_hotspot_hsail.jvm.mirror.stubs.state import StubState, Vector
 from graal_py_hsail.devices.llvm.building import I1, I32, I64, intrinsic
@@ -41,8 +46,12 @@ class VectorLifter:
         match instruction.name, *rest:
             case ["movd_out"]:
                 state.write(second, state.resized(state.low(target), bits))
+            case ["movq_out" | "movsd_out"] if not isinstance(second, Register):
+                state.write(second, state.low(target))
             case ["movq_out"]:
-                self._store_low(second, state.low(target))
+                state.write_vector(second, (state.low(target), I64(0)))
+            case ["movsd_out"]:
+                raise refusal("an unusual move")
             case "pextrw", int(lane):
                 state.write(target, state.resized(self._lanes(second, 16)[lane & 7], 32))
             case [("cvttsd2si" | "cvtsd2si") as name]:
@@ -58,10 +67,6 @@ class VectorLifter:
                 state.write_vector(
                     target, self._compute(instruction.name, bits, first, second, *rest)
                 )
-
-    def _store_low(self, target: Operand, value: ir.Value) -> None:
-        assert not isinstance(target, Register)  # HotSpot uses the other opcodes for that.
-        self._state.write(target, value)
 
     def _compute(self, name: str, bits: int, x: Operand, y: Operand, byte: Operand = 0) -> Vector:
         state, b = self._state, self._b
