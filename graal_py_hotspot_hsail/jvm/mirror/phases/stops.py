@@ -46,7 +46,7 @@ def forget_receivers(graph: Graph) -> None:
 
 
 def stop_after_callees(workspace: Workspace, graph: Graph) -> None:
-    """Stop after a call if any work-item has. The finalizer makes long loops look too."""
+    """Stop after a call if any work-item has, since the callee may be that one."""
     for call in graph.nodes(InvokeNode):
         assert call.next is not None
         Builder.at(graph, call.next).add(SpeculationNode(equals(workspace.read("STOPPED"), 0)))

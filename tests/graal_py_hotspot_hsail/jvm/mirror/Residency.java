@@ -160,7 +160,7 @@ public class Residency {
 
     /** The host reads nothing until the last launch is over. */
     static void unread(int launches) {
-        byte[] bytes = new byte[1 << 20];
+        byte[] bytes = new byte[1 << 16];
         for (int launch = 0; launch < launches; launch++) scramble(bytes, launch);
         System.out.println(Arrays.hashCode(bytes));
     }

@@ -97,7 +97,7 @@ def test_data_is_evicted_to_make_room_or_else_stays_on_the_host(classes, library
 
 
 def test_a_fault_that_loses_data_ends_the_program(classes, library):
-    done = on_card(stand_in(library, faulting_launch=12), "-cp", classes, "Residency", "unread", 20)
+    done = on_card(stand_in(library, faulting_launch=40), "-cp", classes, "Residency", "unread", 50)
     assert (done.returncode, done.stdout) == (1, "")
     assert "error: the program's data was lost on the GPU (CUDA_ERROR_" in done.stderr
 

@@ -2,8 +2,13 @@ package graalpy.vm.mirror;
 
 /** These words start a kernel's workspace on the card, and its slots follow them. The compiler knows them by name. */
 final class Control {
-    /** It is set by a work-item that cannot go on, or by the host. Long loops end when they see it. */
+    /** Where {@code halted} lies, and the size of the words that the host reads back. */
+    static final int HALTED = 8, RETURNED = 24;
+
+    /** It is set by a work-item that cannot go on. The others go on, to find all that the launch lacks. */
     long stopped;
+    /** It is set by the host, or if a stack overflows. All work-items then end soon. */
+    long halted;
     /** New objects are bumped from the top up to the limit. Both are distances from the workspace. */
     long top;
     long limit;

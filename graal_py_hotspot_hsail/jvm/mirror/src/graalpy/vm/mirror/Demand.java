@@ -38,6 +38,8 @@ final class Demand {
     byte[] wishes;
     /** This has one for each section. */
     boolean[] hasWishes;
+    /** The number of the latest rounds of this launch that have each had only a few misses. */
+    int sparseRounds;
 
     private void wish(int chunk, int access) {
         if (wishes[chunk] < access && pager.isInHeap(pager.addressOf(chunk))) {
@@ -83,10 +85,10 @@ final class Demand {
         for (int chunk = pager.driver.finish() ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
             count++;
         }
-        boolean areFew = count > 0 && count <= FEW_MISSES;
-        int doublings = round - (areFew ? EXACT_ROUNDS : EXACT_ROUNDS_FOR_MANY);
+        sparseRounds = count > FEW_MISSES ? 0 : round == 0 ? 1 : sparseRounds + 1;
+        int doublings = sparseRounds > EXACT_ROUNDS ? sparseRounds - EXACT_ROUNDS : round - EXACT_ROUNDS_FOR_MANY;
         int radius = doublings < 0 ? 0 : 1 << (doublings < SECTION_SHIFT ? doublings : SECTION_SHIFT);
-        long affordable = areFew && round > 0 && roundNanos > CHEAP_ROUND_NANOS ? MOST_SPECULATED / count : 0;
+        long affordable = count > 0 && sparseRounds > 1 && roundNanos > CHEAP_ROUND_NANOS ? MOST_SPECULATED / count : 0;
         for (int chunk = count > 0 ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
             boolean writes = misses[chunk] >> Byte.SIZE != 0 || (writers[chunk] & kernel) != 0;
             writers[chunk] |= writes ? kernel : 0;

@@ -82,6 +82,12 @@ final class Driver {
         check(C.call(cuStreamSynchronize, sideStream));
     }
 
+    /** Copies from the card in the same way. */
+    void peek(long host, long card, long size) {
+        check(C.call(cuMemcpyDtoHAsync_v2, host, card, size, sideStream));
+        check(C.call(cuStreamSynchronize, sideStream));
+    }
+
     /** Queues a kernel. Returns false if the card lacks what it needs, which does no harm to other work. */
     boolean launch(long function, long groups, long groupSize, long[] parameters) {
         return (int) C.call(cuLaunchKernel, function, groups, 1, 1, groupSize, 1, 1, 0, stream, C.addressOf(parameters), 0) == 0;

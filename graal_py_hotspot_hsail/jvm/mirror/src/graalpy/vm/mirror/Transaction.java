@@ -144,13 +144,13 @@ final class Transaction {
         boolean hasStarted = start(); // The driver may take long over a kernel's first launch.
         long start = libc.now(cell);
         int outcome = hasStarted ? await(start) : NO_ROOM;
-        driver.pull(C.addressOf(returned), workspace, 2 * Long.BYTES);
+        driver.pull(C.addressOf(returned), workspace, Control.RETURNED);
         if (!driver.finish()) {
             return BROKEN;
         }
         launch.kernelNanos = libc.now(cell) - start;
         scratch.used = returned.top + workspace - scratch.address;
-        if (outcome == COMMITTED && returned.stopped == 0) {
+        if (outcome == COMMITTED && returned.stopped == 0 && returned.halted == 0) {
             return COMMITTED;
         }
         pager.snapshot(writer, true);
@@ -186,7 +186,7 @@ final class Transaction {
         parameters[0] = workspace;
         parameters[3] = launch.threads;
         parameters[4] = launch.callDepth;
-        parameters[6] = workspace; // A stack that overflows stops the launch.
+        parameters[6] = workspace + Control.HALTED;
         parameters[7] = privateMemory;
         parameters[8] = launch.privateSize;
         for (long first = 0; first < launch.threads; first += batch) {
@@ -199,13 +199,21 @@ final class Transaction {
         return true;
     }
 
-    /** Waits for the kernel, and stops it if it takes too long. Returns COMMITTED if it ended by itself. */
+    /** Waits for the kernel, and halts it if it takes too long or has failed already. Returns COMMITTED unless it took too long. */
     private int await(long start) {
-        while (driver.isBusy()) {
+        for (long nextLook = SPINNING_NANOS; driver.isBusy(); ) {
             long elapsed = libc.now(cell) - start;
             if (elapsed > launch.allowedNanos || hasKeptWaiting()) {
-                driver.raiseFlag(workspace);
+                driver.raiseFlag(workspace + Control.HALTED);
                 return elapsed > launch.allowedNanos ? TOO_SLOW : INTERRUPTED;
+            }
+            if (elapsed > nextLook) {
+                nextLook += SPINNING_NANOS;
+                driver.peek(C.addressOf(returned), workspace, Long.BYTES);
+                if (returned.stopped != 0) {
+                    driver.raiseFlag(workspace + Control.HALTED);
+                    break;
+                }
             }
             if (elapsed > SPINNING_NANOS) {
                 C.call(libc.usleep, NAP_MICROS);
