@@ -90,9 +90,10 @@ final class Demand {
         int radius = doublings < 0 ? 0 : 1 << (doublings < SECTION_SHIFT ? doublings : SECTION_SHIFT);
         long affordable = count > 0 && sparseRounds > 1 && roundNanos > CHEAP_ROUND_NANOS ? MOST_SPECULATED / count : 0;
         for (int chunk = count > 0 ? nextMiss(0) : -1; chunk >= 0; chunk = nextMiss(chunk + 1)) {
-            boolean writes = misses[chunk] >> Byte.SIZE != 0 || (writers[chunk] & kernel) != 0;
+            boolean hasWritten = (writers[chunk] & kernel) != 0;
+            boolean writes = hasWritten || misses[chunk] >> Byte.SIZE != 0;
             writers[chunk] |= writes ? kernel : 0;
-            expect(chunk, kernel, CREDIT);
+            expect(chunk, kernel, CREDIT, hasWritten);
             wishAround(chunk, radius, writes ? WRITE : READ, 0);
             wishAround(chunk, affordable / 2, READ, kernel);
         }
@@ -111,9 +112,10 @@ final class Demand {
         return -1;
     }
 
-    private void expect(int chunk, int kernel, int credit) {
+    /** Gives credit to a chunk that has gone to the card lately. That it went in this very launch shows nothing by itself. */
+    private void expect(int chunk, int kernel, int credit, boolean isKnown) {
         readers[chunk] |= kernel;
-        if (pager.stamps[chunk] != pager.launches) {
+        if (isKnown || pager.stamps[chunk] != pager.launches) {
             credits[chunk] = (byte) (isRecent(chunk) ? credit : 0);
         }
     }
@@ -124,7 +126,7 @@ final class Demand {
         int end = start + CHUNKS_PER_SECTION;
         for (int near = chunk - radius > start ? (int) (chunk - radius) : start; near <= chunk + radius && near < end; near++) {
             if (kernel != 0 && misses[near] == 0 && pager.states[near] == Pager.HOST) {
-                expect(near, kernel, NEIGHBOURS_CREDIT);
+                expect(near, kernel, NEIGHBOURS_CREDIT, false);
             }
             wish(near, access);
         }

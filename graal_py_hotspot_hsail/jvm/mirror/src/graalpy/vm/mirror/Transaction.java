@@ -17,6 +17,8 @@ final class Transaction {
     /** A launch keeps another thread or a safepoint waiting no longer than this. */
     private static final long PATIENCE_NANOS = 500_000_000;
     private static final long SPINNING_NANOS = 2_000_000;
+    /** A round that has failed goes on for up to this long, to find more misses. */
+    private static final long LOOK_NANOS = 10_000_000;
     private static final int NAP_MICROS = 100;
     private static final int HEADER_ROOM = 32;
     private static final long PRIVATE_MEMORY = 512L << 20;
@@ -201,14 +203,14 @@ final class Transaction {
 
     /** Waits for the kernel, and halts it if it takes too long or has failed already. Returns COMMITTED unless it took too long. */
     private int await(long start) {
-        for (long nextLook = SPINNING_NANOS; driver.isBusy(); ) {
+        for (long nextLook = LOOK_NANOS; driver.isBusy(); ) {
             long elapsed = libc.now(cell) - start;
             if (elapsed > launch.allowedNanos || hasKeptWaiting()) {
                 driver.raiseFlag(workspace + Control.HALTED);
                 return elapsed > launch.allowedNanos ? TOO_SLOW : INTERRUPTED;
             }
             if (elapsed > nextLook) {
-                nextLook += SPINNING_NANOS;
+                nextLook += LOOK_NANOS;
                 driver.peek(C.addressOf(returned), workspace, Long.BYTES);
                 if (returned.stopped != 0) {
                     driver.raiseFlag(workspace + Control.HALTED);
