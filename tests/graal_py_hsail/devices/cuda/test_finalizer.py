@@ -133,7 +133,7 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled():
         @found: st_global_align(4)_u32 $s1, [$d9];"""
     module = parse_module(kernel(loop))
     unrolled = emit_ptx(module).count("ld.global")
-    with mock.patch.object(finalizer, "_unrolling_loops_with_several_exits", nullcontext):
+    with mock.patch.object(finalizer, "_unrolling", nullcontext):
         assert emit_ptx(module).count("ld.global") == 2 < unrolled
 
 
@@ -141,3 +141,12 @@ def test_only_ptx_has_its_loops_with_several_exits_unrolled():
 def test_code_for_several_dimensions_assembles(assembled, rank):
     text = questioning("requiredworkgroupsize 4, 3, 1;").replace("ret;", "barrier; ret;")
     assert ".maxntid 12" in assembled(text, rank)
+
+
+def test_only_a_kernel_with_a_barrier_has_long_loops_unrolled_whole():
+    loop = f"""mov_b32 $s1, 0; mov_b32 $s2, 0;
+        @again: ld_global_align(4)_f32 $s3, [$d9]; {"fma_f32 $s2, $s2, $s3, $s3;" * 64}
+        add_u64 $d9, $d9, 4; add_u32 $s1, $s1, 1; cmp_lt_b1_u32 $c0, $s1, 16; cbr_b1 $c0, @again;
+        st_global_align(4)_f32 $s2, [$d9];"""
+    tiled, plain = (emit_ptx(parse_module(kernel(f"{first} {loop}"))) for first in ("barrier;", ""))
+    assert tiled.count("fma.") == 16 * 64 > plain.count("fma.")
