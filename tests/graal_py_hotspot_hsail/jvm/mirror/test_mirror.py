@@ -110,7 +110,7 @@ def test_a_fault_that_loses_nothing_leaves_the_work_to_the_host(classes, library
 
 def test_a_launch_that_waits_for_the_host_is_undone(classes, library):
     stderr = compare(stand_in(library), "-cp", classes, "Residency", "waiting", 4)
-    assert [row[:2] for row in report(stderr).values()] == [(1, "cuda")]
+    assert_all_on_mirror(stderr, [2])
 
 
 def test_rows_may_be_shared_ragged_or_null(classes, library, request, tmp_path):

@@ -179,3 +179,12 @@ def test_a_group_looks_for_ctrl_c_after_each_barrier(assembled):
     after_barriers = ptx.split("barrier.sync")[1:]
     assert after_barriers
     assert all("ld.relaxed.cta" in code for code in after_barriers)
+
+
+def test_only_a_kernel_with_a_barrier_has_long_loops_unrolled_whole():
+    loop = f"""mov_b32 $s1, 0; mov_b32 $s2, 0;
+        @again: ld_global_align(4)_f32 $s3, [$d9]; {"fma_f32 $s2, $s2, $s3, $s3;" * 64}
+        add_u64 $d9, $d9, 4; add_u32 $s1, $s1, 1; cmp_lt_b1_u32 $c0, $s1, 16; cbr_b1 $c0, @again;
+        st_global_align(4)_f32 $s2, [$d9];"""
+    tiled, plain = (emit_ptx(parse_module(kernel(f"{first} {loop}"))) for first in ("barrier;", ""))
+    assert tiled.count("fma.") == 16 * 64 > plain.count("fma.")

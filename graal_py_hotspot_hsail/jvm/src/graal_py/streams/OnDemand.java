@@ -17,6 +17,8 @@ final class OnDemand extends Placement {
     private static final int COPIED_PIECE = 1 << 20;
     /** If so many launches on the mirror have been undone and none has been kept, the jobs work on copies. */
     private static final int MAX_UNDONE = 12;
+    /** A launch that was interrupted is quicker next time, since its data has arrived. */
+    private static final int ATTEMPTS = 3;
 
     private volatile NativeKernel kernel;
     private volatile Refusal inPlaceRefusal;
@@ -89,7 +91,10 @@ final class OnDemand extends Placement {
         if (cardRefusal != null || undone >= MAX_UNDONE && !hasCommitted) {
             return false;
         }
-        Outcome outcome = CardContender.run(cardKernel, job, items, results, trip);
+        Outcome outcome = Outcome.INTERRUPTED;
+        for (int attempt = 0; attempt < ATTEMPTS && outcome == Outcome.INTERRUPTED; attempt++) {
+            outcome = CardContender.run(cardKernel, job, items, results, trip);
+        }
         hasCommitted |= outcome == Outcome.COMMITTED;
         if (outcome != Outcome.COMMITTED) {
             undone++;
