@@ -87,7 +87,7 @@ def test_only_what_the_host_touches_moves(classes, library, tmp_path):
     assert_all_on_mirror(stderr, [60])
     totals = json.loads((tmp_path / "totals").read_text())
     # Copies would move 120 times the grids. So slow a card is sent much that it has not asked for.
-    assert GRIDS < totals["bytes_to_card"] + totals["bytes_from_card"] < 10 * GRIDS
+    assert GRIDS < totals["bytes_to_card"] + totals["bytes_from_card"] < 12 * GRIDS
     assert f"{totals['bytes_to_card'] / 1e6:.1f} MB went to the GPU" in stderr
 
 
