@@ -15,6 +15,7 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** A card kernel runs on the mirror, whole or not at all. {@code graalpy.vm.mirror.Transaction} is the other side. */
 public final class CardKernel extends LiveKernel {
@@ -47,7 +48,9 @@ public final class CardKernel extends LiveKernel {
     private static final int GROUP_SIZE = 128, SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
     /** The arrays that take references from an export are small enough to be young. */
     private static final int OUTSIDE_LENGTH = 1 << 14;
-    private static final int MAX_ATTEMPTS = 5;
+    private static final int MAX_RETRIES = 6;
+    /** Native code seldom holds an array for long. */
+    private static final long FIRST_PAUSE_NANOS = 100_000;
     private static final long WORDS_OFFSET = Memory.elementsOffset(long[].class);
 
     private final Card card;
@@ -123,8 +126,9 @@ public final class CardKernel extends LiveKernel {
             launch.set("poll", card.hotspot.pollWord(thread)).set("allowedNanos", (long) (1e9 * trip.allowedSeconds));
             describeGrid(request.count);
             boolean hasObjects = passArguments(request, results);
-            Outcome outcome = Outcome.NEEDS_NEW_ARRAYS;
-            for (int attempt = 0; attempt < MAX_ATTEMPTS && outcome == Outcome.NEEDS_NEW_ARRAYS; attempt++) {
+            Outcome outcome = hasObjects ? transactWithObjects(request.count) : transact();
+            for (int retry = 0; retry < MAX_RETRIES && (outcome == Outcome.NEEDS_NEW_ARRAYS || outcome == Outcome.PINNED); retry++) {
+                LockSupport.parkNanos(outcome == Outcome.PINNED ? FIRST_PAUSE_NANOS << retry : 0);
                 outcome = hasObjects ? transactWithObjects(request.count) : transact();
             }
             if (outcome == Outcome.HANDED_BACK) {

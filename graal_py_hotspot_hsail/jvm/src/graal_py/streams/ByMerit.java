@@ -25,7 +25,7 @@ final class ByMerit extends Placement {
     /** A leaf with this much left may go to a device by itself, since its job started too soon to go whole. */
     private static final double LONG_LEAF_SECONDS = 0.05;
     /** A shorter job's leaves leave the mirror alone. They would fight the other threads for the data, and the next job comes soon. */
-    private static final double LONG_JOB_SECONDS = 0.3;
+    private static final double LONG_JOB_SECONDS = 0.5;
 
     /** With fewer threads, the compiler for a GPU waits for the other one. */
     private static final int THREADS_FOR_TWO_COMPILERS = 4;

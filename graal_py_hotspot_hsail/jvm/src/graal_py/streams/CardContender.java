@@ -14,7 +14,7 @@ import graal_py.inplace.CardKernel.Outcome;
  * Decides when items go to the card's mirror of the heap.
  *
  * <p>In each trial of the {@link CardLedger}, jobs go to the card until several launches in a row
- * have lost. A launch that is clearly slower than the host is stopped and undone, so no trial costs much.
+ * have lost and have used up what earlier ones gained. A launch that is clearly slower than the host is stopped and undone, so no trial costs much.
  */
 final class CardContender extends RemoteContender implements Runnable {
     /** No launch is quicker than this. */
@@ -28,6 +28,7 @@ final class CardContender extends RemoteContender implements Runnable {
     /** The first launches of a trial move the data, so only the ledger counts them. */
     private static final int SETTLING_LAUNCHES = 2;
     private static final int LOSSES = 4;
+    private static final double MAX_SAVINGS = 0.5;
     private static final int MAX_HAND_BACKS = 3;
     /** A launch by one leaf works beside the other threads, so it need only beat one in so many of them. */
     private static final int LEAF_HANDICAP = 4;
@@ -43,6 +44,10 @@ final class CardContender extends RemoteContender implements Runnable {
     private int trial;
     private int launches;
     private int losses;
+    /** What the launches have gained lately. It sees the site through the losses that follow a collection, say. */
+    private double savings;
+    private boolean hasLost;
+    private boolean isCheckingHost;
     private int handBacks;
     /** The time of the latest launch, and that of its kernel for one item, or 0. */
     private double launchSeconds;
@@ -90,7 +95,7 @@ final class CardContender extends RemoteContender implements Runnable {
     @Override
     public synchronized void run() {
         countWork();
-        revise(isReady() && losses < LOSSES && CardLedger.isWorthOpening());
+        revise(isReady() && !hasLost && CardLedger.isWorthOpening());
     }
 
     private synchronized void countWork() {
@@ -134,7 +139,7 @@ final class CardContender extends RemoteContender implements Runnable {
         return Math.max(threads, ByMerit.THREADS / LEAF_HANDICAP);
     }
 
-    /** Once the card is open, a site is worth trying much sooner. */
+    /** Once the card is open, a site is worth trying much sooner, even one that lost in an earlier run. */
     @Override
     int haste() {
         return Card.isOpen() ? HASTE : 1;
@@ -160,6 +165,7 @@ final class CardContender extends RemoteContender implements Runnable {
             trial = current;
             launches = losses = 0;
             itemSeconds = 0;
+            hasLost = false;
         }
         CardKernel ready = kernel;
         if (ready != null && ready.isStale()) {
@@ -169,15 +175,16 @@ final class CardContender extends RemoteContender implements Runnable {
         double onHost = hostSeconds(items, rivals(threads));
         boolean isComparable = onHost >= LEAST_SECONDS && !Double.isInfinite(onHost) && inPlace.isSettled();
         if (isComparable) {
-            calmItemSeconds = Math.min(calmItemSeconds, hostSeconds(1, 1));
+            calmItemSeconds = Math.min(calmItemSeconds, Math.min(hostSeconds(1, 1), 2e-9 * host.kernelItemNanos()));
         }
-        return items > 0 && ready != null && current != 0 && losses < LOSSES && isComparable;
+        isCheckingHost &= threads == 1;
+        return items > 0 && ready != null && current != 0 && !hasLost && !isCheckingHost && isComparable;
     }
 
     /** Returns how long a leaf should wait for its turn, which pays only if all the threads' turns pass quickly. */
     private synchronized double patience(long items) {
-        double alone = hostSeconds(items, 1);
-        boolean pays = launches == 0 ? alone > 2 * PIECE_SECONDS : ByMerit.THREADS * launchSeconds < alone;
+        double alone = calmItemSeconds * items;
+        boolean pays = launches == 0 ? alone > 2 * PIECE_SECONDS : 2 * ByMerit.THREADS * launchSeconds < alone;
         return pays ? alone / LEAF_HANDICAP : 0;
     }
 
@@ -186,6 +193,7 @@ final class CardContender extends RemoteContender implements Runnable {
         double onHost = hostSeconds(items, rivals(threads));
         if (threads > 1 && onlyReads && launches >= nextCheck && CLEAR_LEAD * launchSeconds > onHost) {
             nextCheck = CHECK_SPACING * launches;
+            isCheckingHost = true;
             return 0;
         }
         double fitting = PIECE_SECONDS / (itemSeconds > 0 ? itemSeconds : onHost / items);
@@ -205,7 +213,8 @@ final class CardContender extends RemoteContender implements Runnable {
             return;
         }
         synchronized (this) {
-            losses = outcome == Outcome.PINNED || outcome == Outcome.INTERRUPTED || outcome == Outcome.HANDED_BACK ? losses + 1 : LOSSES;
+            boolean mayPass = outcome == Outcome.PINNED || outcome == Outcome.INTERRUPTED || outcome == Outcome.HANDED_BACK;
+            hasLost = !mayPass || ++losses >= LOSSES;
             if (outcome == Outcome.BROKEN || outcome == Outcome.HANDED_BACK && ++handBacks == MAX_HAND_BACKS) {
                 kernel = null;
             }
@@ -226,7 +235,9 @@ final class CardContender extends RemoteContender implements Runnable {
         CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);
         double judged = ++launches <= SETTLING_LAUNCHES ? trip.kernelSeconds : cost;
         losses = MARGIN * judged < onHost ? 0 : losses + 1;
-        explain(losses < LOSSES ? null : "cuda was slower, copies included");
+        savings = Math.max(Math.min(savings + onHost - judged, MAX_SAVINGS), 0);
+        hasLost = losses >= LOSSES && savings == 0;
+        explain(hasLost ? "cuda was slower, copies included" : null);
         CardLedger.release();
     }
 

@@ -72,7 +72,7 @@ abstract class Contender {
 
     final boolean isDue(double heat) {
         long at = due.get();
-        return at != NEVER && heat * (at == hotNanos() ? haste() : 1) >= at;
+        return at != NEVER && (heat >= at || haste() > 1 && heat * haste() >= hotNanos());
     }
 
     /** Tells whether the contender has no kernel, and none will come. */

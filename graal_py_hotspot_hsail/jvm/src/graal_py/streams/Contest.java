@@ -54,6 +54,11 @@ final class Contest {
         return recentItems == 0 ? Double.POSITIVE_INFINITY : items * recentNanos / recentItems;
     }
 
+    /** Returns the time for an item in the kernel's latest piece, or infinity. */
+    double kernelItemNanos() {
+        return kernelRate > 0 ? kernelRate : Double.POSITIVE_INFINITY;
+    }
+
     boolean kernelLeads() {
         return kernelLeads;
     }
