@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graal_py.graph.graph import Block
+from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
 from graal_py.meta.kinds import JavaKind
 
@@ -57,3 +57,22 @@ def add_definitions(value: Node, definitions: dict[Block, Node]) -> None:
             user.set_value(site.home, variable.value_at_end(site.home))
         elif site.home is not home and user in value.usages:
             user.replace_input(value, variable.value_at_start(site.home))
+
+
+def remove_redundant_phis(graph: Graph) -> None:
+    """Remove the cycles of phis that only pass one value round, as irreducible loops have them.
+
+    Each phi is taken to be redundant until its inputs are seen to differ.
+    """
+    phis, meanings, has_changed = list(graph.nodes(PhiNode)), dict[Node, Node](), True
+    while has_changed:
+        has_changed = False
+        for phi in (phi for phi in phis if meanings.get(phi) is not phi):
+            known = (v for v in phi.inputs() if v in meanings or not isinstance(v, PhiNode))
+            if values := {meanings.get(value, value) for value in known}:
+                meaning = values.pop() if len(values) == 1 else phi
+                has_changed |= meanings.get(phi) is not meaning
+                meanings[phi] = meaning
+    for redundant, meaning in meanings.items():
+        if meaning is not redundant:
+            graph.replace(redundant, meaning)

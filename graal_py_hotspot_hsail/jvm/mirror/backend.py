@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
+from graal_py.graph.ssa import remove_redundant_phis
 from graal_py.java.context import Context
 from graal_py.lir.lir import Value
 from graal_py.meta.kinds import LONG
@@ -85,7 +86,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         eliminate_reads,
         PREDICATE,
         remove_dead_code,
-        Rounds(hoist_speculations, then=[*TIDY, eliminate_reads, *TIDY]),
+        Rounds(hoist_speculations, then=[remove_redundant_phis, *TIDY, eliminate_reads, *TIDY]),
         hoist_invariants,
         predicate_loops,
         remove_dead_code,
