@@ -47,8 +47,11 @@ from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation
 from graal_py_hotspot_hsail.jvm.mirror.phases.class_tests import speculate_on_classes
 from graal_py_hotspot_hsail.jvm.mirror.phases.hoisting import hoist_speculations
-from graal_py_hotspot_hsail.jvm.mirror.phases.private import privatize_unproven_arrays
-from graal_py_hotspot_hsail.jvm.mirror.phases.rows import spread_rows
+from graal_py_hotspot_hsail.jvm.mirror.phases.private import (
+    privatize_stacks,
+    privatize_unproven_arrays,
+)
+from graal_py_hotspot_hsail.jvm.mirror.phases.rows import Rows, spread_rows
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
 from graal_py_hsail.lir.ops import HSAILAddressValue
@@ -86,6 +89,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         eliminate_reads,
         PREDICATE,
         remove_dead_code,
+        privatize_stacks,
         Rounds(hoist_speculations, then=[remove_redundant_phis, *TIDY, eliminate_reads, *TIDY]),
         hoist_invariants,
         predicate_loops,
@@ -138,6 +142,7 @@ class MirrorBackend(LiveBackend):
         disabled: Iterable[str] = (),
     ) -> None:
         super().__init__(context, config, workspace, shapes, target, ON_MIRROR, disabled, _RELATED)
+        self.rows = Rows()
 
     def generator(self, graph: Graph) -> HSAILLIRGenerator:
         return MirrorLIRGenerator(graph, self.function_name, self)

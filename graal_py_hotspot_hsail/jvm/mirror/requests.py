@@ -18,7 +18,6 @@ from graal_py_hotspot_hsail.jvm.inplace.math import JvmMath
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror import PACKAGE
 from graal_py_hotspot_hsail.jvm.mirror.backend import MirrorBackend
-from graal_py_hotspot_hsail.jvm.mirror.phases.rows import is_spread
 from graal_py_hotspot_hsail.jvm.mirror.runtime import build_runtime
 from graal_py_hotspot_hsail.jvm.mirror.stubs.lifter import lift_stub
 from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
@@ -69,7 +68,7 @@ class MirrorRequests:
             [live.classes.name_of(type) for type in live.classes.unready],
             program.ptx,
             entry,
-            is_spread(backend.program.entry_points[0].graph),
+            backend.rows.are_spread,
             program.outline.private_size(depth) if needs_memory else 0,
             _CALL_DEPTH,
         ]

@@ -9,10 +9,12 @@ if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
     from graal_py_hotspot_hsail.jvm.inplace.backend import LiveBackend
     from graal_py_hsail.asm.assembler import HSAILAssembler
 
-    def compile_and_write(*arguments, compile=LiveBackend.compile):
-        module = compile(*arguments)
+    def compile_and_write(backend, *arguments, compile=LiveBackend.compile):
+        module = compile(backend, *arguments)
         with tempfile.NamedTemporaryFile("w", dir=os.environ["HSAIL_FOLDER"], delete=False) as file:
             file.write(HSAILAssembler(module).text())
+            if hasattr(backend, "rows") and backend.rows.are_spread:
+                file.write("// Its rows are spread.\n")
         return module
 
     Pipeline.verifies = True

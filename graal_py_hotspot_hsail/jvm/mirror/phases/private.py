@@ -14,16 +14,17 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import speculate_
 _MAX_BYTES = 4096  # A GPU sets this much aside for every thread that it can hold.
 
 
-def privatize_unproven_arrays(graph: Graph) -> None:
-    """Move the stacks of a recursion, and share some room among the arrays of run-time lengths.
+def privatize_stacks(graph: Graph) -> None:
+    """Move the stacks of a recursion. They may hold references, since no object moves."""
+    for web in list(find_private_webs(graph)) if graph.is_kernel else ():
+        if all(isinstance(array, NewStackNode) for array in web.arrays):
+            web.privatize(graph, web.longest)
 
-    The stacks may hold references, since no object moves. A longer array stops its work-item.
-    """
-    webs = list(find_private_webs(graph)) if graph.is_kernel else []
-    stacks = [web for web in webs if all(isinstance(new, NewStackNode) for new in web.arrays)]
-    for web in stacks:
-        web.privatize(graph, web.longest)
-    others = [web for web in webs if web not in stacks and web.element is not OBJECT]
+
+def privatize_unproven_arrays(graph: Graph) -> None:
+    """Share some room among the arrays of run-time lengths. A longer array stops its work-item."""
+    webs = find_private_webs(graph) if graph.is_kernel else ()
+    others = [web for web in webs if web.element is not OBJECT]
     capacity = _MAX_BYTES // max(sum(web.size(1) for web in others), 1)
     for web in others:
         if all(array.length.stamp.low <= capacity for array in web.arrays):

@@ -11,6 +11,7 @@ speculation checks that.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from itertools import product
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
@@ -31,7 +32,7 @@ from graal_py.nodes.integer import (
 )
 from graal_py.nodes.locations import written_by
 from graal_py.nodes.logic import IntegerLessThanNode, LogicNegationNode, ObjectEqualsNode
-from graal_py.nodes.memory import AccessNode
+from graal_py.nodes.memory import AccessNode, PrivateAddressNode
 from graal_py.nodes.objects import (
     Allocating,
     InstanceOfNode,
@@ -52,13 +53,19 @@ _MOST_THREADS = 1 << 16  # The host gives an item fewer.
 _Access = LoadIndexedNode | StoreIndexedNode
 
 
-def spread_rows(workspace: Workspace, graph: Graph) -> None:
+@dataclass
+class Rows:
+    are_spread: bool = False
+
+
+def spread_rows(rows: Rows, workspace: Workspace, graph: Graph) -> None:
     cfg = graph.cfg()
     if graph.is_kernel:
         for loop in (loop for loop in cfg.loops if loop.parent is None):
             for counter in find_counters(cfg, loop):
                 if (row := _Row(graph, cfg, loop, counter)).is_parallel():
                     row.spread(workspace)
+                    rows.are_spread = True
                     return
 
 
@@ -72,6 +79,7 @@ class _Row:
             node
             for node in graph.nodes(Node)
             if written_by(node) is not None or isinstance(node, AccessNode)
+            if not (isinstance(node, AccessNode) and isinstance(node.address, PrivateAddressNode))
             if not (isinstance(node, StoreFieldNode | StoreIndexedNode) and node.inputs()[0] in own)
         ]
         stores = [node for node in self._effects if isinstance(node, StoreIndexedNode)]
@@ -165,13 +173,8 @@ class _Row:
         _widen(phi)
         phi.set_value(before, b.add(IntegerAddNode(phi.values[before], thread)))
         phi.set_value(latch, Builder.at(graph, latch.terminator).add(IntegerAddNode(phi, threads)))
-        graph.added[spread_rows] = 0
 
 
 def _widen(counter: PhiNode) -> None:
     """Let a counter step far beyond its limit."""
     counter.stamp = Stamp(INT, counter.stamp.low, INT.max)
-
-
-def is_spread(graph: Graph) -> bool:
-    return spread_rows in graph.added

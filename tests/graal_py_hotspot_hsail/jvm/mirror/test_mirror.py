@@ -113,6 +113,15 @@ def test_a_launch_that_waits_for_the_host_is_undone(classes, library):
     assert_all_on_mirror(stderr, [2])
 
 
+def test_a_row_is_shared_among_threads_only_if_its_iterations_are_independent(
+    classes, card, tmp_path
+):
+    stderr = compare(checking(tmp_path) | card, "-cp", classes, "RowTasks")
+    assert_all_on_mirror(stderr, [1] * 7)
+    files = sorted(tmp_path.iterdir(), key=lambda file: file.stat().st_mtime_ns)
+    assert ["rows are spread" in file.read_text() for file in files] == [True] * 3 + [False] * 4
+
+
 def test_rows_may_be_shared_ragged_or_null(classes, library, request, tmp_path):
     trials, kernels = (2000, KERNELS) if request.config.getoption("sweep") else (60, KERNELS[:2])
     env, jvm = checking(tmp_path) | stand_in(library), ["-XX:-OmitStackTraceInFastThrow"]
