@@ -35,6 +35,7 @@ from graal_py_hotspot_hsail.compiler.pipeline import PIPELINE
 from graal_py_hotspot_hsail.compiler.signature import Signature
 from graal_py_hotspot_hsail.compiler.sites import SiteTable
 from graal_py_hotspot_hsail.jvm.inplace.backend import IN_PLACE
+from graal_py_hotspot_hsail.jvm.mirror.backend import ON_MIRROR
 from tests.support.graphs import assert_valid, backend_for, verifying, virtual_machine
 
 CLASSES = """
@@ -64,7 +65,7 @@ _FOLDER = Path(__file__).with_name("ir")
 
 def _tiers_by_phase():
     """For each phase's name, a tier that has only that phase."""
-    for tier in IN_PLACE + PIPELINE:
+    for tier in ON_MIRROR + IN_PLACE + PIPELINE:
         for step in tier.steps:
             name = (step.phase if isinstance(step, Rounds) else step).__name__
             yield name, (ProgramTier if isinstance(tier, ProgramTier) else Tier)(name, step)
