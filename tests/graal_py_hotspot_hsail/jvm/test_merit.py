@@ -45,7 +45,7 @@ def until_told(classes, kind, jvm=SMALL_JVM):
     agrees, compilers = done.stdout.split()
     assert agrees == "true"
     (row,) = report(done.stderr).values()
-    return compilers == "1", row
+    return compilers != "0", row
 
 
 def test_the_faster_side_leads_at_little_cost_and_the_lead_follows_the_facts():

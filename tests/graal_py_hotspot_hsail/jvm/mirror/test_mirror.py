@@ -133,3 +133,12 @@ def test_rows_may_be_shared_ragged_or_null(classes, library, request, tmp_path):
     assert len(modules) >= len(kernels)
     if gccbrig.available():
         assert all(map(gccbrig.assemble, modules))
+
+
+def test_without_flags_a_slow_card_is_tried_and_given_up(classes, library):
+    """The stand-in runs one thread at a time, and so is slower than the host."""
+    env = stand_in(library) | {"GRAAL_PY_NO_CACHE": "1"}
+    done = on_card(env, "-cp", classes, "UntilTold", "card", options="report")
+    assert done.stdout.split()[0] == "true"
+    ((_, device, rest),) = report(done.stderr).values()
+    assert (device, rest.partition("off the GPU: ")[2]) == ("cpu", "cuda was slower")

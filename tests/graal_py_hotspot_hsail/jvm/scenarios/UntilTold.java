@@ -12,24 +12,25 @@ public class UntilTold {
     static long job(String kind) {
         IntStream items = IntStream.range(0, 100_000).parallel();
         return switch (kind) {
-            case "plain" -> items.mapToLong(UntilTold::churn).sum();
+            case "plain", "card" -> items.mapToLong(UntilTold::churn).sum();
             case "sine" -> items.mapToLong(i -> churn((long) (1e18 * Math.sin(i)))).sum();
             default -> items.mapToLong(i -> churn(i) + (System.nanoTime() == 0 ? 1 : 0)).sum();
         };
     }
 
-    static boolean isTold() throws ReflectiveOperationException {
+    static boolean isTold(String kind) throws ReflectiveOperationException {
         Class<?> type = Class.forName("graal_py.streams.StreamSite");
         Method all = type.getDeclaredMethod("all"), cells = type.getDeclaredMethod("cells");
         Method.setAccessible(new Method[] {all, cells}, true);
         Object[] row = (Object[]) cells.invoke(((List<?>) all.invoke(null)).get(0));
+        if (kind.equals("card")) return (row[2] + " " + row[6]).contains("cuda");
         return !row[1].equals(0L) || row[6].toString().matches(".*(nanoTime|Math.sin).*");
     }
 
     public static void main(String[] args) throws ReflectiveOperationException {
         long first = job(args[0]);
         boolean agrees = true;
-        while (!isTold()) agrees &= job(args[0]) == first;
+        while (!isTold(args[0])) agrees &= job(args[0]) == first;
         System.out.println(agrees + " " + ProcessHandle.current().children().count());
     }
 }

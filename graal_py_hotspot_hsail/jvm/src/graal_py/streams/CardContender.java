@@ -14,7 +14,8 @@ import graal_py.inplace.CardKernel.Outcome;
  * Decides when items go to the card's mirror of the heap.
  *
  * <p>In each trial of the {@link CardLedger}, jobs go to the card until several launches in a row
- * have lost and have used up what earlier ones gained. A launch that is clearly slower than the host is stopped and undone, so no trial costs much.
+ * have lost and have used up what earlier ones gained. A launch that is clearly slower than the
+ * host is stopped and undone, so no trial costs much.
  */
 final class CardContender extends RemoteContender implements Runnable {
     /** No launch is quicker than this. */
@@ -33,12 +34,16 @@ final class CardContender extends RemoteContender implements Runnable {
     /** A launch by one leaf works beside the other threads, so it need only beat one in so many of them. */
     private static final int LEAF_HANDICAP = 4;
     private static final int HASTE = 8;
+    /** Opening and closing a card takes over half a second. Less work than this cannot repay that, or bear it if the card loses. */
+    private static final double WORTH_OPENING = 1.5, WORTH_TRYING = 2.5;
     /** The host may have been timed while it was cold. So it gets a job ever more rarely, unless the card's lead is clear. */
     private static final int CHECK_SPACING = 4, CLEAR_LEAD = 8;
 
     /** Whether the jobs are likely only to read, so that the host can run one without taking data back. */
     private final boolean onlyReads;
     private volatile CardKernel kernel;
+    private boolean hasBegun;
+    private volatile boolean hasHadKernel;
     private boolean hasSeenWholeJob;
     private int nextCheck = SETTLING_LAUNCHES + 1;
     private int trial;
@@ -79,11 +84,13 @@ final class CardContender extends RemoteContender implements Runnable {
 
     @Override
     boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained) {
+        if (!hasBegun) {
+            hasBegun = true;
+            Shutdown.atEnd(this);
+        }
         CardKernel compiled = compile(job, sample, cachedOnly);
         if (compiled != null) {
-            if (kernel == null) {
-                Shutdown.atEnd(this);
-            }
+            hasHadKernel = true;
             countWork();
             CardLedger.beginTrial();
             kernel = compiled;
@@ -95,7 +102,11 @@ final class CardContender extends RemoteContender implements Runnable {
     @Override
     public synchronized void run() {
         countWork();
-        revise(isReady() && !hasLost && CardLedger.isWorthOpening());
+        if (hasHadKernel) {
+            revise(isReady() && !hasLost && CardLedger.isWorthOpening(WORTH_OPENING));
+        } else if (!CardLedger.isWorthOpening(WORTH_TRYING)) {
+            revise(false);
+        }
     }
 
     private synchronized void countWork() {
@@ -126,8 +137,8 @@ final class CardContender extends RemoteContender implements Runnable {
     }
 
     @Override
-    String rival() {
-        return "the host";
+    String earlierLoss() {
+        return "opening it did not pay in an earlier run";
     }
 
     @Override

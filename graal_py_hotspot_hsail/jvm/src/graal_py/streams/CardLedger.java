@@ -16,9 +16,6 @@ final class CardLedger {
     private static final double MAX_BALANCE = 1;
     /** A rest lasts so many times as long as what was lost. */
     private static final int REST = 30;
-    /** Opening and closing a card takes over half a second, which jobs that are shorter in all cannot repay. */
-    private static final double WORTH_OPENING = 1.5;
-
     /** A claim lapses after this time, since its thread may have met an exception before the launch. */
     private static final double LONGEST_CLAIM = 2;
 
@@ -91,7 +88,7 @@ final class CardLedger {
         workSeconds += seconds;
     }
 
-    static synchronized boolean isWorthOpening() {
-        return workSeconds >= WORTH_OPENING && trial() != 0;
+    static synchronized boolean isWorthOpening(double leastWork) {
+        return workSeconds >= leastWork && now() >= restsUntil;
     }
 }

@@ -55,9 +55,8 @@ abstract class Contender {
         return 1;
     }
 
-    /** Names what this way must beat. */
-    String rival() {
-        return "the JVM";
+    String earlierLoss() {
+        return "the JVM was faster in an earlier run";
     }
 
     /** Tells the report why this way is not taken. */
@@ -139,7 +138,7 @@ abstract class Contender {
             case REFUSED:
                 throw new Refusal(verdict.reason);
             case LOSES:
-                explain(rival() + " was faster in an earlier run");
+                explain(earlierLoss());
                 return appealNanos;
             default:
                 if (verdict.attempts < ATTEMPTS) {

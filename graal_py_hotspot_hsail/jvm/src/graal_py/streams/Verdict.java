@@ -93,7 +93,7 @@ final class Verdict implements Runnable {
     /** Notes how the kernel is faring. That is written when the program ends. */
     void revise(boolean gains) {
         Outcome now = gains ? Outcome.GAINS : Outcome.LOSES;
-        if (latest != now) {
+        if (latest != now && latest != Outcome.REFUSED) {
             latest = now;
         }
     }
