@@ -13,7 +13,7 @@ public class AmongTinyJobs {
     public static void main(String[] args) throws ReflectiveOperationException {
         long first = costly();
         boolean agrees = true;
-        while (!UntilTold.isTold()) {
+        while (!UntilTold.isTold("plain")) {
             for (int job = 0; job < 200; job++) agrees &= IntStream.range(0, 64).parallel().mapToLong(i -> i).sum() == 2016;
             agrees &= costly() == first;
         }
