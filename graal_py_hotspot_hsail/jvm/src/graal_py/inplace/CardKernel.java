@@ -43,7 +43,7 @@ public final class CardKernel extends LiveKernel {
     private static final AtomicInteger LOADED = new AtomicInteger();
     /** So many threads fill a card. Rows are spread out until there are about as many. */
     private static final int ENOUGH_THREADS = 1 << 20;
-    private static final int MAX_ROW_SHIFT = 10;
+    private static final int MAX_ROW_SHIFT = 11;
     /** A small launch gets small groups, so that it reaches more of the card's processors. */
     private static final int GROUP_SIZE = 128, SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
     /** The arrays that take references from an export are small enough to be young. */

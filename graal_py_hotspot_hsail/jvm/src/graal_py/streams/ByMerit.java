@@ -26,6 +26,7 @@ final class ByMerit extends Placement {
     private static final double LONG_LEAF_SECONDS = 0.05;
     /** A shorter job's leaves leave the mirror alone. They would fight the other threads for the data, and the next job comes soon. */
     private static final double LONG_JOB_SECONDS = 0.5;
+    private static final double LONG_PIECE_NANOS = 0.3e9;
 
     /** With fewer threads, the compiler for a GPU waits for the other one. */
     private static final int THREADS_FOR_TWO_COMPILERS = 4;
@@ -155,13 +156,18 @@ final class ByMerit extends Placement {
                     && (remote == copy || remote.hostSeconds(job.size, THREADS) > LONG_JOB_SECONDS);
             long share = isLong ? remote.share(left, 1) : 0;
             taker = share > 0 ? remote : null;
-            NativeKernel ready = inPlace.kernel;
+            NativeKernel ready = card != null && wouldTieUp(left) && card.isExpected() ? null : inPlace.kernel;
             isTrial = share == 0 && ready != null && contest.claimTrial();
             kernel = ready != null && contest.kernelLeads() != isTrial ? ready : null;
             long size = share > 0 ? share : contest.pieceSize(kernel != null, isTrial);
             int most = share > 0 && !plan.finishesJob() ? HeadStart.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
             start = System.nanoTime();
             return (int) Math.min(size, most);
+        }
+
+        /** Tells whether even the smallest piece in place, which fills the lanes, would keep this thread's items from the card for long. */
+        private boolean wouldTieUp(long left) {
+            return left > 0 && contest.expectedNanos(Math.min(left, Contest.GANG)) > LONG_PIECE_NANOS;
         }
 
         private Contender contenderThatIsDue(long left) {

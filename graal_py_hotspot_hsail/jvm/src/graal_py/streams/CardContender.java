@@ -43,6 +43,8 @@ final class CardContender extends RemoteContender implements Runnable {
     private final boolean onlyReads;
     private volatile CardKernel kernel;
     private boolean hasBegun;
+    /** Whether a kernel that has gained before is being loaded. */
+    private volatile boolean isPromised;
     private volatile boolean hasHadKernel;
     private boolean hasSeenWholeJob;
     private int nextCheck = SETTLING_LAUNCHES + 1;
@@ -51,7 +53,7 @@ final class CardContender extends RemoteContender implements Runnable {
     private int losses;
     /** What the launches have gained lately. It sees the site through the losses that follow a collection, say. */
     private double savings;
-    private boolean hasLost;
+    private volatile boolean hasLost;
     private boolean isCheckingHost;
     private int handBacks;
     /** The time of the latest launch, and that of its kernel for one item, or 0. */
@@ -88,7 +90,13 @@ final class CardContender extends RemoteContender implements Runnable {
             hasBegun = true;
             Shutdown.atEnd(this);
         }
-        CardKernel compiled = compile(job, sample, cachedOnly);
+        CardKernel compiled;
+        isPromised = hasGained;
+        try {
+            compiled = compile(job, sample, cachedOnly);
+        } finally {
+            isPromised = false;
+        }
         if (compiled != null) {
             hasHadKernel = true;
             countWork();
@@ -123,6 +131,11 @@ final class CardContender extends RemoteContender implements Runnable {
     @Override
     boolean isReady() {
         return kernel != null;
+    }
+
+    /** Tells whether the card is likely to take a leaf's items soon. */
+    boolean isExpected() {
+        return isPromised || isReady() && !hasLost && CardLedger.trial() != 0;
     }
 
     @Override
@@ -240,7 +253,7 @@ final class CardContender extends RemoteContender implements Runnable {
         double cost = launch + CardLedger.takeFaultSeconds() + drainSeconds * items / rivals(threads);
         double calm = calmItemSeconds * items;
         itemSeconds = trip.kernelSeconds / items;
-        launchSeconds = launch;
+        launchSeconds = launches < SETTLING_LAUNCHES ? trip.kernelSeconds : launch;
         host.credit(1e9 * calm);
         countWork();
         CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);

@@ -22,7 +22,7 @@ final class Contest {
     private static final double PIECE_NANOS = 2e6;
     private static final double TRIAL_NANOS = 0.5e6;
     /** A kernel's pieces are multiples of this, which fills its SIMD lanes. A slow trial makes do with less. */
-    private static final int GANG = 64;
+    static final int GANG = 64;
     /** The typical rate forgets what is older than about this. */
     private static final double MEMORY_NANOS = 200e6;
 
