@@ -5,7 +5,8 @@ flag is the one that a stack overflow sets. If its address is 0, nothing interru
 
 Reading the flag is slow, since all threads ask one slice of the card's cache for it. So code that
 is sure to end soon never looks, a loop looks only when the clock has moved on by some milliseconds,
-and an innermost loop reads even the clock only once in many iterations.
+and an innermost loop reads even the clock only once in many iterations. One that counts an int up
+and reads without checks is left to end by itself, since another exit would keep its reads apart.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from llvmlite import ir
 from graal_py.graph.cfg import Loop
 from graal_py_hsail.devices.llvm.building import I32, VOID, allocate, call_external
 from graal_py_hsail.devices.llvm.target import WorkItem
-from graal_py_hsail.devices.llvm.work import FlowBlock, Work, callees, measure_work, targets
+from graal_py_hsail.devices.llvm.work import FlowBlock, Work, callees, is_counted_scan, measure_work
 
 # In instructions. Either takes an H100 some tenths of a second.
 _BRIEF_LOOP = 1 << 24
@@ -27,6 +28,11 @@ _TICK_BITS = 22  # A tick is 2^22 cycles.
 _STRETCH = 1024  # Iterations.
 _SAMPLED_BLOCKS = 64
 _EXIT = "llvm.nvvm.exit"
+# With a branch in its place, LLVM would sink a tile's arithmetic past it, and spill the operands.
+_EXIT_IF_SET = (
+    "{ .reg .pred p; .reg .b32 v; setp.ne.u64 p, $0, 0; mov.b32 v, 0; "
+    "@p ld.relaxed.cta.global.b32 v, [$0]; setp.ne.b32 p, v, 0; @p exit; }"
+)
 BARRIER = "llvm.nvvm.barrier.cta.sync.all"
 
 
@@ -34,7 +40,8 @@ def add_polls(module: ir.Module, grid_sizes: Mapping[str, int | None]) -> None:
     """Edit a finished translation. Each entry's name comes with its largest grid, if known."""
     works = measure_work(module)
     for function, work in works.items():
-        if long := [loop for loop, size in work.of_loop.items() if size > _BRIEF_LOOP]:
+        long = [loop for loop, size in work.of_loop.items() if size > _BRIEF_LOOP]
+        if long := [loop for loop in long if not is_counted_scan(loop)]:
             _LoopPolls(function, work).add(long)
     for name, size in grid_sizes.items():
         for kernel in [
@@ -112,30 +119,17 @@ def _poll_at_start(kernel: ir.Function) -> None:
 
 def _poll_after_barriers(function: ir.Function) -> None:
     """End the rest of a group too, which would compute with what an ended thread never stored."""
-    for block in (pending := list(function.blocks)):
-        barriers = (
-            position
-            for position, call in enumerate(block.instructions, 1)
-            if isinstance(call, ir.CallInstr) and getattr(call.callee, "name", "") == BARRIER
-        )
-        if cut := next(barriers, None):
-            b, rest = ir.IRBuilder(block), function.append_basic_block("rest")
-            _move_tail(block, cut, rest)
-            b.position_at_end(block)
-            _exit_if_set(b, "block")
-            b.branch(rest)
-            pending.append(rest)
+    b = ir.IRBuilder()
+    for block in function.blocks:
+        for call in list(block.instructions):
+            if isinstance(call, ir.CallInstr) and getattr(call.callee, "name", "") == BARRIER:
+                b.position_after(call)
+                signature = ir.FunctionType(VOID, [(flag := _flag(function)).type])
+                b.asm(signature, _EXIT_IF_SET, "l,~{memory}", [flag], side_effect=True)
 
 
-def _move_tail(block: ir.Block, cut: int, rest: ir.Block) -> None:
-    rest.instructions, block.instructions = block.instructions[cut:], block.instructions[:cut]
-    rest.terminator, block.terminator = block.terminator, None
-    for instruction in rest.instructions:
-        instruction.parent = rest
-    for target in targets(rest.terminator):
-        for phi in target.instructions:
-            if isinstance(phi, ir.PhiInstr):
-                phi.incomings = [(v, rest if at is block else at) for v, at in phi.incomings]
+def _flag(function: ir.Function) -> ir.Value:
+    return WorkItem(*function.args[: len(WorkItem._fields)]).overflowed
 
 
 def _tick(b: ir.IRBuilder) -> ir.Value:
@@ -144,7 +138,7 @@ def _tick(b: ir.IRBuilder) -> ir.Value:
 
 def _exit_if_set(b: ir.IRBuilder, scope: str) -> None:
     """End the thread if the flag is set. A barrier does not wait for threads that have ended."""
-    flag = WorkItem(*b.function.args[: len(WorkItem._fields)]).overflowed
+    flag = _flag(b.function)
     with b.if_then(b.icmp_unsigned("!=", flag, flag.type(None))):
         value = b.load_atomic(flag, f'syncscope("{scope}") monotonic', 4, typ=I32)
         with b.if_then(b.icmp_unsigned("!=", value, I32(0)), likely=False):

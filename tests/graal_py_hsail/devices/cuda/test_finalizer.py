@@ -168,6 +168,37 @@ def test_only_a_loop_that_may_run_long_looks_for_ctrl_c(assembled, test, step, p
     assert ("exit;" in assembled(text)) == polls
 
 
+@pytest.mark.parametrize(
+    ("start", "step", "test", "polls"),
+    [
+        ("1", "mul_u32 $s1, $s1, 2", "cmp_lt_b1_s32 $c0, $s1, 32", False),
+        ("128", "shr_s32 $s1, $s1, 1", "cmp_gt_b1_s32 $c0, $s1, 0", False),
+        ("$s2", "add_u32 $s1, $s1, 256", "cmp_lt_b1_s32 $c0, $s1, 2048", False),
+        ("0", "mul_u32 $s1, $s1, 2", "cmp_lt_b1_s32 $c0, $s1, 32", True),
+        ("1", "mul_u32 $s1, $s1, 2", "cmp_ne_b1_s32 $c0, $s1, 33", True),
+        ("$s2", "add_u32 $s1, $s1, 256", "cmp_ne_b1_s32 $c0, $s1, 2048", True),
+    ],
+)
+def test_the_short_loops_of_a_group_do_not_look_for_ctrl_c(assembled, start, step, test, polls):
+    loop = f"""
+        ld_global_align(4)_u32 $s2, [$d9]; mov_b32 $s1, {start};
+        @again: {test}; cbr_b1 $c0, @body; ret;
+        @body: atomicnoret_add_global_rlx_agent_u32 [$d9], $s1; {step}; br @again;"""
+    text = kernel(loop).replace("{", "{ maxflatgridsize 1000;", 1)
+    assert ("exit;" in assembled(text)) == polls
+
+
+@pytest.mark.parametrize(("test", "polls"), [("lt", False), ("le", True)])
+def test_a_loop_that_only_reads_and_is_sure_to_end_has_no_second_exit(assembled, test, polls):
+    loop = f"""
+        ld_global_align(4)_u32 $s2, [$d9]; mov_b32 $s1, 0; mov_b32 $s3, 0;
+        @again: cmp_{test}_b1_s32 $c0, $s1, $s2; cbr_b1 $c0, @body;
+        st_global_align(4)_u32 $s3, [$d9]; ret;
+        @body: add_u64 $d9, $d9, 4; ld_global_align(4)_u32 $s0, [$d9];
+        add_u32 $s3, $s3, $s0; add_u32 $s1, $s1, 1; br @again;"""
+    assert ("%clock" in assembled(kernel(loop))) == polls
+
+
 def test_a_vast_grid_of_short_loops_looks_for_ctrl_c_as_each_thread_starts(assembled):
     ptx = assembled(kernel(counting("cmp_lt_b1_s32 $c0, $s1, 1000")))
     assert "exit;" in ptx
