@@ -49,7 +49,7 @@ class GpuDevice(Device):
                 patch_rows=16,
                 patch_columns=16,
                 group_memory=min(max_group_memory, 48 << 10),
-                overlap=16,
+                overlap=12,
                 registers=80,
             ),
             batch_memory=min(DEFAULT_BATCH_MEMORY, self.pool.capacity // 2),
