@@ -9,6 +9,7 @@ from ctypes import byref, c_uint64
 
 import pytest
 
+from graal_py_hsail.devices.cuda.constant_bank import bank_doubles
 from tests.support.stand_in_driver import build, environment
 from tests.support.tools import require
 
@@ -113,6 +114,22 @@ def test_exit_ends_one_thread(card):
     card.call("cuMemcpyHtoDAsync_v2", words, bytes(12), 12, card.stream)
     card.launch(b"leave", words, threads=3)
     assert struct.unpack("3i", card.read(words, 12)) == (7, 0, 7)
+
+
+def test_a_kernel_reads_its_doubles_from_the_constant_bank(card):
+    ptx = """.address_size 64
+.visible .entry scale(.param .u64 value) {
+    .reg .b64 %rd<2>;
+    ld.param.b64 %rd0, [value];
+    ld.global.b64 %rd1, [%rd0];
+\tfma.rn.f64 %rd1, %rd1, 0d3FB999999999999A, 0d3FD3333333333333;
+    st.global.b64 [%rd0], %rd1;
+}"""
+    card.module = card.make("cuModuleLoadData", bank_doubles(ptx).encode())
+    value = card.make("cuMemAlloc_v2", 8)
+    card.call("cuMemcpyHtoDAsync_v2", value, struct.pack("d", 8), 8, card.stream)
+    card.launch(b"scale", value)
+    assert struct.unpack("d", card.read(value, 8)) == (8 * 0.1 + 0.3,)
 
 
 def test_each_thread_needs_a_context(card):

@@ -15,6 +15,7 @@ from graal_py.garbage import fewer_collections
 from graal_py_hsail.asm.instructions import WAVESIZE, MemoryScope, Opcode, Role
 from graal_py_hsail.asm.module import Function, Instruction, Module
 from graal_py_hsail.devices.cuda.assembler_faults import spell_out_abs, truncate_before_stores
+from graal_py_hsail.devices.cuda.constant_bank import bank_doubles
 from graal_py_hsail.devices.cuda.polls import BARRIER, add_polls
 from graal_py_hsail.devices.cuda.program import PtxProgram
 from graal_py_hsail.devices.gpu.batches import BatchParameters, extents, needs_private_memory
@@ -84,7 +85,7 @@ def finalize(
     with _unrolling(_TILE_UNROLLING if layout.outline.with_barriers else _USUAL_UNROLLING):
         optimized = optimize(llvm, machine)
     with optimized:
-        ptx = spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized)))
+        ptx = bank_doubles(spell_out_abs(truncate_before_stores(machine.emit_assembly(optimized))))
     suits_linker = translation.is_large and layout.calls.count_chains() <= _MAX_LINKED_CHAINS
     return PtxProgram(ptx, entries, suits_linker, layout.outline)
 

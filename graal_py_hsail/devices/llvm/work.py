@@ -144,7 +144,8 @@ class _Counters:
                     return trips
         if others or stepped is not phi or not step:
             return math.inf
-        is_dealt = step >= _WIDE_STEP and phi.type == I32 and test.op[-2:] not in ("eq", "ne")
+        is_ordering = test.operands[side].type == I32 and test.op[-2:] not in ("eq", "ne")
+        is_dealt = is_ordering and step >= _WIDE_STEP
         if is_dealt and term not in self._ranges and base is None:
             term, start = None, 0
         past = (step, 0) if side == 0 else (0, step)

@@ -122,7 +122,7 @@ def _saturate(rounded: str, to: str, origin: str) -> str:
 
 def _place(modifiers: list[str], address: str, count: int = 1) -> tuple[str, str]:
     """Give the C type in which memory holds an element, and a checked pointer to the first."""
-    *qualifiers, type = modifiers
+    *qualifiers, type = ("global" if word == "const" else word for word in modifiers)
     if unknown := set(qualifiers) - _SPACES - _SCOPES - _ORDERINGS - _VECTORS - {"nc"}:
         raise LookupError(unknown)
     (space,) = _SPACES.intersection(qualifiers) or ["generic"]

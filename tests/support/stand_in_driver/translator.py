@@ -58,6 +58,7 @@ class _Module:
             ".entry": self._function,
             ".func": self._function,
             ".global": self._table,
+            ".const": self._table,
             ".reg": _registers,
             ".param": _parameter,
             ".local": _local,

@@ -144,6 +144,18 @@ def test_code_for_several_dimensions_assembles(assembled, rank):
     assert ".maxntid 12" in assembled(text, rank)
 
 
+def test_a_double_that_no_instruction_can_hold_is_read_from_the_constant_bank(assembled):
+    ptx = assembled(
+        kernel("""
+        ld_global_align(8)_f64 $d0, [$d9]; mul_f64 $d0, $d0, 0D3FB999999999999A;
+        add_f64 $d0, $d0, 0D3FF8000000000000; add_f64 $d0, $d0, 0D3FB999999999999A;
+        st_global_align(8)_f64 $d0, [$d9];""")
+    )
+    assert "doubles[8] = {154, 153, 153, 153, 153, 153, 185, 63};" in ptx
+    assert ptx.count("[doubles+0]") == 2
+    assert "0d3FF8000000000000" in ptx
+
+
 def counting(test, step=1, body=""):
     """A loop from 0 that goes on while a comparison holds. $s2 is not known."""
     start = "ld_global_align(4)_u32 $s2, [$d9]; mov_b32 $s1, 0;"
