@@ -44,7 +44,8 @@ def _plan(simple: SimpleLoop, limits: TileLimits) -> tuple[int, int] | None:
     is_plain = all(isinstance(n, PureNode) or place_of(n) for n in (*simple.early, *simple.late))
     if not (trips and is_plain):
         return None
-    factor = min(max(_filling_counts(simple), default=1), limits.overlap)
+    most = 1 << limits.overlap.bit_length() - 1  # Only a power of two keeps the reads aligned.
+    factor = min(max(_filling_counts(simple), default=1), most)
     if gcd(factor, trips) >= _WIDE_ENOUGH:  # Odd iterations would put the others out of line.
         factor = gcd(factor, trips)
     while factor * size_of(simple.loop) > _MAX_UNROLLED or factor * _FEWEST_TRIPS > trips:
