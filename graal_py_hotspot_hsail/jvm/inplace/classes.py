@@ -21,7 +21,9 @@ from graal_py_hotspot_hsail.jvm.inplace import LIBRARY
 from graal_py_hotspot_hsail.jvm.wire import Plain
 
 NATIVES = "graalpy/vm/live/Natives"
-_ATOMICS = "java/util/concurrent/atomic"
+# The JVM initialises these for any kernel, and no program can tell. Accesses to atomics need
+# constant VarHandles. An item that is handed back runs Math's stubs, and never gets to the others.
+_ALWAYS_EAGER = "java/util/concurrent/atomic/", "java/lang/StrictMath", "java/lang/FdLibm"
 _SERVICES = "graal_py.inplace.Services"  # It has the methods that NATIVES declares as native.
 
 
@@ -43,8 +45,7 @@ class JvmClasses:
     """
 
     def __init__(self, ask: Ask, meta: MetaAccess, linker: Linker, eager: Sequence[str]) -> None:
-        # Accesses need constant VarHandles, and nobody can tell when the JDK's atomics made theirs.
-        self._eager = {_ATOMICS, *eager}
+        self._eager = eager
         self.types = LiveTypes(ask, meta, linker)
         self.awaited: dict[JavaType, None] = {}  # The code would be better if they were ready.
         self.unready: dict[JavaType, None] = {}  # These include all whose uses need a check.
@@ -91,7 +92,7 @@ class JvmClasses:
     def _find_if_ready(self, type: JavaType) -> bool:
         if type.hidden or type.component or not any(t.initializer for t in type.supertypes):
             return True
-        if type.name.rpartition("/")[0] in self._eager:
+        if type.name.startswith(_ALWAYS_EAGER) or type.name.rpartition("/")[0] in self._eager:
             self._ask("initialize", self.name_of(type))
         if not self._ask("isReady", self.name_of(type)):
             self.unready[type] = None
