@@ -9,7 +9,7 @@ from graal_py_hotspot_hsail.jvm.jar import agent_jar
 
 @click.command("jar")
 def command() -> None:
-    """Print the path of the jar that holds the Java agent and KernelTester.
+    """Print the path of the jar with the agent and KernelTester.
 
     \b
       java -javaagent:"$(graal-py jar)" -cp out Main

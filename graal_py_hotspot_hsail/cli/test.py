@@ -60,7 +60,7 @@ def command(
     classes: ClassOptions,
     options: Options,
 ) -> None:
-    """Run junit-style kernel tests: each Java class that extends KernelTester.
+    """Run JUnit-style kernel tests: each Java class that extends KernelTester.
 
     Other options, such as -k, -x and --junitxml, go to pytest.
     """
