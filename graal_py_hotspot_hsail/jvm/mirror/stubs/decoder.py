@@ -61,7 +61,7 @@ _VECTOR_SHIFTS = {(0x72, 2): "psrld", (0x72, 4): "psrad", (0x73, 2): "psrlq", (0
 _WITH_BYTE = "pshufd", "pinsrw", "pextrw"
 
 
-class Register(NamedTuple):
+class Reg(NamedTuple):
     """It is a general or a vector register, as its instruction implies."""
 
     number: int
@@ -71,12 +71,12 @@ class Memory(NamedTuple):
     """Without registers, the displacement is the address."""
 
     displacement: int
-    base: Register | None = None
-    scaled: Register | None = None
+    base: Reg | None = None
+    scaled: Reg | None = None
     scale: int = 1
 
 
-Operand = Register | Memory | int
+Operand = Reg | Memory | int
 
 
 class MachineInstruction(NamedTuple):
@@ -149,10 +149,10 @@ class _Decoder:
     def _byte(self) -> int:
         return self._number(1) & 0xFF
 
-    def _register(self, low_bits: int, rex_bit: int) -> Register:
-        return Register(low_bits & 7 | 8 * bool(self._rex & rex_bit))
+    def _register(self, low_bits: int, rex_bit: int) -> Reg:
+        return Reg(low_bits & 7 | 8 * bool(self._rex & rex_bit))
 
-    def _pair(self) -> tuple[Register, Register | Memory]:
+    def _pair(self) -> tuple[Reg, Reg | Memory]:
         """Read a ModRM byte and what belongs to it."""
         mode, fields = divmod(self._byte(), 64)
         register, base, index, scale = self._register(fields >> 3, 4), fields & 7, None, 1
@@ -167,7 +167,7 @@ class _Decoder:
             if (mode, base) == (0, RBP):
                 raise refusal("an absolute address")
         displacement = self._number((0, 1, 4)[mode])
-        index = None if index == Register(RSP) else index
+        index = None if index == Reg(RSP) else index
         return register, Memory(displacement, self._register(base, 1), index, scale)
 
     def _target(self, size: int) -> int:
@@ -177,7 +177,7 @@ class _Decoder:
         arithmetic = _ARITHMETIC[opcode >> 3] if opcode < 0x40 else None
         if name := arithmetic or {0x85: "test", 0x89: "mov", 0x8B: "mov"}.get(opcode):
             if arithmetic and opcode & 7 == 5:
-                return name, Register(RAX), self._number(4)
+                return name, Reg(RAX), self._number(4)
             if opcode & 7 in (1, 3, 5):
                 register, other = self._pair()
                 return (name, register, other) if opcode & 2 else (name, other, register)
@@ -191,7 +191,7 @@ class _Decoder:
             case _ if 0xB8 <= opcode < 0xC0:
                 return "mov", self._register(opcode, 1), self._number(8 if self._rex & 8 else 4)
             case 0xA8 | 0xA9:
-                return "test", Register(RAX), self._number(4 if opcode & 1 else 1)
+                return "test", Reg(RAX), self._number(4 if opcode & 1 else 1)
             case 0xE9 | 0xEB:
                 return "jmp", self._target(1 if opcode & 2 else 4)
             case 0xC3 | 0xC9:
@@ -199,7 +199,7 @@ class _Decoder:
         raise refusal(f"the opcode {opcode:02X}")
 
     def _extended(
-        self, opcode: int, extension: Register, operand: Operand
+        self, opcode: int, extension: Reg, operand: Operand
     ) -> tuple[str, *tuple[Operand, ...]]:
         """Decode an instruction whose ModRM byte holds more of its opcode."""
         match opcode, extension.number:
@@ -210,7 +210,7 @@ class _Decoder:
             case 0xF7, number if number in _UNARY:
                 return _UNARY[number], operand
             case 0xC1 | 0xD1 | 0xD3, number if number in _SHIFTS:
-                count = self._byte() if opcode == 0xC1 else 1 if opcode == 0xD1 else Register(RCX)
+                count = self._byte() if opcode == 0xC1 else 1 if opcode == 0xD1 else Reg(RCX)
                 return _SHIFTS[number], operand, count
         raise refusal(f"the opcode {opcode:02X} /{extension.number}")
 
@@ -227,10 +227,10 @@ class _Decoder:
         if last & 4 or (opcode == 0xC4 and first & 31 != 1):
             raise refusal("an unknown kind of vector instruction")
         self._rex = ~first >> 5 & (7 if opcode == 0xC4 else 4) | last >> 4 & 8
-        return self._vector(_PREFIXES[last & 3], self._byte(), Register(~last >> 3 & 15))
+        return self._vector(_PREFIXES[last & 3], self._byte(), Reg(~last >> 3 & 15))
 
     def _vector(
-        self, prefix: int, opcode: int, third: Register | None
+        self, prefix: int, opcode: int, third: Reg | None
     ) -> tuple[str, *tuple[Operand, ...]]:
         """Decode what follows the opcode. Without VEX's third register, a source is the target."""
         register, other = self._pair()

@@ -12,7 +12,7 @@ from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
     MachineInstruction,
     Memory,
     Operand,
-    Register,
+    Reg,
     decode_function,
     refusal,
 )
@@ -22,7 +22,7 @@ from graal_py_hotspot_hsail.jvm.mirror.stubs.vectors import VectorLifter
 from graal_py_hsail.devices.llvm.building import I1, I64, call_external
 
 _MAX_SIZE = 16 << 10
-_TOP = Memory(0, Register(RSP))
+_TOP = Memory(0, Reg(RSP))
 _LOGIC = {"and": "and_", "test": "and_", "or": "or_", "xor": "xor"}
 _SHIFTS = {"shl": "shl", "shr": "lshr", "sar": "ashr"}
 
@@ -36,7 +36,7 @@ def lift_stub(memory: JvmMemory, start: int, function: ir.Function) -> None:
     blocks = {at: function.append_basic_block() for at in instructions if at in leaders}
     state = StubState(b, memory)
     for number, argument in enumerate(function.args):
-        state.write_vector(Register(number), (b.bitcast(argument, I64), I64(0)))
+        state.write_vector(Reg(number), (b.bitcast(argument, I64), I64(0)))
     b.branch(blocks[start])
     lifter = _Lifter(state, blocks)
     for address, block in blocks.items():
@@ -57,7 +57,7 @@ class _Lifter:
         state, b, bits = self._state, self._b, instruction.bits
         match instruction.name, instruction.operands:
             case "ret", _:
-                b.ret(b.bitcast(state.low(Register(0)), b.function.return_value.type))
+                b.ret(b.bitcast(state.low(Reg(0)), b.function.return_value.type))
             case "jmp", [int(address)]:
                 b.branch(self._blocks[address])
             case "jcc", [int(address), int(condition)]:
@@ -69,8 +69,8 @@ class _Lifter:
             case "pop", [target]:
                 self._pop(target)
             case "leave", _:
-                state.write(Register(RSP), state.read(Register(RBP)))
-                self._pop(Register(RBP))
+                state.write(Reg(RSP), state.read(Reg(RBP)))
+                self._pop(Reg(RBP))
             case "mov", [target, source]:
                 state.write(target, state.read(source, bits))
             case "not", [target]:
@@ -79,7 +79,7 @@ class _Lifter:
                 x = state.read(target, bits)
                 state.write(target, self._subtract(x.type(0), x, I1(0)))
             case "mul", [source]:
-                self._multiply_wide(state.read(Register(RAX), bits), state.read(source, bits))
+                self._multiply_wide(state.read(Reg(RAX), bits), state.read(source, bits))
             case name, [target, source]:
                 result = self._binary(name, state.read(target, bits), state.read(source, bits))
                 if name not in ("cmp", "test"):
@@ -88,9 +88,7 @@ class _Lifter:
                 self._vectors.lift(instruction)
 
     def _move_stack(self, distance: int) -> None:
-        self._state.write(
-            Register(RSP), self._b.add(self._state.read(Register(RSP)), I64(distance))
-        )
+        self._state.write(Reg(RSP), self._b.add(self._state.read(Reg(RSP)), I64(distance)))
 
     def _pop(self, target: Operand) -> None:
         self._state.write(target, self._state.read(_TOP))
@@ -163,5 +161,5 @@ class _Lifter:
         product = b.mul(state.resized(x, 2 * bits), state.resized(y, 2 * bits))
         high = state.resized(b.lshr(product, product.type(bits)), bits)
         overflow = b.icmp_unsigned("!=", high, x.type(0))
-        state.write(Register(RAX), self._with_flags(b.mul(x, y), overflow, overflow))
-        state.write(Register(RDX), high)
+        state.write(Reg(RAX), self._with_flags(b.mul(x, y), overflow, overflow))
+        state.write(Reg(RDX), high)

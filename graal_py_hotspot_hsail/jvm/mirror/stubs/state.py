@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import RSP, Memory, Operand, Register, refusal
+from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import RSP, Memory, Operand, Reg, refusal
 from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
 from graal_py_hsail.devices.llvm.building import I8, I64, allocate
 
@@ -26,7 +26,7 @@ class StubState:
         self._tables, self._offsets = bytearray(), dict[int, int]()
         self._base = ir.GlobalVariable(b.module, I8, f"{b.function.name}_tables", _GLOBAL)
         self._base.type = ir.PointerType(addrspace=_GLOBAL)
-        self.write(Register(RSP), I64(_STACK_SIZE))
+        self.write(Reg(RSP), I64(_STACK_SIZE))
 
     def finish(self) -> None:
         """Define the tables."""
@@ -80,7 +80,7 @@ class StubState:
         return self.b.add(address, scaled)
 
     def _in_stack(self, memory: Memory) -> ir.Value:
-        if memory.base != Register(RSP):
+        if memory.base != Reg(RSP):
             raise refusal("a store outside its stack")
         return self.b.gep(self._stack, [self._address(memory)], source_etype=I8)
 
@@ -88,12 +88,12 @@ class StubState:
         """Read a general register, memory or a constant."""
         type = ir.IntType(bits)
         match operand:
-            case Register(number):
+            case Reg(number):
                 return self.resized(self.get(f"r{number}"), bits)
             case Memory(address, None):
                 data = self._memory.read(address, bits // 8)
                 return type(int.from_bytes(data, "little"))
-            case Memory(_, Register(number)) if number == RSP:
+            case Memory(_, Reg(number)) if number == RSP:
                 return self.b.load(self._in_stack(operand), typ=type, align=1)
             case Memory():
                 return self.look_up(self._address(operand), bits)
@@ -112,15 +112,11 @@ class StubState:
 
     def low(self, operand: Operand) -> ir.Value:
         """Read the low half of a vector."""
-        return (
-            self.get(f"low{operand.number}")
-            if isinstance(operand, Register)
-            else self.read(operand)
-        )
+        return self.get(f"low{operand.number}") if isinstance(operand, Reg) else self.read(operand)
 
     def high(self, operand: Operand) -> ir.Value:
         assert not isinstance(operand, int)
-        if isinstance(operand, Register):
+        if isinstance(operand, Reg):
             return self.get(f"high{operand.number}")
         return self.read(operand._replace(displacement=operand.displacement + 8))
 
@@ -128,6 +124,6 @@ class StubState:
         return self.low(operand), self.high(operand)
 
     def write_vector(self, operand: Operand, value: Vector) -> None:
-        assert isinstance(operand, Register)
+        assert isinstance(operand, Reg)
         self.set(f"low{operand.number}", value[0])
         self.set(f"high{operand.number}", value[1])

@@ -10,7 +10,7 @@ from llvmlite import ir
 from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
     MachineInstruction,
     Operand,
-    Register,
+    Reg,
     refusal,
 )
 from graal_py_hotspot_hsail.jvm.mirror.stubs.reciprocals import sample_reciprocals
@@ -46,7 +46,7 @@ class VectorLifter:
         match instruction.name, *rest:
             case ["movd_out"]:
                 state.write(second, state.resized(state.low(target), bits))
-            case ["movq_out" | "movsd_out"] if not isinstance(second, Register):
+            case ["movq_out" | "movsd_out"] if not isinstance(second, Reg):
                 state.write(second, state.low(target))
             case ["movq_out"]:
                 state.write_vector(second, (state.low(target), I64(0)))
@@ -77,7 +77,7 @@ class VectorLifter:
             case "movd":
                 return state.resized(state.read(y, bits), 64), I64(0)
             case "movq" | "movsd":
-                merges = name == "movsd" and isinstance(y, Register)
+                merges = name == "movsd" and isinstance(y, Reg)
                 return state.low(y), state.high(x) if merges else I64(0)
             case "movddup":
                 return state.low(y), state.low(y)

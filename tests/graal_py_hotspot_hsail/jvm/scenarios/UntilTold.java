@@ -1,4 +1,5 @@
 // Runs one kind of job until its site has something to report, and then says whether a compiler was started.
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,9 +23,12 @@ public class UntilTold {
         Class<?> type = Class.forName("graal_py.streams.StreamSite");
         Method all = type.getDeclaredMethod("all"), cells = type.getDeclaredMethod("cells");
         Method.setAccessible(new Method[] {all, cells}, true);
-        Object[] row = (Object[]) cells.invoke(((List<?>) all.invoke(null)).get(0));
+        Object site = ((List<?>) all.invoke(null)).get(0);
+        Object[] row = (Object[]) cells.invoke(site);
+        Field refusal = type.getDeclaredField("refusal"); // It is set only once every way has been refused.
+        refusal.setAccessible(true);
         if (kind.equals("card")) return (row[2] + " " + row[6]).contains("cuda");
-        return !row[1].equals(0L) || row[6].toString().matches(".*(nanoTime|Math.sin).*");
+        return !row[1].equals(0L) || refusal.get(site) != null || row[6].toString().contains("Math.sin");
     }
 
     public static void main(String[] args) throws ReflectiveOperationException {

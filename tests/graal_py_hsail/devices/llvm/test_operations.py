@@ -63,6 +63,7 @@ def edge_values(type):
 def test_the_table_has_every_opcode_that_only_computes():
     effects = {Opcode.LD, Opcode.ST, Opcode.LDA, Opcode.ATOMIC, Opcode.ATOMICNORET}
     effects |= {Opcode.MEMFENCE, Opcode.BARRIER, Opcode.NOP}
+    effects |= {Opcode.ACTIVELANEMASK, Opcode.ACTIVELANEPERMUTE}  # They wait for other lanes.
     branches = {Opcode.BR, Opcode.CBR, Opcode.SBR, Opcode.RET}
     assert set(OPERATIONS) == set(Opcode) - effects - branches - set(QUERIES)
 
