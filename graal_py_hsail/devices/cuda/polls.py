@@ -43,7 +43,8 @@ def add_polls(module: ir.Module, grid_sizes: Mapping[str, int | None]) -> None:
         long = [loop for loop, size in work.of_loop.items() if size > _BRIEF_LOOP]
         if long := [loop for loop in long if not is_counted_scan(loop)]:
             _LoopPolls(function, work).add(long)
-    for name, size in grid_sizes.items():
+    # A thread that may end costs a poll after each barrier, which slows a tiled product by a fifth.
+    for name, size in grid_sizes.items() if BARRIER not in module.globals else ():
         for kernel in [
             called for block in module.globals[name].blocks for called in callees(block)
         ]:

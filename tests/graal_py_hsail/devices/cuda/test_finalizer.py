@@ -224,6 +224,12 @@ def test_a_group_looks_for_ctrl_c_after_each_barrier(assembled):
     assert all("ld.relaxed.cta" in code for code in after_barriers)
 
 
+def test_a_group_whose_loops_are_short_never_looks_for_ctrl_c(assembled):
+    assert "exit;" not in assembled(
+        kernel(counting("cmp_lt_b1_s32 $c0, $s1, 1000", body="barrier;"))
+    )
+
+
 def test_only_a_kernel_with_a_barrier_has_long_loops_unrolled_whole():
     loop = f"""mov_b32 $s1, 0; mov_b32 $s2, 0;
         @again: ld_global_align(4)_f32 $s3, [$d9]; {"fma_f32 $s2, $s2, $s3, $s3;" * 64}

@@ -261,6 +261,9 @@ final class CardContender extends RemoteContender implements Runnable {
         losses = MARGIN * judged < onHost ? 0 : losses + 1;
         savings = Math.max(Math.min(savings + onHost - judged, MAX_SAVINGS), 0);
         hasLost = losses >= LOSSES && savings == 0;
+        if (launches == 1) {
+            site.explain(null); // What kept jobs on the JVM so far no longer does.
+        }
         explain(hasLost ? "cuda was slower, copies included" : null);
         CardLedger.release();
     }

@@ -18,9 +18,8 @@ abstract class Contender {
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
     static final long APPEAL_NANOS = 20_000_000_000L;
     private static final long NEVER = Long.MAX_VALUE;
-    /** After so many runs that ended too soon the compiler stops giving way, and then is not started. */
+    /** After so many runs that ended too soon the compiler stops giving way. */
     private static final int YIELDING_ATTEMPTS = 2;
-    private static final int ATTEMPTS = 4;
 
     final StreamSite site;
     private final Placement placement;
@@ -141,7 +140,7 @@ abstract class Contender {
                 explain(earlierLoss());
                 return appealNanos;
             default:
-                if (verdict.attempts < ATTEMPTS) {
+                if (verdict.attempts < Verdict.MAX_ATTEMPTS) {
                     return obtain(job, sample);
                 }
                 explain("earlier runs ended before the compiler had finished");

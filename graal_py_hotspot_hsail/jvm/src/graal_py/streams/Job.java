@@ -44,7 +44,7 @@ final class Job {
     volatile boolean staysOnJvm;
 
     private Object beforeFirst;
-    private boolean isLaunched;
+    private String lastDevice;
 
     Job(Task task, Object last, Spliterator<?> source, Object terminal, long wanted) {
         this.task = task;
@@ -106,14 +106,12 @@ final class Job {
         return stages;
     }
 
-    /** Counts the job as one launch on a device, however many pieces of it run there. */
+    /** Counts the job as one launch, however many pieces of it run on devices. */
     void noteLaunch(String device) {
-        if (!isLaunched) {
+        if (!device.equals(lastDevice)) {
             synchronized (this) {
-                if (!isLaunched) {
-                    isLaunched = true;
-                    site.countLaunch(device);
-                }
+                site.countLaunch(device, lastDevice == null);
+                lastDevice = device;
             }
         }
     }

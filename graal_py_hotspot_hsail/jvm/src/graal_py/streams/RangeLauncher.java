@@ -40,7 +40,7 @@ public final class RangeLauncher extends Launcher {
             return;
         }
         site.countTrip(trip);
-        site.countLaunch(trip.device);
+        site.countLaunch(trip.device, true);
         Copier.rethrow(trip);
     }
 

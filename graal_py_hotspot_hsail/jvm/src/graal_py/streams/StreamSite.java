@@ -62,13 +62,13 @@ final class StreamSite {
         }
     }
 
-    void countLaunch(String device) {
+    void countLaunch(String device, boolean isNewJob) {
         if (!hasAnyLaunched) {
             hasAnyLaunched = true;
         }
         if (IS_REPORTED) {
             synchronized (this) {
-                launches++;
+                launches += isNewJob ? 1 : 0;
                 devices.add(device);
             }
         }

@@ -28,6 +28,9 @@ final class Verdict implements Runnable {
 
     /** A loss says nothing about jobs that are so many times larger than those that were tried. */
     private static final int GROWTH = 4;
+    /** After so many runs that ended too soon, the compiler is not started. One is enough if no compilation could be so quick. */
+    static final int MAX_ATTEMPTS = 4;
+    private static final long QUICKEST_COMPILATION_NANOS = 1_000_000_000;
 
     Outcome outcome = Outcome.UNKNOWN;
     String reason = "";
@@ -36,6 +39,7 @@ final class Verdict implements Runnable {
 
     private final String key;
     private long items;
+    private long unfinishedSince;
     /** The name and the digest of each class that has been compiled. */
     private List<Object> stamps = List.of();
     private volatile Outcome latest;
@@ -85,6 +89,7 @@ final class Verdict implements Runnable {
             stamps.add(List.of(file.getKey().getName(), Cache.digest(file.getValue())));
         }
         attempts = now == Outcome.UNFINISHED ? attempts + 1 : 0;
+        unfinishedSince = System.nanoTime();
         reason = why;
         latest = now;
         write();
@@ -100,7 +105,10 @@ final class Verdict implements Runnable {
 
     @Override
     public synchronized void run() {
-        if (latest != outcome) {
+        if (unfinishedSince != 0 && latest == Outcome.UNFINISHED && System.nanoTime() - unfinishedSince < QUICKEST_COMPILATION_NANOS) {
+            attempts = MAX_ATTEMPTS;
+            write();
+        } else if (latest != outcome) {
             write();
         }
     }
