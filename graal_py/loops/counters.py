@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
@@ -28,6 +28,13 @@ class Induction:
         """Return the range of its values after at most so many steps, unless it may wrap."""
         start, travel = self.start.stamp, steps * self.step
         return self._unless_wrapped(start.low + min(travel, 0), start.high + max(travel, 0))
+
+    def leads(self, value: Node, is_fixed: Callable[[Node], bool]) -> bool:
+        """Tell whether a value is this variable plus something fixed."""
+        if isinstance(value, IntegerAddNode):
+            pairs = (value.x, value.y), (value.y, value.x)
+            return any(is_fixed(y) and self.leads(x, is_fixed) for x, y in pairs)
+        return value is self.phi
 
     def _unless_wrapped(self, low: int, high: int) -> Stamp | None:
         kind = self.phi.kind

@@ -145,7 +145,7 @@ def test_the_image_gives_what_the_jdk_itself_reads(home):
         }
     }"""
     names = ["java/lang/Object", "java/util/Map$Entry", "javax/tools/Tool", "sun/nio/cs/UTF_8"]
-    command = [find_jdk(home).tool("java"), "-cp", java_classes(source), "Dump", *names]
+    command = [find_jdk(home).tool("java"), "-cp", java_classes(source, home), "Dump", *names]
     image = JImage(home / "lib" / "modules")
     assert b"".join(map(image.read_class, names)) == subprocess.check_output(command)
     assert not any(image.read_class(f"java/lang/Absent{number}") for number in range(200))

@@ -37,7 +37,7 @@ class Project:
             jar.writestr("lib/Text.class", self.compiled(value).read_bytes())
 
     def compiled(self, value):
-        return java_classes(text_class(value)) / "lib/Text.class"
+        return java_classes(text_class(value), None, "--release", "17") / "lib/Text.class"
 
     def main(self, jdk=None):
         class_path = [self.folder / "classes", self.folder / "lib.jar"]

@@ -143,7 +143,7 @@ def test_a_kernel_test_runs_under_plain_junit_and_beside_offloaded_streams(home)
             int sum = java.util.Arrays.stream(out).parallel().sum();
             System.out.println(sum + " " + strictMathEnabled());
         } }"""
-    path += f"{os.pathsep}{java_classes(source, None, '-cp', path)}"
+    path += f"{os.pathsep}{java_classes(source, home, '-cp', path)}"
     words = "-cp", path, "org.junit.runner.JUnitCore", "WhereTest"
     runs = [run(find_jdk(home).tool("java"), "-Dgraal_py.options=math=strict", *words)]
     if home == find_jdk().home:

@@ -64,11 +64,7 @@ class _Predication:
         return value.home not in self._loop.blocks
 
     def _counts(self, value: Node) -> bool:
-        """Tell whether a value is the counter plus something fixed."""
-        if isinstance(value, IntegerAddNode):
-            pairs = (value.x, value.y), (value.y, value.x)
-            return any(self._is_fixed(y) and self._counts(x) for x, y in pairs)
-        return value is self._counter.phi
+        return self._counter.leads(value, self._is_fixed)
 
     def _index_in(self, condition: Node) -> Node | None:
         """Return what a condition compares, if it holds for one unbroken range of its values."""

@@ -118,14 +118,8 @@ class _Row:
     def _stores_along(self, effect: Node) -> bool:
         if not (isinstance(effect, StoreIndexedNode) and self._is_inside(effect)):
             return False
-        return self._counts(effect.index) and self._can_bring_out(effect.array)
-
-    def _counts(self, value: Node) -> bool:
-        """Tell whether a value is the counter plus something fixed."""
-        if isinstance(value, IntegerAddNode):
-            pairs = (value.x, value.y), (value.y, value.x)
-            return any(y in self._invariants and self._counts(x) for x, y in pairs)
-        return value is self._counter.phi
+        is_along = self._counter.leads(effect.index, self._invariants.__contains__)
+        return is_along and self._can_bring_out(effect.array)
 
     def _can_bring_out(self, value: Node) -> bool:
         """Tell whether a value could be had before the loop, whichever branch it lies in."""
