@@ -13,7 +13,7 @@ public class UntilTold {
     static long job(String kind) {
         IntStream items = IntStream.range(0, 100_000).parallel();
         return switch (kind) {
-            case "plain", "card" -> items.mapToLong(UntilTold::churn).sum();
+            case "plain", "card", "brief" -> items.mapToLong(UntilTold::churn).sum();
             case "sine" -> items.mapToLong(i -> churn((long) (1e18 * Math.sin(i)))).sum();
             default -> items.mapToLong(i -> churn(i) + (System.nanoTime() == 0 ? 1 : 0)).sum();
         };
@@ -27,6 +27,7 @@ public class UntilTold {
         Object[] row = (Object[]) cells.invoke(site);
         Field refusal = type.getDeclaredField("refusal"); // It is set only once every way has been refused.
         refusal.setAccessible(true);
+        if (kind.equals("brief")) return ProcessHandle.current().children().count() > 0 || row[6].toString().contains("earlier runs");
         if (kind.equals("card")) return (row[2] + " " + row[6]).contains("cuda");
         return !row[1].equals(0L) || refusal.get(site) != null || row[6].toString().contains("Math.sin");
     }
