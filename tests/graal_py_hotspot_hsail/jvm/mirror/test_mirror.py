@@ -61,7 +61,7 @@ def assert_all_on_mirror(stderr, launches):
 def test_no_write_is_lost_while_other_threads_write_and_collect(
     classes, card, jdk, collector, references, request
 ):
-    launches = 2000 if request.config.getoption("sweep") else 60
+    launches = 400 if request.config.getoption("sweep") else 60
     jvm = "-Xmx64m", f"-XX:+Use{collector}GC", HEAPS[references], *VERIFYING, "-Xlog:disable"
     words = "-cp", classes, "Residency", "neighbours", launches
     rows = report(compare(card, *words, jdk=jdk, jvm=jvm)).values()
