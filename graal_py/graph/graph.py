@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from types import UnionType
 from typing import NamedTuple, TypeVar
 
@@ -183,15 +183,6 @@ class Graph:
     def has(self, classes: type[Node] | UnionType) -> bool:
         """Tell whether any node is of one of these classes."""
         return any(isinstance(node, classes) for block in self.blocks() for node in block.nodes())
-
-    def dependents(self, *values: Node, barred: Container[Node] = ()) -> set[Node]:
-        """Return these values and all that use them, however indirectly, but not past `barred`."""
-        found, pending = set(values), list(values)
-        while pending:
-            new = [n for n in pending.pop().usages if n not in found and n not in barred]
-            found.update(new)
-            pending += new
-        return found
 
     def add_parameter(self, meaning: Hashable, parameter: Parameter) -> int:
         """Append a parameter that Java does not declare, and return its index."""

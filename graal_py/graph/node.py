@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import reduce
 from typing import TYPE_CHECKING, ClassVar, TypeVar, dataclass_transform
 
+from graal_py.errors import CompileError
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
 from graal_py.meta.kinds import VOID, JavaKind
 from graal_py.meta.types import SourcePosition
@@ -62,6 +63,15 @@ class Node:
         assert self.block is not None, f"{self} is in no block"
         return self.block
 
+    @property
+    def speculatable(self) -> bool:
+        """Tell whether it is harmless where the guards and branches before it would stop it."""
+        return False
+
+    def error(self, reason: str, hint: str | None = None) -> CompileError:
+        """Return an error that names this node's Java line, if it has one."""
+        return CompileError(reason, self.position.frames() if self.position else (), hint)
+
     def inputs(self) -> list[Node]:
         found = []
         for name in self._input_fields:  # Before Python 3.12, a comprehension costs a call.
@@ -93,6 +103,18 @@ class Node:
         self.usages[user] -= 1
         if not self.usages[user]:
             del self.usages[user]
+
+
+def with_users(
+    values: Iterable[Node], admits: Callable[[Node], bool] = lambda _: True
+) -> set[Node]:
+    """Return some values and all that use them, however indirectly, by way of admitted nodes."""
+    found = set(pending := list(values))
+    while pending:
+        new = [user for user in pending.pop().usages if user not in found and admits(user)]
+        found.update(new)
+        pending += new
+    return found
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
@@ -131,7 +153,6 @@ class PureNode(Node):
 
     @property
     def speculatable(self) -> bool:
-        """Tell whether it is harmless where the guards and branches before it would stop it."""
         return True
 
     def value_key(self) -> tuple[object, ...]:

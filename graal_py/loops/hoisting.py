@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block
-from graal_py.graph.node import Node, PhiNode, PureNode
+from graal_py.graph.node import Node, PhiNode, PureNode, with_users
 from graal_py.loops.cloning import copy_node
 from graal_py.loops.counters import Counter, find_counters
 from graal_py.loops.invariance import Invariants
@@ -152,7 +152,7 @@ def preconditions(node: Node) -> list[Node] | None:
             return [is_not_null(node.inputs()[0])]
         case DivisionNode(_, divisor):
             return [LogicNegationNode(equals(divisor, 0))]
-    return [] if isinstance(node, PureNode) and node.speculatable else None
+    return [] if node.speculatable else None
 
 
 def is_not_null(value: Node) -> Node:
@@ -161,13 +161,7 @@ def is_not_null(value: Node) -> Node:
 
 def dependents(loop: Loop[Block], sources: Iterable[Node], but: Container[Node] = ()) -> set[Node]:
     """Return some nodes, with those of a loop that use them, other than by way of `but`."""
-    found = set(pending := list(sources))
-    while pending:
-        users = [user for user in pending.pop().usages if user not in but]
-        new = [user for user in users if user not in found and user.home in loop.blocks]
-        found.update(new)
-        pending += new
-    return found
+    return with_users(sources, lambda user: user not in but and user.home in loop.blocks)
 
 
 def _tests_class(condition: Node) -> bool:

@@ -132,3 +132,9 @@ def find_simple_loops(cfg: ControlFlowGraph[Block]) -> Iterator[SimpleLoop]:
             if body is not loop.header and isinstance(body.last, GotoNode) and not body.phis():
                 yield SimpleLoop(loop, counter)
                 break
+
+
+def simple_loop_at(cfg: ControlFlowGraph[Block], header: Block) -> SimpleLoop:
+    """Find a simple loop anew, since rebuilding another one outdates what was known of it."""
+    (simple,) = (each for each in find_simple_loops(cfg) if each.header is header)
+    return simple

@@ -17,10 +17,10 @@ from itertools import count
 from typing import NamedTuple
 
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node
+from graal_py.graph.node import Node, with_users
 from graal_py.launch_facts import ALIGNMENT
 from graal_py.loops.cloning import size_of
-from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops
+from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops, simple_loop_at
 from graal_py.loops.shape import ensure_preheader, open_phi
 from graal_py.meta.kinds import INT, OBJECT, JavaKind
 from graal_py.nodes.builder import Builder
@@ -98,7 +98,7 @@ def stage_reads(graph: Graph, axes: tuple[Axis, Axis], mixed: set[Node], room: i
 
     `mixed` has the values that may differ within a patch for another reason than its coordinates.
     """
-    along = [mixed | graph.dependents(axis.coordinate) for axis in axes]
+    along = [mixed | with_users([axis.coordinate]) for axis in axes]
     if any(branch in differing for branch in graph.nodes(IfNode) for differing in along):
         return  # Some work-items might miss a barrier.
     depth, numbers = max(axis.size for axis in axes), count(1)
@@ -115,7 +115,7 @@ def stage_reads(graph: Graph, axes: tuple[Axis, Axis], mixed: set[Node], room: i
         if is_fit and 0 < size <= room:
             plans[simple.header], room = shelves, room - size
     for header, shelves in plans.items():
-        (simple,) = (each for each in find_simple_loops(graph.cfg()) if each.header is header)
+        simple = simple_loop_at(graph.cfg(), header)
         _StagedLoop(graph, simple, shelves).build()
         graph.group_size = axes[0].size * axes[1].size, 1, 1
 

@@ -7,7 +7,6 @@ comes out of a loop which lanes leave at different times must be taken to differ
 from __future__ import annotations
 
 from graal_py.graph.graph import Graph
-from graal_py.graph.node import PureNode
 from graal_py.loops.shape import ensure_preheader
 
 
@@ -19,6 +18,5 @@ def hoist_invariants(graph: Graph) -> None:
     for loop in reversed(cfg.loops):
         before = cfg.immediate_dominator[loop.header]
         for node in () if loop.irreducible else [n for block in loop.blocks for n in block.body()]:
-            is_free = isinstance(node, PureNode) and node.speculatable
-            if is_free and not any(value.home in loop.blocks for value in node.inputs()):
+            if node.speculatable and not any(value.home in loop.blocks for value in node.inputs()):
                 before.move_here(node, before.terminator)

@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from functools import reduce
 
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PhiNode, PureNode
+from graal_py.graph.node import Node, PhiNode
 from graal_py.loops.cloning import size_of
 from graal_py.loops.invariance import Invariants
-from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops
+from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops, simple_loop_at
 from graal_py.loops.shape import ensure_preheader, open_phi
 from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import BOOLEAN, OBJECT
@@ -45,24 +45,20 @@ def overlap_reads(limits: TileLimits, graph: Graph) -> Iterator[None]:
     sizes = {simple.header: _group_size(simple, limits) for simple in simple_loops}
     headers = [header for header, size in sizes.items() if size > 1]
     for header in headers:
-        (simple,) = (each for each in find_simple_loops(graph.cfg()) if each.header is header)
+        simple = simple_loop_at(graph.cfg(), header)
         _Group(graph, simple, sizes[header]).build()
     if headers:
         yield
 
 
-def _is_harmless(node: Node) -> bool:
-    return isinstance(node, PureNode) and node.speculatable
-
-
 def _group_size(simple: SimpleLoop, limits: TileLimits) -> int:
     """Return how many iterations to take at a time, which is less than two for an unfit loop."""
     guards = [node for node in simple.early if isinstance(node, GuardNode)]
-    risky = [node for node in simple.early if not _is_harmless(node) and node not in guards]
+    risky = [node for node in simple.early if not node.speculatable and node not in guards]
     reads = sum(1 for node in risky if place_of(node))
     is_fit = (
         size_of(simple.loop) <= _MAX_LOOP
-        and all(map(_is_harmless, [*simple.header.body(), *simple.late]))
+        and all(node.speculatable for node in [*simple.header.body(), *simple.late])
         and abs(simple.counter.step) <= _MAX_STEP
         and simple.counter.limit in Invariants(simple.loop)
         and all(node.kind not in (OBJECT, BOOLEAN) for node in risky)
@@ -116,7 +112,7 @@ class _Group:
         if isinstance(node, GuardNode):
             self._refusals.append(LogicNegationNode(iteration[node.condition]))
             return node
-        if not _is_harmless(node):
+        if not node.speculatable:
             self._branch()
             return self._add_if_reached(node, number, iteration)
         copy = b.add(iteration.copy_of(node))

@@ -14,7 +14,7 @@ from graal_py.graph.node import Node, PureNode
 from graal_py.launch_facts import ALIGNMENT
 from graal_py.loops.cloning import peel, size_of
 from graal_py.loops.indices import normalize_indices
-from graal_py.loops.iterations import SimpleLoop, find_simple_loops
+from graal_py.loops.iterations import SimpleLoop, find_simple_loops, simple_loop_at
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.locations import place_of
 from graal_py.tiles import TileLimits
@@ -31,7 +31,7 @@ def unroll_partially(limits: TileLimits, graph: Graph) -> Iterator[None]:
     for header, (factor, odd) in plans.items():
         if odd:
             peel(graph.cfg().innermost_loop[header], odd)
-        (simple,) = (each for each in find_simple_loops(graph.cfg()) if each.header is header)
+        simple = simple_loop_at(graph.cfg(), header)
         _unroll(graph, simple, factor)
     if plans:
         normalize_indices(graph)

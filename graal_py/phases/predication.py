@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PureNode
+from graal_py.graph.node import Node
 from graal_py.meta.kinds import OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
@@ -52,7 +52,7 @@ def _is_harmless(node: Node) -> bool:
             reads = sum(isinstance(user, LoadIndexedNode) for user in array.usages)
             is_safe = element is not OBJECT and index.stamp.low >= 0 and index.stamp.high < length
             return is_safe and reads >= _STENCIL_READS
-    return isinstance(node, PureNode) and node.speculatable
+    return node.speculatable
 
 
 def _cost(node: Node) -> int:

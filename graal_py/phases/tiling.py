@@ -19,7 +19,7 @@ from itertools import product
 from typing import NamedTuple
 
 from graal_py.graph.graph import Graph
-from graal_py.graph.node import Node, PhiNode, PureNode
+from graal_py.graph.node import Node, PhiNode, PureNode, with_users
 from graal_py.loops.cloning import copy_side_by_side
 from graal_py.loops.indices import normalize_indices
 from graal_py.loops.staging import Axis, stage_reads
@@ -67,7 +67,7 @@ def tile_work_items(limits: TileLimits, graph: Graph) -> None:
     if len(ids) != 1 or not graph.grid_size:
         return
     (id,), count = ids, graph.grid_size
-    varying = graph.dependents(id)
+    varying = with_users([id])
     if not all(map(_is_plain, graph.nodes(Node))):
         return
     width = _width(graph, count)
@@ -145,7 +145,7 @@ def _stage(graph: Graph, patch: _Patch, place: _Place, room: int) -> None:
         for node in graph.nodes(Node)
         if (found := place_of(node)) and found.location != READ_ONLY_LOCATION
     ]
-    mixed = graph.dependents(place.tile, barred=place[1:]) | graph.dependents(*unstable)
+    mixed = with_users([place.tile], lambda user: user not in place[1:]) | with_users(unstable)
     axes = Axis(place.row, patch.rows), Axis(place.column, patch.columns)
     stage_reads(graph, axes, mixed, room)
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.launch_facts import ALIGNMENT
@@ -169,7 +168,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
                 reason = (
                     f"{node.name} needs a virtual machine's runtime, and this back end has none"
                 )
-                raise node.position.error(reason) if node.position else CompileError(reason)
+                raise node.error(reason)
         return None
 
     def emit_parameter(self, index: int) -> LIRVariable:

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
-from graal_py.errors import CompileError
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
 from graal_py.launch_facts import ALIGNMENT, LaunchFacts
@@ -76,10 +75,6 @@ def place_group_arrays(
     Builder(graph, start.home, start).add(BarrierNode())
 
 
-def _refusal(node: Node, reason: str, hint: str) -> CompileError:
-    return node.position.error(reason, hint) if node.position else CompileError(reason, hint=hint)
-
-
 def _webs(graph: Graph) -> Iterator[list[Node]]:
     """Yield the arrays that share a call site or meet in choices, along with those choices."""
     arrays, claimed = list(graph.nodes(GroupArrayNode)), set[Node]()
@@ -94,7 +89,7 @@ def _webs(graph: Graph) -> Iterator[list[Node]]:
             else:
                 reason = "a variable that holds this group array may also hold something else"
                 hint = "give group arrays variables of their own, and never set those to null"
-                raise _refusal(first, reason, hint)
+                raise first.error(reason, hint)
             web += [other for other in dict.fromkeys(related) if other not in web]
         for member in web:
             _check_uses(member, first)
@@ -106,8 +101,7 @@ def _check_uses(member: Node, first: GroupArrayNode) -> None:
     plain = _Choice | ArrayLengthNode | IsNullNode | ObjectEqualsNode
     for user in member.usages:
         if not (isinstance(user, plain) or (isinstance(user, _Access) and user.array is member)):
-            raise _refusal(
-                user if user.position else first,
+            raise (user if user.position else first).error(
                 "a group array cannot be used as an object, or leave the kernel",
                 "keep it in a local variable, and copy its elements to another array if need be",
             )
@@ -128,8 +122,7 @@ def _note_sizing(graph: Graph, array: GroupArrayNode, signature: Signature) -> N
             case ArithmeticNode() | ConditionalNode() | ConstantNode():
                 pending += [operand for operand in value.inputs() if operand not in pending]
             case _:
-                raise _refusal(
-                    array,
+                raise array.error(
                     "the length of a group array must be known when the kernel is launched",
                     "compute it from constants, the kernel's integer arguments and Work's sizes",
                 )
@@ -153,7 +146,7 @@ class _GroupVariable:
         first = next(other for other in self._arrays if other.site == array.site)
         if array.length is not first.length:
             reason = "this call site asks for group arrays of different lengths"
-            raise _refusal(array, reason, "a call site has one array, so give each length its own")
+            raise array.error(reason, "a call site has one array, so give each length its own")
         if array is not first:
             return
         if not isinstance(array.length, IntegerConstantNode):
@@ -167,7 +160,7 @@ class _GroupVariable:
         self._length += room // size
         if (total := signature.group_memory) > _MAX_BYTES:
             reason = f"the group arrays take {total} bytes; the limit of any device is {_MAX_BYTES}"
-            raise _refusal(array, reason, "use less group memory")
+            raise array.error(reason, "use less group memory")
 
     def replace_arrays(self) -> None:
         graph, relaxed = self._graph, only_accumulate(self._web)

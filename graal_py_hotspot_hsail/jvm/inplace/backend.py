@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import ClassVar
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
@@ -142,7 +144,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
 ]
 
 # These phases of the list above are disabled along with one of the usual list.
-RELATED: dict[Phase, Phase] = {
+_RELATED: dict[Phase, Phase] = {
     privatize_arrays: privatize_scratch_arrays,
     sink_allocations: thread_null_tests,
     eliminate_guards: predicate_loops,
@@ -154,6 +156,8 @@ class LiveBackend(HSAILBackend):
     """Serves one compilation. The workspace's address is passed round as the heap's base is."""
 
     heap: LiveConstants
+    TIERS: ClassVar[list[Tier | ProgramTier]]
+    RELATED: ClassVar[dict[Phase, Phase]] = _RELATED
 
     def __init__(
         self,
@@ -162,33 +166,28 @@ class LiveBackend(HSAILBackend):
         workspace: Workspace,
         shapes: Shapes,
         target: HSAILTargetDescription,
-        tiers: list[Tier | ProgramTier],
         disabled: Iterable[str],
-        related: dict[Phase, Phase],
     ) -> None:
         skipped = [PHASES_BY_NAME[name] for name in disabled]
-        skipped += [related[phase] for phase in skipped if phase in related]
+        skipped += [self.RELATED[phase] for phase in skipped if phase in self.RELATED]
         # Nothing is known of the launch, but a kernel that gets here is hot.
         facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
-        super().__init__(context, target, tiers, skipped, None, facts)
+        super().__init__(context, target, self.TIERS, skipped, None, facts)
         self.config = config
         self.workspace = workspace
         self.shapes = shapes
 
 
 class InPlaceBackend(LiveBackend):
-    def __init__(
-        self,
-        context: Context,
-        config: HotSpotVMConfig,
-        workspace: Workspace,
-        shapes: Shapes,
-        target: HSAILTargetDescription,
-        disabled: Iterable[str] = (),
-    ) -> None:
-        super().__init__(context, config, workspace, shapes, target, IN_PLACE, disabled, RELATED)
-        self.points = Points()
-        self.needs = Needs()
+    TIERS = IN_PLACE
+
+    @cached_property
+    def points(self) -> Points:
+        return Points()
+
+    @cached_property
+    def needs(self) -> Needs:
+        return Needs()
 
     def generator(self, graph: Graph) -> HSAILLIRGenerator:
         return InPlaceLIRGenerator(graph, self.function_name, self)

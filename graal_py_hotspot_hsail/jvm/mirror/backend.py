@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from functools import cached_property
 
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.graph.ssa import remove_redundant_phis
-from graal_py.java.context import Context
 from graal_py.lir.lir import Value
 from graal_py.meta.kinds import LONG
 from graal_py.nodes.memory import AtomicNode
@@ -18,7 +17,7 @@ from graal_py.phases.division import lower_division
 from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
 from graal_py.phases.peeling import peel_invariants
-from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
+from graal_py.phases.pipeline import ProgramTier, Rounds, Tier
 from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
@@ -33,7 +32,6 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
     TIDY,
 )
 from graal_py_hotspot_hsail.jvm.inplace.backend import (
-    RELATED,
     SPECIALIZING,
     InPlaceLIRGenerator,
     LiveBackend,
@@ -42,8 +40,6 @@ from graal_py_hotspot_hsail.jvm.inplace.phases import lowering
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations
-from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
-from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation
 from graal_py_hotspot_hsail.jvm.mirror.phases.class_tests import speculate_on_classes
 from graal_py_hotspot_hsail.jvm.mirror.phases.hoisting import hoist_speculations
@@ -52,10 +48,8 @@ from graal_py_hotspot_hsail.jvm.mirror.phases.private import (
     privatize_unproven_arrays,
 )
 from graal_py_hotspot_hsail.jvm.mirror.phases.rows import Rows, spread_rows
-from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
 from graal_py_hsail.lir.ops import HSAILAddressValue
-from graal_py_hsail.lir.target import HSAILTargetDescription
 
 # It is the list for kernels in place, where every check is a speculation and no stop is resumed.
 ON_MIRROR: list[Tier | ProgramTier] = [
@@ -124,25 +118,18 @@ ON_MIRROR: list[Tier | ProgramTier] = [
     ProgramTier("linking", pass_heap_base),
 ]
 
-_RELATED: dict[Phase, Phase] = RELATED | {
-    privatize_arrays: privatize_unproven_arrays,
-    peel_invariants: hoist_speculations,
-    tile_work_items: spread_rows,
-}
-
 
 class MirrorBackend(LiveBackend):
-    def __init__(
-        self,
-        context: Context,
-        config: HotSpotVMConfig,
-        workspace: Workspace,
-        shapes: Shapes,
-        target: HSAILTargetDescription,
-        disabled: Iterable[str] = (),
-    ) -> None:
-        super().__init__(context, config, workspace, shapes, target, ON_MIRROR, disabled, _RELATED)
-        self.rows = Rows()
+    TIERS = ON_MIRROR
+    RELATED = LiveBackend.RELATED | {
+        privatize_arrays: privatize_unproven_arrays,
+        peel_invariants: hoist_speculations,
+        tile_work_items: spread_rows,
+    }
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows()
 
     def generator(self, graph: Graph) -> HSAILLIRGenerator:
         return MirrorLIRGenerator(graph, self.function_name, self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from llvmlite import ir
@@ -56,7 +56,7 @@ class MirrorRequests:
         )
         backend = live.backend(MirrorBackend, is_demanded)
         layout = ModuleLayout(live.compile(backend))
-        stubs = {name: self._stub(live.math, name) for name in layout.module.imports}
+        stubs = self._stubs(live.math, layout.module.imports)
         if workspace.has_slot("thread", 0):
             raise CompileError("a GPU's threads have no ThreadLocal values or confined segments")
         program = finalize(layout, architecture_for(workspace.layout["capability"]), imports=stubs)
@@ -73,15 +73,21 @@ class MirrorRequests:
             _CALL_DEPTH,
         ]
 
-    def _stub(self, math: JvmMath, name: str) -> Callable[[ir.Function], None]:
-        """Return what defines one of the JVM's math routines for the card."""
-        if not isinstance(distance := math.sources[name], int):
-            routine = name.replace("_", ".")
-            raise CompileError(
-                f"{routine} is native code, which a GPU cannot call", hint="use JDK 21 or later"
-            )
-        memory = JvmMemory(self._ask, math)
-        return partial(lift_stub, memory, memory.stub_at(distance))
+    def _stubs(
+        self, math: JvmMath, names: Iterable[str]
+    ) -> dict[str, Callable[[ir.Function], None]]:
+        """Return what defines each of some of the JVM's math routines for the card."""
+        stubs: dict[str, Callable[[ir.Function], None]] = {}
+        memory = None
+        for name in names:
+            if not isinstance(distance := math.sources[name], int):
+                routine = name.replace("_", ".")
+                raise CompileError(
+                    f"{routine} is native code, which a GPU cannot call", hint="use JDK 21 or later"
+                )
+            memory = memory or JvmMemory(self._ask, math)  # It reads all of libjvm's symbols.
+            stubs[name] = partial(lift_stub, memory, memory.stub_at(distance))
+        return stubs
 
     def _workspace(self, layout: dict[str, int]) -> Workspace:
         """Put the words of `Control` in the place of those that a workspace in place has."""

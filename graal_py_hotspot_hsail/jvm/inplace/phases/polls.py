@@ -36,12 +36,12 @@ def poll_for_safepoints(program: Program, workspace: Workspace) -> None:
     recursive = program.recursive_units()
     for unit in program.units():
         graph, cfg = unit.graph, unit.graph.cfg()
-        for header in long_loops(cfg, graph.fast_loops):
-            _stop_if(graph, start_of(header), _is_interrupted(workspace))
+        for header in _long_loops(cfg, graph.fast_loops):
+            _stop_if(graph, _start_of(header), _is_interrupted(workspace))
         if unit in recursive:
             too_deep = IntegerLessThanNode(workspace.read("DEPTH_LEFT"), constant(LONG, 1))
             _stop_if(
-                graph, start_of(graph.entry), LogicOrNode(too_deep, _is_interrupted(workspace))
+                graph, _start_of(graph.entry), LogicOrNode(too_deep, _is_interrupted(workspace))
             )
 
 
@@ -50,7 +50,7 @@ def count_depth(program: Program, workspace: Workspace) -> None:
     for unit in program.recursive_units():
         graph = unit.graph
         for node, change in (
-            (start_of(graph.entry), -1),
+            (_start_of(graph.entry), -1),
             *((n, 1) for n in graph.nodes(ReturnNode)),
         ):
             left = IntegerAddNode(workspace.read("DEPTH_LEFT"), constant(LONG, change))
@@ -73,11 +73,11 @@ def poll_for_garbage(program: Program, workspace: Workspace, needs: Needs) -> No
     for unit in (unit for unit in program.units() if unit in allocating):
         graph = unit.graph
         places = [
-            start_of(loop.header)
+            _start_of(loop.header)
             for loop in graph.cfg().loops
             if any(allocates(node) for block in loop.blocks for node in block.nodes())
         ]
-        places += [start_of(graph.entry)] if unit in repeating else []
+        places += [_start_of(graph.entry)] if unit in repeating else []
         for call in graph.nodes(InvokeNode):
             if program.function(call.method) in repeating and call.next:
                 places.append(call.next)
@@ -86,7 +86,7 @@ def poll_for_garbage(program: Program, workspace: Workspace, needs: Needs) -> No
             _stop_if(graph, place, crowded)
 
 
-def long_loops(cfg: ControlFlowGraph[Block], fast_loops: set[Block]) -> list[Block]:
+def _long_loops(cfg: ControlFlowGraph[Block], fast_loops: set[Block]) -> list[Block]:
     """Return the headers of the loops that need a poll."""
     work: dict[Loop[Block], float] = {}  # Of those that get none.
     headers = []
@@ -113,7 +113,7 @@ def _is_ours(loop: Loop[Block]) -> bool:
     return position is not None and position.method.holder.provenance is Provenance.RUNTIME
 
 
-def start_of(block: Block) -> Node:
+def _start_of(block: Block) -> Node:
     return next(
         n for n in block.nodes() if not isinstance(n, PhiNode | ConstantNode | ParameterNode)
     )

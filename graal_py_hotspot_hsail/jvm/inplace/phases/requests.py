@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from graal_py.errors import CompileError
 from graal_py.graph.graph import Graph
 from graal_py.graph.node import Node
 from graal_py.graph.stamps import exact_stamp
@@ -31,7 +30,7 @@ def request_calls(graph: Graph) -> None:
     for node in graph.nodes(Node):
         match node:
             case MonitorEnterNode():
-                raise _refusal(node, "the kernel takes a lock, which only the JVM can hold")
+                raise node.error("the kernel takes a lock, which only the JVM can hold")
             case LoadFieldNode(_, field) if field.holder.name == VARIABLE:
                 cut_before(node, TrapNode("cannot compile a VarHandle that is not a constant", ""))
             case InvokeNode(method) if not method.holder.hidden or method.code is None:
@@ -51,7 +50,7 @@ def request_exceptions(graph: Graph) -> None:
 def _request(graph: Graph, call: InvokeNode, is_needed: bool) -> None:
     method, arguments, b = call.method, call.arguments, Builder.at(graph, call)
     if _is_refused(call):
-        raise _refusal(call, f"cannot compile the native method {method}", PASS_IT_IN)
+        raise call.error(f"cannot compile the native method {method}", PASS_IT_IN)
     if method.name == "<init>":
         new, *rest = arguments
         if isinstance(new, NewInstanceNode) and new.type is method.holder:
@@ -87,7 +86,3 @@ def _asks_for_caller(method: JavaMethod) -> bool:
     code = method.holder.methods[method.name, method.descriptor].code
     names = (getattr(i.operand, "name", None) for i in code.instructions) if code else ()
     return method.name == _GET_CALLER or _GET_CALLER in names
-
-
-def _refusal(node: Node, reason: str, hint: str | None = None) -> CompileError:
-    return node.position.error(reason, hint) if node.position else CompileError(reason, hint=hint)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PureNode
+from graal_py.graph.node import Node
 from graal_py.graph.ssa import add_definitions
 from graal_py.loops.cloning import copy_node
 from graal_py.loops.hoisting import preconditions
@@ -58,7 +58,7 @@ def _hoist(graph: Graph, cfg: ControlFlowGraph[Block], loop: Loop[Block]) -> Non
 
 def _can_skip(header: Block) -> bool:
     return isinstance(header.terminator, IfNode) and all(
-        isinstance(node, PureNode) and node.speculatable for node in header.body()
+        node.speculatable for node in header.body()
     )
 
 
