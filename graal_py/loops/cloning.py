@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import product
 from typing import TypeVar
 
@@ -58,7 +58,7 @@ def peel(loop: Loop[Block], iterations: int) -> list[dict[Node, Node]]:
 
     The result has, for each iteration, the copy of each of the loop's nodes.
     """
-    _repeat_conditions_outside(loop)
+    repeat_conditions_outside(loop.blocks)
     outliving = {
         value: (SSAVariable(value.kind), uses)
         for block in loop.blocks
@@ -90,12 +90,12 @@ def _uses_outside(loop: Loop[Block], value: Node) -> list[tuple[Node, Block]]:
     ]
 
 
-def _repeat_conditions_outside(loop: Loop[Block]) -> None:
-    """Copy each condition to its users outside the loop, since it cannot pass through a phi."""
-    for block in reversed(loop.blocks):
+def repeat_conditions_outside(blocks: Collection[Block]) -> None:
+    """Copy each condition to its users outside some blocks, since it cannot pass through a phi."""
+    for block in reversed(list(blocks)):
         for condition in reversed(block.nodes()):
             if condition.kind is BOOLEAN and isinstance(condition, PureNode):
-                for user in [user for user in condition.usages if user.home not in loop.blocks]:
+                for user in [user for user in condition.usages if user.home not in blocks]:
                     copy = user.home.insert(copy_node(condition, lambda value: value), user)
                     user.replace_input(condition, copy)
 

@@ -59,7 +59,7 @@ def register_runtime(substitutions: Substitutions, config: HotSpotVMConfig, link
 
 
 def array_plugins(owner: str) -> dict[str, Plugin]:
-    """Return the natives through which a class's routines copy arrays of any primitive type."""
+    """Return the natives through which a class's routines copy arrays of known types."""
     return {
         f"{owner}.length": lambda b, array: ArrayLengthNode(array),
         f"{owner}.areAlike": _are_alike,
@@ -72,18 +72,15 @@ def _integer(value: int, b: Builder) -> Node:
     return constant(INT, value)
 
 
-def _primitive_element(array: Node) -> JavaKind | None:
-    """Return the kind of an array's elements, if its stamp says that they are primitive.
-
-    As in bytecode, booleans are bytes.
-    """
-    if (type := array.stamp.type) and type.component and type.component.kind is not OBJECT:
+def element_of(array: Node) -> JavaKind | None:
+    """Return the kind of an array's elements, if its stamp tells. Booleans count as bytes."""
+    if (type := array.stamp.type) and type.component:
         return BYTE if type.component.kind is BOOLEAN else type.component.kind
     return None
 
 
 def _are_alike(b: Builder, first: Node, second: Node) -> Node:
-    alike = _primitive_element(first) is not None and first.stamp.type is second.stamp.type
+    alike = element_of(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
     return constant(INT, alike)
 
 
@@ -92,7 +89,7 @@ def _are_alike_in_kernel(b: Builder, first: Node, second: Node) -> Node:
 
 
 def _copy_element(b: Builder, source: Node, start: Node, target: Node, index: Node) -> Node:
-    kind = _primitive_element(source)
+    kind = element_of(source)
     assert kind is not None
     return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
 

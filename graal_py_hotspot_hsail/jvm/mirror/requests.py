@@ -11,7 +11,6 @@ from llvmlite import ir
 from graal_py.errors import CompileError
 from graal_py.garbage import fewer_collections
 from graal_py.meta.kinds import LONG
-from graal_py.nodes.values import constant
 from graal_py_hotspot_hsail.jvm.channel import Ask
 from graal_py_hotspot_hsail.jvm.inplace.compilation import LiveCompilation
 from graal_py_hotspot_hsail.jvm.inplace.math import JvmMath
@@ -21,6 +20,7 @@ from graal_py_hotspot_hsail.jvm.mirror.backend import MirrorBackend
 from graal_py_hotspot_hsail.jvm.mirror.runtime import build_runtime
 from graal_py_hotspot_hsail.jvm.mirror.stubs.lifter import lift_stub
 from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
+from graal_py_hotspot_hsail.jvm.mirror.substitutions import mirror_plugins
 from graal_py_hotspot_hsail.jvm.mirror.system import field_offsets, load_classes
 from graal_py_hotspot_hsail.jvm.service import CompilerService
 from graal_py_hotspot_hsail.jvm.wire import Plain
@@ -50,15 +50,12 @@ class MirrorRequests:
         """Return what graal_py.inplace.CardKernel reads, given a recipe and the JVM's layout."""
         workspace = self._workspace(dict(zip(names, values, strict=True)))
         live = LiveCompilation(self._service, self._ask, recipe, workspace, _EAGER_PACKAGES)
-        # The words of a workspace in place lead to HotSpot's own structures, which no card has.
-        live.substitutions.plugins["graalpy/vm/live/LiveLayout.fixed"] = lambda b, word: constant(
-            LONG, 0
-        )
+        live.substitutions.plugins |= mirror_plugins(workspace)
         backend = live.backend(MirrorBackend, is_demanded)
         layout = ModuleLayout(live.compile(backend))
         stubs = self._stubs(live.math, layout.module.imports)
         if workspace.has_slot("thread", 0):
-            raise CompileError("a GPU's threads have no ThreadLocal values or confined segments")
+            raise CompileError("a GPU's threads have no ThreadLocal values")
         program = finalize(layout, architecture_for(workspace.layout["capability"]), imports=stubs)
         ((name, entry),) = program.entries.items()
         depth = _CALL_DEPTH if name in program.outline.recursive else 0

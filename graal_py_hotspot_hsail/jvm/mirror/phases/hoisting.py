@@ -12,7 +12,7 @@ from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node
 from graal_py.graph.ssa import add_definitions
-from graal_py.loops.cloning import copy_node
+from graal_py.loops.cloning import copy_node, repeat_conditions_outside
 from graal_py.loops.hoisting import preconditions
 from graal_py.loops.invariance import Invariants
 from graal_py.loops.shape import always_run, ensure_preheader
@@ -66,6 +66,7 @@ def _skip_if_empty(graph: Graph, loop: Loop[Block], before: Block) -> Block:
     """Make the header's test once before the loop, and return the new preheader."""
     header, test = loop.header, loop.header.terminator
     assert isinstance(test, IfNode)
+    repeat_conditions_outside([header])
     first: dict[Node, Node] = {phi: phi.values[before] for phi in header.phis()}
     for node in header.body():
         first[node] = Builder.at(graph, before.terminator).add(

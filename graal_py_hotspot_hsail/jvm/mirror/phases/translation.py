@@ -75,6 +75,10 @@ def _lies_in(workspace: Workspace, address: Node, start: str, size: str) -> Node
     return IntegerBelowNode(IntegerSubNode(address, workspace.fixed(start)), workspace.fixed(size))
 
 
+def is_in_scratch(workspace: Workspace, address: Node) -> Node:
+    return _lies_in(workspace, address, "SCRATCH", "SCRATCH_SIZE")
+
+
 def check_raw_accesses(config: HotSpotVMConfig, workspace: Workspace, graph: Graph) -> None:
     """Stop before an access by Unsafe that is outside the heap, or that a card could not align."""
     for access in graph.nodes(AccessNode):
@@ -112,7 +116,7 @@ def translate_addresses(workspace: Workspace, graph: Graph) -> None:
             b, writes = Builder.at(graph, access), not isinstance(access, ReadNode)
             address = b.add(_as_long(access.address, access.offset))
             if writes and access.element is OBJECT:
-                b.add(SpeculationNode(_lies_in(workspace, address, "SCRATCH", "SCRATCH_SIZE")))
+                b.add(SpeculationNode(is_in_scratch(workspace, address)))
             moved = access.moved(_translate(b, workspace, address, writes), 0)
             graph.replace(access, b.add(moved))
 

@@ -47,7 +47,7 @@ public final class Natives {
     }
 
     static Object copyOf(Object original) {
-        if (!areAlike(original, original)) {
+        if (!isArrayAsDeclared(original)) {
             return cloneOnJvm(original);
         }
         Object copy = allocateLike(original);
@@ -58,7 +58,9 @@ public final class Natives {
     }
 
     static void arraycopy(Object source, int from, Object target, int to, int count) {
-        if (!areAlike(source, target)) {
+        if (holdsReferences(source) && holdsReferences(target)) {
+            copyReferences(source, from, target, to, count);
+        } else if (!areAlike(source, target)) {
             copyAny(source, from, target, to, count);
         } else if (source == null | target == null || !fits(source, from, target, to, count)) {
             arraycopyOnJvm(source, from, target, to, count);
@@ -70,14 +72,28 @@ public final class Natives {
         }
     }
 
-    /** Copies between arrays of one class. References need barriers, but for a target in the scratch area. */
+    /** Copies references that need no store check into the scratch area, where they need no barriers either. */
+    @OutOfLine
+    private static void copyReferences(Object source, int from, Object target, int to, int count) {
+        if (source == null | target == null || !Stops.isScratch(target) || !fits(source, from, target, to, count)
+                || Raw.hubOf(source) != Raw.hubOf(target) && target.getClass() != Object[].class) {
+            arraycopyOnJvm(source, from, target, to, count);
+            return;
+        }
+        for (int done = 0; done < count; done++) {
+            long index = from < to ? count - 1 - done : done;
+            Object element = Raw.getReference(source, LiveLayout.referencesOffset() + (from + index) * LiveLayout.referenceSize());
+            Raw.putReference(target, LiveLayout.referencesOffset() + (to + index) * LiveLayout.referenceSize(), element);
+        }
+    }
+
+    /** Copies between primitive arrays of one class, which the compiler does not know. */
     @OutOfLine
     private static void copyAny(Object source, int from, Object target, int to, int count) {
         int layout = source == null | target == null || Raw.hubOf(source) != Raw.hubOf(target)
                 ? 0
                 : Klasses.layoutOf(Klasses.of(source));
-        boolean isAllowed = (layout & PRIMITIVE_ARRAY) == PRIMITIVE_ARRAY || Stops.isScratch(target);
-        if (layout >= 0 || !isAllowed || !fits(source, from, target, to, count)) {
+        if ((layout & PRIMITIVE_ARRAY) != PRIMITIVE_ARRAY || !fits(source, from, target, to, count)) {
             arraycopyOnJvm(source, from, target, to, count);
             return;
         }
@@ -145,8 +161,16 @@ public final class Natives {
 
     static native int length(Object array);
 
-    /** Tells whether the compiler knows both as one type of primitive array, as the next two need. */
+    /** Tells whether the compiler knows a value as an array of references. */
+    private static native boolean holdsReferences(Object value);
+
+    /** Tells whether the compiler knows both as one type of primitive array. */
     private static native boolean areAlike(Object first, Object second);
+
+    /** Tells whether the compiler knows an object as an array, and it is of that very class. */
+    private static native boolean isArrayAsDeclared(Object object);
+
+    // These two are for arrays that have passed one of the two tests above.
 
     private static native void copyElement(Object source, int from, Object target, int to);
 
