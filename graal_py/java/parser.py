@@ -87,9 +87,11 @@ def inline_routine(
     tail.take_tail(site)
     b = Builder(graph, head, position=site.position)
     result = _parse_body(Parse(context, b, BYTECODES), routine, arguments)
-    assert result is not None
     b.end(GotoNode(tail))
-    graph.replace(site, result)
+    if result is None:
+        tail.remove(site)
+    else:
+        graph.replace(site, result)
 
 
 def _parse_body(parse: Parse, method: JavaMethod, arguments: list[Node]) -> Node | None:

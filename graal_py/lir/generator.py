@@ -46,6 +46,7 @@ class LIRGenerator(ABC):
         self.lir.row_lengths = self.graph.row_lengths
         self.lir.has_fast_loops = bool(self.graph.fast_loops)
         for block in cfg.blocks:
+            block.is_cold |= cfg.immediate_dominator[block].is_cold  # It must not go before that.
             self._blocks[block] = LIRBlock(loop_depth=cfg.loop_depth(block), is_cold=block.is_cold)
         self._values = {phi: self.new_variable(phi.kind) for b in cfg.blocks for phi in b.phis()}
         for block in sorted(cfg.loop_order, key=lambda block: block.is_cold):

@@ -85,7 +85,6 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         self.plugins[f"{NATIVES}.needsKeeping"] = _needs_keeping
         self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
         self.plugins |= array_plugins(NATIVES)
-        self.plugins[f"{NATIVES}.holdsReferences"] = _holds_references
         self.plugins[f"{NATIVES}.isArrayAsDeclared"] = _is_array_as_declared
         live = "graalpy/vm/live/LiveLayout"
         for name, value in workspace.layout.items():
@@ -177,10 +176,6 @@ def _needs_keeping(b: Builder, value: Node) -> Node:
     """Tell whether a fence matters. A buffer's single access has its own (see `native_memory`)."""
     caller = b.position and b.position.caller
     return constant(INT, not (caller and "InlineAll" in caller.method.markers))
-
-
-def _holds_references(b: Builder, value: Node) -> Node:
-    return constant(INT, element_of(value) is OBJECT)
 
 
 def _is_array_as_declared(b: Builder, value: Node) -> Node:

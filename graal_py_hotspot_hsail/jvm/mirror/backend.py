@@ -38,10 +38,12 @@ from graal_py_hotspot_hsail.jvm.inplace.backend import (
 )
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
+from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import locate_data_writes
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations
-from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation
+from graal_py_hotspot_hsail.jvm.mirror.phases import stops, translation, windows
 from graal_py_hotspot_hsail.jvm.mirror.phases.class_tests import speculate_on_classes
+from graal_py_hotspot_hsail.jvm.mirror.phases.deferral import defer_reference_stores
 from graal_py_hotspot_hsail.jvm.mirror.phases.hoisting import hoist_speculations
 from graal_py_hotspot_hsail.jvm.mirror.phases.private import (
     privatize_stacks,
@@ -60,6 +62,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         stops.stop_wherever_needed,
         canonicalize,
         Rounds(thread_null_tests, then=[canonicalize]),
+        locate_data_writes,
     ),
     SPECIALIZING,
     Tier(
@@ -93,6 +96,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         privatize_unproven_arrays,
         stops.stop_after_callees,
     ),
+    ProgramTier("redirecting", defer_reference_stores, windows.look_through_windows),
     Tier(
         "lowering",
         translation.check_raw_accesses,
@@ -111,6 +115,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         "low",
         schedule,
         translation.lower_misses,
+        windows.lower_strays,
         lower_speculations,
         stops.lower_stops,
         remove_dead_code,

@@ -6,6 +6,7 @@ from graal_py.classfile.jdk import find_jdk
 from tests.support.java import JDKS
 from tests.support.offloading import HEAPS
 
+FIRST_JDK_WITH_SEGMENTS = 22
 FIRST_WITH_COMPACT_HEADERS = 25
 
 
@@ -34,6 +35,15 @@ def classes(tmp_path_factory):
     sources = sorted(Path(__file__).parent.glob("*/*.java"))
     find_jdk().javac(sources, folder, "--release", "17", "-J-XX:TieredStopAtLevel=1")
     return folder
+
+
+@pytest.fixture(scope="session")
+def arenas(tmp_path_factory):
+    if (jdk := find_jdk(JDKS[-1])).version < FIRST_JDK_WITH_SEGMENTS:
+        pytest.skip("needs JDK 22 or later")
+    source = Path(__file__).parent / "data/newer/Arenas.java"
+    jdk.javac([source], folder := tmp_path_factory.mktemp("arenas"))
+    return "-cp", folder, "Arenas"
 
 
 @pytest.fixture(params=JDKS, ids=lambda home: str(find_jdk(home).version))

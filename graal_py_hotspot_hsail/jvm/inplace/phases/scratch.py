@@ -17,7 +17,14 @@ from graal_py.nodes.convert import ZeroExtendNode
 from graal_py.nodes.integer import IntegerAddNode, IntegerMulNode, IntegerSubNode
 from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
 from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
-from graal_py.nodes.objects import NewArrayNode, NewInstanceNode, StoreFieldNode, StoreIndexedNode
+from graal_py.nodes.objects import (
+    LoadFieldNode,
+    LoadIndexedNode,
+    NewArrayNode,
+    NewInstanceNode,
+    StoreFieldNode,
+    StoreIndexedNode,
+)
 from graal_py.nodes.values import constant
 from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.phases.lowering import array_size
@@ -52,18 +59,22 @@ def request_reference_stores(
     """Have the JVM make each store of a reference, unless the holder lies in the scratch area."""
     for graph in (unit.graph for unit in program.units()):
         for store in _doubtful_stores(graph, config):
-            holder, action = store.inputs()[0], Action.STORE
-            if isinstance(store, StoreFieldNode):
-                offset: Node = constant(LONG, heap.field_offset(store.field))
-                action = Action.STORE_VOLATILE if store.field.is_volatile else action
-            else:
-                scale = constant(LONG, config.size_of(OBJECT))
-                first = constant(LONG, config.elements_offset(OBJECT))
-                offset = IntegerAddNode(IntegerMulNode(ZeroExtendNode(store.index), scale), first)
+            holder, offset = store.inputs()[0], reference_offset(config, heap, store)
+            is_volatile = isinstance(store, StoreFieldNode) and store.field.is_volatile
+            action = Action.STORE_VOLATILE if is_volatile else Action.STORE
             distance = IntegerSubNode(AddressOfNode(holder), AddressOfNode(HeapBaseNode()))
             is_real = LogicNegationNode(IntegerBelowNode(distance, workspace.fixed("SIZE")))
             request = RequestNode(action, [holder, offset, store.value], UNRESTRICTED[VOID])
             add_alternative(graph, store, is_real, request)
+
+
+def reference_offset(config: HotSpotVMConfig, heap: LiveConstants, access: Node) -> Node:
+    """Return the place in its holder of the reference that a node loads or stores."""
+    if isinstance(access, LoadFieldNode | StoreFieldNode):
+        return constant(LONG, heap.field_offset(access.field))
+    assert isinstance(access, LoadIndexedNode | StoreIndexedNode)
+    scaled = IntegerMulNode(ZeroExtendNode(access.index), constant(LONG, config.size_of(OBJECT)))
+    return IntegerAddNode(scaled, constant(LONG, config.elements_offset(OBJECT)))
 
 
 def _doubtful_stores(

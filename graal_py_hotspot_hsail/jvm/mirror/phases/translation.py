@@ -6,8 +6,10 @@ notes that miss and stops, and the host supplies the chunk for the next round.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PhiNode, node
+from graal_py.graph.node import Node, PhiNode, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
 from graal_py.loops.hoisting import is_not_null
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT
@@ -56,17 +58,28 @@ class HitNode(SpeculationNode):
     """Stops unless a chunk may be used. Its argument is the address of the byte to set if so."""
 
 
-def _base_of(address: Node) -> Node:
+@node
+class AliasNode(PureNode):
+    """Marks an address that the table is known to cover."""
+
+    address: Node
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[LONG]
+
+
+def base_of(address: Node) -> Node:
     while isinstance(address, AddressNode):
         address = address.base
     return address
 
 
-def _is_on_card(address: Node) -> bool:
-    return isinstance(_base_of(address), HeapBaseNode | PrivateAddressNode)
+def is_on_card(address: Node) -> bool:
+    return isinstance(base_of(address), HeapBaseNode | PrivateAddressNode)
 
 
-def _as_long(address: Node, offset: int) -> Node:
+def address_of(address: Node, offset: int) -> Node:
+    address = address.address if isinstance(address, AliasNode) else address
     start = ReinterpretNode(address, LONG) if address.kind is OBJECT else address
     return IntegerAddNode(start, constant(LONG, offset))
 
@@ -82,16 +95,18 @@ def is_in_scratch(workspace: Workspace, address: Node) -> Node:
 def check_raw_accesses(config: HotSpotVMConfig, workspace: Workspace, graph: Graph) -> None:
     """Stop before an access by Unsafe that is outside the heap, or that a card could not align."""
     for access in graph.nodes(AccessNode):
-        if not _is_on_card(access.address):
-            b, base = Builder.at(graph, access), _base_of(access.address)
-            address = b.add(_as_long(access.address, access.offset))
+        if not is_on_card(access.address):
+            b, base = Builder.at(graph, access), base_of(access.address)
+            address = b.add(address_of(access.address, access.offset))
+            if not isinstance(base, AliasNode):
+                b.add(
+                    SpeculationNode(
+                        is_not_null(base) if base.kind is OBJECT else logic_constant(False)
+                    )
+                )
+                b.add(SpeculationNode(_lies_in(workspace, address, "ORIGIN", "SPAN")))
             low_bits = AndNode(address, constant(LONG, config.size_of(access.element) - 1))
-            for condition in (
-                is_not_null(base) if base.kind is OBJECT else logic_constant(False),
-                _lies_in(workspace, address, "ORIGIN", "SPAN"),
-                equals(low_bits, 0),
-            ):
-                b.add(SpeculationNode(condition))
+            b.add(SpeculationNode(equals(low_bits, 0)))
 
 
 def check_room(workspace: Workspace, graph: Graph) -> None:
@@ -110,11 +125,11 @@ def translate_addresses(workspace: Workspace, graph: Graph) -> None:
     for access in graph.nodes(Node):
         if isinstance(access, ReadHeaderNode):
             b = Builder.at(graph, access)
-            address = _translate(b, workspace, _as_long(access.object, access.offset), False)
+            address = _translate(b, workspace, address_of(access.object, access.offset), False)
             graph.replace(access, b.add(type(access)(address, 0)))
-        elif isinstance(access, AccessNode) and not _is_on_card(access.address):
+        elif isinstance(access, AccessNode) and not is_on_card(access.address):
             b, writes = Builder.at(graph, access), not isinstance(access, ReadNode)
-            address = b.add(_as_long(access.address, access.offset))
+            address = b.add(address_of(access.address, access.offset))
             if writes and access.element is OBJECT:
                 b.add(SpeculationNode(is_in_scratch(workspace, address)))
             moved = access.moved(_translate(b, workspace, address, writes), 0)
@@ -133,13 +148,23 @@ def _translate(b: Builder, workspace: Workspace, address: Node, writes: bool) ->
 
 
 def lower_misses(workspace: Workspace, graph: Graph) -> None:
-    """Turn the tests of entries into branches, which all go to one exit that notes the miss."""
-    if hits := list(graph.nodes(HitNode)):
+    """Make a work-item that lacks a chunk note that miss."""
+
+    def note(miss: Node) -> Node:
+        return WriteNode(BYTE, AddressNode(workspace.fixed("MISSES"), miss, 1), 0, constant(INT, 1))
+
+    lower_to_one_exit(graph, HitNode, note)
+
+
+def lower_to_one_exit(
+    graph: Graph, type: type[SpeculationNode], note: Callable[[Node], Node]
+) -> None:
+    """Turn the speculations of a type into branches to one exit, which notes their argument."""
+    if tests := list(graph.nodes(type)):
         b = Builder(graph, Block(is_cold=True))
-        miss = b.block.insert(PhiNode(LONG))
-        flag = AddressNode(workspace.fixed("MISSES"), miss, 1)
-        b.add(WriteNode(BYTE, flag, 0, constant(INT, 1)))
+        argument = b.block.insert(PhiNode(LONG))
+        b.add(note(argument))
         b.end(StopNode(HANDED_BACK, []))
-        for hit in reversed(hits):
-            (missed := branch_on(graph, hit)).set_terminator(GotoNode(b.block))
-            miss.set_value(missed, *hit.arguments)
+        for test in reversed(tests):
+            (failed := branch_on(graph, test)).set_terminator(GotoNode(b.block))
+            argument.set_value(failed, *test.arguments)

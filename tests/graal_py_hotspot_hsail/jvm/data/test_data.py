@@ -10,7 +10,6 @@ from tests.support.java import JDKS
 from tests.support.offloading import SMALL_JVM, offload, report
 
 HERE = Path(__file__).parent
-FIRST_JDK_WITH_SEGMENTS = 22
 HANDED_BACK = "items to the JVM"
 both_ways = pytest.mark.parametrize("device", ["cpu", "sim"], ids=["in-place", "copied"])
 
@@ -50,14 +49,6 @@ def test_buffers_make_their_checks(classes, slow_device):
 
 def test_a_buffer_is_not_freed_under_a_kernel(classes):
     launched("cpu", "-cp", classes, "Buffers", "cleaner")
-
-
-@pytest.fixture(scope="module")
-def arenas(tmp_path_factory):
-    if (jdk := find_jdk(JDKS[-1])).version < FIRST_JDK_WITH_SEGMENTS:
-        pytest.skip("needs JDK 22 or later")
-    jdk.javac([HERE / "newer/Arenas.java"], folder := tmp_path_factory.mktemp("arenas"))
-    return "-cp", folder, "Arenas"
 
 
 @both_ways

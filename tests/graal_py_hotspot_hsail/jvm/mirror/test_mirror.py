@@ -1,61 +1,16 @@
-"""Kernels on a card's mirror of the heap, against `java`.
-
-Without a GPU, a stand-in for the driver has the card's memory. Python's own driver cannot use that,
-so a launch that is undone runs on the JVM and not on a copy.
-"""
+"""Kernels on a card's mirror of the heap, against `java`."""
 
 import json
-import re
-
-import pytest
 
 from graal_py.classfile.jdk import find_jdk
-from tests.support import gccbrig, stand_in_driver
-from tests.support.command_line import COMMAND, environment
+from tests.support import gccbrig
 from tests.support.java import JDKS
-from tests.support.offloading import HEAPS, VERIFYING, checking, report, run
-from tests.support.tools import require
+from tests.support.mirroring import assert_all_on_mirror, compare, on_card, stand_in
+from tests.support.offloading import HEAPS, VERIFYING, checking, report
 
 FIRST_WITH_STRICT_MATH_IN_JAVA = 21
 GRIDS = 16 << 20
 KERNELS = "stencil", "product", "borders", "filter", "backwards", "running", "ring", "window"
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    require("gcc")
-    return stand_in_driver.build(tmp_path_factory.mktemp("driver"))
-
-
-def stand_in(library, **settings):
-    return {"GRAAL_PY_CUDA_DRIVER": str(library)} | stand_in_driver.environment(library, **settings)
-
-
-@pytest.fixture(params=["stand-in", pytest.param("cuda", marks=pytest.mark.gpu)])
-def card(request):
-    """The variables that choose a card."""
-    return stand_in(request.getfixturevalue("library")) if request.param == "stand-in" else {}
-
-
-def on_card(env, *words, jdk=None, jvm=("-Xmx256m",), options="device=cuda,report"):
-    found = find_jdk(jdk)
-    jar = run(*COMMAND, "jar").stdout.strip()
-    agent = f"-javaagent:{jar}={options}"
-    return run(found.tool("java"), agent, *jvm, *words, env=environment() | env)
-
-
-def compare(env, *words, jdk=None, jvm=("-Xmx256m",), **keywords):
-    """Asserts that the output is that of `java`. Returns the standard error."""
-    expected = run(find_jdk(jdk).tool("java"), *jvm, *words)
-    done = on_card(env, *words, jdk=jdk, jvm=jvm, **keywords)
-    assert (done.returncode, done.stdout) == (0, expected.stdout), done.stderr
-    return done.stderr
-
-
-def assert_all_on_mirror(stderr, launches):
-    rows = report(stderr).values()
-    assert [row[:2] for row in rows] == [(count, "cuda") for count in launches], stderr
-    assert all(re.fullmatch(r"([\d.]+ ms *){3}", rest) for _, _, rest in rows), stderr
 
 
 def test_no_write_is_lost_while_other_threads_write_and_collect(

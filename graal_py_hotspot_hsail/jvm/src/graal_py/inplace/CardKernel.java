@@ -29,6 +29,7 @@ public final class CardKernel extends LiveKernel {
         TOO_SLOW("cuda was slower"),
         PINNED("native code held an array"),
         NEEDS_NEW_ARRAYS("collections came too often"),
+        TOO_MUCH_NATIVE_MEMORY("the items use too much memory outside the heap"),
         BROKEN(null);
 
         private final String reason;
@@ -63,9 +64,11 @@ public final class CardKernel extends LiveKernel {
     private final long[] words;
     private final long handle;
 
-    /** How many references to the JVM's objects the resulting objects of a work-item have had. */
-    private double outsidePerItem;
+    /** How many references to the JVM's objects the resulting objects of a thread have had. */
+    private double outsidePerThread;
     private volatile boolean wasHandedBack;
+    /** Whether launches get logs for {@link DeferredStores}. They do once a launch has been undone without them, and not with them. */
+    private boolean hasLogs;
 
     CardKernel(Card card, Slots slots, Arguments reply, Target.Origin origin) {
         super(slots, origin);
@@ -125,11 +128,11 @@ public final class CardKernel extends LiveKernel {
         try {
             launch.set("poll", card.hotspot.pollWord(thread)).set("allowedNanos", (long) (1e9 * trip.allowedSeconds));
             describeGrid(request.count);
-            boolean hasObjects = passArguments(request, results);
-            Outcome outcome = hasObjects ? transactWithObjects(request.count) : transact();
-            for (int retry = 0; retry < MAX_RETRIES && (outcome == Outcome.NEEDS_NEW_ARRAYS || outcome == Outcome.PINNED); retry++) {
-                LockSupport.parkNanos(outcome == Outcome.PINNED ? FIRST_PAUSE_NANOS << retry : 0);
-                outcome = hasObjects ? transactWithObjects(request.count) : transact();
+            Outcome outcome = attempt(request, results);
+            if (outcome == Outcome.HANDED_BACK && slots.logsRoot != 0 && !hasLogs) {
+                hasLogs = true;
+                outcome = attempt(request, results);
+                hasLogs = outcome != Outcome.HANDED_BACK;
             }
             if (outcome == Outcome.HANDED_BACK) {
                 lookForSurprises(request);
@@ -139,8 +142,21 @@ public final class CardKernel extends LiveKernel {
             trip.kernelSeconds += 1e-9 * launch.get("kernelNanos");
             trip.copySeconds += 1e-9 * (System.nanoTime() - start - launch.get("kernelNanos"));
             slots.forgetArguments(roots);
+            roots[slots.logsRoot] = null;
+            setRole(slots.logsRoot, "CONSTANT");
             card.lock.unlock();
         }
+    }
+
+    /** Runs a launch, and runs it again a few times if only the moment was bad. */
+    private Outcome attempt(Launch request, Object[] results) {
+        boolean hasObjects = passArguments(request, results);
+        Outcome outcome = hasObjects ? transactWithObjects() : transact();
+        for (int retry = 0; retry < MAX_RETRIES && (outcome == Outcome.NEEDS_NEW_ARRAYS || outcome == Outcome.PINNED); retry++) {
+            LockSupport.parkNanos(outcome == Outcome.PINNED ? FIRST_PAUSE_NANOS << retry : 0);
+            outcome = hasObjects ? transactWithObjects() : transact();
+        }
+        return outcome;
     }
 
     /** Surveys a launch's objects again, since a work-item cannot tell which class it has met. */
@@ -163,21 +179,34 @@ public final class CardKernel extends LiveKernel {
     private boolean passArguments(Launch request, Object[] results) {
         slots.pass(request, roots, words, 0);
         UNSAFE.copyMemory(words, WORDS_OFFSET + Long.BYTES * FIRST_SLOT_ROOT, null, control.end(), slotsSize());
-        boolean hasObjects = false;
+        boolean hasObjects = hasLogs;
+        if (hasLogs) {
+            roots[slots.logsRoot] = new Object[threads()];
+            describeResults(slots.logsRoot);
+        }
         for (int root : slots.argumentRoots) {
-            Object array = roots[root];
-            if (array == null || !array.getClass().isArray() || !Arrays.asList(results).contains(array)) {
+            if (roots[root] != null && roots[root].getClass().isArray() && Arrays.asList(results).contains(roots[root])) {
+                describeResults(root);
+                hasObjects |= roots[root] instanceof Object[];
+            } else {
                 setRole(root, "ARGUMENT");
-                continue;
             }
-            long header = Memory.elementsOffset(array.getClass());
-            long size = header + (long) Array.getLength(array) * UNSAFE.arrayIndexScale(array.getClass());
-            UNSAFE.putLong(launch.get("headerSizes") + Long.BYTES * root, header);
-            UNSAFE.putLong(launch.get("sizes") + Long.BYTES * root, size);
-            setRole(root, array instanceof Object[] ? "REFERENCE_RESULTS" : "PRIMITIVE_RESULTS");
-            hasObjects |= array instanceof Object[];
         }
         return hasObjects;
+    }
+
+    private void describeResults(int root) {
+        Object array = roots[root];
+        long header = Memory.elementsOffset(array.getClass());
+        long size = header + (long) Array.getLength(array) * UNSAFE.arrayIndexScale(array.getClass());
+        UNSAFE.putLong(launch.get("headerSizes") + Long.BYTES * root, header);
+        UNSAFE.putLong(launch.get("sizes") + Long.BYTES * root, size);
+        setRole(root, array instanceof Object[] ? "REFERENCE_RESULTS" : "PRIMITIVE_RESULTS");
+    }
+
+    /** Returns the number of the card's threads. It is that of the work-items if they have results, since no row is then spread. */
+    private int threads() {
+        return (int) launch.get("threads");
     }
 
     private Outcome transact() {
@@ -186,19 +215,19 @@ public final class CardKernel extends LiveKernel {
     }
 
     /** Makes young arrays for the references that the results hold, runs the launch, and makes its objects real. */
-    private Outcome transactWithObjects(int items) {
+    private Outcome transactWithObjects() {
         Structure export = card.mirror.export;
         launch.set("collections", card.hotspot.collections).set("birth", card.hotspot.collectionsSoFar());
-        Object[][] outside = new Object[(int) (outsidePerItem * items / OUTSIDE_LENGTH) + 1][OUTSIDE_LENGTH];
+        Object[][] outside = new Object[(int) (outsidePerThread * threads() / OUTSIDE_LENGTH) + 1][OUTSIDE_LENGTH];
         launch.set("outsideCapacity", (long) outside.length * OUTSIDE_LENGTH);
         roots[OUT_ROOT] = outside;
         try {
             Outcome outcome = transact();
             if (export.get("imageSize") != 0) {
-                outsidePerItem = Math.max(outsidePerItem, (double) export.get("outsideCount") / items);
+                outsidePerThread = Math.max(outsidePerThread, (double) export.get("outsideCount") / threads());
             }
             if (outcome == Outcome.COMMITTED) {
-                results(outside).make(items, export.get("imageSize"));
+                results(outside).make(threads(), export.get("imageSize"));
             }
             return outcome;
         } finally {
@@ -207,8 +236,9 @@ public final class CardKernel extends LiveKernel {
     }
 
     private ResultObjects results(Object[][] outside) {
-        ResultObjects results = new ResultObjects(card.hotspot, slots, card.mirror.export.get("image"), outside);
-        for (int root : slots.argumentRoots) {
+        Object[] logs = hasLogs ? (Object[]) roots[slots.logsRoot] : null;
+        ResultObjects results = new ResultObjects(card.hotspot, slots, card.mirror.export.get("image"), outside, logs);
+        for (int root = FIRST_SLOT_ROOT; root < roots.length; root++) {
             if (UNSAFE.getByte(launch.get("roles") + root) == card.foreign.constant("REFERENCE_RESULTS")) {
                 results.add((Object[]) roots[root], UNSAFE.getLong(launch.get("offsets") + Long.BYTES * root));
             }

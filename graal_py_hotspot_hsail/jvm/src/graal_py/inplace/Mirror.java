@@ -81,7 +81,7 @@ final class Mirror {
         }
     }
 
-    /** Gives the scratch area whole sections beside the heap, on the side where references reach further. */
+    /** Gives the scratch area whole sections beside the heap, on the side where references reach further. The windows come last. */
     private void divideAddresses() {
         long section = foreign.constant("SECTION");
         long start = hotspot.heapStart();
@@ -97,7 +97,15 @@ final class Mirror {
         long origin = Math.min(scratch, below);
         part("Scratch").set("address", scratch).set("maxSize", scratchSize);
         pager.set("heapStart", start).set("heapEnd", end).set("origin", origin);
-        pager.set("sectionCount", (Math.max(scratch + scratchSize, above) - origin) / section);
+        long sections = (Math.max(scratch + scratchSize, above) - origin) / section;
+        pager.set("sectionCount", sections + foreign.constant("WINDOW_COUNT"));
+        prepareWindows(sections * foreign.constant("CHUNKS_PER_SECTION"));
+    }
+
+    private void prepareWindows(long firstChunk) {
+        long size = (long) Long.BYTES * foreign.constant("DIRECTORY_LENGTH");
+        Structure windows = part("Windows").set("firstChunk", firstChunk).set("cardDirectory", cuda.allocateOnCard(size));
+        windows.set("directory", foreign.allocate(size)).set("starts", foreign.allocate((long) Long.BYTES * foreign.constant("WINDOW_COUNT")));
     }
 
     private void makeTables() {

@@ -21,6 +21,8 @@ final class ResultObjects implements Runnable {
     private final Slots slots;
     private final long image;
     private final Object[][] outside;
+    /** The one of the arrays that has the logs of {@link DeferredStores}, or null. */
+    private final Object[] logs;
     private final List<Object[]> arrays = new ArrayList<>();
     private final List<Long> offsets = new ArrayList<>();
 
@@ -30,11 +32,12 @@ final class ResultObjects implements Runnable {
     private final Semaphore finished = new Semaphore(0);
     private volatile Throwable failure;
 
-    ResultObjects(Hotspot hotspot, Slots slots, long image, Object[][] outside) {
+    ResultObjects(Hotspot hotspot, Slots slots, long image, Object[][] outside, Object[] logs) {
         this.hotspot = hotspot;
         this.slots = slots;
         this.image = image;
         this.outside = outside;
+        this.logs = logs;
     }
 
     /** Adds an array with an element for each work-item, given where its stand-in lies in the image. */
@@ -78,5 +81,8 @@ final class ResultObjects implements Runnable {
             objects.fillElements(arrays.get(index), offsets.get(index), from, to);
         }
         objects.fillAll();
+        if (logs != null) {
+            DeferredStores.replay(logs, from, to);
+        }
     }
 }

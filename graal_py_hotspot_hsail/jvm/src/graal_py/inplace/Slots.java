@@ -21,6 +21,8 @@ class Slots {
     int[] liveRoots = {};
     /** The root of the running thread, or 0 if the code needs none. */
     int threadRoot;
+    /** The root of the logs of {@link DeferredStores}, or 0 in the same way. */
+    int logsRoot;
     /** The shapes of new objects, by their slots. */
     final Blueprint[] shapes;
     final Map<Integer, Class<?>> classesByHub = new HashMap<>();
@@ -48,6 +50,7 @@ class Slots {
             case "argument" -> argumentRoots[integer(key)] = root;
             case "constant" -> roots[root] = inquiry.constant(key);
             case "thread" -> threadRoot = root;
+            case "logs" -> logsRoot = root;
             case "live" -> {
                 liveRoots = Arrays.copyOf(liveRoots, Math.max(liveRoots.length, integer(key) + 1));
                 liveRoots[integer(key)] = root;

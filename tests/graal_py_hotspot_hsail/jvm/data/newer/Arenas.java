@@ -29,6 +29,19 @@ public class Arenas {
         }
     }
 
+    static void aligned() {
+        for (int round = 0; round < 2; round++) {
+            try (Arena arena = Arena.ofShared()) {
+                MemorySegment[] both = {arena.allocate(8 * N, 8), MemorySegment.ofArray(new double[N])};
+                both[round].setAtIndex(JAVA_DOUBLE, 3, 7);
+                IntStream.range(0, N).parallel().forEach(i -> {
+                    both[i % 2].setAtIndex(JAVA_DOUBLE, i, both[1 - i % 2].getAtIndex(JAVA_DOUBLE, i) + i);
+                });
+                System.out.println(Arrays.hashCode(both[0].toArray(JAVA_LONG)) + " " + Arrays.hashCode(both[1].toArray(JAVA_LONG)));
+            }
+        }
+    }
+
     /** Each item stores to one of the segments, and notes the class of what that throws. */
     static void store(int skew, MemorySegment... segments) {
         String[] thrown = new String[N];

@@ -58,10 +58,12 @@ public final class Natives {
     }
 
     static void arraycopy(Object source, int from, Object target, int to, int count) {
-        if (holdsReferences(source) && holdsReferences(target)) {
-            copyReferences(source, from, target, to, count);
-        } else if (!areAlike(source, target)) {
-            copyAny(source, from, target, to, count);
+        if (!areAlike(source, target)) {
+            if (source instanceof Object[]) {
+                copyReferences(source, from, target, to, count);
+            } else {
+                copyAny(source, from, target, to, count);
+            }
         } else if (source == null | target == null || !fits(source, from, target, to, count)) {
             arraycopyOnJvm(source, from, target, to, count);
         } else {
@@ -72,11 +74,10 @@ public final class Natives {
         }
     }
 
-    /** Copies references that need no store check into the scratch area, where they need no barriers either. */
+    /** Copies between arrays of references of one class. The target must lie in the scratch area, where no barriers are needed. */
     @OutOfLine
     private static void copyReferences(Object source, int from, Object target, int to, int count) {
-        if (source == null | target == null || !Stops.isScratch(target) || !fits(source, from, target, to, count)
-                || Raw.hubOf(source) != Raw.hubOf(target) && target.getClass() != Object[].class) {
+        if (!haveOneClass(source, target) || !Stops.isScratch(target) || !fits(source, from, target, to, count)) {
             arraycopyOnJvm(source, from, target, to, count);
             return;
         }
@@ -90,9 +91,7 @@ public final class Natives {
     /** Copies between primitive arrays of one class, which the compiler does not know. */
     @OutOfLine
     private static void copyAny(Object source, int from, Object target, int to, int count) {
-        int layout = source == null | target == null || Raw.hubOf(source) != Raw.hubOf(target)
-                ? 0
-                : Klasses.layoutOf(Klasses.of(source));
+        int layout = haveOneClass(source, target) ? Klasses.layoutOf(Klasses.of(source)) : 0;
         if ((layout & PRIMITIVE_ARRAY) != PRIMITIVE_ARRAY || !fits(source, from, target, to, count)) {
             arraycopyOnJvm(source, from, target, to, count);
             return;
@@ -110,6 +109,10 @@ public final class Natives {
                 default -> Raw.putLong(target, there, Raw.getLong(source, here));
             }
         }
+    }
+
+    private static boolean haveOneClass(Object first, Object second) {
+        return first != null & second != null && Raw.hubOf(first) == Raw.hubOf(second);
     }
 
     private static boolean fits(Object source, int from, Object target, int to, int count) {
@@ -160,9 +163,6 @@ public final class Natives {
     private static native void arraycopyOnJvm(Object source, int from, Object target, int to, int count);
 
     static native int length(Object array);
-
-    /** Tells whether the compiler knows a value as an array of references. */
-    private static native boolean holdsReferences(Object value);
 
     /** Tells whether the compiler knows both as one type of primitive array. */
     private static native boolean areAlike(Object first, Object second);

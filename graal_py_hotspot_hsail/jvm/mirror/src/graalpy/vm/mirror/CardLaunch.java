@@ -7,7 +7,7 @@ final class CardLaunch {
 
     /** These are the outcomes. After any but the first, the launch has had no effect. */
     static final int COMMITTED = 0, HANDED_BACK = 1, NO_ROOM = 2, TOO_MUCH_GARBAGE = 3, INTERRUPTED = 4, TOO_SLOW = 5,
-            PINNED = 6, NEEDS_NEW_ARRAYS = 7, BROKEN = 8;
+            PINNED = 6, NEEDS_NEW_ARRAYS = 7, TOO_MUCH_NATIVE_MEMORY = 8, BROKEN = 9;
 
     long function;
     long threads;

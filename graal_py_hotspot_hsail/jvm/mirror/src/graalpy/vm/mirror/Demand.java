@@ -42,7 +42,7 @@ final class Demand {
     int sparseRounds;
 
     private void wish(int chunk, int access) {
-        if (wishes[chunk] < access && pager.isInHeap(pager.addressOf(chunk))) {
+        if (wishes[chunk] < access && pager.isBacked(chunk)) {
             wishes[chunk] = (byte) access;
             hasWishes[chunk >> SECTION_SHIFT] = true;
         }
@@ -100,12 +100,12 @@ final class Demand {
         return count > 0;
     }
 
-    /** Returns the first chunk of the heap that has been missed, from some chunk on, or -1. */
+    /** Returns the first chunk of the heap or the windows that has been missed, from some chunk on, or -1. */
     private int nextMiss(int chunk) {
-        for (int end = pager.chunkOf(pager.heapEnd); chunk < end; chunk++) {
+        for (int end = pager.sectionCount << SECTION_SHIFT; chunk < end; chunk++) {
             if (chunk % MISSES_PER_WORD == 0 && Raw.getLong(misses, (long) Character.BYTES * chunk) == 0) {
                 chunk += MISSES_PER_WORD - 1;
-            } else if (misses[chunk] != 0 && pager.isInHeap(pager.addressOf(chunk))) {
+            } else if (misses[chunk] != 0 && pager.isBacked(chunk)) {
                 return chunk;
             }
         }

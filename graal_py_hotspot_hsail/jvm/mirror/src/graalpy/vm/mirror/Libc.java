@@ -14,7 +14,9 @@ final class Libc {
     long malloc;
     long memcpy;
     long mprotect;
+    long msync;
     long pause;
+    long pread;
     long pthread_mutex_lock;
     long pthread_mutex_unlock;
     long pwrite;

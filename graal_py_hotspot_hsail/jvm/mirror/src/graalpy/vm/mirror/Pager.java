@@ -34,6 +34,7 @@ final class Pager {
     Libc libc;
     Driver driver;
     Courier courier;
+    Windows windows;
     long mutex;
     /** The number of threads that wait for the lock, and of arrays whose addresses other native code holds. */
     int[] waiting;
@@ -81,6 +82,11 @@ final class Pager {
         return address >= heapStart && address < heapEnd;
     }
 
+    /** Tells whether a chunk stands for any of the host's memory. */
+    boolean isBacked(int chunk) {
+        return isInHeap(addressOf(chunk)) || windows.isOpenAt(chunk);
+    }
+
     int chunkOf(long address) {
         return (int) (address - origin >> CHUNK_SHIFT);
     }
@@ -96,7 +102,7 @@ final class Pager {
     }
 
     /** Returns the end of the run of chunks that are like the first, within its section. */
-    private int endOfRun(int first, int limit) {
+    int endOfRun(int first, int limit) {
         int end = first + 1;
         while (end < limit && (end & CHUNKS_PER_SECTION - 1) != 0 && states[end] == states[first] && isNewer(end) == isNewer(first)) {
             end++;
@@ -115,6 +121,12 @@ final class Pager {
         if ((int) C.call(libc.mprotect, addressOf(first), (long) (end - first) << CHUNK_SHIFT, protection) != 0) {
             courier.giveUp();
         }
+        runs += 2;
+        record(first, end, state);
+    }
+
+    /** Gives some chunks of one section a state, and the entries for it. */
+    void record(int first, int end, int state) {
         long entry = state == HOST ? 0 : copyOf(first) - addressOf(first) | READABLE;
         for (int chunk = first; chunk < end; chunk++) {
             stamps[chunk] = state > states[chunk] ? launches : stamps[chunk];
@@ -122,7 +134,6 @@ final class Pager {
             table[chunk] = entry;
         }
         isTableStale[first >> SECTION_SHIFT] = true;
-        runs += 2;
     }
 
     /** Lets kernels read some chunks of one section. Returns false if the card or the system has no room for that. */
@@ -133,7 +144,9 @@ final class Pager {
         }
         for (int end; first < limit && runs < 3 * MAX_RUNS; first = end) {
             end = endOfRun(first, limit);
-            if (states[first] == HOST) {
+            if (states[first] == HOST && windows.isOpenAt(first)) {
+                windows.send(first, end);
+            } else if (states[first] == HOST) {
                 change(first, end, SHARED);
                 driver.push(copyOf(first), addressOf(first), (long) (end - first) << CHUNK_SHIFT);
             }
@@ -141,15 +154,17 @@ final class Pager {
         return first == limit;
     }
 
-    /** Lets one kernel write some chunks that have been shared. Returns false as {@link #share} does. */
+    /** Lets one kernel write those of some chunks that have been shared. Returns false as {@link #share} does. */
     boolean own(int first, int limit, int writer) {
         for (int end; first < limit && runs < 3 * MAX_RUNS; first = end) {
             end = endOfRun(first, limit);
-            if (states[first] == SHARED) {
+            if (states[first] == SHARED && windows.isOpenAt(first)) {
+                record(first, end, OWNED);
+            } else if (states[first] == SHARED) {
                 driver.finish(); // The driver may still be reading them.
                 change(first, end, OWNED);
             }
-            for (int chunk = first; chunk < end; chunk++) {
+            for (int chunk = first; states[first] == OWNED && chunk < end; chunk++) {
                 table[chunk] |= writer;
             }
             isTableStale[first >> SECTION_SHIFT] = true;
@@ -217,6 +232,7 @@ final class Pager {
     /** Brings everything home, and frees its memory on the card. */
     void evict() {
         release(chunkOf(heapStart), chunkOf(heapEnd), HOST);
+        windows.endLaunch();
         runs = 0;
         for (int section = 0; section < sectionCount; section++) {
             driver.free(allocations[section]);

@@ -28,6 +28,7 @@ final class Transaction {
     Pager pager;
     Demand demand;
     Scratch scratch;
+    Windows windows;
     Oops oops;
     Export export;
 
@@ -68,6 +69,7 @@ final class Transaction {
         } else if (outcome == NO_ROOM) {
             evict();
         }
+        windows.endLaunch();
         driver.leave();
         pager.unlock();
         for (int root = 0; root < launch.rootCount && outcome == COMMITTED && export.imageSize != 0; root++) {
@@ -115,6 +117,7 @@ final class Transaction {
             long chunks = (long) pager.sectionCount << Pager.SECTION_SHIFT;
             driver.clear(pager.cardTable, Long.BYTES * chunks);
             driver.clear(demand.cardMisses, Character.BYTES * chunks);
+            driver.clear(windows.cardDirectory, Long.BYTES * Windows.DIRECTORY_LENGTH);
         }
         writer = (int) launch.control.writer;
         neededScratch = resultsSize;
@@ -131,6 +134,7 @@ final class Transaction {
         int outcome = AGAIN;
         for (int round = 0; outcome == AGAIN; round++) {
             outcome = !demand.fulfil(writer) ? NO_ROOM
+                    : windows.hasFailed ? HANDED_BACK
                     : neededScratch > scratch.maxSize ? TOO_MUCH_GARBAGE
                     : !scratch.prepare(neededScratch) ? NO_ROOM
                     : round == MAX_ROUNDS || hasKeptWaiting() ? INTERRUPTED : runRound(round);
@@ -159,6 +163,9 @@ final class Transaction {
         boolean hasMissed = demand.collect(writer, round, launch.kernelNanos);
         boolean isFull = scratch.used > scratch.size;
         neededScratch = isFull ? scratch.size + 1 : neededScratch;
+        if (returned.stray != 0) {
+            return outcome != COMMITTED ? outcome : windows.open(returned.stray) ? AGAIN : TOO_MUCH_NATIVE_MEMORY;
+        }
         return outcome != COMMITTED ? outcome : hasMissed || isFull ? AGAIN : HANDED_BACK;
     }
 
@@ -169,7 +176,9 @@ final class Transaction {
         control.top = scratch.address + resultsSize - workspace;
         control.limit = scratch.address + scratch.size - workspace;
         control.origin = pager.origin;
-        control.span = pager.sectionCount * Pager.SECTION;
+        control.windows = pager.addressOf(windows.firstChunk);
+        control.span = control.windows - pager.origin;
+        control.directory = windows.cardDirectory;
         control.table = pager.cardTable - Long.BYTES * (pager.origin >> Pager.CHUNK_SHIFT);
         control.misses = demand.cardMisses - Character.BYTES * (pager.origin >> Pager.CHUNK_SHIFT);
         control.oopBase = oops.base;
@@ -239,6 +248,7 @@ final class Transaction {
             return outcome;
         }
         pager.committed = pager.launches;
+        windows.writeBack();
         for (int root = 0; root < launch.rootCount; root++) {
             if (launch.roles[root] == PRIMITIVE_RESULTS) {
                 long header = launch.headerSizes[root];
