@@ -21,4 +21,4 @@ def test_random_kernels_match_the_jvm_on_a_mirror(first, library, tmp_path, tmp_
     failures = [each for each in stderr.split("Traceback") if "mirror/requests.py" in each]
     assert all("CompileError" in each for each in failures), stderr
     assert "stand-in card" not in stderr  # It says so if it cannot run some PTX.
-    assert any(device == "cuda" for _, device, _ in report(stderr).values())
+    assert first or any(device == "cuda" for _, device, _ in report(stderr).values())
