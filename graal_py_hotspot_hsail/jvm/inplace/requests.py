@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from graal_py.garbage import fewer_collections
 from graal_py_hotspot_hsail.jvm.channel import Ask
@@ -13,6 +15,7 @@ from graal_py_hotspot_hsail.jvm.inplace.elf import link_library
 from graal_py_hotspot_hsail.jvm.inplace.sizes import Budget
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.service import CompilerService
+from graal_py_hotspot_hsail.jvm.stubs.gangs import Twins
 from graal_py_hotspot_hsail.jvm.wire import Plain
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.cpu.finalizer import compile_function
@@ -28,10 +31,10 @@ _SMALL_FRAME = 256  # Bytes, with the return address, the saved registers and an
 
 
 class InPlaceRequests:
-    """Keeps nothing between requests, since the JVM runs and caches the kernels by itself."""
+    """Keeps no kernel between requests, since the JVM runs and caches them by itself."""
 
     def __init__(self, service: CompilerService, ask: Ask) -> None:
-        self._service, self._ask = service, ask
+        self._service, self._ask, self._twins = service, ask, Twins(ask)
 
     @fewer_collections()
     def compile(
@@ -46,7 +49,7 @@ class InPlaceRequests:
         return [
             workspace.slots,
             [classes.name_of(type) for type in classes.awaited],
-            *_finalize(module, budget, workspace),
+            *_finalize(module, budget, workspace, partial(self._twins.of, live.math, module)),
             backend.needs.allocates,
             backend.points.logs_references,
             [point.plain(classes) for point in backend.points.all],
@@ -54,17 +57,20 @@ class InPlaceRequests:
         ]
 
 
-def _finalize(module: Module, budget: Budget, workspace: Workspace) -> tuple[bytes, int, int, int]:
+def _finalize(
+    module: Module, budget: Budget, workspace: Workspace, find_twins: Callable[[], dict[str, bytes]]
+) -> tuple[bytes, int, int, int]:
     """Return a kernel's library, and the log entries, private bytes and stack bytes it needs."""
     layout, processor = ModuleLayout(module), Processor.host()
     (kernel,) = (function for function in module.functions.values() if function.is_kernel)
     serial = not budget.allows_lanes
     plan = plan_function(layout, kernel, processor, serial, polls_host=True, has_room=True)
-    llvm, machine = compile_function(layout, kernel, processor, plan)
+    twins = find_twins() if plan.lanes > 1 else {}
+    llvm, machine = compile_function(layout, kernel, processor, plan, twins)
     code, depth = machine.emit_object(llvm), budget.call_depth
     batch, slots = budget.batch(plan.lanes), len(workspace.slots)
     text = driver.driver_text(workspace.layout, slots, batch, budget.recursion, depth)
-    objects = [code, machine.emit_object(optimize_text(text, machine))]
+    objects = [code, machine.emit_object(optimize_text(text, machine)), *twins.values()]
     frames = sum(int.from_bytes(size, "little") for size in _LARGE_FRAME.findall(code))
     library = link_library(objects, driver.EXPORTS, list(module.imports))
     stack = frames + _SMALL_FRAME * len(module.functions)

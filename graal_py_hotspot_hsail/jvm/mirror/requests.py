@@ -18,11 +18,11 @@ from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror import PACKAGE
 from graal_py_hotspot_hsail.jvm.mirror.backend import MirrorBackend
 from graal_py_hotspot_hsail.jvm.mirror.runtime import build_runtime
-from graal_py_hotspot_hsail.jvm.mirror.stubs.lifter import lift_stub
-from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
 from graal_py_hotspot_hsail.jvm.mirror.substitutions import mirror_plugins
 from graal_py_hotspot_hsail.jvm.mirror.system import field_offsets, load_classes
 from graal_py_hotspot_hsail.jvm.service import CompilerService
+from graal_py_hotspot_hsail.jvm.stubs.lifter import lift_stub
+from graal_py_hotspot_hsail.jvm.stubs.memory import JvmMemory
 from graal_py_hotspot_hsail.jvm.wire import Plain
 from graal_py_hsail.devices.cuda.finalizer import finalize
 from graal_py_hsail.devices.cuda.program import architecture_for

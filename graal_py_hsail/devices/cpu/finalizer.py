@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from llvmlite import binding, ir
 
@@ -74,10 +74,15 @@ _Compiled = tuple[binding.ModuleRef, binding.TargetMachine]
 
 @fewer_collections()
 def compile_function(
-    layout: ModuleLayout, root: Function, processor: Processor, plan: Plan
+    layout: ModuleLayout,
+    root: Function,
+    processor: Processor,
+    plan: Plan,
+    twinned: Container[str] = (),
 ) -> _Compiled:
     """Translate and optimise a kernel with its entries, or a function, and all that it calls."""
     translation = _PlannedTranslation(layout, plan, processor)
+    translation.twinned = twinned
     if root.is_kernel:
         entry.define_entries(translation, root, plan, processor, translation.fibers)
     else:

@@ -5,7 +5,7 @@ A device adds its own entry points to `Translation.llvm`, and has them `call` ke
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from llvmlite import ir
 
@@ -47,6 +47,7 @@ class Translation:
         bodies = [f.body for f in self.module.functions.values() if not f.is_kernel]
         self.is_large = sum(map(len, bodies)) > _LARGE_MODULE
         self.indexes_pointers = False  # LLVM's vectorisers cannot follow an integer as an address.
+        self.twinned: Container[str] = ()  # The imports that have a `twin_name` too.
         self._functions: dict[str, ir.Function] = {}
         self._undefined: list[str] = []
         self._cycles: dict[str, Cycle] = {}

@@ -3,8 +3,11 @@ from pathlib import Path
 import pytest
 
 from graal_py.classfile.jdk import find_jdk
+from tests.support import stand_in_driver
 from tests.support.java import JDKS
+from tests.support.mirroring import stand_in
 from tests.support.offloading import HEAPS
+from tests.support.tools import require
 
 FIRST_JDK_WITH_SEGMENTS = 22
 FIRST_WITH_COMPACT_HEADERS = 25
@@ -50,3 +53,15 @@ def arenas(tmp_path_factory):
 def home(request):
     """Each JDK that is installed."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def library(tmp_path_factory):
+    require("gcc")
+    return stand_in_driver.build(tmp_path_factory.mktemp("driver"))
+
+
+@pytest.fixture(params=["stand-in", pytest.param("cuda", marks=pytest.mark.gpu)])
+def card(request):
+    """The variables that choose a card."""
+    return stand_in(request.getfixturevalue("library")) if request.param == "stand-in" else {}

@@ -1,4 +1,4 @@
-"""Has an agent's compiler verify its graphs, and write the HSAIL of each live kernel."""
+"""Has an agent's compiler verify graphs, write each live kernel's HSAIL, and name its twins."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ import tempfile
 if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
     from graal_py.phases.pipeline import Pipeline
     from graal_py_hotspot_hsail.jvm.inplace.backend import LiveBackend
+    from graal_py_hotspot_hsail.jvm.stubs.gangs import Twins
     from graal_py_hsail.asm.assembler import HSAILAssembler
 
     def compile_and_write(backend, *arguments, compile=LiveBackend.compile):
@@ -17,5 +18,11 @@ if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
                 file.write("// Its rows are spread.\n")
         return module
 
+    def find_and_name(twins, *arguments, find=Twins.of):
+        found = find(twins, *arguments)
+        print(*(f"twin of {name}\n" for name in found), sep="", end="", file=sys.stderr)
+        return found
+
+    Twins.of = find_and_name
     Pipeline.verifies = True
     LiveBackend.compile = compile_and_write

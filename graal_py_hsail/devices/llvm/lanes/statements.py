@@ -13,6 +13,9 @@ from graal_py_hsail.devices.llvm.building import (
     I64,
     INTEGER_TYPES,
     POINTER,
+    VOID,
+    add_attribute,
+    call_external,
     counting,
     displace,
     intrinsic,
@@ -37,6 +40,14 @@ from graal_py_hsail.devices.ssa.form import Step, Value
 _DIVISIONS = (Opcode.DIV, Opcode.REM)
 _ROWS_AHEAD = 8
 _CACHE_LINE = 64
+
+
+def twin_name(name: str) -> str:
+    """Name the C function that does for a whole gang what an imported function of doubles does.
+
+    It takes a mask of 64 bits, and then pointers to the lanes' results and to each argument's.
+    """
+    return f"{name}_for_gang"
 
 
 class SingleLane(StepEmitter):
@@ -79,6 +90,10 @@ class LaneStatements:
         values = self._values
         results: Sequence[ir.Value]
         match step.statement:
+            case Call(callee=callee) if callee in self._scalar.translation.twinned and not all(
+                map(values.is_uniform, step.sources)
+            ):
+                results = [self._call_twin(callee, step.sources, mask)]
             case Call() | Instruction(Opcode.ATOMICNORET):
                 results = self._lane_by_lane(step, mask)
             case Instruction(opcode) if opcode in CROSS_LANE:
@@ -203,6 +218,15 @@ class LaneStatements:
         prefetch(b, b.inttoptr(later, POINTER))  # The row's length lies just before it.
         for offset in range(0, min(at.scale, 8) * self._gang.lanes + 1, _CACHE_LINE):
             prefetch(b, displace(b, pointer, offset))
+
+    def _call_twin(self, callee: str, arguments: Sequence[Value], mask: ir.Value) -> ir.Value:
+        b, buffers = self._b, [self._buffer(number) for number in range(1 + len(arguments))]
+        for argument, buffer in zip(arguments, buffers[1:], strict=True):
+            b.store(self._values.integer_vector(argument), buffer)
+        call = call_external(b, twin_name(callee), VOID, resize(b, mask, 64), *buffers)
+        for attribute in ("nounwind", "memory(argmem: readwrite)"):
+            add_attribute(call.callee, attribute)
+        return b.load(buffers[0], typ=self._gang.vector_of(I64))
 
     def _lane_by_lane(self, step: Step, mask: ir.Value) -> list[ir.Value]:
         """Emit a step in a loop over the lanes. Vectors go through memory, for it to index."""

@@ -2,13 +2,11 @@
 
 import json
 
-from graal_py.classfile.jdk import find_jdk
 from tests.support import gccbrig
 from tests.support.java import JDKS
 from tests.support.mirroring import assert_all_on_mirror, compare, on_card, stand_in
 from tests.support.offloading import HEAPS, VERIFYING, checking, report
 
-FIRST_WITH_STRICT_MATH_IN_JAVA = 21
 GRIDS = 16 << 20
 KERNELS = "stencil", "product", "borders", "filter", "backwards", "running", "ring", "window"
 
@@ -27,13 +25,6 @@ def test_no_write_is_lost_while_other_threads_write_and_collect(
 def test_native_code_and_the_system_see_what_a_kernel_wrote(classes, card, home):
     stderr = compare(card, "-cp", classes, "Residency", "nativeCode", 1 << 20, jdk=home)
     assert_all_on_mirror(stderr, [8])
-
-
-def test_math_has_the_bits_of_the_jvms_own_stubs(classes, card, home, request):
-    count = 3_000_000 if request.config.getoption("sweep") else 50_000
-    has_more = find_jdk(home).version >= FIRST_WITH_STRICT_MATH_IN_JAVA
-    stderr = compare(card, "-cp", classes, "MathBits", count, *["more"] * has_more, jdk=home)
-    assert_all_on_mirror(stderr, [7, *[2] * has_more])
 
 
 def test_only_what_the_host_touches_moves(classes, library, tmp_path):

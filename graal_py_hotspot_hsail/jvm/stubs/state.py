@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import RSP, Memory, Operand, Reg, refusal
-from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
-from graal_py_hsail.devices.llvm.building import I8, I64, allocate
+from graal_py_hotspot_hsail.jvm.stubs.decoder import RSP, Memory, Operand, Reg, refusal
+from graal_py_hotspot_hsail.jvm.stubs.memory import JvmMemory
+from graal_py_hsail.devices.llvm.building import I1, I8, I64, allocate
 
 Vector = tuple[ir.Value, ir.Value]  # The low and the high 64 bits.
 
@@ -20,6 +20,7 @@ class StubState:
 
     def __init__(self, b: ir.IRBuilder, memory: JvmMemory) -> None:
         self.b = b
+        self.has_strayed = I1(0)  # From the one path that is lifted. Values then mean nothing.
         self._memory = memory
         self._variables: dict[str, ir.Value] = {}
         self._stack = allocate(b, _STACK_SIZE, 16)
@@ -27,6 +28,8 @@ class StubState:
         self._base = ir.GlobalVariable(b.module, I8, f"{b.function.name}_tables", _GLOBAL)
         self._base.type = ir.PointerType(addrspace=_GLOBAL)
         self.write(Reg(RSP), I64(_STACK_SIZE))
+        for number, argument in enumerate(b.function.args):
+            self.write_vector(Reg(number), (b.bitcast(argument, I64), I64(0)))
 
     def finish(self) -> None:
         """Define the tables."""
@@ -68,6 +71,7 @@ class StubState:
         return self.b.trunc(value, type) if value.type.width > bits else self.b.zext(value, type)
 
     def look_up(self, offset: ir.Value, bits: int) -> ir.Value:
+        offset = self.b.select(self.has_strayed, I64(0), offset)
         pointer = self.b.gep(self._base, [offset], source_etype=I8)
         return self.b.load(pointer, typ=ir.IntType(bits), align=bits // 8)
 

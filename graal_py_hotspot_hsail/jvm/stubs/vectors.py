@@ -7,14 +7,14 @@ from functools import cached_property, reduce
 
 from llvmlite import ir
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
+from graal_py_hotspot_hsail.jvm.stubs.decoder import (
     MachineInstruction,
     Operand,
     Reg,
     refusal,
 )
-from graal_py_hotspot_hsail.jvm.mirror.stubs.reciprocals import sample_reciprocals
-from graal_py_hotspot_hsail.jvm.mirror.stubs.state import StubState, Vector
+from graal_py_hotspot_hsail.jvm.stubs.reciprocals import sample_reciprocals
+from graal_py_hotspot_hsail.jvm.stubs.state import StubState, Vector
 from graal_py_hsail.devices.llvm.building import I1, I32, I64, intrinsic
 
 _FLOAT, _DOUBLE = ir.FloatType(), ir.DoubleType()

@@ -88,7 +88,15 @@ class MachineInstruction(NamedTuple):
     name: str
     bits: int
     operands: tuple[Operand, ...]
+    start: int
     end: int
+
+    @property
+    def successors(self) -> list[int]:
+        """Give the addresses that may come next, with that of the following instruction last."""
+        jumps = self.operands[:1] if self.name in ("jmp", "jcc") else ()
+        falls = [] if self.name in ("jmp", "ret") else [self.end]
+        return [*(to for to in jumps if isinstance(to, int)), *falls]
 
 
 def refusal(what: str) -> CompileError:
@@ -103,12 +111,7 @@ def decode_function(code: bytes, start: int) -> dict[int, MachineInstruction]:
     for address in pending:
         if address not in found:
             found[address] = instruction = _Decoder(code, start, address).decode()
-            if instruction.name not in ("ret", "jmp"):
-                pending.append(instruction.end)
-            if instruction.name in ("jmp", "jcc") and isinstance(
-                to := instruction.operands[0], int
-            ):
-                pending.append(to)
+            pending += reversed(instruction.successors)
     return found
 
 
@@ -121,7 +124,7 @@ class _Decoder:
         self._relative: Memory | None = None  # It counts from the instruction's end.
 
     def decode(self) -> MachineInstruction:
-        prefix, opcode = 0, self._byte()
+        start, prefix, opcode = self._at, 0, self._byte()
         if opcode in _PREFIXES[1:]:
             prefix, opcode = opcode, self._byte()
         if opcode >> 4 == 4:
@@ -138,7 +141,7 @@ class _Decoder:
         if relative := self._relative:
             absolute = Memory(self._at + relative.displacement)
             operands = [absolute if operand is relative else operand for operand in operands]
-        return MachineInstruction(name, bits, tuple(operands), self._at)
+        return MachineInstruction(name, bits, tuple(operands), start, self._at)
 
     def _number(self, size: int) -> int:
         offset, self._at = self._at - self._start, self._at + size

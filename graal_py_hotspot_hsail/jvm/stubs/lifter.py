@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from itertools import pairwise
+
 from llvmlite import ir
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
+from graal_py_hotspot_hsail.jvm.stubs.decoder import (
     RAX,
     RBP,
     RDX,
@@ -16,12 +19,13 @@ from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import (
     decode_function,
     refusal,
 )
-from graal_py_hotspot_hsail.jvm.mirror.stubs.memory import JvmMemory
-from graal_py_hotspot_hsail.jvm.mirror.stubs.state import StubState
-from graal_py_hotspot_hsail.jvm.mirror.stubs.vectors import VectorLifter
+from graal_py_hotspot_hsail.jvm.stubs.memory import JvmMemory
+from graal_py_hotspot_hsail.jvm.stubs.state import StubState
+from graal_py_hotspot_hsail.jvm.stubs.vectors import VectorLifter
 from graal_py_hsail.devices.llvm.building import I1, I64, call_external
 
 _MAX_SIZE = 16 << 10
+_LONGEST_SHORTCUT = 40  # Instructions, for a special argument such as the exponent 2.
 _TOP = Memory(0, Reg(RSP))
 _LOGIC = {"and": "and_", "test": "and_", "or": "or_", "xor": "xor"}
 _SHIFTS = {"shl": "shl", "shr": "lshr", "sar": "ashr"}
@@ -35,8 +39,6 @@ def lift_stub(memory: JvmMemory, start: int, function: ir.Function) -> None:
     leaders = {start, *(to for jump in jumps for to in (jump.operands[0], jump.end))}
     blocks = {at: function.append_basic_block() for at in instructions if at in leaders}
     state = StubState(b, memory)
-    for number, argument in enumerate(function.args):
-        state.write_vector(Reg(number), (b.bitcast(argument, I64), I64(0)))
     b.branch(blocks[start])
     lifter = _Lifter(state, blocks)
     for address, block in blocks.items():
@@ -46,6 +48,39 @@ def lift_stub(memory: JvmMemory, start: int, function: ir.Function) -> None:
             if (address := instruction.end) in blocks and not block.is_terminated:
                 b.branch(blocks[address])
     state.finish()
+
+
+def lift_usual_path(memory: JvmMemory, start: int, function: ir.Function) -> None:
+    """Define a function without branches. It gives NaN wherever the stub takes another path."""
+    path = _usual_path(decode_function(memory.read(start, _MAX_SIZE), start), start)
+    b = ir.IRBuilder(function.append_basic_block())
+    lifter = _Lifter(state := StubState(b, memory), {})
+    for instruction, following in pairwise(path):
+        match instruction.name, instruction.operands:
+            case "jcc", [_, int(condition)]:
+                falls_through = following.start == instruction.end
+                strays = lifter.holds(condition if falls_through else condition ^ 1)
+                state.has_strayed = b.or_(state.has_strayed, strays)
+            case name, _ if name != "jmp":
+                lifter.lift(instruction)
+    result = b.bitcast(state.low(Reg(0)), function.return_value.type)
+    b.ret(b.select(state.has_strayed, result.type(math.nan), result))
+    state.finish()
+
+
+def _usual_path(
+    instructions: dict[int, MachineInstruction], start: int
+) -> list[MachineInstruction]:
+    """Guess the path of most arguments, which falls through each branch but those of shortcuts."""
+    path = [instructions[start]]
+    while path[-1].name != "ret":
+        if len(path) > len(instructions):
+            raise refusal("an endless loop")
+        path.append(instructions[path[-1].successors[-1]])
+    for place, each in enumerate(path if len(path) <= _LONGEST_SHORTCUT else ()):
+        if each.name == "jcc" and each.successors[0] > each.start:
+            return path[: place + 1] + _usual_path(instructions, each.successors[0])
+    return path
 
 
 class _Lifter:
@@ -61,8 +96,9 @@ class _Lifter:
             case "jmp", [int(address)]:
                 b.branch(self._blocks[address])
             case "jcc", [int(address), int(condition)]:
-                ways = self._blocks[address], self._blocks[instruction.end]
-                b.cbranch(self._holds(condition >> 1), *ways[:: -1 if condition & 1 else 1])
+                b.cbranch(
+                    self.holds(condition), self._blocks[address], self._blocks[instruction.end]
+                )
             case "push", [source]:
                 self._move_stack(-8)
                 state.write(_TOP, state.read(source))
@@ -94,15 +130,15 @@ class _Lifter:
         self._state.write(target, self._state.read(_TOP))
         self._move_stack(8)
 
-    def _holds(self, condition: int) -> ir.Value:
-        """Test a condition, as a jump's opcode numbers it without its lowest bit."""
+    def holds(self, condition: int) -> ir.Value:
+        """Test a condition, as a jump's opcode numbers it. Its lowest bit negates it."""
         b = self._b
         overflow, carry, zero, sign = (self._state.get(flag, I1) for flag in "OCZS")
         is_less = b.xor(sign, overflow)
         tests = overflow, carry, zero, b.or_(carry, zero), sign, None, is_less, b.or_(zero, is_less)
-        if tests[condition] is None:
+        if (test := tests[condition >> 1]) is None:
             raise refusal("a test of parity")
-        return tests[condition]
+        return b.not_(test) if condition & 1 else test
 
     def _is_negative(self, x: ir.Value) -> ir.Value:
         return self._b.icmp_signed("<", x, x.type(0))

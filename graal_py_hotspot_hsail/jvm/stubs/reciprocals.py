@@ -8,8 +8,8 @@ from functools import cache
 
 from llvmlite import binding
 
-from graal_py_hotspot_hsail.jvm.mirror.stubs.decoder import refusal
-from graal_py_hotspot_hsail.jvm.mirror.system import BASELINE
+from graal_py_hotspot_hsail.jvm.stubs.decoder import refusal
+from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.toolchain import optimize_text
 
 _ONE, _MANTISSA = 0x3F800000, 23
@@ -30,7 +30,7 @@ define i32 @estimate(i32 %bits) {
 @cache
 def sample_reciprocals() -> array[int]:
     """Return the bits of the estimates for the floats from 1 to 2, by their leading bits."""
-    machine = BASELINE.machine()
+    machine = Processor.host().machine()
     with binding.create_mcjit_compiler(optimize_text(_ESTIMATE, machine), machine) as engine:
         signature = ctypes.CFUNCTYPE(ctypes.c_uint32, ctypes.c_uint32)
         estimate = signature(engine.get_function_address("estimate"))
