@@ -15,15 +15,10 @@ from typing import BinaryIO
 
 from graal_py.garbage import fewer_collections
 
-# While the program keeps all cores busy, this leaves the compiler about a third of one.
-_NICENESS = 3
-
 
 @fewer_collections()
 def start() -> None:
     os.setpgid(0, 0)  # Ctrl-C is for the program.
-    if "--yielding" in sys.argv:
-        os.nice(_NICENESS)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or NumPy starts threads that spin.
     from_jvm, to_jvm = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -53,7 +48,6 @@ def _serve(from_jvm: BinaryIO, to_jvm: BinaryIO, nowhere: int) -> None:
 
     @click.command()
     @click.option("--toolchain")
-    @click.option("--yielding", is_flag=True, expose_value=False)
     @flags.check_races_option
     @flags.heap_size_option
     @flags.jdk_option

@@ -94,7 +94,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         self.plugins[f"{live}.fixed"] = partial(_fixed_word, workspace)
         self.plugins[f"{live}.indexInBatch"] = lambda b: WorkItemIdNode()
         self.plugins[f"{_LOCAL_RANDOM}.current"] = lambda b: constants.local_random()
-        for user in (SEGMENTS, LOCALS):
+        for user in (NATIVES, SEGMENTS, LOCALS):
             self.plugins[f"{user}.thread"] = lambda b: workspace.slot(OBJECT, "thread", 0)
         self.recipes[r"java/lang/ThreadLocal\.get\(\)"] = thread_local_value
         self.recipes[r"java/util/Random\.nextGaussian\(\)"] = unlocked_if_own

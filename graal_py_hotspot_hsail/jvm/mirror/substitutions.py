@@ -6,6 +6,7 @@ from graal_py.meta.kinds import LONG, OBJECT
 from graal_py.nodes.logic import as_int
 from graal_py.nodes.values import constant
 from graal_py.replacements.registry import Plugin
+from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror.phases.translation import is_in_scratch
@@ -19,6 +20,7 @@ def mirror_plugins(workspace: Workspace) -> dict[str, Plugin]:
         "graalpy/vm/live/Stops.isScratch": lambda b, value: as_int(
             is_in_scratch(workspace, AddressOfNode(value))
         ),
-        # No thread owns the work-item, so it stops at a confined segment.
+        # No thread runs the work-item, so it has no cell of an adder and no confined segment.
+        f"{NATIVES}.thread": lambda b: constant(OBJECT, 0),
         f"{SEGMENTS}.thread": lambda b: constant(OBJECT, 0),
     }

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graal_py.errors import DeviceError
 from graal_py.rounding import align
-from graal_py_hsail.devices.interface import Buffer, Bytes
+from graal_py_hsail.devices.cpu.group_memory import STACK_SIZE, GroupMemory
+from graal_py_hsail.devices.interface import Buffer, Bytes, address_of
 
 _ON_LINUX = sys.platform == "linux"
 _MAP_NORESERVE, _MAP_FIXED_NOREPLACE = 0x4000, 0x100000
@@ -74,3 +76,17 @@ def _libc(name: str, *arguments: int) -> int:
     function = ctypes.CDLL(None)[name]
     function.restype = ctypes.c_size_t if name == "mmap" else ctypes.c_int
     return int(function(*map(ctypes.c_size_t, arguments)))
+
+
+def allocate_group_memory(layout: GroupMemory) -> Bytes:
+    size = layout.first_stack + layout.fibers * STACK_SIZE
+    try:
+        memory = np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE), np.uint8)
+    except OSError as error:
+        raise DeviceError(f"no memory for a work-group's {layout.fibers} stacks") from error
+    protect = ctypes.CDLL(None).mprotect
+    for start in range(layout.first_stack, size, STACK_SIZE):
+        guard = ctypes.c_void_p(address_of(memory) + start)
+        if protect(guard, ctypes.c_size_t(mmap.PAGESIZE), 0):
+            raise DeviceError(f"cannot guard a work-group's {layout.fibers} stacks")
+    return memory

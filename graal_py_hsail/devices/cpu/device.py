@@ -18,7 +18,7 @@ from graal_py.tiles import SIMD_STRIP, TileLimits
 from graal_py_hsail.asm.module import Module
 from graal_py_hsail.devices.capabilities import HOST_GROUP_MEMORY, Capabilities
 from graal_py_hsail.devices.cores import usable_cores
-from graal_py_hsail.devices.cpu.buffers import HostBuffer, place
+from graal_py_hsail.devices.cpu.buffers import HostBuffer, allocate_group_memory, place
 from graal_py_hsail.devices.cpu.group_memory import MAX_FIBERS, GroupMemory
 from graal_py_hsail.devices.cpu.interrupts import watchdog
 from graal_py_hsail.devices.cpu.native import (
@@ -233,7 +233,7 @@ class _CpuExecutable(Executable):
         try:
             group = self._spare_memory[fibers].pop()
         except IndexError:
-            group = GroupMemory(outline.group_size, fibers).allocate()
+            group = allocate_group_memory(GroupMemory(outline.group_size, fibers))
         launch.borrowed.append(group)
         return private.ctypes, group.ctypes
 

@@ -1,6 +1,7 @@
 """Kernels that work on a JVM's own heap, against `java`."""
 
 import re
+import sys
 
 import pytest
 
@@ -87,3 +88,9 @@ def test_strict_math_is_used_though_the_program_never_calls_it(classes, home):
     ours = *COMMAND, "java", "--jdk", find_jdk(home).home, *FLAGS.split(), "--math", "strict"
     done = run(*ours, *words)
     assert (done.stdout, run(find_jdk(home).tool("java"), *words).stdout) == ("true\n", "false\n")
+
+
+def test_the_compiler_starts_without_numpy():
+    module = "graal_py_hotspot_hsail.jvm.inplace.requests"
+    done = run(sys.executable, "-c", f"import sys, {module}; print('numpy' in sys.modules)")
+    assert done.stdout == "False\n"

@@ -16,7 +16,6 @@ public final class CompilerProcess extends Channel {
     /** The usual compiler, and one for a GPU's kernels, so that those do not delay the others. */
     private static final CompilerProcess[] RUNNING = new CompilerProcess[2];
     private static Refusal failure;
-    private static volatile boolean yields;
 
     private final Process process;
     private volatile boolean isStopped;
@@ -52,18 +51,10 @@ public final class CompilerProcess extends Channel {
         return RUNNING[number];
     }
 
-    /** Chooses whether a compiler that has yet to start gives way to the program's threads. */
-    public static void setYielding(boolean isYielding) {
-        yields = isYielding;
-    }
-
     private static ProcessBuilder command() {
         List<String> words = new ArrayList<>(List.of(Toolchain.python(), "-P", "-m", MODULE));
         words.add("--jdk=" + System.getProperty("java.home"));
         words.add("--toolchain=" + Toolchain.digest());
-        if (yields) {
-            words.add("--yielding");
-        }
         words.addAll(Settings.current().compilerFlags);
         ProcessBuilder builder = new ProcessBuilder(words);
         String path = System.getenv("PYTHONPATH");

@@ -4,6 +4,7 @@ import static graal_py.bridge.Memory.UNSAFE;
 
 import graal_py.bridge.Memory;
 import graal_py.bridge.Refusal;
+import graal_py.bridge.Slot;
 import java.lang.reflect.Array;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -80,6 +81,7 @@ final class Hotspot {
 
         describeObjects(alignment);
         describeKlasses();
+        describeAdders();
         WorkspaceLayout.describe(layout);
         checkHeaders();
         // A thread that is short of memory gives up if kernels hold off its collection only twice.
@@ -126,7 +128,14 @@ final class Hotspot {
         put("wordsOffset", Memory.elementsOffset(long[].class));
         put("objectAlignment", alignment);
         put("cardShift", Integer.numberOfTrailingZeros(vm.intFlag("GCCardSizeInBytes", 512)));
-        put("adderBaseOffset", UNSAFE.objectFieldOffset(LongAdder.class.getSuperclass(), "base"));
+    }
+
+    private void describeAdders() {
+        Class<?> striped = LongAdder.class.getSuperclass();
+        put("adderBaseOffset", UNSAFE.objectFieldOffset(striped, "base"));
+        put("adderCellsOffset", UNSAFE.objectFieldOffset(striped, "cells"));
+        put("cellValueOffset", UNSAFE.objectFieldOffset(Slot.of(striped, "cells").type.getComponentType(), "value"));
+        put("probeOffset", UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomProbe"));
     }
 
     private void describeKlasses() {

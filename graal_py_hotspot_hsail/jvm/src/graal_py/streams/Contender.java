@@ -1,6 +1,5 @@
 package graal_py.streams;
 
-import graal_py.bridge.CompilerProcess;
 import graal_py.bridge.Recipe;
 import graal_py.bridge.Refusal;
 import graal_py.bridge.Refusal.Scope;
@@ -18,8 +17,6 @@ abstract class Contender {
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
     static final long APPEAL_NANOS = 20_000_000_000L;
     private static final long NEVER = Long.MAX_VALUE;
-    /** After so many runs that ended too soon the compiler stops giving way. */
-    private static final int YIELDING_ATTEMPTS = 2;
 
     final StreamSite site;
     private final Placement placement;
@@ -158,7 +155,6 @@ abstract class Contender {
                 if (before == Outcome.LOSES && !isAgain) {
                     return NEVER;
                 }
-                CompilerProcess.setYielding(verdict.attempts < YIELDING_ATTEMPTS);
                 if (!isAgain) {
                     verdict.record(Outcome.UNFINISHED, "");
                 }

@@ -29,8 +29,8 @@ final class Verdict implements Runnable {
     /** A loss says nothing about jobs that are so many times larger than those that were tried. */
     private static final int GROWTH = 4;
     /** After so many runs that ended too soon, the compiler is not started. One is enough if no compilation could be so quick. */
-    static final int MAX_ATTEMPTS = 4;
-    private static final long QUICKEST_COMPILATION_NANOS = 1_000_000_000;
+    static final int MAX_ATTEMPTS = 3;
+    private static final long QUICKEST_COMPILATION_NANOS = 1_500_000_000;
 
     Outcome outcome = Outcome.UNKNOWN;
     String reason = "";

@@ -28,6 +28,9 @@ final class LiveLayout {
     static native int referencesOffset();
     static native int cardShift();
     static native int adderBaseOffset();
+    static native int adderCellsOffset();
+    static native int cellValueOffset();
+    static native int probeOffset();
 
     // HotSpot's own structures.
     static native int klassShift();

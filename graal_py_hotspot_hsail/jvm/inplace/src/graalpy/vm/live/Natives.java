@@ -136,10 +136,19 @@ public final class Natives {
         return Raw.compareAndExchange(base, offset, expected, value) == expected;
     }
 
-    /** Adds to a LongAdder's base, since choosing a cell needs the thread. */
+    /** Adds to the cell of a LongAdder that the thread uses on the JVM, or to the base if it has none. Only the JVM makes cells. */
     static void addToAdder(Object adder, long x) {
-        Raw.getAndAdd(adder, LiveLayout.adderBaseOffset(), x);
+        Object cells = thread() == null ? null : Raw.getReference(adder, LiveLayout.adderCellsOffset());
+        Object cell = null;
+        if (cells != null) {
+            long index = Raw.getInt(thread(), LiveLayout.probeOffset()) & length(cells) - 1;
+            cell = Raw.getReference(cells, LiveLayout.referencesOffset() + index * LiveLayout.referenceSize());
+        }
+        Raw.getAndAdd(cell == null ? adder : cell, cell == null ? LiveLayout.adderBaseOffset() : LiveLayout.cellValueOffset(), x);
     }
+
+    /** Returns the JVM's thread that runs the work-item, or null if none does. */
+    private static native Thread thread();
 
     /** Advances ThreadLocalRandom's seed, which is in the workspace, since lanes must not share a thread's. */
     static long nextSeed(Object random) {
