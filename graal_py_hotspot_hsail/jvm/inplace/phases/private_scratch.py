@@ -24,11 +24,11 @@ from graal_py.nodes.memory import (
     ReadNode,
     WriteNode,
 )
-from graal_py.nodes.objects import Allocating, StoreFieldNode, StoreIndexedNode
+from graal_py.nodes.objects import Allocating, NewArrayNode, StoreFieldNode, StoreIndexedNode
 from graal_py.nodes.values import constant
 from graal_py.phases.private_arrays import PrivateWeb, find_private_webs, next_variable
-from graal_py.phases.reread_rows import find_reread_rows
-from graal_py.phases.webs import nodes_between
+from graal_py.phases.reread_rows import RereadRow, find_reread_rows
+from graal_py.phases.webs import follows, nodes_between
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
@@ -73,7 +73,8 @@ def privatize_scratch_arrays(program: Program) -> None:
 
     for row in list(find_reread_rows(graph))[: _MAX_ARRAYS - len(moving)]:
         live = nodes_between(row.site, row.loads)
-        written = {written_by(node) for node in live if not is_poll(node)}
+        others = (node for node in live if not (is_poll(node) or _fills_newer(graph, node, row)))
+        written = set(map(written_by, others))
         is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION, ELEMENTS_LOCATION])
         if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
             polls += filter(is_poll, live)
@@ -105,6 +106,14 @@ def _defer(graph: Graph, polls: Iterable[Node]) -> None:
         )
         b.block.is_cold = False  # It no longer leaves the function.
         b.block.remove(poll)
+
+
+def _fills_newer(graph: Graph, node: Node, row: RereadRow) -> bool:
+    """Tell whether a node stores into an array that is made after a row, and so is another one."""
+    if not (isinstance(node, StoreIndexedNode) and isinstance(new := node.array, NewArrayNode)):
+        return False
+    old = row.loads[0].array
+    return follows(old, new) if old.home is new.home else graph.cfg().dominates(old.home, new.home)
 
 
 def _may_stop(node: Node) -> bool:

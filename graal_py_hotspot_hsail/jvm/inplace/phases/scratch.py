@@ -34,9 +34,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.editing import add_alternative
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 
-_LARGEST_UNCHECKED = (
-    4096  # Bytes. Room for so small an array is kept free, like that for an object.
-)
+_LARGEST_UNCHECKED = 512  # Bytes. Room for so small an array is kept free for every lane.
 
 
 @node

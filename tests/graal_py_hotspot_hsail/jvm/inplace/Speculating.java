@@ -31,6 +31,21 @@ public class Speculating {
         return distances;
     }
 
+    /** A row is read again and again while a new array is filled. Some rows are new arrays too, and are changed meanwhile. */
+    static Object layers() {
+        float[][] inputs = new float[N][], outputs = new float[N][];
+        Arrays.setAll(inputs, i -> new float[i == 77 ? 2100 : 9]);
+        for (int i = 0; i < N; i++) inputs[i][i % 9] = i;
+        IntStream.range(0, N).parallel().forEach(i -> {
+            float[] x = inputs[i], hidden = new float[300];
+            for (int k = 0; k < hidden.length; k++) for (int j = 0; j < x.length; j++) hidden[k] += x[j] * (j - k % 5);
+            float[] y = i % 2 == 0 ? hidden : x;
+            for (int k = 0; k < 3; k++) for (int j = 0; j < y.length; j++) hidden[k] += y[j];
+            outputs[i] = hidden;
+        });
+        return outputs;
+    }
+
     static Object networks() {
         long[][] sorted = new long[N][];
         IntStream.range(0, N).parallel().forEach(i -> {
@@ -146,6 +161,6 @@ public class Speculating {
     }
 
     public static void main(String[] args) {
-        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), networks(), repeatedStores(), predicatedLoops(), recursions(), streamsOfLists()}));
+        System.out.println(Arrays.deepToString(new Object[] {scratchArrays(), layers(), networks(), repeatedStores(), predicatedLoops(), recursions(), streamsOfLists()}));
     }
 }

@@ -171,18 +171,23 @@ public class Stopping {
 
     static Object sharedState() {
         AtomicLong sum = new AtomicLong();
-        LongAdder adder = new LongAdder();
+        LongAdder adder = new LongAdder(), contended = new LongAdder();
+        Runnable adding = () -> IntStream.range(0, 2_000_000).forEach(contended::add);
+        var other = java.util.concurrent.CompletableFuture.runAsync(adding);
+        adding.run(); // It gets cells.
+        other.join();
         AtomicReference<Pair> best = new AtomicReference<>(new Pair(-1, ""));
         Map<Integer, Integer> counts = new ConcurrentHashMap<>();
         int[] bins = new int[7];
         IntStream.range(0, N).parallel().forEach(i -> {
             sum.addAndGet(i);
             adder.add(2);
+            contended.add(i);
             INTS.getAndAdd(bins, i % 7, 1);
             counts.merge(i % 5, 1, Integer::sum);
             best.accumulateAndGet(new Pair(i, "n" + i), (a, b) -> a.key > b.key ? a : b);
         });
-        return List.of(sum, adder, best, counts, Arrays.toString(bins));
+        return List.of(sum, adder, contended, best, counts, Arrays.toString(bins));
     }
 
     static Object locks() {

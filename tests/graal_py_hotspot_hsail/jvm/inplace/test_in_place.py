@@ -77,7 +77,7 @@ def test_work_items_for_which_a_guess_fails_give_the_same_results(classes, tmp_p
     words, env = ("-cp", classes, "Speculating"), checking(tmp_path)
     done, _ = offload(FLAGS, *words, jdk=JDKS[-1], jvm=["-Xmx256m"], env=env)
     assert done.returncode == 0
-    assert_all_in_place(done.stderr, 6)
+    assert_all_in_place(done.stderr, 7)
     modules = [file.read_text() for file in tmp_path.iterdir()]
     assert len(modules) >= 6
     assert not any(re.search(r"function &\S*graalpy\.streams", module) for module in modules)

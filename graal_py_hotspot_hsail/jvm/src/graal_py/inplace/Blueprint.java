@@ -10,8 +10,9 @@ final class Blueprint {
     final Class<?> type;
     final int[] offsets;
     final int[] sizes;
-    /** Where the elements start, if it is a class of arrays. */
+    /** Where the elements start and the size of each, if it is a class of arrays. */
     final long elementsOffset;
+    final int elementSize;
 
     Blueprint(Class<?> type, List<Object> fields) {
         this.type = type;
@@ -22,5 +23,6 @@ final class Blueprint {
             sizes[index] = Slots.integer(list(fields.get(index)).get(1));
         }
         elementsOffset = type.isArray() ? Memory.elementsOffset(type) : 0;
+        elementSize = type.isArray() ? Memory.UNSAFE.arrayIndexScale(type) : 0;
     }
 }

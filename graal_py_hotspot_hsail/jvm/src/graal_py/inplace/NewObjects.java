@@ -83,7 +83,7 @@ abstract class NewObjects {
         if (object instanceof Object[] array) {
             fillElements(array, handle + shape.elementsOffset, 0, array.length);
         } else if (shape.type.isArray()) {
-            long size = (long) Array.getLength(object) * UNSAFE.arrayIndexScale(shape.type);
+            long size = (long) Array.getLength(object) * shape.elementSize;
             UNSAFE.copyMemory(area, original + shape.elementsOffset, object, shape.elementsOffset, size);
         }
         for (int field = 0; field < shape.offsets.length; field++) {
