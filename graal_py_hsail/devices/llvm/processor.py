@@ -34,6 +34,11 @@ class Processor:
         return self._has("avx512bw")
 
     @property
+    def converts_longs(self) -> bool:
+        """Tell whether one instruction turns a vector of longs into doubles, or back."""
+        return self._has("avx512dq")
+
+    @property
     def has_fma(self) -> bool:
         return self._has("fma")
 

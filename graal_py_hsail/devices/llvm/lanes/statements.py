@@ -18,13 +18,13 @@ from graal_py_hsail.devices.llvm.building import (
     call_external,
     counting,
     displace,
-    intrinsic,
     prefetch,
     reinterpret,
     resize,
 )
 from graal_py_hsail.devices.llvm.lanes.cross_lane import exchange
-from graal_py_hsail.devices.llvm.lanes.gang import Gang
+from graal_py_hsail.devices.llvm.lanes.division import divide_ints, divide_longs, suits_any_long
+from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays
 from graal_py_hsail.devices.llvm.lanes.storage import LaneStorage
@@ -110,6 +110,10 @@ class LaneStatements:
                 results = self._scalar.run(step, values.__getitem__)
             case Instruction(Opcode.LD):
                 results = self._load(step, step.statement, mask)
+            case Instruction(opcode, Type.S64) if opcode in _DIVISIONS and self._divides_as_doubles(
+                step.sources[1]
+            ):
+                results = [self._divide_longs(step, opcode, mask)]
             case Instruction(opcode) if opcode in OPERATIONS:
                 results = [self._compute(step, step.statement)]
             case _:
@@ -141,20 +145,25 @@ class LaneStatements:
     def _compute(self, step: Step, instruction: Instruction) -> ir.Value:
         divides = instruction.opcode in _DIVISIONS and instruction.type in (Type.S32, Type.U32)
         if divides and step.sources[1].bits is None:
-            return self._divide(instruction, *map(self._values.integer_vector, step.sources))
+            x, y = map(self._values.integer_vector, step.sources)
+            results = divide_ints(self._b, x, y, instruction.type is Type.S32)
+            return results[_DIVISIONS.index(instruction.opcode)]
         sources = [*map(self._values.vector, step.sources)]
         return self._scalar.translation.target.compute(self._b, instruction, sources)
 
-    def _divide(self, instruction: Instruction, x: ir.Value, y: ir.Value) -> ir.Value:
-        """Divide 32-bit integers exactly, as doubles. No processor divides vectors of integers."""
-        b, signed = self._b, instruction.type is Type.S32
-        real = self._gang.vector_of(ir.DoubleType())
-        to_real, to_integer = (b.sitofp, b.fptosi) if signed else (b.uitofp, b.fptoui)
-        quotient = b.fdiv(to_real(x, real), to_real(y, real))
-        # Converting what does not fit would be poison. -2^31 gives MIN / -1 its remainder of 0.
-        fits = b.fcmp_ordered("<", intrinsic(b, "fabs", quotient), real(2.0 ** (32 - signed)))
-        result = to_integer(b.select(fits, quotient, real(-(2.0**31) * signed)), x.type)
-        return result if instruction.opcode is Opcode.DIV else b.sub(x, b.mul(result, y))
+    def _divides_as_doubles(self, divisor: Value) -> bool:
+        """Tell whether to divide longs so. Before AVX-512, converting them takes too long."""
+        suits = divisor.bits is None or suits_any_long(divisor.bits)
+        return suits and self._gang.processor.converts_longs
+
+    def _divide_longs(self, step: Step, opcode: Opcode, mask: ir.Value) -> ir.Value:
+        b, gang = self._b, self._gang
+        *results, are_wrong = divide_longs(b, *map(self._values.integer_vector, step.sources))
+        result = results[_DIVISIONS.index(opcode)]
+        if step.sources[1].bits is not None:
+            return result
+        is_right = b.not_(gang.any(b, gang.where(b, are_wrong, mask)))
+        return either(b, is_right, lambda: result, lambda: self._lane_by_lane(step, mask)[0])
 
     def _load(self, step: Step, instruction: Instruction, mask: ir.Value) -> list[ir.Value]:
         b, type = self._b, instruction.type_of(Role.DEST)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from graal_py_hsail.asm.hints import row_lengths
-from graal_py_hsail.asm.instructions import CROSS_LANE, INTEGERS, WAVESIZE, Opcode, Segment, Type
+from graal_py_hsail.asm.instructions import CROSS_LANE, WAVESIZE, Opcode, Segment, Type
 from graal_py_hsail.asm.module import Function, Instruction
 from graal_py_hsail.devices.grid import Extent
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
@@ -35,7 +36,8 @@ def choose_lanes(kernel: SSAFunction, processor: Processor) -> int:
     """Choose the number of lanes: 1 if widening would take too long, or would gain nothing."""
     regions, divergence = _analyse(kernel)
     effort = sum(_effort(region, divergence) for region in regions)
-    if effort > _MOST_EFFORT or _works_piecemeal(regions, divergence):
+    loses = _works_piecemeal(regions, divergence, processor) or _seeks_divisor(regions, divergence)
+    if effort > _MOST_EFFORT or loses:
         return 1
     return _REGISTERS * processor.vector_bits // 32
 
@@ -82,7 +84,9 @@ def _analyse(kernel: SSAFunction) -> tuple[list[Region], Divergence]:
     return regions, Divergence(regions)
 
 
-def _works_piecemeal(regions: Sequence[Region], divergence: Divergence) -> bool:
+def _works_piecemeal(
+    regions: Sequence[Region], divergence: Divergence, processor: Processor
+) -> bool:
     """Tell whether a kernel mostly does what takes time for each lane: gather, scatter or divide.
 
     Lanes then lose if they also leave their loops at different times, as in a sparse product or a
@@ -94,7 +98,10 @@ def _works_piecemeal(regions: Sequence[Region], divergence: Divergence) -> bool:
     if not (fills_objects or _is_ragged(hot, divergence)):
         return False
     costs = [
-        (_TRIPS if region in hot else 1, step in slow or _divides(step, divergence))
+        (
+            _TRIPS if region in hot else 1,
+            step in slow or _divides_by_lane(step, divergence, processor),
+        )
         for region in (regions if fills_objects else hot)
         for step in region.body
         if isinstance(step, Step)
@@ -103,10 +110,35 @@ def _works_piecemeal(regions: Sequence[Region], divergence: Divergence) -> bool:
     return len(apart) > 1 and sum(trips for trips, _ in costs) <= _STEPS_PER_GATHER * sum(apart)
 
 
-def _divides(step: Step, divergence: Divergence) -> bool:
+def _divides_by_lane(step: Step, divergence: Divergence, processor: Processor) -> bool:
     match step:
-        case Step(Instruction(Opcode.DIV | Opcode.REM, Type() as type), [_, Value(bits=None)]):
-            return type in INTEGERS and not divergence.is_uniform(step.results[0])
+        case Step(Instruction(Opcode.DIV | Opcode.REM, Type.S64 | Type.U64), [_, Value(bits=None)]):
+            return not (processor.converts_longs or divergence.is_uniform(step.results[0]))
+    return False
+
+
+def _seeks_divisor(regions: Sequence[Region], divergence: Divergence) -> bool:
+    """Tell whether a loop ends at the first divisor, so that most lanes would wait for a prime."""
+    hot, passed = hottest(regions), defaultdict(list)
+    for edge in (edge for region in hot for edge in region.edges):
+        for phi, value in zip(edge.target.phis, edge.arguments, strict=True):
+            passed[phi].append(value)
+    kept = {value for values in passed.values() for value in values}
+    deciding = [r.selector for r in hot if r.selector and _is_ragged([r], divergence)]
+    seen = set(deciding)
+    for value in deciding:
+        match value.step:
+            case Step(
+                Instruction(Opcode.CMP), [Value(step=Step() as first) as rest, Value(bits=0)]
+            ):
+                if (
+                    first.opcode is Opcode.REM
+                    and first.sources[1].bits is None
+                    and rest not in kept
+                ):
+                    return True
+        deciding += (new := {*(value.step.inputs if value.step else passed[value])} - seen)
+        seen |= new
     return False
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import random
 from itertools import product
 
 import numpy as np
@@ -160,6 +161,27 @@ def test_division_is_exact_and_spares_lanes_that_are_off(cpu, type):
         expected = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else a
         assert remainder == (a - expected * b if b else 0)
         assert quotient == expected or (a, b) == (-(2**31), -1)  # That one is undefined.
+
+
+@pytest.mark.parametrize("divisor", ["$d3", 16385, 1_000_000_007, 2**62 - 1])
+def test_longs_are_divided_exactly_around_every_multiple(cpu, divisor):
+    """The lanes estimate in doubles. The last pairs are too large for that."""
+    draw, pairs = random.Random(1).getrandbits, []
+    for quotient_bits in [*range(50)] * 80 + [*range(50, 63)] * 10:
+        y = draw(62 - quotient_bits) + 1 if divisor == "$d3" else divisor
+        x = min(draw(quotient_bits) * y + draw(2) - 2, 2**63 - 1)
+        pairs.append((x * (-1) ** draw(1), y * (-1) ** draw(divisor == "$d3")))
+    edges = [-(2**63), -(2**62), -2, 1, 3, 2**62, 2**63 - 1]
+    pairs += product(edges, edges if divisor == "$d3" else [divisor])
+    text = kernel(
+        "pairs",
+        f"""cvt_u64_u32 $d1, $s0; mad_u64 $d1, $d1, 16, $d0; ld_v2_global_s64 ($d2, $d3), [$d1];
+        div_s64 $d4, $d2, {divisor}; rem_s64 $d5, $d2, {divisor};
+        st_v2_global_s64 ($d4, $d5), [$d1]; ret;""",
+    )
+    launch(cpu, text, len(pairs), results := np.array(pairs, np.int64))
+    quotients = [abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1) for x, y in pairs]
+    assert results.tolist() == [[q, x - q * y] for q, (x, y) in zip(quotients, pairs, strict=True)]
 
 
 def test_a_uniform_load_waits_for_a_lane_that_wants_it(cpu):

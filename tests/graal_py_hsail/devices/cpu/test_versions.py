@@ -27,6 +27,21 @@ def lanes(text):
     return plan_function(ModuleLayout(module), module.functions["run"], AVX2).lanes
 
 
+@pytest.mark.parametrize(
+    ("step", "has_lanes"),
+    [
+        ("add_s32 $s1, $s1, 1; cmp_ne_b1_s32 $c0, $s2, 0;", False),
+        ("mov_b32 $s0, $s1; mov_b32 $s1, $s2; cmp_ne_b1_s32 $c0, $s2, 0;", True),
+        ("add_s32 $s3, $s3, $s2; add_s32 $s1, $s1, 1; cmp_lt_b1_s32 $c0, $s1, $s0;", True),
+    ],
+    ids=["first divisor", "common divisor", "sum of remainders"],
+)
+def test_a_search_for_a_divisor_gets_no_lanes(step, has_lanes):
+    loop = f"mov_b32 $s1, 2; mov_b32 $s3, 0; @again: rem_s32 $s2, $s0, $s1; {step}"
+    end = "cbr_b1 $c0, @again; add_s32 $s3, $s3, $s1; st_global_s32 $s3, [$d9]; ret;"
+    assert (lanes(kernel("out", element("$d0", "$s0") + loop + end)) > 1) == has_lanes
+
+
 def neighbours(width):
     """Adds each element's left neighbour, or at the edge itself, to `out`. Counts its visits."""
     return kernel(
