@@ -116,6 +116,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
     ProgramTier(
         "stopping",
         lowering.take_arguments_from_slots,
+        lowering.count_from_first_of_batch,
         polls.poll_for_safepoints,
         hand_back,
         privatize_scratch_arrays,

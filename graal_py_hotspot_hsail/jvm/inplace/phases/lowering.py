@@ -40,13 +40,18 @@ _LIKELY_CLASSES = 4  # So many are compared before HotSpot's tables are searched
 
 
 def take_arguments_from_slots(program: Program, workspace: Workspace) -> None:
-    """Make the kernel read its arguments from the workspace, and count ids from any batch's."""
+    """Make the kernel read its arguments from the workspace."""
     (kernel,) = program.entry_points
     graph, graph.parameters = kernel.graph, {}
     for parameter in graph.nodes(ParameterNode):
         slot = workspace.slot(parameter.kind, "argument", parameter.index)
         graph.replace(parameter, Builder.at(graph, parameter).add(slot))
-    for id in graph.nodes(WorkItemIdNode) if "FIRST" in workspace.layout else ():
+
+
+def count_from_first_of_batch(program: Program, workspace: Workspace) -> None:
+    """Make the kernel's ids go on from batch to batch, each of which HSAIL counts from 0."""
+    graph = program.entry_points[0].graph
+    for id in graph.nodes(WorkItemIdNode):
         item = IntegerAddNode(workspace.fixed("FIRST", INT), WorkItemIdNode())
         graph.replace(id, Builder.at(graph, id).add(item))
 

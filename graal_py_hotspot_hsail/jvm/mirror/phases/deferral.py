@@ -91,7 +91,9 @@ def _location(access: _Store | LoadFieldNode | LoadIndexedNode) -> Hashable:
 def _may_read(node: Node, locations: set[Hashable]) -> bool:
     if isinstance(node, LoadFieldNode | LoadIndexedNode):
         return _location(node) in locations
-    return isinstance(node, ReadNode) and node.kind is OBJECT and not is_on_card(node.address)
+    if not isinstance(node, ReadNode) or is_on_card(node.address):
+        return False
+    return node.kind is OBJECT and base_of(node.address).kind is OBJECT
 
 
 def _find_what_follows(

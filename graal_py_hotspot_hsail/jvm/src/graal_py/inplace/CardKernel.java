@@ -49,6 +49,8 @@ public final class CardKernel extends LiveKernel {
     private static final int GROUP_SIZE = 128, SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
     /** The arrays that take references from an export are small enough to be young. */
     private static final int OUTSIDE_LENGTH = 1 << 14;
+    /** The logs take room in the program's heap, so a larger launch gets none. */
+    private static final int MAX_LOGS = 1 << 22;
     private static final int MAX_RETRIES = 6;
     /** Native code seldom holds an array for long. */
     private static final long FIRST_PAUSE_NANOS = 100_000;
@@ -128,8 +130,10 @@ public final class CardKernel extends LiveKernel {
         try {
             launch.set("poll", card.hotspot.pollWord(thread)).set("allowedNanos", (long) (1e9 * trip.allowedSeconds));
             describeGrid(request.count);
+            boolean mayHaveLogs = slots.logsRoot != 0 && threads() <= MAX_LOGS;
+            hasLogs &= mayHaveLogs;
             Outcome outcome = attempt(request, results);
-            if (outcome == Outcome.HANDED_BACK && slots.logsRoot != 0 && !hasLogs) {
+            if (outcome == Outcome.HANDED_BACK && mayHaveLogs && !hasLogs) {
                 hasLogs = true;
                 outcome = attempt(request, results);
                 hasLogs = outcome != Outcome.HANDED_BACK;

@@ -17,13 +17,14 @@ final class DeferredStores {
         earlier = Slot.of(entry, "earlier");
     }
 
-    /** Makes the stores of some threads, given the latest entry of each. */
+    /** Makes the stores of some threads, given the latest entry of each, and lets go of those entries. */
     static void replay(Object[] logs, int from, int to) {
         DeferredStores stores = null;
         for (int thread = from; thread < to; thread++) {
             if (logs[thread] != null) {
                 stores = stores == null ? new DeferredStores(logs[thread].getClass()) : stores;
                 stores.replayInOrder(logs[thread]);
+                logs[thread] = null;
             }
         }
     }
