@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from contextlib import contextmanager
+from itertools import chain, repeat
 
 import numpy as np
 import pytest
@@ -74,13 +75,20 @@ DEVICES = ["sim", "cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 @contextmanager
 def ctrl_c_after(seconds, handler=signal.default_int_handler):
-    previous = signal.signal(signal.SIGINT, handler)
-    timer = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT))
-    timer.start()
+    """Presses again now and then, since Python drops an exception that comes in a finaliser."""
+    previous, is_over = signal.signal(signal.SIGINT, handler), threading.Event()
+
+    def press():
+        for delay in chain([seconds], repeat(10)):
+            if is_over.wait(delay):
+                return
+            os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=press).start()
     try:
         yield
     finally:
-        timer.cancel()
+        is_over.set()
         signal.signal(signal.SIGINT, previous)
 
 
