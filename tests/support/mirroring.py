@@ -13,7 +13,12 @@ from tests.support.offloading import report, run
 
 
 def stand_in(library, **settings):
-    return {"GRAAL_PY_CUDA_DRIVER": str(library)} | stand_in_driver.environment(library, **settings)
+    """The variables for a stand-in card. Its tests share a cache, for the mirror's runtime."""
+    ours = {
+        "GRAAL_PY_CUDA_DRIVER": str(library),
+        "GRAAL_PY_CACHE_DIR": str(library.parent / "cache"),
+    }
+    return ours | stand_in_driver.environment(library, **settings)
 
 
 def on_card(env, *words, jdk=None, jvm=("-Xmx256m",), options="device=cuda,report"):

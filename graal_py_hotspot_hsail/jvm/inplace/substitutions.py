@@ -14,14 +14,13 @@ from graal_py.meta.kinds import INT, LONG, OBJECT
 from graal_py.meta.types import JavaField, JavaMethod, JavaType, Provenance
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ReinterpretNode
-from graal_py.nodes.logic import IntegerEqualsNode, as_int
 from graal_py.nodes.memory import MembarNode
-from graal_py.nodes.objects import HubNode, LoadHubNode
 from graal_py.nodes.values import WorkItemIdNode, constant
 from graal_py.replacements.standard import standard_substitutions
 from graal_py.replacements.unsupported import THREAD_LOCAL, needs_host
-from graal_py_hotspot_hsail.compiler.intrinsics import array_plugins, element_of
+from graal_py_hotspot_hsail.compiler.intrinsics import array_plugins
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
+from graal_py_hotspot_hsail.jvm.inplace.cloning import CLONING
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode
 from graal_py_hotspot_hsail.jvm.inplace.shortcuts import (
@@ -84,8 +83,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         self.plugins[f"{_UNSAFE}.storeStoreFence"] = lambda b, unsafe: MembarNode()
         self.plugins[f"{NATIVES}.needsKeeping"] = _needs_keeping
         self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
-        self.plugins |= array_plugins(NATIVES)
-        self.plugins[f"{NATIVES}.isArrayAsDeclared"] = _is_array_as_declared
+        self.plugins |= array_plugins(NATIVES) | CLONING
         live = "graalpy/vm/live/LiveLayout"
         for name, value in workspace.layout.items():
             self.plugins[f"{live}.{name}"] = partial(_integer, value)
@@ -176,13 +174,6 @@ def _needs_keeping(b: Builder, value: Node) -> Node:
     """Tell whether a fence matters. A buffer's single access has its own (see `native_memory`)."""
     caller = b.position and b.position.caller
     return constant(INT, not (caller and "InlineAll" in caller.method.markers))
-
-
-def _is_array_as_declared(b: Builder, value: Node) -> Node:
-    type = value.stamp.type
-    if not (type and type.component) or type.is_leaf:
-        return constant(INT, element_of(value) is not None)
-    return as_int(IntegerEqualsNode(LoadHubNode(value), HubNode(type)))
 
 
 def _integer(value: int, b: Builder) -> Node:

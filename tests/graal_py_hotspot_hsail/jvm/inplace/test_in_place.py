@@ -90,6 +90,12 @@ def test_strict_math_is_used_though_the_program_never_calls_it(classes, home):
     assert (done.stdout, run(find_jdk(home).tool("java"), *words).stdout) == ("true\n", "false\n")
 
 
+def test_a_kernel_clones_by_itself_unless_the_class_is_not_the_declared_one(classes):
+    done, _ = offload(FLAGS, "-cp", classes, "References", 1, "localCopies", "covariant")
+    own, others = (rest for _, _, rest in report(done.stderr).values())
+    assert "to the JVM" not in own and "left 200 of 300 items" in others
+
+
 def test_the_compiler_starts_without_numpy():
     module = "graal_py_hotspot_hsail.jvm.inplace.requests"
     done = run(sys.executable, "-c", f"import sys, {module}; print('numpy' in sys.modules)")

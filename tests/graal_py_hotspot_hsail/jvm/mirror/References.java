@@ -24,6 +24,27 @@ public class References {
         }
     }
 
+    static class Gene implements Cloneable {
+        final long tag;
+        boolean isOn;
+        int[] codes = {1, 2};
+
+        Gene(long tag) {
+            this.tag = tag;
+        }
+
+        Gene toggled() {
+            try {
+                Gene copy = (Gene) clone();
+                copy.isOn = !isOn;
+                return copy;
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    static final Gene GENE = new Gene(-5), SPECIAL = new Gene(7) {};
     static final Body[] BODIES = IntStream.range(0, N).mapToObj(i -> new Body(i * 7919 % 10_007)).toArray(Body[]::new);
     static Object chosen = Suit.CLUBS;
 
@@ -79,6 +100,8 @@ public class References {
             ArrayDeque<Point> queue = new ArrayDeque<>();
             for (int k = 0; k < i % 40; k++) queue.addFirst(new Point(k, round));
             int digest = Suit.values()[i % 3].ordinal() + BODIES.clone()[i].x;
+            Gene gene = GENE.toggled();
+            digest += gene != GENE && gene.isOn && gene.codes == GENE.codes ? gene.tag : 0;
             while (!queue.isEmpty()) digest = 31 * digest + queue.poll().x;
             return digest;
         }).sum());
@@ -87,7 +110,9 @@ public class References {
     /** A clone has the class of its original, whatever that was declared as. */
     static void covariant(int round) {
         Object[][] arrays = {new Object[] {round}, new String[] {"a"}};
-        System.out.println(IntStream.range(0, N).parallel().map(i -> arrays[i % 2].clone() instanceof String[] ? i : 0).sum());
+        Gene[] genes = {GENE, GENE, SPECIAL};
+        System.out.println(IntStream.range(0, N).parallel()
+                .map(i -> (arrays[i % 2].clone() instanceof String[] ? i : 0) + (genes[i % 3].toggled().getClass() == Gene.class ? 1 : 0)).sum());
     }
 
     static void sorting(int round) {

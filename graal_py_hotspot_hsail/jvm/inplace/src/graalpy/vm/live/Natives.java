@@ -47,6 +47,9 @@ public final class Natives {
     }
 
     static Object copyOf(Object original) {
+        if (isPlainAsDeclared(original)) {
+            return copyFields(original);
+        }
         if (!isArrayAsDeclared(original)) {
             return cloneOnJvm(original);
         }
@@ -179,7 +182,12 @@ public final class Natives {
     /** Tells whether the compiler knows an object as an array, and it is of that very class. */
     private static native boolean isArrayAsDeclared(Object object);
 
-    // These two are for arrays that have passed one of the two tests above.
+    /** Tells the same of a class of the program's whose clone has nothing but its fields. The next method needs that. */
+    private static native boolean isPlainAsDeclared(Object object);
+
+    private static native Object copyFields(Object object);
+
+    // These two are for arrays that are alike, or as declared.
 
     private static native void copyElement(Object source, int from, Object target, int to);
 
