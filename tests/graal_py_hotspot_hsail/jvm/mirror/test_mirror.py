@@ -27,6 +27,10 @@ def test_native_code_and_the_system_see_what_a_kernel_wrote(classes, card, home)
     assert_all_on_mirror(stderr, [8])
 
 
+def test_the_elements_of_an_atomic_array_are_updated_on_the_card(classes, card, home):
+    assert_all_on_mirror(compare(card, "-cp", classes, "AtomicHistogram", jdk=home), [1])
+
+
 def test_only_what_the_host_touches_moves(classes, library, tmp_path):
     env = stand_in(library, totals=tmp_path / "totals")
     stderr = compare(env, "-cp", classes, "Residency", "plate", 60)

@@ -43,7 +43,8 @@ public final class Natives {
     }
 
     static int getLength(Object array) {
-        return array != null && Klasses.layoutOf(Klasses.of(array)) < 0 ? length(array) : lengthOnJvm(array);
+        boolean isArray = array != null && (areAlike(array, array) || Klasses.layoutOf(Klasses.of(array)) < 0);
+        return isArray ? length(array) : lengthOnJvm(array);
     }
 
     static Object copyOf(Object original) {
