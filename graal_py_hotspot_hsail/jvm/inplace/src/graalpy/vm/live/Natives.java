@@ -43,8 +43,10 @@ public final class Natives {
     }
 
     static int getLength(Object array) {
-        boolean isArray = array != null && (areAlike(array, array) || Klasses.layoutOf(Klasses.of(array)) < 0);
-        return isArray ? length(array) : lengthOnJvm(array);
+        // Each access through an array's VarHandle comes here, and a card does not have HotSpot's tables.
+        boolean isUsual = array instanceof int[] || array instanceof long[] || array instanceof float[]
+                || array instanceof double[] || array instanceof byte[];
+        return isUsual || array != null && Klasses.layoutOf(Klasses.of(array)) < 0 ? length(array) : lengthOnJvm(array);
     }
 
     static Object copyOf(Object original) {
