@@ -163,13 +163,16 @@ class Watchdog:
                 threading.Thread(target=self._watch, name="graal-py watchdog", daemon=True).start()
             self._patience = _IDLE_PERIODS
 
+    def _signal_launches(self) -> None:
+        # Python handles signals on the main thread alone. Like the workers, it never exits.
+        for thread, launch in self._running.copy().items():
+            if launch.cancelled or thread == threading.main_thread().ident:
+                signal.pthread_kill(thread, _SIGNAL)
+
     def _watch(self) -> None:
         while True:
             time.sleep(_PERIOD)
-            # Python handles signals on the main thread alone. Like the workers, it never exits.
-            for thread, launch in self._running.copy().items():
-                if launch.cancelled or thread == threading.main_thread().ident:
-                    signal.pthread_kill(thread, _SIGNAL)
+            self._signal_launches()
             with self._waking:
                 self._patience -= 1  # First, so that a launch which starts now sees it.
                 self._patience += bool(self._running)

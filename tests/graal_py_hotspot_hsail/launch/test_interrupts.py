@@ -1,5 +1,6 @@
 """Ctrl-C ends a launch, and leaves the kernel and the device usable."""
 
+import gc
 import os
 import signal
 import threading
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 import graal_py
+from graal_py_hsail.devices.cpu.native import NativeLaunch
 from tests.support.java import compile_java
 
 SOURCE = """
@@ -115,6 +117,16 @@ def test_the_heap_survives_ctrl_c(device):
         kernel.launch(10, 0, out, device=device)
     kernel.launch(10, 10, out, device=device)
     assert out.tolist() == [2] + [-1] * 9
+
+
+def test_the_watchdog_lets_go_of_a_launch_that_it_has_seen():
+    def launches():
+        gc.collect()
+        return sum(type(each) is NativeLaunch for each in gc.get_objects())
+
+    before = launches()
+    compile_java(SOURCE, "count").launch(1, 300_000_000, np.zeros(1, np.int64), device="cpu")
+    assert launches() <= before
 
 
 def test_a_handler_that_does_not_raise_lets_the_kernel_go_on():
