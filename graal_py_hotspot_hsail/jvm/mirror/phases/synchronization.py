@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from graal_py.graph.node import Node
-from graal_py.nodes.memory import AtomicNode, HeapBaseNode, ReadNode, WriteNode
+from graal_py.nodes.memory import AtomicNode, HeapBaseNode, MembarNode, ReadNode, WriteNode
 from graal_py.nodes.objects import LoadFieldNode, StoreFieldNode
 from graal_py.program import Program
-
-Reading = LoadFieldNode | ReadNode
-Writing = StoreFieldNode | WriteNode
 
 
 def may_acquire(program: Program) -> bool:
     """Tell whether a work-item could learn that another thread has written something."""
-    return any(isinstance(node, Reading | AtomicNode) for node in _synchronizing(program))
+    return any(not isinstance(node, StoreFieldNode | WriteNode) for node in _synchronizing(program))
 
 
 def may_release(program: Program) -> bool:
     """Tell whether another thread could learn that a work-item has written something."""
-    return any(isinstance(node, Writing | AtomicNode) for node in _synchronizing(program))
+    return any(not isinstance(node, LoadFieldNode | ReadNode) for node in _synchronizing(program))
 
 
 def _synchronizing(program: Program) -> list[Node]:
@@ -31,4 +28,6 @@ def _synchronizes(node: Node) -> bool:
             return field.is_volatile
         case ReadNode() | WriteNode():
             return node.volatile
-    return isinstance(node, AtomicNode) and not isinstance(node.address, HeapBaseNode)
+        case AtomicNode():
+            return not isinstance(node.address, HeapBaseNode)
+    return isinstance(node, MembarNode)

@@ -99,11 +99,8 @@ def check_raw_accesses(config: HotSpotVMConfig, workspace: Workspace, graph: Gra
             b, base = Builder.at(graph, access), base_of(access.address)
             address = b.add(address_of(access.address, access.offset))
             if not isinstance(base, AliasNode):
-                b.add(
-                    SpeculationNode(
-                        is_not_null(base) if base.kind is OBJECT else logic_constant(False)
-                    )
-                )
+                has_holder = is_not_null(base) if base.kind is OBJECT else logic_constant(False)
+                b.add(SpeculationNode(has_holder))
                 b.add(SpeculationNode(_lies_in(workspace, address, "ORIGIN", "SPAN")))
             low_bits = AndNode(address, constant(LONG, config.size_of(access.element) - 1))
             b.add(SpeculationNode(equals(low_bits, 0)))
