@@ -72,7 +72,7 @@ def _integer(value: int, b: Builder) -> Node:
     return constant(INT, value)
 
 
-def element_of(array: Node) -> JavaKind | None:
+def _element_kind(array: Node) -> JavaKind | None:
     """Return the kind of an array's elements, if its stamp tells. Booleans count as bytes."""
     if (type := array.stamp.type) and type.component:
         return BYTE if type.component.kind is BOOLEAN else type.component.kind
@@ -80,7 +80,7 @@ def element_of(array: Node) -> JavaKind | None:
 
 
 def _are_alike(b: Builder, first: Node, second: Node) -> Node:
-    alike = element_of(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
+    alike = _element_kind(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
     return constant(INT, alike)
 
 
@@ -89,7 +89,7 @@ def _are_alike_in_kernel(b: Builder, first: Node, second: Node) -> Node:
 
 
 def _copy_element(b: Builder, source: Node, start: Node, target: Node, index: Node) -> Node:
-    kind = element_of(source)
+    kind = _element_kind(source)
     assert kind is not None
     return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
 

@@ -84,9 +84,7 @@ def allocate_group_memory(layout: GroupMemory) -> Bytes:
         memory = np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE), np.uint8)
     except OSError as error:
         raise DeviceError(f"no memory for a work-group's {layout.fibers} stacks") from error
-    protect = ctypes.CDLL(None).mprotect
     for start in range(layout.first_stack, size, STACK_SIZE):
-        guard = ctypes.c_void_p(address_of(memory) + start)
-        if protect(guard, ctypes.c_size_t(mmap.PAGESIZE), 0):
+        if _libc("mprotect", address_of(memory) + start, mmap.PAGESIZE, 0):
             raise DeviceError(f"cannot guard a work-group's {layout.fibers} stacks")
     return memory

@@ -54,9 +54,9 @@ def defer_reference_stores(
     heap: LiveConstants,
     workspace: Workspace,
 ) -> None:
-    stores = {unit: _doubtful_stores(unit.graph) for unit in program.units()}
     if may_release(program):
         return
+    stores = {unit: _doubtful_stores(unit.graph) for unit in program.units()}
     locations = {_location(store) for found in stores.values() for store in found}
     for unit, later in _find_what_follows(program, stores).items():
         log = _Log(context, config, heap, workspace, unit.graph)

@@ -36,8 +36,11 @@ def choose_lanes(kernel: SSAFunction, processor: Processor) -> int:
     """Choose the number of lanes: 1 if widening would take too long, or would gain nothing."""
     regions, divergence = _analyse(kernel)
     effort = sum(_effort(region, divergence) for region in regions)
-    loses = _works_piecemeal(regions, divergence, processor) or _seeks_divisor(regions, divergence)
-    if effort > _MOST_EFFORT or loses:
+    if (
+        effort > _MOST_EFFORT
+        or _works_piecemeal(regions, divergence, processor)
+        or _seeks_divisor(regions, divergence)
+    ):
         return 1
     return _REGISTERS * processor.vector_bits // 32
 
