@@ -188,6 +188,22 @@ public class Residency {
         System.out.println(Arrays.toString(begun));
     }
 
+    /** Launches follow each other at once, until another thread has counted up beside their data. */
+    static void turns(int goal) {
+        int[] data = new int[5];
+        for (int launch = 0; launch < 10 * goal && !isOver; launch++) {
+            if (launch == 1) {
+                repeat(1, () -> isOver = ++data[4] == goal);
+            }
+            IntStream.range(0, 4).parallel().forEach(i -> {
+                for (int k = 0; k < 500_000; k++) {
+                    data[i] = data[i] * data[i] + k;
+                }
+            });
+        }
+        System.out.println(isOver);
+    }
+
     public static void main(String[] args) throws Exception {
         for (int i = 0; i < args.length; i += 2) {
             Residency.class.getDeclaredMethod(args[i], int.class).invoke(null, Integer.parseInt(args[i + 1]));

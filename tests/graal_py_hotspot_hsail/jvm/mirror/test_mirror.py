@@ -1,6 +1,8 @@
 """Kernels on a card's mirror of the heap, against `java`."""
 
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support import gccbrig
 from tests.support.java import JDKS
@@ -8,6 +10,7 @@ from tests.support.mirroring import assert_all_on_mirror, compare, on_card, stan
 from tests.support.offloading import HEAPS, VERIFYING, checking, report
 
 GRIDS = 16 << 20
+PATIENCE_MILLISECONDS = 500
 KERNELS = "stencil", "product", "borders", "filter", "backwards", "running", "ring", "window"
 
 
@@ -60,7 +63,23 @@ def test_a_fault_that_loses_nothing_leaves_the_work_to_the_host(classes, library
 
 def test_a_launch_that_waits_for_the_host_is_undone(classes, library):
     stderr = compare(stand_in(library), "-cp", classes, "Residency", "waiting", 4)
-    assert_all_on_mirror(stderr, [2])
+    ((launches, device, rest),) = report(stderr).values()
+    # Whether the second job is tried often enough to be kept is up to the system's scheduler.
+    assert (launches, device) in [(1, "cuda"), (2, "cuda")]
+    assert float(rest.split(" ms")[2]) > PATIENCE_MILLISECONDS / 2, "the kernel has not waited"
+
+
+def test_a_thread_gets_its_turn_between_launches_though_it_is_slow_to_wake(classes, library):
+    def run_as_a_batch():
+        """A batch's threads never take the processor from each other when they wake."""
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        return on_card(stand_in(library), "-cp", classes, "Residency", "turns", 10)
+
+    with ThreadPoolExecutor(1) as pool:  # The settings end with its thread.
+        done = pool.submit(run_as_a_batch).result()
+    assert done.stdout == "true\n", done.stderr
+    assert [row[1] for row in report(done.stderr).values()] == ["cuda"]
 
 
 def test_a_row_is_shared_among_threads_only_if_its_iterations_are_independent(

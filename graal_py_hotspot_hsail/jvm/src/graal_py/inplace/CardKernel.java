@@ -54,6 +54,8 @@ public final class CardKernel extends LiveKernel {
     private static final int MAX_RETRIES = 6;
     /** Native code seldom holds an array for long. */
     private static final long FIRST_PAUSE_NANOS = 100_000;
+    /** A launch that has kept a thread waiting is followed by a pause, which is so many times shorter than that wait. */
+    private static final int DELAY_PER_PAUSE = 32;
     private static final long WORDS_OFFSET = Memory.elementsOffset(long[].class);
 
     private final Card card;
@@ -213,8 +215,10 @@ public final class CardKernel extends LiveKernel {
         return (int) launch.get("threads");
     }
 
+    /** Runs the launch, and lets those who have waited go on. The next launch would else take the pager's lock before they wake. */
     private Outcome transact() {
         card.mirror.runLaunch.call(handle, launch.address());
+        LockSupport.parkNanos(launch.get("delayNanos") / DELAY_PER_PAUSE);
         return Outcome.values()[(int) launch.get("outcome")];
     }
 

@@ -43,4 +43,6 @@ final class CardLaunch {
     int outcome;
     /** The time of the kernel's last round. */
     long kernelNanos;
+    /** How long the launch has kept another thread or a safepoint waiting, or 0. */
+    long delayNanos;
 }

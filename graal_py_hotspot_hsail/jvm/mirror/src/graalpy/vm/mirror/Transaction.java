@@ -51,7 +51,7 @@ final class Transaction {
     /** Runs a launch, given the JVM's array of its roots. */
     int run(CardLaunch next, long roots) {
         launch = next;
-        export.imageSize = 0;
+        export.imageSize = launch.delayNanos = awaitedSince = 0;
         if (launch.collections != 0 && Raw.getIntVolatile(null, launch.collections) != launch.birth) {
             return NEEDS_NEW_ARRAYS;
         }
@@ -71,6 +71,7 @@ final class Transaction {
         }
         windows.endLaunch();
         driver.leave();
+        launch.delayNanos = awaitedSince == 0 ? 0 : libc.now(cell) - awaitedSince;
         pager.unlock();
         for (int root = 0; root < launch.rootCount && outcome == COMMITTED && export.imageSize != 0; root++) {
             if (launch.roles[root] == OUTSIDE) {
@@ -121,7 +122,6 @@ final class Transaction {
         }
         writer = (int) launch.control.writer;
         neededScratch = resultsSize;
-        awaitedSince = 0;
         if (launch.privateSize > 0 && privateMemory == 0 && (privateMemory = driver.allocate(PRIVATE_MEMORY)) == 0) {
             return NO_ROOM;
         }
