@@ -115,8 +115,9 @@ def _works_piecemeal(
 
 def _divides_by_lane(step: Step, divergence: Divergence, processor: Processor) -> bool:
     match step:
-        case Step(Instruction(Opcode.DIV | Opcode.REM, Type.S64 | Type.U64), [_, Value(bits=None)]):
-            return not (processor.converts_longs or divergence.is_uniform(step.results[0]))
+        case Step(Instruction(Opcode.DIV | Opcode.REM, type), [_, Value(bits=None)]):
+            is_slow = type is Type.U64 or (type is Type.S64 and not processor.converts_longs)
+            return is_slow and not divergence.is_uniform(step.results[0])
     return False
 
 

@@ -15,6 +15,7 @@ from tests.graal_py_hsail.devices.cpu.test_lanes import DTYPES, fenced, kernel
 from tests.support.launching import launch
 
 AVX2 = Processor("x86_64-unknown-linux-gnu", "haswell", "+avx2")
+AVX512 = Processor(AVX2.triple, "skylake-avx512", "+avx512bw,+avx512dq")
 
 
 def element(array, index, size=4):
@@ -22,9 +23,9 @@ def element(array, index, size=4):
     return f"cvt_u64_u32 $d9, {index}; mad_u64 $d9, $d9, {size}, {array};"
 
 
-def lanes(text):
+def lanes(text, processor=AVX2):
     module = parse_module(text)
-    return plan_function(ModuleLayout(module), module.functions["run"], AVX2).lanes
+    return plan_function(ModuleLayout(module), module.functions["run"], processor).lanes
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,20 @@ def test_a_search_for_a_divisor_gets_no_lanes(step, has_lanes):
     loop = f"mov_b32 $s1, 2; mov_b32 $s3, 0; @again: rem_s32 $s2, $s0, $s1; {step}"
     end = "cbr_b1 $c0, @again; add_s32 $s3, $s3, $s1; st_global_s32 $s3, [$d9]; ret;"
     assert (lanes(kernel("out", element("$d0", "$s0") + loop + end)) > 1) == has_lanes
+
+
+@pytest.mark.parametrize(
+    ("type", "processor", "has_lanes"),
+    [("s64", AVX512, True), ("u64", AVX512, False), ("s64", AVX2, False)],
+)
+def test_a_ragged_loop_of_divisions_gets_lanes_if_those_divide_at_once(type, processor, has_lanes):
+    text = kernel(
+        "out",
+        f"""cvt_u64_u32 $d1, $s0; add_u64 $d2, $d1, 7;
+        @again: rem_{type} $d3, $d2, $d1; div_{type} $d2, $d2, $d1; mov_b64 $d1, $d3;
+        cmp_gt_b1_s64 $c0, $d1, 1; cbr_b1 $c0, @again; st_global_s64 $d2, [$d0]; ret;""",
+    )
+    assert (lanes(text, processor) > 1) == has_lanes
 
 
 def neighbours(width):
