@@ -34,7 +34,9 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.editing import add_alternative
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 
-_LARGEST_UNCHECKED = 512  # Bytes. Room for so small an array is kept free for every lane.
+# An array of up to so many bytes is taken from the workspace's reserve, without a check for room.
+# `sizes.Budget` then lets only as many work-items run together as that reserve can serve.
+_LARGEST_UNCHECKED = 512
 
 
 @node

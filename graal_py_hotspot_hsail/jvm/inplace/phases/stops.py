@@ -25,10 +25,19 @@ VALUES_PER_ENTRY = 7
 def lower_speculations(graph: Graph) -> None:
     """Turn the guards that hand back into branches, which all go to one exit."""
     if speculations := list(graph.nodes(SpeculationNode)):
-        exit = Block(is_cold=True)
-        exit.insert(speculations[0].failure())
-        for guard in reversed(speculations):
-            branch_on(graph, guard).set_terminator(GotoNode(exit))
+        branch_to_one_exit(graph, speculations)
+
+
+def branch_to_one_exit(graph: Graph, speculations: list[SpeculationNode]) -> Block:
+    """Lower speculations of one kind. Return their exit, which has a phi for each argument."""
+    exit = Block(is_cold=True)
+    phis = [exit.insert(PhiNode(argument.kind)) for argument in speculations[0].arguments]
+    exit.insert(speculations[0].failure())
+    for guard in reversed(speculations):
+        (failed := branch_on(graph, guard)).set_terminator(GotoNode(exit))
+        for phi, argument in zip(phis, guard.arguments, strict=True):
+            phi.set_value(failed, argument)
+    return exit
 
 
 def lower_stops(meta: MetaAccess, points: Points, graph: Graph) -> None:

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node, PhiNode, PureNode, node
+from graal_py.graph.graph import Graph
+from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
 from graal_py.loops.hoisting import is_not_null
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT
 from graal_py.nodes.builder import Builder
-from graal_py.nodes.control import GotoNode
 from graal_py.nodes.convert import IntegerConvertNode, ReinterpretNode
 from graal_py.nodes.integer import (
     AndNode,
@@ -34,9 +33,9 @@ from graal_py.nodes.memory import (
 )
 from graal_py.nodes.objects import HeaderNode
 from graal_py.nodes.values import constant, logic_constant
-from graal_py.phases.guard_lowering import branch_on
 from graal_py_hotspot_hsail.compiler.nodes import ReadHeaderNode
-from graal_py_hotspot_hsail.jvm.inplace.nodes import HANDED_BACK, SpeculationNode, StopNode
+from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.stops import branch_to_one_exit
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 
@@ -150,18 +149,13 @@ def lower_misses(workspace: Workspace, graph: Graph) -> None:
     def note(miss: Node) -> Node:
         return WriteNode(BYTE, AddressNode(workspace.fixed("MISSES"), miss, 1), 0, constant(INT, 1))
 
-    lower_to_one_exit(graph, HitNode, note)
+    lower_with_note(graph, HitNode, note)
 
 
-def lower_to_one_exit(
+def lower_with_note(
     graph: Graph, type: type[SpeculationNode], note: Callable[[Node], Node]
 ) -> None:
-    """Turn the speculations of a type into branches to one exit, which notes their argument."""
+    """Lower the speculations of a type, so that one which fails notes its argument."""
     if tests := list(graph.nodes(type)):
-        b = Builder(graph, Block(is_cold=True))
-        argument = b.block.insert(PhiNode(LONG))
-        b.add(note(argument))
-        b.end(StopNode(HANDED_BACK, []))
-        for test in reversed(tests):
-            (failed := branch_on(graph, test)).set_terminator(GotoNode(b.block))
-            argument.set_value(failed, *test.arguments)
+        exit = branch_to_one_exit(graph, tests)
+        Builder.at(graph, exit.terminator).add(note(*exit.phis()))

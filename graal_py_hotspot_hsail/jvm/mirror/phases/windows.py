@@ -60,4 +60,4 @@ def _find_alias(b: Builder, workspace: Workspace, access: AccessNode) -> Node:
 
 def lower_strays(workspace: Workspace, graph: Graph) -> None:
     """Make a work-item that lacks a window say for which address."""
-    translation.lower_to_one_exit(graph, HasWindowNode, lambda at: workspace.write("STRAY", at))
+    translation.lower_with_note(graph, HasWindowNode, lambda at: workspace.write("STRAY", at))

@@ -105,7 +105,7 @@ final class Mirror {
     private void prepareWindows(long firstChunk) {
         long size = (long) Long.BYTES * foreign.constant("DIRECTORY_LENGTH");
         Structure windows = part("Windows").set("firstChunk", firstChunk).set("cardDirectory", cuda.allocateOnCard(size));
-        windows.set("directory", foreign.allocate(size)).set("starts", foreign.allocate((long) Long.BYTES * foreign.constant("WINDOW_COUNT")));
+        windows.set("cell", cell()).set("starts", foreign.allocate((long) Long.BYTES * foreign.constant("WINDOW_COUNT")));
     }
 
     private void makeTables() {

@@ -5,6 +5,8 @@ package graalpy.groups;
  * and the compiler then drops the read. HSAIL has no atomics on floats, so those work on the bits.
  */
 final class Atomic {
+    private static final int ADD = 0, MIN = 1, MAX = 2;
+
     private Atomic() {}
 
     static int getAndAdd(int[] array, int index, int value) {
@@ -58,36 +60,15 @@ final class Atomic {
     }
 
     static float getAndAdd(float[] array, int index, float value) {
-        float checked = array[index];
-        int old;
-        int found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Float.intBitsToFloat(old) + value));
-        } while (found != old);
-        return Float.intBitsToFloat(old);
+        return update(array, index, value, ADD);
     }
 
     static float getAndMin(float[] array, int index, float value) {
-        float checked = array[index];
-        int old;
-        int found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Math.min(Float.intBitsToFloat(old), value)));
-        } while (found != old);
-        return Float.intBitsToFloat(old);
+        return update(array, index, value, MIN);
     }
 
     static float getAndMax(float[] array, int index, float value) {
-        float checked = array[index];
-        int old;
-        int found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(Math.max(Float.intBitsToFloat(old), value)));
-        } while (found != old);
-        return Float.intBitsToFloat(old);
+        return update(array, index, value, MAX);
     }
 
     static float getAndSet(float[] array, int index, float value) {
@@ -102,36 +83,15 @@ final class Atomic {
     }
 
     static double getAndAdd(double[] array, int index, double value) {
-        double checked = array[index];
-        long old;
-        long found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Double.longBitsToDouble(old) + value));
-        } while (found != old);
-        return Double.longBitsToDouble(old);
+        return update(array, index, value, ADD);
     }
 
     static double getAndMin(double[] array, int index, double value) {
-        double checked = array[index];
-        long old;
-        long found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Math.min(Double.longBitsToDouble(old), value)));
-        } while (found != old);
-        return Double.longBitsToDouble(old);
+        return update(array, index, value, MIN);
     }
 
     static double getAndMax(double[] array, int index, double value) {
-        double checked = array[index];
-        long old;
-        long found = 0;
-        do {
-            old = found;
-            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(Math.max(Double.longBitsToDouble(old), value)));
-        } while (found != old);
-        return Double.longBitsToDouble(old);
+        return update(array, index, value, MAX);
     }
 
     static double getAndSet(double[] array, int index, double value) {
@@ -143,6 +103,32 @@ final class Atomic {
         double checked = array[index];
         long bits = Double.doubleToRawLongBits(expected);
         return compareAndExchange(array, index, bits, Double.doubleToRawLongBits(value)) == bits;
+    }
+
+    private static float update(float[] array, int index, float value, int way) {
+        float checked = array[index];
+        int old;
+        int found = 0;
+        do {
+            old = found;
+            float seen = Float.intBitsToFloat(old);
+            float next = way == ADD ? seen + value : way == MIN ? Math.min(seen, value) : Math.max(seen, value);
+            found = compareAndExchange(array, index, old, Float.floatToRawIntBits(next));
+        } while (found != old);
+        return Float.intBitsToFloat(old);
+    }
+
+    private static double update(double[] array, int index, double value, int way) {
+        double checked = array[index];
+        long old;
+        long found = 0;
+        do {
+            old = found;
+            double seen = Double.longBitsToDouble(old);
+            double next = way == ADD ? seen + value : way == MIN ? Math.min(seen, value) : Math.max(seen, value);
+            found = compareAndExchange(array, index, old, Double.doubleToRawLongBits(next));
+        } while (found != old);
+        return Double.longBitsToDouble(old);
     }
 
     private static native int add(Object array, int index, int value);

@@ -36,7 +36,8 @@ final class Windows {
 
     int firstChunk;
     long cardDirectory;
-    long[] directory;
+    /** It holds a place of the directory on its way to the card. */
+    long[] cell;
     /** Where the memory of each window starts, or 0. */
     long[] starts;
     /** The windows are given out in turn. This counts the turns, and the next field those before this launch. */
@@ -68,8 +69,8 @@ final class Windows {
 
     private void enter(long address, long distance) {
         int place = (int) (address / SECTION % DIRECTORY_LENGTH);
-        directory[place] = distance;
-        driver.push(cardDirectory + Long.BYTES * place, C.addressOf(directory) + Long.BYTES * place, Long.BYTES);
+        cell[0] = distance;
+        driver.push(cardDirectory + Long.BYTES * place, C.addressOf(cell), Long.BYTES);
         driver.finish();
     }
 
