@@ -7,6 +7,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
@@ -55,7 +56,8 @@ public class Residency {
         Cell[] cells = new Cell[300];
         Arrays.setAll(cells, i -> new Cell(1 + i * 7 % 400));
         AtomicLong counter = new AtomicLong();
-        long[] visits = new long[2];
+        long[] visits = new long[1];
+        CountDownLatch collected = new CountDownLatch(1);
         Runnable visit = () -> {
             Cell cell = cells[(int) (visits[0]++ % cells.length)];
             cell.byHost++;
@@ -80,13 +82,15 @@ public class Residency {
             if (round == 1) { // The compiler need not compete with them.
                 threads.addAll(List.of(repeat(1, visit), repeat(40, () -> {
                     System.gc();
-                    visits[1]++;
+                    collected.countDown();
                 })));
+            } else if (round == launches / 2) {
+                collected.await();
             }
         }
         isOver = true;
         for (Thread thread : threads) thread.join();
-        check(visits[1] > 0 && Arrays.stream(cells).mapToLong(cell -> cell.byHost).sum() == visits[0], "the other thread's writes");
+        check(Arrays.stream(cells).mapToLong(cell -> cell.byHost).sum() == visits[0], "the other thread's writes");
         check(counter.get() == (visits[0] << 32) + (long) launches * cells.length, "the counter");
         System.out.println(Arrays.stream(cells).mapToInt(cell -> Arrays.hashCode(cell.row)).sum());
     }
