@@ -46,9 +46,9 @@ class PythonArguments:
         value, kind, name = self._values[parameter.position], parameter.slot.kind, parameter.name
         if value is None:
             return None
-        if isinstance(value := as_vector(value, kind), np.ndarray):
-            check_array(value, kind, 1, name)
-            return ArrayArgument(array_identity(value), value)
+        if isinstance(vector := as_vector(value, kind), np.ndarray):
+            check_array(vector, kind, 1, name)
+            return ArrayArgument(array_identity(vector) if vector.size else id(value), vector)
         if resident := as_vector(self._device.adopt(value, name), kind):
             check_array(resident, kind, 1, name)
             return ArrayArgument(card_identity(resident, value), resident)

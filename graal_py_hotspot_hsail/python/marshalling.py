@@ -72,6 +72,7 @@ class Marshaller:
         self._whole_matrices = whole_matrices
         self.matrices: list[MatrixCopy] = []
         self._known: dict[object, tuple[int, object]] = {}  # It keeps the ids from being reused.
+        self._empty_views: dict[object, tuple[NDArray[Any], object]] = {}  # So does this.
         self._containers: dict[int, _Container] = {}
 
     def to_java(self, value: object, descriptor: str, name: str) -> int:
@@ -95,7 +96,7 @@ class Marshaller:
 
     def _copy(self, value: object, type: JavaType, name: str) -> int:
         if (component := type.component) and component.kind is not OBJECT:
-            value = as_vector(value, component.kind)
+            value = self._as_vector(value, component.kind)
         if isinstance(value, np.ndarray) and value.ndim and value.dtype != object:
             type = self._array_type(value, type, name)
             if value.ndim == 1:
@@ -119,6 +120,12 @@ class Marshaller:
         dtype = DTYPES.get(component.kind) if component else None
         verb = "cannot take" if dtype is None else f"needs a NumPy array of {dtype}, not"
         raise TypeError(f"{name} is a Java {type}, and {verb} {describe(value)}")
+
+    def _as_vector(self, value: object, kind: JavaKind) -> Any:
+        """Give an empty array the same view each time, since no elements show that two are one."""
+        if isinstance(vector := as_vector(value, kind), np.ndarray) and not vector.size:
+            return self._empty_views.setdefault((id(value), kind), (vector, value))[0]
+        return vector
 
     def _array_type(self, array: NDArray[Any], declared: JavaType, name: str) -> JavaType:
         element = declared.descriptor.lstrip("[")

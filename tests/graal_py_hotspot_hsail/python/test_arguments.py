@@ -269,6 +269,18 @@ def test_an_array_passed_twice_is_one_array(add, device):
     assert array.tolist() == [0, 2, 4, 6]
 
 
+@pytest.mark.parametrize("kept", ["", "kept = a;"], ids=["flat", "in the heap"])
+def test_an_empty_array_of_any_form_keeps_its_identity(kept):
+    same = compile_java(f"""class Same {{
+        static Object kept;
+        static void run(byte[] a, byte[] b, boolean[] out, int i) {{ out[i] = a == b; {kept} }}
+    }}""")
+    for empty in np.zeros(0, np.uint8), np.zeros((0, 3), np.int8), bytearray():
+        for other in empty, empty.copy():
+            same.launch(1, empty, other, out := np.zeros(1, bool))
+            assert out[0] == (other is empty)
+
+
 def test_identity_of_arrays(device):
     def same(a, b):
         kernel("same").launch(1, a, b, out := np.zeros(2, np.int64), device=device)
