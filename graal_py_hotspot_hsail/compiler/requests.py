@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import pickle
 from dataclasses import replace
 
 from graal_py.cache import CacheEntry
@@ -45,7 +46,8 @@ def _entry(vm: VirtualMachine, request: Request) -> CacheEntry | None:
     main = vm.main_class.name
     # The JDK and the class's bytes are checked again as inputs. Here they keep namesakes apart.
     key = vm.jdk, main, _hash(vm.meta.contents(main)), request.method, request.is_kernel
-    return CacheEntry("compiled", key, vm.options)
+    written = _hash(pickle.dumps(vm.meta.hidden))  # No file has these, such as vectorize's loop.
+    return CacheEntry("compiled", key, written, vm.options)
 
 
 def _compile(vm: VirtualMachine, request: Request) -> CompiledCode:
@@ -92,7 +94,7 @@ def _save_image(vm: VirtualMachine) -> Image:
 
 def _load_image(vm: VirtualMachine, image: Image) -> None:
     vm.meta.expect(image.classes)
-    for file, provenance in image.hidden:
+    for file, provenance in image.hidden[len(vm.meta.hidden) :]:
         vm.meta.define_hidden(file, provenance)
     vm.resume(VMState(vm.meta.unpickle(image.heap), vm.sites, image.engine))
     if image.seed_offset:  # So that each process draws other random numbers.

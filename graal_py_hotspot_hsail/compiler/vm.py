@@ -71,7 +71,7 @@ class VirtualMachine:
     @property
     def is_pristine(self) -> bool:
         """Tell whether nothing has happened yet, so that code would depend on its classes alone."""
-        return not (self._engine or self._saved_engine or self.heap.starts or self.meta.hidden)
+        return not (self._engine or self._saved_engine or self.heap.starts)
 
     def resume(self, state: VMState) -> None:
         """Go on from where a virtual machine with the same classes got to."""

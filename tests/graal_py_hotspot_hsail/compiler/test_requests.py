@@ -58,6 +58,27 @@ def test_a_cached_kernel_has_its_own_heap_with_the_first_statics(compilations):
     assert results(pickle.loads(pickle.dumps(second))) == [11, 21]
 
 
+def test_a_vectorized_method_is_cached_apart_from_its_namesakes(compilations):
+    def apply(scale, method):
+        classes = java_classes(f"""class K {{
+            static int f(int x) {{ return Helper.of(() -> x); }}
+            static long f(long x) {{ return -x; }}
+        }}
+        class Helper {{ static int of(java.util.function.IntSupplier x) {{
+            return {scale} / x.getAsInt();
+        }} }}""")
+        return graal_py.vectorize(classes / "K.class", method)
+
+    for _ in range(2):
+        functions = apply(6, "f(I)I"), apply(6, "f(J)J"), apply(8, "f(I)I")
+        assert [function(2, device="sim") for function in functions] == [3, -2, 4]
+    count = len(compilations)
+    cached = pickle.loads(pickle.dumps(apply(8, "f(I)I")))
+    with pytest.raises(graal_py.JavaException, match=r"K\.java:6"):
+        cached(0, device="sim")
+    assert len(compilations) == count
+
+
 def test_a_cached_kernel_knows_its_lines():
     errors = []
     for _ in range(2):
