@@ -1,5 +1,6 @@
 """What all tests share."""
 
+import gc
 import signal
 import uuid
 
@@ -25,6 +26,10 @@ def pytest_configure():
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("sweep"):
         items[:] = [item for item in items if not item.get_closest_marker("sweep")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would search the thousands of tests for garbage.
 
 
 def pytest_runtest_setup(item):

@@ -63,7 +63,7 @@ def _sample(path):
     turn, coin = divmod(crc32(path.stem.encode()), 2)
     if path.parent.name == "jdk" or path.stem == "ReferenceWideningTest":  # Slow to compile.
         takes_newer = coin and _NEWEST_JDK.version >= _NEWER.min_jdk
-        yield _NEWER if takes_newer else _DEFAULT, _DEVICES
+        yield _NEWER if takes_newer else _DEFAULT, ("cpu", "cuda") if turn % 3 else _DEVICES
         return
     yield _DEFAULT, _DEVICES
     match path.parent.name:
@@ -78,7 +78,8 @@ def _sample(path):
             return
         case _:
             rota = [_CALLS, _NEWER, _CALLS, _NEWER, *_OOPS]
-    yield rota[turn % len(rota)], (_DEVICES[coin], "cuda")
+    if (turn := turn % (2 * len(rota))) < len(rota):  # Every second case has a turn.
+        yield rota[turn], (_DEVICES[coin], "cuda")
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -14,8 +14,6 @@ from graal_py.classfile.sources import source_root
 from graal_py.errors import CompileError
 from graal_py_hotspot_hsail.jvm.libraries import tester_classes
 
-_QUICK_JAVAC = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC")
-
 
 class SuiteBuilder:
     """Compiles the tests of one run of pytest with one JDK."""
@@ -49,7 +47,7 @@ class SuiteBuilder:
                 shutil.rmtree(classes, ignore_errors=True)
                 path = os.pathsep.join(map(str, self._classpath))
                 options = ("-cp", path, "-sourcepath", str(root), "-Xprefer:source")
-                self._jdk.javac(sources, classes, *_QUICK_JAVAC, *options)
+                self._jdk.javac(sources, classes, *options)
                 stamp.write(self._digest(sources, root, classes))
         return classes
 

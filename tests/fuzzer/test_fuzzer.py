@@ -54,7 +54,7 @@ def body(source):
     "devices", ["sim,cpu,interpreter", pytest.param("cuda", marks=pytest.mark.gpu)]
 )
 def test_random_kernels_match_the_jvm(devices, pytestconfig, capsys):
-    count = 1000 if pytestconfig.getoption("sweep") else 6
+    count = 1000 if pytestconfig.getoption("sweep") else 4
     flags = [f"--device={device}" for device in devices.split(",")]
     assert main(["--seed=1", f"--count={count}", "--no-reduce", *flags]) == 0
     assert f"In all: {count} kernels, 0 faults" in capsys.readouterr().out

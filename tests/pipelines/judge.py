@@ -22,7 +22,7 @@ def judge(seeds, device, jdk=None):
     source, seeds_by_line = program(pipelines)
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "Pipelines.java")).write_text(source)
-        found.javac([file], Path(folder), "-J-XX:TieredStopAtLevel=1")
+        found.javac([file], Path(folder))
         words = "-Xmx1g", "-cp", folder, "Pipelines"
         expected = run(found.tool("java"), *words)
         done = run(*COMMAND, "java", "--jdk", found.home, "--device", device, "--report", *words)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -37,6 +38,15 @@ def class_name(source):
 
 
 @cache
+def _warm_javac(jdk):
+    """A javac that stays running, since starting one takes ten times as long as a small class."""
+    source = Path(__file__).with_name("WarmJavac.java")
+    command = [jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-Xmx256m", source]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, text=True, bufsize=1, start_new_session=True, **pipes)
+
+
+@cache
 def java_classes(source, jdk=None, *options):
     """The folder of a source text's classes. The file is named after its first class."""
     jdk = find_jdk(jdk)
@@ -46,7 +56,10 @@ def java_classes(source, jdk=None, *options):
         draft = Path(tempfile.mkdtemp(dir=_CACHE))
         file = draft / f"{class_name(source)}.java"
         file.write_text(source, encoding="utf-8")
-        jdk.javac([file], draft, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", *options)
+        javac, words = _warm_javac(jdk), ("-g", "-encoding", "UTF-8", "-proc:none", *options)
+        print(*words, "-d", draft, file, sep="\t", file=javac.stdin)
+        if javac.stdout.readline() != "0\n":
+            jdk.javac([file], draft, *options)  # This raises with javac's message.
         try:
             draft.rename(folder)
         except OSError:

@@ -66,7 +66,6 @@ class Recording:
 def record(jdk, sources, folder, *javac_options):
     """Put each case's classes and its Name.json into a folder, with one javac and one JVM."""
     quick = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"
-    options = (*(f"-J{flag}" for flag in quick), *javac_options)
-    jdk.javac([_HERE / "Oracle.java", *sources], folder, *options)
+    jdk.javac([_HERE / "Oracle.java", *sources], folder, "-J-Xmx1g", *javac_options)
     oracle = [jdk.tool("java"), *quick, *_JVM_FLAGS, "-cp", folder, "Oracle", folder, folder]
     subprocess.run([*oracle, *(source.stem for source in sources)], check=True)

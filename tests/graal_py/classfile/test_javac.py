@@ -50,7 +50,7 @@ def project(tmp_path, monkeypatch):
     project, javac = Project(tmp_path), JDK.javac
 
     def counted(jdk, sources, output, *options):
-        log = javac(jdk, sources, output, "-J-XX:TieredStopAtLevel=1", *options)
+        log = javac(jdk, sources, output, *options)
         if "-verbose" in options:
             project.runs += 1
             project.during_javac()

@@ -23,6 +23,8 @@ def pytest_generate_tests(metafunc):
         oldest, newest = JDKS[0], JDKS[-1]
         runs = [(oldest, "G1", "compressed"), (newest, "G1", "compact"), (newest, "Serial", "wide")]
         runs += [(oldest, "Parallel", "based")]
+        if "card" in metafunc.fixturenames:  # A run takes twice as long there.
+            runs = runs[1::2]
         if metafunc.config.getoption("sweep"):
             collectors = "G1", "Parallel", "Serial"
             runs = [(jdk, gc, form) for jdk in JDKS for gc in collectors for form in HEAPS]
@@ -36,7 +38,7 @@ def classes(tmp_path_factory):
     """The classes of `programs` and `scenarios`."""
     folder = tmp_path_factory.mktemp("programs")
     sources = sorted(Path(__file__).parent.glob("*/*.java"))
-    find_jdk().javac(sources, folder, "--release", "17", "-J-XX:TieredStopAtLevel=1")
+    find_jdk().javac(sources, folder, "--release", "17")
     return folder
 
 

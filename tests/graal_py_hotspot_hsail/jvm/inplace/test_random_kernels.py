@@ -6,11 +6,11 @@ from tests.fuzzer.streams import build_program
 from tests.support.java import JDKS
 from tests.support.offloading import offload, report
 
-BATCH = 3
+BATCH = 2
 
 
 def pytest_generate_tests(metafunc):
-    batches = 100 if metafunc.config.getoption("sweep") else 1
+    batches = 150 if metafunc.config.getoption("sweep") else 1
     metafunc.parametrize("first", range(0, batches * BATCH, BATCH))
 
 

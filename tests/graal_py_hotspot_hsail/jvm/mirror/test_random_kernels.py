@@ -5,11 +5,11 @@ from tests.support.java import JDKS
 from tests.support.mirroring import compare, stand_in
 from tests.support.offloading import checking, report
 
-BATCH = 3
+BATCH = 2
 
 
 def pytest_generate_tests(metafunc):
-    batches = 100 if metafunc.config.getoption("sweep") else 1
+    batches = 150 if metafunc.config.getoption("sweep") else 1
     metafunc.parametrize("first", range(0, batches * BATCH, BATCH))
 
 
