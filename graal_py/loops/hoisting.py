@@ -15,7 +15,7 @@ from graal_py.loops.strides import Strides
 from graal_py.meta.kinds import INT
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
 from graal_py.nodes.integer import DivisionNode
-from graal_py.nodes.locations import place_of
+from graal_py.nodes.locations import place_of, survives, written_by
 from graal_py.nodes.logic import (
     CompareNode,
     IntegerBelowNode,
@@ -30,6 +30,7 @@ from graal_py.nodes.objects import (
     LoadFieldNode,
     LoadHubNode,
     LoadIndexedNode,
+    StoreIndexedNode,
 )
 
 
@@ -38,7 +39,9 @@ class Hoisting:
 
     `hoisted` has the invariant values, guards and exits, in their order. `range_checks` has the
     bounds checks that hold throughout if they hold in the first iteration and the last. With
-    `guessing`, that is said only of the iterations in which the guesses of `strides` hold.
+    `guessing`, that is said only of the iterations in which the guesses of `strides` hold, and in
+    which the counter is none of the `spared` indices. Those are of elements that the loop reads
+    throughout, and might store on its way along a row, as Floyd and Warshall's does.
     """
 
     def __init__(
@@ -47,18 +50,12 @@ class Hoisting:
         self.loop, self.counter = loop, counter
         self.hoisted: dict[Node, None] = {}
         self._first_like: dict[Node, Node] = {}
-        self._find_hoisted(cfg)
+        self.spared: dict[Node, None] = {}
+        self._find_hoisted(cfg, guessing)
         self.strides = Strides(loop, self.is_fixed, counter if guessing else None)
         self.varying = dependents(loop, loop.header.phis())
         self._live = self._live_blocks()
-        self.range_checks = {
-            node: node.condition
-            for block in self._steady_blocks(cfg)
-            for node in block.body()
-            if isinstance(node, GuardNode) and isinstance(node.condition, IntegerBelowNode)
-            if node.condition.x in self.strides
-            if self.is_fixed(node.condition.y) and node.condition.y.stamp.low >= 0
-        }
+        self.range_checks = self._find_range_checks(cfg)
 
     def is_fixed(self, value: Node) -> bool:
         return value in self.hoisted or value.home not in self.loop.blocks
@@ -76,7 +73,7 @@ class Hoisting:
         """Count the checks that a fast copy would still make."""
         return sum(isinstance(n, GuardNode) and n.home in self._live for n in self.remaining())
 
-    def _find_hoisted(self, cfg: ControlFlowGraph[Block]) -> None:
+    def _find_hoisted(self, cfg: ControlFlowGraph[Block], guessing: bool) -> None:
         loop, invariants = self.loop, Invariants(self.loop)
         # A read that follows a test of a class may rely on it, so both go or neither does.
         open_ended, numbered = {cfg.immediate_dominator[loop.header]}, dict[object, Node]()
@@ -89,6 +86,8 @@ class Hoisting:
                 leaves = any(after not in loop.blocks for after in block.successors)
                 if isinstance(node, GuardNode) or (isinstance(node, IfNode) and leaves):
                     self.hoisted[node] = None
+                elif guessing and node not in invariants and self._can_be_spared(node):
+                    self.hoisted[node] = self.spared[node.inputs()[1]] = None
                 elif node in invariants and preconditions(node) is not None:
                     self.hoisted[node] = None
                     like = copy_node(node, self.representative)
@@ -98,6 +97,34 @@ class Hoisting:
             is_plain = isinstance(end, IfNode) and not _tests_class(end.condition)
             if is_plain or isinstance(end, GotoNode) or end in self.hoisted:
                 open_ended.add(block)
+
+    def _can_be_spared(self, load: Node) -> bool:
+        """Tell whether only stores at the counter can change what a node reads from an array."""
+        if not (isinstance(load, LoadIndexedNode) and self.counter.step == 1):
+            return False
+        others = (
+            node
+            for block in self.loop.blocks
+            for node in block.nodes()
+            if not (isinstance(node, StoreIndexedNode) and node.index is self.counter.phi)
+        )
+        place = place_of(load)
+        return place is not None and survives(place, set(map(written_by, others)))
+
+    def _find_range_checks(self, cfg: ControlFlowGraph[Block]) -> dict[Node, IntegerBelowNode]:
+        """Find the checks that all iterations make alike, and their repetitions in any branch."""
+        checks = {
+            node: node.condition
+            for block in self.loop.blocks
+            for node in block.body()
+            if isinstance(node, GuardNode) and isinstance(node.condition, IntegerBelowNode)
+            if node.condition.x in self.strides
+            if self.is_fixed(node.condition.y) and node.condition.y.stamp.low >= 0
+        }
+        keys = {guard: (check.x, self.representative(check.y)) for guard, check in checks.items()}
+        blocks = set(self._steady_blocks(cfg))
+        steady = {key for guard, key in keys.items() if guard.home in blocks}
+        return {guard: check for guard, check in checks.items() if keys[guard] in steady}
 
     def _live_blocks(self) -> set[Block]:
         """Return the blocks that may run while the guesses hold."""

@@ -21,7 +21,7 @@ from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import INT, LONG
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
-from graal_py.nodes.convert import IntegerConvertNode
+from graal_py.nodes.convert import IntegerConvertNode, ZeroExtendNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode, IntegerSubNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
@@ -140,7 +140,7 @@ class FastCopy:
 
         The plan's own guesses have been tested. Any others are the caller's to test.
         """
-        if not guesses:
+        if not (guesses or self._plan.spared):
             return
         for node, guess in guesses.items():
             copy = self.copies[node]
@@ -186,6 +186,9 @@ class FastCopy:
             self.require(LogicNegationNode(IntegerLessThanNode(first, self.translate(guess.low))))
             room = IntegerSubNode(self.translate(guess.high), first)
             trips = self._b.add(IntrinsicNode(Intrinsic.MIN, [trips, room]))
+        for index in self._plan.spared:  # One that lies behind is billions of steps ahead.
+            ahead = ZeroExtendNode(IntegerSubNode(self.copied(index), start))
+            trips = self._b.add(IntrinsicNode(Intrinsic.MIN, [trips, ahead]))
         steps = IntegerAddNode(trips, constant(LONG, -1))
         self.require(IntegerBelowNode(steps, constant(LONG, MOST_TRIPS)))
         return trips

@@ -52,8 +52,8 @@ def _plan_row(cfg: ControlFlowGraph[Block], loop: Loop[Block], own: set[Node]) -
     """Plan for an innermost loop that stores along a row, if it is faster alone than in lanes."""
     if loop.children or not (plan := plan_hoisting(cfg, loop)):
         return None
-    interior = plan_hoisting(cfg, loop, guessing=True) if plan.count_guards() else None
-    if interior and interior.count_guards() < plan.count_guards():
+    interior = plan_hoisting(cfg, loop, guessing=True)
+    if interior and (interior.spared or interior.count_guards() < plan.count_guards()):
         plan = interior
     nodes = plan.remaining()
     accesses = [node for node in nodes if isinstance(node, LoadIndexedNode | StoreIndexedNode)]

@@ -11,6 +11,7 @@ from graal_py_hsail.asm.module import Function, Module
 from graal_py_hsail.devices.cpu import entry
 from graal_py_hsail.devices.cpu.fibers import Fibers
 from graal_py_hsail.devices.cpu.group_memory import GroupMemory
+from graal_py_hsail.devices.cpu.masked_stores import skip_empty_stores
 from graal_py_hsail.devices.cpu.native import Groups, KernelImage, Plan
 from graal_py_hsail.devices.cpu.plan import plan_function
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
@@ -88,7 +89,10 @@ def compile_function(
     else:
         entry.export_function(translation, root)
     machine = processor.machine()
-    return optimize(translation.finish(), machine, plan.level, plan.vectorizes), machine
+    module = optimize(translation.finish(), machine, plan.level, plan.vectorizes)
+    if plan.vectorizes and processor.masks_stores_slowly:
+        module = skip_empty_stores(module, machine)
+    return module, machine
 
 
 def finalize(

@@ -48,6 +48,10 @@ class Processor:
         return self.has_mask_registers and not self.name.startswith("znver")
 
     @property
+    def masks_stores_slowly(self) -> bool:
+        return self.name.startswith("znver") and not self.has_mask_registers
+
+    @property
     def vector_bits(self) -> int:
         return 512 if self.has_mask_registers else 256 if self._has("avx2") else 128
 

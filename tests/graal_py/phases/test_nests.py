@@ -17,6 +17,7 @@ PHASES = {
     "backwards": "version_loops",
     "running": "version_loops",
     "borders": "version_loops",
+    "paths": "version_loops",
     "ring": "version_loops",
     "filter": "jam_loops",
     "product": "jam_loops",

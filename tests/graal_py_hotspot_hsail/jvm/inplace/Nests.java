@@ -77,6 +77,13 @@ public class Nests {
         }
     }
 
+    static void paths(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        int k = 13 * n.depth + 1;
+        for (int j = n.from; j < n.to; j++) {
+            if (c[i][k] * a[i][j] < c[i][j]) c[i][j] = c[i][k] * a[i][j] - b[i][n.depth];
+        }
+    }
+
     static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
         IntStream item = IntStream.range(row, row + 1).parallel();
         switch (name) {
@@ -88,6 +95,7 @@ public class Nests {
             case "borders" -> item.forEach(i -> borders(a, b, c, n, i));
             case "ring" -> item.forEach(i -> ring(a, b, c, n, i));
             case "filter" -> item.forEach(i -> filter(a, b, c, n, i));
+            case "paths" -> item.forEach(i -> paths(a, b, c, n, i));
             default -> throw new IllegalArgumentException(name);
         }
     }

@@ -2,11 +2,21 @@
 
 from tests.support.offloading import SMALL_JVM, offload, report
 
-KERNELS = "stencil", "borders", "product", "filter", "backwards", "running", "ring", "window"
+KERNELS = (
+    "stencil",
+    "borders",
+    "product",
+    "filter",
+    "paths",
+    "backwards",
+    "running",
+    "ring",
+    "window",
+)
 
 
 def test_rows_may_be_shared_ragged_or_null(classes, request):
-    trials, kernels = (10_000, KERNELS) if request.config.getoption("sweep") else (400, KERNELS[:4])
+    trials, kernels = (10_000, KERNELS) if request.config.getoption("sweep") else (400, KERNELS[:5])
     flags, jvm = (
         "--device cpu --require-offload --report",
         (*SMALL_JVM, "-XX:-OmitStackTraceInFastThrow"),
