@@ -77,7 +77,7 @@ class Linker:
                     w.load(index)
                 w.emit("multianewarray", (ClassRef(array[1:]), dimensions - 1)).emit("aastore")
                 w.emit("iinc", (counter, 1)).jump("goto", "loop").label("done")
-            return w.leave().finish()
+            return w.leave().finish("NewArrays")
 
         return self._define((array, dimensions), "graalpy/NewArray", write)
 

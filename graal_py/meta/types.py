@@ -15,7 +15,16 @@ from typing import TYPE_CHECKING, Any
 from graal_py.classfile import model
 from graal_py.classfile.model import ClassFile, Code, FieldInfo, MethodInfo
 from graal_py.errors import CompileError, StackFrame
-from graal_py.meta.kinds import OBJECT, JavaKind, kind_of, method_name, source_name, split_signature
+from graal_py.meta.kinds import (
+    BOOLEAN,
+    BYTE,
+    OBJECT,
+    JavaKind,
+    kind_of,
+    method_name,
+    source_name,
+    split_signature,
+)
 
 if TYPE_CHECKING:
     from graal_py.meta.access import MetaAccess
@@ -127,6 +136,12 @@ class JavaType:
     def is_leaf(self) -> bool:
         """Tell whether the type can have no subtypes."""
         return self.component.is_leaf if self.component else bool(self.flags & model.FINAL)
+
+    @property
+    def element_kind(self) -> JavaKind:
+        """Give the kind with which an array's elements are accessed. Booleans count as bytes."""
+        assert self.component is not None
+        return BYTE if self.component.kind is BOOLEAN else self.component.kind
 
     @property
     def is_system(self) -> bool:

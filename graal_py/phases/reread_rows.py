@@ -52,7 +52,7 @@ class RereadRow:
 
 def find_reread_rows(graph: Graph) -> Iterator[RereadRow]:
     """Yield each array that depends on the work-item, and that an inner loop walks repeatedly."""
-    cfg, varying = graph.cfg(), _depending_on_work_item(graph)
+    cfg, varying = graph.cfg(), depending_on_work_item(graph)
     walks: dict[Node, list[Block]] = defaultdict(list)
     for load in graph.nodes(LoadIndexedNode):
         if load.element is not OBJECT and load.array in varying and _walks(cfg, load):
@@ -70,7 +70,7 @@ def find_reread_rows(graph: Graph) -> Iterator[RereadRow]:
             yield RereadRow(start.terminator, length, later)
 
 
-def _depending_on_work_item(graph: Graph) -> set[Node]:
+def depending_on_work_item(graph: Graph) -> set[Node]:
     pending = list[Node](graph.nodes(WorkItemIdNode))
     found = set(pending)
     while pending:

@@ -7,12 +7,12 @@ from functools import partial
 from graal_py.graph.node import Node
 from graal_py.java.linker import Linker
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.kinds import BOOLEAN, BYTE, INT, OBJECT, JavaKind
+from graal_py.meta.kinds import INT, OBJECT, JavaKind
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, NewArrayNode, StoreIndexedNode
 from graal_py.nodes.values import WorkItemIdNode, constant
-from graal_py.replacements.registry import Plugin, Substitutions
+from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.compiler.nodes import CallDepthNode, CurrentSiteNode, WorkItemRecordNode
 from graal_py_hotspot_hsail.compiler.phases.lowering import object_at
 from graal_py_hotspot_hsail.compiler.sites import CAUSE_CODES, CAUSE_MASK, Event
@@ -54,18 +54,10 @@ def register_runtime(substitutions: Substitutions, config: HotSpotVMConfig, link
     plugins[f"{work_item}.objectAt"] = lambda b, base, offset: object_at(base, offset)
     plugins[f"{work_item}.createException"] = create_exception
     arrays = "graalpy/vm/Arrays"
-    plugins |= array_plugins(arrays)
+    plugins[f"{arrays}.length"] = lambda b, array: ArrayLengthNode(array)
     plugins[f"{arrays}.areAlikeInKernel"] = _are_alike_in_kernel
-
-
-def array_plugins(owner: str) -> dict[str, Plugin]:
-    """Return the natives through which a class's routines copy arrays of known types."""
-    return {
-        f"{owner}.length": lambda b, array: ArrayLengthNode(array),
-        f"{owner}.areAlike": _are_alike,
-        f"{owner}.copyElement": _copy_element,
-        f"{owner}.allocateLike": _allocate_like,
-    }
+    plugins[f"{arrays}.copyElement"] = _copy_element
+    plugins[f"{arrays}.allocateLike"] = _allocate_like
 
 
 def _integer(value: int, b: Builder) -> Node:
@@ -73,19 +65,14 @@ def _integer(value: int, b: Builder) -> Node:
 
 
 def _element_kind(array: Node) -> JavaKind | None:
-    """Return the kind of an array's elements, if its stamp tells. Booleans count as bytes."""
-    if (type := array.stamp.type) and type.component:
-        return BYTE if type.component.kind is BOOLEAN else type.component.kind
-    return None
-
-
-def _are_alike(b: Builder, first: Node, second: Node) -> Node:
-    alike = _element_kind(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
-    return constant(INT, alike)
+    """Return the kind of an array's elements, if its stamp tells."""
+    type = array.stamp.type
+    return type.element_kind if type and type.component else None
 
 
 def _are_alike_in_kernel(b: Builder, first: Node, second: Node) -> Node:
-    return _are_alike(b, first, second) if b.graph.is_kernel else constant(INT, 0)
+    alike = _element_kind(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
+    return constant(INT, alike and b.graph.is_kernel)
 
 
 def _copy_element(b: Builder, source: Node, start: Node, target: Node, index: Node) -> Node:

@@ -87,7 +87,8 @@ def _new_array(scope, name):
         value = f"new {type}[{shortest}]"
     else:
         length = "# % 4" if scope.risky() else f"(# & 3) + {shortest}"
-        value, longest = node(f"new {type}[{length}]", leaf(scope, "int")), shortest + 3
+        form = scope.pick(f"new {type}[{length}]", f"(new {type}[3][{length}])[{shortest % 3}]")
+        value, longest = node(form, leaf(scope, "int")), shortest + 3
     return f"{type}[]", value, Array(name, type, Access.PRIVATE, shortest, longest)
 
 

@@ -30,6 +30,7 @@ from graal_py.phases.private_arrays import privatize_arrays
 from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
 from graal_py.phases.sorting import sort_by_networks
+from graal_py.phases.unrolling import unroll_fully
 from graal_py.tiles import SIMD_STRIP, TileLimits
 from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
@@ -44,6 +45,10 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
 from graal_py_hotspot_hsail.jvm.inplace.phases import lowering, polls, scratch, suspension
+from graal_py_hotspot_hsail.jvm.inplace.phases.carried_arrays import (
+    copy_first_arrays,
+    fold_carried_lengths,
+)
 from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import (
     decide_recursion,
     hand_back,
@@ -58,6 +63,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_
 from graal_py_hotspot_hsail.jvm.inplace.phases.receivers import check_receivers_early
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
 from graal_py_hotspot_hsail.jvm.inplace.phases.stops import lower_speculations, lower_stops
+from graal_py_hotspot_hsail.jvm.inplace.phases.tables import flatten_tables
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
 from graal_py_hotspot_hsail.jvm.inplace.shapes import Shapes
 from graal_py_hotspot_hsail.jvm.inplace.sizes import (
@@ -93,6 +99,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         check_receivers_early,
         Rounds(hand_back_early, then=[canonicalize]),
         Rounds(thread_null_tests, then=[canonicalize]),
+        fold_carried_lengths,
         locate_data_writes,
         reread_lifelines,
     ),
@@ -106,6 +113,8 @@ IN_PLACE: list[Tier | ProgramTier] = [
         REPLACE_SCALARS,
         Rounds(hand_back_early, then=[*TIDY, REPLACE_SCALARS]),
         SINK_ALLOCATIONS,
+        Rounds(flatten_tables, then=TIDY),
+        Rounds(copy_first_arrays, then=TIDY),
         remove_dead_code,
         request_exceptions,
     ),
@@ -146,10 +155,13 @@ IN_PLACE: list[Tier | ProgramTier] = [
 
 # These phases of the list above are disabled along with one of the usual list.
 _RELATED: dict[Phase, Phase] = {
-    privatize_arrays: privatize_scratch_arrays,
-    sink_allocations: thread_null_tests,
-    eliminate_guards: predicate_loops,
-    peel_invariants: hoist_invariants,
+    privatize_scratch_arrays: privatize_arrays,
+    flatten_tables: privatize_arrays,
+    copy_first_arrays: privatize_arrays,
+    fold_carried_lengths: unroll_fully,
+    thread_null_tests: sink_allocations,
+    predicate_loops: eliminate_guards,
+    hoist_invariants: peel_invariants,
 }
 
 
@@ -170,7 +182,7 @@ class LiveBackend(HSAILBackend):
         disabled: Iterable[str],
     ) -> None:
         skipped = [PHASES_BY_NAME[name] for name in disabled]
-        skipped += [self.RELATED[phase] for phase in skipped if phase in self.RELATED]
+        skipped += [phase for phase, usual in self.RELATED.items() if usual in skipped]
         # Nothing is known of the launch, but a kernel that gets here is hot.
         facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
         super().__init__(context, target, self.TIERS, skipped, None, facts)

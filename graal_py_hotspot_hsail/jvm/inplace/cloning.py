@@ -1,36 +1,76 @@
-"""Lets a kernel clone an object by itself, if its class is the one that it was declared with."""
+"""Lets a kernel clone an object or copy an array by itself, if its class is the expected one.
+
+An array's stamp often lacks its type, since a cast does not change a stamp and a loop's phis have
+none until the loop is parsed. The type is then guessed, and the kernel tests the guess.
+"""
 
 from __future__ import annotations
 
-from graal_py.graph.node import Node
-from graal_py.meta.kinds import INT
+from graal_py.graph.node import Node, PhiNode
+from graal_py.meta.kinds import INT, OBJECT
 from graal_py.meta.types import JavaType
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.logic import IntegerEqualsNode, as_int
 from graal_py.nodes.objects import (
+    ArrayLengthNode,
+    CanCastNode,
     HubNode,
     LoadFieldNode,
     LoadHubNode,
+    LoadIndexedNode,
+    NewArrayNode,
     NewInstanceNode,
     StoreFieldNode,
+    StoreIndexedNode,
 )
 from graal_py.nodes.values import constant
 from graal_py.replacements.registry import Plugin
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
 
 
-def _is_as_declared(value: Node, may_be: bool) -> Node:
-    if not (may_be and (type := value.stamp.type)) or type.is_leaf:
-        return constant(INT, may_be)
-    return as_int(IntegerEqualsNode(LoadHubNode(value), HubNode(type)))
+def _likely_array_type(value: Node) -> JavaType | None:
+    casts = (user.type for user in value.usages if isinstance(user, CanCastNode))
+    known = next((type for type in (value.stamp.type, *casts) if type and type.component), None)
+    if known is None and isinstance(value, PhiNode) and value.values:
+        return _likely_array_type(value.inputs()[0])  # It is older than the phi.
+    return known
 
 
-def _is_array_as_declared(b: Builder, value: Node) -> Node:
-    return _is_as_declared(value, bool(value.stamp.type and value.stamp.type.component))
+def _array_hub(b: Builder, array: Node) -> Node:
+    type = _likely_array_type(array)
+    return HubNode(type) if type else constant(INT, 0)
+
+
+def _primitive_array_hub(b: Builder, *arrays: Node) -> Node:
+    types = filter(None, map(_likely_array_type, arrays))
+    return next((HubNode(t) for t in types if t.element_kind is not OBJECT), constant(INT, 0))
+
+
+def _has_hub(b: Builder, value: Node, hub: Node) -> Node:
+    """Test a value's class. It must not be null unless the class is a leaf, and may then pass."""
+    if not isinstance(hub, HubNode):
+        return constant(INT, 0)
+    if hub.type.is_leaf:
+        return as_int(CanCastNode(value, hub.type))
+    return as_int(IntegerEqualsNode(LoadHubNode(value), hub))
+
+
+def _new_array(b: Builder, hub: Node, length: Node) -> Node:
+    assert isinstance(hub, HubNode)
+    return NewArrayNode(hub.type, length)
+
+
+def _copy_element(
+    b: Builder, hub: Node, source: Node, start: Node, target: Node, index: Node
+) -> Node:
+    assert isinstance(hub, HubNode)
+    kind = hub.type.element_kind
+    return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
 
 
 def _is_plain_as_declared(b: Builder, value: Node) -> Node:
-    return _is_as_declared(value, bool(value.stamp.type and _is_plain(value.stamp.type)))
+    type = value.stamp.type
+    return _has_hub(b, value, HubNode(type)) if type and _is_plain(type) else constant(INT, 0)
 
 
 def _is_plain(type: JavaType) -> bool:
@@ -53,7 +93,12 @@ def _copy_fields(b: Builder, original: Node) -> Node:
 
 
 CLONING: dict[str, Plugin] = {
-    f"{NATIVES}.isArrayAsDeclared": _is_array_as_declared,
+    f"{NATIVES}.length": lambda b, array: ArrayLengthNode(array),
+    f"{NATIVES}.arrayHub": _array_hub,
+    f"{NATIVES}.primitiveArrayHub": _primitive_array_hub,
+    f"{NATIVES}.hasHub": _has_hub,
+    f"{NATIVES}.newArray": _new_array,
+    f"{NATIVES}.copyElement": _copy_element,
     f"{NATIVES}.isPlainAsDeclared": _is_plain_as_declared,
     f"{NATIVES}.copyFields": _copy_fields,
 }

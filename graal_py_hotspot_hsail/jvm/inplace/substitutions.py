@@ -18,7 +18,6 @@ from graal_py.nodes.memory import MembarNode
 from graal_py.nodes.values import WorkItemIdNode, constant
 from graal_py.replacements.standard import standard_substitutions
 from graal_py.replacements.unsupported import THREAD_LOCAL, needs_host
-from graal_py_hotspot_hsail.compiler.intrinsics import array_plugins
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
 from graal_py_hotspot_hsail.jvm.inplace.cloning import CLONING
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
@@ -83,7 +82,7 @@ class InPlaceSubstitutions(ShortcutSubstitutions):
         self.plugins[f"{_UNSAFE}.storeStoreFence"] = lambda b, unsafe: MembarNode()
         self.plugins[f"{NATIVES}.needsKeeping"] = _needs_keeping
         self.plugins["java/lang/Thread.onSpinWait"] = lambda b: constant(INT, 0)
-        self.plugins |= array_plugins(NATIVES) | CLONING
+        self.plugins |= CLONING
         live = "graalpy/vm/live/LiveLayout"
         for name, value in workspace.layout.items():
             self.plugins[f"{live}.{name}"] = partial(_integer, value)

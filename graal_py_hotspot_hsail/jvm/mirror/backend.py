@@ -127,9 +127,9 @@ ON_MIRROR: list[Tier | ProgramTier] = [
 class MirrorBackend(LiveBackend):
     TIERS = ON_MIRROR
     RELATED = LiveBackend.RELATED | {
-        privatize_arrays: privatize_unproven_arrays,
-        peel_invariants: hoist_speculations,
-        tile_work_items: spread_rows,
+        privatize_unproven_arrays: privatize_arrays,
+        hoist_speculations: peel_invariants,
+        spread_rows: tile_work_items,
     }
 
     @cached_property

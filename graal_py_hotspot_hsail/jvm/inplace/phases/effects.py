@@ -8,7 +8,7 @@ first saw, and stores the same values again (the idempotent regions of de Kruijf
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
@@ -61,15 +61,24 @@ def trace_effects(program: Program, allows_repeats: bool) -> dict[Unit, States]:
     return states
 
 
+def trace_alone(graph: Graph, also_own: Iterable[Node] = ()) -> States:
+    """Follow the effects through one graph, whose calls all count. It may own some more objects."""
+    return Effects(graph, lambda call: True, True, also_own).trace(False)
+
+
 class Effects:
     """Holds the nodes of one graph that are effects. Only a kernel's own stores may be repeated."""
 
     def __init__(
-        self, graph: Graph, has_effect: Callable[[InvokeNode], bool], allows_repeats: bool
+        self,
+        graph: Graph,
+        has_effect: Callable[[InvokeNode], bool],
+        allows_repeats: bool,
+        also_own: Iterable[Node] = (),
     ) -> None:
         self._graph = graph
         self._has_effect = has_effect
-        self._own = own_objects(graph)
+        self._own = own_objects(graph).union(also_own)
         self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
 
     def __contains__(self, node: Node) -> bool:

@@ -24,10 +24,10 @@ from graal_py_hotspot_hsail.jvm.inplace.nodes import (
 )
 from graal_py_hotspot_hsail.jvm.inplace.phases.editing import cut_before
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import (
-    Effects,
     Leaving,
     States,
     is_poll,
+    trace_alone,
     trace_effects,
 )
 from graal_py_hotspot_hsail.jvm.inplace.points import Points
@@ -39,7 +39,7 @@ def hand_back_early(points: Points, graph: Graph) -> Iterator[None]:
     Objects that only a request would have let escape can then become values.
     """
     if graph.is_kernel:
-        clean = _clean(_trace_alone(graph))
+        clean = _clean(trace_alone(graph))
         size = len(graph.blocks())
         _speculate_on_returning(graph, clean)
         leaving = [n for n in clean if isinstance(n, Leaving)]
@@ -51,7 +51,7 @@ def hand_back_early(points: Points, graph: Graph) -> Iterator[None]:
 def decide_recursion(points: Points, graph: Graph) -> None:
     """Let a recursion loop if it has no effect, so that the JVM makes any stack trace within it."""
     while questions := list(graph.nodes(MayLoopNode)):
-        dirty = (node for node, is_dirty in _trace_alone(graph).items() if is_dirty)
+        dirty = (node for node, is_dirty in trace_alone(graph).items() if is_dirty)
         touched = {p.method for node in dirty if node.position for p in node.position.chain()}
         refused = [question for question in questions if question.method in touched]
         for question in refused or questions:  # A real call may be an effect for the others.
@@ -62,10 +62,6 @@ def decide_recursion(points: Points, graph: Graph) -> None:
                 graph.replace(call, Builder.at(graph, call).add(real))
         if not refused:
             _hand_back(graph, points, graph.nodes(DeepInvokeNode))
-
-
-def _trace_alone(graph: Graph) -> States:
-    return Effects(graph, lambda call: True, allows_repeats=True).trace(False)
 
 
 def hand_back(program: Program, points: Points) -> None:

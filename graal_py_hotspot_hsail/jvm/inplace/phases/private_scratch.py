@@ -32,10 +32,11 @@ from graal_py.phases.webs import follows, nodes_between
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
+from graal_py_hotspot_hsail.jvm.inplace.phases.tables import NewTableNode
 
 _IGNORED_POLLS = 2000
 _MAX_ARRAYS = 8
-_CAPACITY = 2048 + 16  # Elements. The odd ones keep two arrays out of the same sets of the cache.
+CAPACITY = 2048 + 16  # Elements. The odd ones keep two arrays out of the same sets of the cache.
 
 
 def privatize_scratch_arrays(program: Program) -> None:
@@ -56,7 +57,7 @@ def privatize_scratch_arrays(program: Program) -> None:
     lives = [
         (web, _lifetime(graph, web))
         for web in find_private_webs(graph)
-        if web.longest <= _CAPACITY or not any(map(is_dirty.get, web.arrays))
+        if web.longest <= _capacity(web) or not any(map(is_dirty.get, web.arrays))
     ]
     while True:  # An array that moves is no obstacle to the others.
         moving = {array for web, _ in lives for array in web.arrays}
@@ -68,8 +69,8 @@ def privatize_scratch_arrays(program: Program) -> None:
     polls = [node for _, live in lives for node in live if is_poll(node)]
     for web, _ in lives:
         for array in web.arrays:
-            speculate_on_fit(graph, array, array.length, _CAPACITY)
-        web.privatize(graph, min(web.longest, _CAPACITY))
+            speculate_on_fit(graph, array, array.length, _capacity(web))
+        web.privatize(graph, _capacity(web))
 
     for row in list(find_reread_rows(graph))[: _MAX_ARRAYS - len(moving)]:
         live = nodes_between(row.site, row.loads)
@@ -78,10 +79,14 @@ def privatize_scratch_arrays(program: Program) -> None:
         is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION, ELEMENTS_LOCATION])
         if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
             polls += filter(is_poll, live)
-            speculate_on_fit(graph, row.site, row.length, _CAPACITY)
-            row.copy(graph, _CAPACITY)
+            speculate_on_fit(graph, row.site, row.length, CAPACITY)
+            row.copy(graph, CAPACITY)
     if polls:
         _defer(graph, dict.fromkeys(polls))
+
+
+def _capacity(web: PrivateWeb) -> int:
+    return web.longest if isinstance(web.arrays[0], NewTableNode) else min(web.longest, CAPACITY)
 
 
 def _defer(graph: Graph, polls: Iterable[Node]) -> None:

@@ -53,18 +53,20 @@ public final class Natives {
         if (isPlainAsDeclared(original)) {
             return copyFields(original);
         }
-        if (!isArrayAsDeclared(original)) {
+        int hub = arrayHub(original);
+        if (!hasHub(original, hub)) {
             return cloneOnJvm(original);
         }
-        Object copy = allocateLike(original);
+        Object copy = newArray(hub, length(original));
         for (int index = 0; index < length(original); index++) {
-            copyElement(original, index, copy, index);
+            copyElement(hub, original, index, copy, index);
         }
         return copy;
     }
 
     static void arraycopy(Object source, int from, Object target, int to, int count) {
-        if (!areAlike(source, target)) {
+        int hub = primitiveArrayHub(source, target);
+        if (!(hasHub(source, hub) && hasHub(target, hub))) {
             if (source instanceof Object[]) {
                 copyReferences(source, from, target, to, count);
             } else {
@@ -75,7 +77,7 @@ public final class Natives {
         } else {
             for (int done = 0; done < count; done++) {
                 int index = from < to ? count - 1 - done : done;
-                copyElement(source, from + index, target, to + index);
+                copyElement(hub, source, from + index, target, to + index);
             }
         }
     }
@@ -179,20 +181,22 @@ public final class Natives {
 
     static native int length(Object array);
 
-    /** Tells whether the compiler knows both as one type of primitive array. */
-    private static native boolean areAlike(Object first, Object second);
+    /** Returns the hub that the compiler expects an array to have, or 0. */
+    private static native int arrayHub(Object array);
 
-    /** Tells whether the compiler knows an object as an array, and it is of that very class. */
-    private static native boolean isArrayAsDeclared(Object object);
+    /** Returns that of either array, if it is for primitives. */
+    private static native int primitiveArrayHub(Object first, Object second);
 
-    /** Tells the same of a class of the program's whose clone has nothing but its fields. The next method needs that. */
+    // These three take a hub from the two above. Null passes for any array of primitives.
+
+    private static native boolean hasHub(Object object, int hub);
+
+    private static native Object newArray(int hub, int length);
+
+    private static native void copyElement(int hub, Object source, int from, Object target, int to);
+
+    /** Tells whether an object is of the very class that the compiler knows, whose clone has nothing but its fields. The next method needs that. */
     private static native boolean isPlainAsDeclared(Object object);
 
     private static native Object copyFields(Object object);
-
-    // These two are for arrays that are alike, or as declared.
-
-    private static native void copyElement(Object source, int from, Object target, int to);
-
-    private static native Object allocateLike(Object array);
 }
