@@ -16,7 +16,7 @@ from graal_py.meta.types import JavaMethod
 from graal_py.nodes.memory import AtomicNode, HeapBaseNode, Update
 from graal_py.nodes.values import ConstantNode, ObjectConstantNode
 from graal_py.phases.canonicalizer import canonicalize
-from graal_py.phases.code_motion import hoist_invariants
+from graal_py.phases.code_motion import hoist_field_reads, hoist_invariants
 from graal_py.phases.dead_code import remove_dead_code
 from graal_py.phases.division import lower_division
 from graal_py.phases.guard_elimination import eliminate_guards
@@ -121,7 +121,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
     _USUAL["reshaping"],
     # The world stays open, but all the code is known.
     ProgramTier("closing"),
-    Tier("mid", eliminate_reads, PREDICATE, remove_dead_code),
+    Tier("mid", hoist_field_reads, eliminate_reads, PREDICATE, remove_dead_code),
     ProgramTier(
         "stopping",
         lowering.take_arguments_from_slots,
@@ -162,6 +162,7 @@ _RELATED: dict[Phase, Phase] = {
     thread_null_tests: sink_allocations,
     predicate_loops: eliminate_guards,
     hoist_invariants: peel_invariants,
+    hoist_field_reads: peel_invariants,
 }
 
 

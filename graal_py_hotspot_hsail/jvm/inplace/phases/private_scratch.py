@@ -24,7 +24,13 @@ from graal_py.nodes.memory import (
     ReadNode,
     WriteNode,
 )
-from graal_py.nodes.objects import Allocating, NewArrayNode, StoreFieldNode, StoreIndexedNode
+from graal_py.nodes.objects import (
+    Allocating,
+    NewArrayNode,
+    NewInstanceNode,
+    StoreFieldNode,
+    StoreIndexedNode,
+)
 from graal_py.nodes.values import constant
 from graal_py.phases.private_arrays import PrivateWeb, find_private_webs, next_variable
 from graal_py.phases.reread_rows import RereadRow, find_reread_rows
@@ -32,6 +38,7 @@ from graal_py.phases.webs import follows, nodes_between
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
+from graal_py_hotspot_hsail.jvm.inplace.phases.scratch import FittingArrayNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.tables import NewTableNode
 
 _IGNORED_POLLS = 2000
@@ -48,10 +55,20 @@ def privatize_scratch_arrays(program: Program) -> None:
     is_dirty = trace_effects(program, allows_repeats=True)[kernel]
     resumable = program.callers_of(lambda unit: any(map(_may_stop, unit.graph.nodes(Node))))
 
-    def obstacles(nodes: Iterable[Node]) -> Iterator[Node]:
-        for node in nodes:
-            is_call = isinstance(node, InvokeNode) and program.function(node.method) in resumable
-            if is_dirty.get(node) if is_poll(node) else is_call or _may_stop(node):
+    def obstacles(live: list[Node]) -> Iterator[Node]:
+        loops = [loop for loop in graph.cfg().loops if loop.header.terminator in live]
+        for node in live:
+            if isinstance(node, NewInstanceNode | NewArrayNode):  # Its loops poll for garbage.
+                needs_jvm = isinstance(node, NewArrayNode) and is_dirty.get(node) is not False
+                stops = needs_jvm or any(node.home in loop.blocks for loop in loops)
+            elif is_poll(node):
+                stops = bool(is_dirty.get(node))
+            else:
+                is_call = (
+                    isinstance(node, InvokeNode) and program.function(node.method) in resumable
+                )
+                stops = is_call or _may_stop(node)
+            if stops:
                 yield node
 
     lives = [
@@ -66,7 +83,7 @@ def privatize_scratch_arrays(program: Program) -> None:
         if len(fitting) == len(lives) and len(moving) <= _MAX_ARRAYS:
             break
         lives = fitting if len(fitting) < len(lives) else lives[:-1]
-    polls = [node for _, live in lives for node in live if is_poll(node)]
+    spanned = [node for _, live in lives for node in live]
     for web, _ in lives:
         for array in web.arrays:
             speculate_on_fit(graph, array, array.length, _capacity(web))
@@ -78,11 +95,14 @@ def privatize_scratch_arrays(program: Program) -> None:
         written = set(map(written_by, others))
         is_constant = written.isdisjoint([row.loads[0].element, ANY_LOCATION, ELEMENTS_LOCATION])
         if is_constant and is_dirty.get(row.site) is False and not any(obstacles(live)):
-            polls += filter(is_poll, live)
+            spanned += live
             speculate_on_fit(graph, row.site, row.length, CAPACITY)
             row.copy(graph, CAPACITY)
-    if polls:
-        _defer(graph, dict.fromkeys(polls))
+    for new in dict.fromkeys(spanned):
+        if isinstance(new, NewArrayNode) and new.block:
+            graph.replace(new, Builder.at(graph, new).add(FittingArrayNode(new.type, new.length)))
+    if polls := dict.fromkeys(filter(is_poll, spanned)):
+        _defer(graph, polls)
 
 
 def _capacity(web: PrivateWeb) -> int:

@@ -29,7 +29,12 @@ from graal_py.nodes.values import constant
 from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.phases.lowering import array_size
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
-from graal_py_hotspot_hsail.jvm.inplace.nodes import Action, AddressOfNode, RequestNode
+from graal_py_hotspot_hsail.jvm.inplace.nodes import (
+    Action,
+    AddressOfNode,
+    RequestNode,
+    SpeculationNode,
+)
 from graal_py_hotspot_hsail.jvm.inplace.phases.editing import add_alternative
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
@@ -37,6 +42,11 @@ from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 # An array of up to so many bytes is taken from the workspace's reserve, without a check for room.
 # `sizes.Budget` then lets only as many work-items run together as that reserve can serve.
 _LARGEST_UNCHECKED = 512
+
+
+@node
+class FittingArrayNode(NewArrayNode):
+    """Makes an array where the work-item must not stop, or else hands the item back."""
 
 
 @node
@@ -111,8 +121,11 @@ def check_large_arrays(program: Program, config: HotSpotVMConfig, workspace: Wor
                 start = b.add(AtomicNode(Update.ADD, LONG, HeapBaseNode(), top, [size]))
                 graph.replace(new, placed := b.add(PlacedArrayNode(new.type, new.length, start)))
                 is_full = IntegerLessThanNode(workspace.fixed("SIZE"), IntegerAddNode(start, size))
-                request = RequestNode(Action.NEW_ARRAY, [new.length], new.stamp, new.type)
-                add_alternative(graph, placed, is_full, request)
+                if isinstance(new, FittingArrayNode):
+                    Builder.at(graph, placed).add(SpeculationNode(LogicNegationNode(is_full)))
+                else:
+                    request = RequestNode(Action.NEW_ARRAY, [new.length], new.stamp, new.type)
+                    add_alternative(graph, placed, is_full, request)
 
 
 def most_bytes(config: HotSpotVMConfig, new: NewArrayNode) -> int:

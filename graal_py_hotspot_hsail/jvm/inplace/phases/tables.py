@@ -32,8 +32,8 @@ from graal_py.phases.reread_rows import depending_on_work_item
 from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import trace_alone
 
-_CAPACITY = 144 << 10  # Bytes for each lane. They are part of the JVM's heap.
-_MAX_TABLES = 2
+_ROOM = 288 << 10  # Bytes of the JVM's heap for each lane's tables. One takes at most half.
+_MAX_TABLES = 6
 
 
 @node
@@ -66,7 +66,7 @@ def flatten_tables(graph: Graph) -> Iterator[None]:
             break
         tables = clean
     for table in tables:
-        _flatten(graph, table)
+        _flatten(graph, table, _ROOM // max(len(tables), 2) // table.element.size)
     if tables:
         yield
 
@@ -99,8 +99,8 @@ def _is_filling(store: StoreIndexedNode, outer: NewArrayNode) -> bool:
     return store.array is outer and "NewArrays" in markers
 
 
-def _flatten(graph: Graph, table: _Table) -> None:
-    flat, pitch = _allocate(graph, table)
+def _flatten(graph: Graph, table: _Table, capacity: int) -> None:
+    flat, pitch = _allocate(graph, table, capacity)
     for row, access in table.rows.items():
         start = Builder.at(graph, row).add(IntegerMulNode(access.index, pitch))
         for user in list(dict.fromkeys(row.usages)):
@@ -121,10 +121,10 @@ def _flatten(graph: Graph, table: _Table) -> None:
     table.outer.home.remove(table.outer)
 
 
-def _allocate(graph: Graph, table: _Table) -> tuple[Node, Node]:
+def _allocate(graph: Graph, table: _Table, capacity: int) -> tuple[Node, Node]:
     """Add the flat array, after a speculation that the table fits. Return it and its pitch."""
     b, height, width = Builder.at(graph, table.outer), table.outer.length, table.width
-    capacity, pitch = _CAPACITY // table.element.size, width
+    pitch = width
     if width in depending_on_work_item(graph):
         # An odd pitch spreads a column over the sets of the cache.
         widest = min(width.stamp.high, isqrt(capacity) | 1)

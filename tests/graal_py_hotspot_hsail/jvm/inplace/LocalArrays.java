@@ -36,6 +36,37 @@ public class LocalArrays {
         return length + letters[1][1] + letters[0][i % 2] + late[1][1];
     }
 
+    static final int[][] paths = new int[N][];
+
+    /** The result is made while three tables are alive. That of item 11 is more than a thread has room for. */
+    static long tracebacks(int i, int odd) {
+        int n = i % 7 + 2;
+        short[][] from = new short[n][4];
+        float[][] cost = new float[n][4], copy = new float[4][n];
+        for (int t = 1; t < n; t++) {
+            for (int s = 0; s < 4; s++) copy[s][t] = cost[t][s] = cost[t - 1][from[t][s] = (short) ((s + i + t) % 4)] + s;
+        }
+        int[] path = new int[i == 11 ? 40_000 : n];
+        for (int t = n - 1; t > 0; t--) path[t - 1] = from[t][path[t]];
+        long total = (long) copy[odd][n - 1] + path[0];
+        paths[i] = path;
+        return total;
+    }
+
+    /** A loop allocates while the table is alive, and so may have to stop for its garbage. */
+    static long garbageBesideTables(int i, int odd) {
+        int[][] table = new int[i % 3 + 1][i % 5 + 1];
+        int[] last = null;
+        for (int k = 0; k < (i == 3 ? 9000 : 5); k++) {
+            int[] next = {k, last == null ? 0 : last[0]};
+            table[k % table.length][i % 5] += next[k % 2];
+            last = next;
+        }
+        long total = table[0][i % 5];
+        paths[i] = last;
+        return total;
+    }
+
     static long sharedRows(int i, int odd) {
         double[][] shared = new double[i % 3 + 2][3], picked = new double[i % 3 + 2][3];
         shared[i % 2] = shared[1];
@@ -98,7 +129,7 @@ public class LocalArrays {
             long[] results = new long[N];
             try {
                 Arrays.parallelSetAll(results, kernel.apply(odd));
-                System.out.println(name + Arrays.toString(results));
+                System.out.println(name + Arrays.toString(results) + Arrays.deepHashCode(paths));
             } catch (RuntimeException e) {
                 System.out.println(name + " " + e.getClass());
             }
@@ -116,6 +147,8 @@ public class LocalArrays {
             show(name, odd -> switch (name) {
                 case "tables" -> i -> tables(i, odd);
                 case "tablesAcrossStops" -> i -> tablesAcrossStops(i, odd);
+                case "tracebacks" -> i -> tracebacks(i, odd);
+                case "garbageBesideTables" -> i -> garbageBesideTables(i, odd);
                 case "sharedRows" -> i -> sharedRows(i, odd);
                 case "firstArrays" -> i -> firstArrays(i, odd);
                 case "firstArraysThatChange" -> i -> firstArraysThatChange(i, odd);

@@ -18,10 +18,13 @@ def run_kernel(classes, folder, name, flags=""):
     ((launches, _, remarks),) = report(done.stderr).values()
     assert (done.returncode, launches) == (0, 4)
     (module,) = folder.iterdir()
-    return remarks, re.findall(r"private_(\w+) %array\d+\[\d{4,}\]", module.read_text())
+    return remarks, re.findall(r"private_(\w+) %array\d+\[\d\d+\]", module.read_text())
 
 
-@pytest.mark.parametrize(("name", "types"), [("tables", ["s32", "u8"]), ("firstArrays", ["f32"])])
+@pytest.mark.parametrize(
+    ("name", "types"),
+    [("tables", ["s32", "u8"]), ("firstArrays", ["f32"]), ("tracebacks", ["s16", "f32", "f32"])],
+)
 def test_they_lie_in_private_memory_unless_they_are_too_large(classes, tmp_path, name, types):
     remarks, found = run_kernel(classes, tmp_path, name)
     assert found == types
@@ -39,7 +42,10 @@ def test_that_can_be_disabled(classes, tmp_path, name):
     [
         "tablesAcrossStops",
         "copies",
-        *(pytest.param(name, marks=SWEEP) for name in ("sharedRows", "firstArraysThatChange")),
+        *(
+            pytest.param(name, marks=SWEEP)
+            for name in ("sharedRows", "garbageBesideTables", "firstArraysThatChange")
+        ),
     ],
 )
 def test_the_others_stay_on_the_heap(classes, tmp_path, name):
