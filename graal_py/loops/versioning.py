@@ -36,7 +36,8 @@ class FastCopy:
     """Builds a fast copy in two steps: the tests that come before it, and then the loop.
 
     `copies` gives each node's counterpart, which for a hoisted one lies among the tests. The loop
-    runs from `header`, which has just its phis and its test, through `start` to `latch`.
+    runs from `header`, which has just its phis and its test, through `start` to `latch`. It
+    ends in `rest`, which leads to the original.
     """
 
     def __init__(self, graph: Graph, plan: Hoisting) -> None:
@@ -50,7 +51,7 @@ class FastCopy:
         for phi, start in self._starts.items():
             start.stamp = phi.stamp
         self._b = Builder(graph, self._entry, position=plan.counter.test.position)
-        self._refused, self._rest = self._way_back(self._starts), Block()
+        self._refused, self.rest = self._way_back(self._starts), Block()
         preheader.redirect(original, self._entry)
         self.header, self.start, self.latch = Block(), Block(), Block()
         self.trip = self.header.insert(PhiNode(INT))  # It counts from zero.
@@ -101,9 +102,9 @@ class FastCopy:
         b.end(GotoNode(self.header))
         twins = {phi: self.header.insert(PhiNode(phi.kind)) for phi in plan.loop.header.phis()}
         self.copies.update(twins.items())
-        self._rest = self._way_back(self.copies)
+        self.rest = self._way_back(self.copies)
         test = Builder(self._graph, self.header, position=b.position)
-        test.end(IfNode(IntegerLessThanNode(self.trip, trips), self.start, self._rest))
+        test.end(IfNode(IntegerLessThanNode(self.trip, trips), self.start, self.rest))
         self._copy_blocks()
         following = Builder(self._graph, self.latch).add(IntegerAddNode(self.trip, _int(1)))
         self.latch.insert(GotoNode(self.header))
@@ -133,7 +134,7 @@ class FastCopy:
         head, passed = before.home, Block()
         condition = Builder.at(self._graph, before).add(condition)
         passed.take_tail(before)
-        head.insert(IfNode(condition, passed, self._rest)).position = before.position
+        head.insert(IfNode(condition, passed, self.rest)).position = before.position
 
     def rely_on(self, guesses: Mapping[Node, Guess]) -> None:
         """Simplify the loop for the interior, and have the original come back to the tests.

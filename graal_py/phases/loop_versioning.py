@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node
+from graal_py.loops.extremes import compare_by_keys
 from graal_py.loops.hoisting import Hoisting, plan_hoisting
 from graal_py.loops.versioning import FastCopy
 from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
@@ -34,6 +35,7 @@ def version_loops(limits: TileLimits, graph: Graph) -> Iterator[None]:
                 fast = FastCopy(graph, plan)
                 fast.add_loop()
                 fast.show_strides()
+                compare_by_keys(graph, fast)
                 fast.rely_on(plan.strides.guesses)
         yield
 

@@ -18,6 +18,7 @@ PHASES = {
     "running": "version_loops",
     "borders": "version_loops",
     "paths": "version_loops",
+    "residuals": "version_loops",
     "ring": "version_loops",
     "filter": "jam_loops",
     "product": "jam_loops",

@@ -84,6 +84,22 @@ public class Nests {
         }
     }
 
+    /** A root is NaN for a small element, and a product with 0 is a zero of either sign. */
+    static void residuals(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        double most = n.from - 1, largest = n.depth == 1 ? Double.NaN : -0.0;
+        float least = 0;
+        for (int j = n.from; j < n.to; j++) {
+            double root = Math.sqrt(a[i][j] - 0.004), change = (root - 0.5) * n.depth;
+            c[i][j] = b[i][j] / 2;
+            most = Math.max(most, change);
+            least = Math.min((float) change, least);
+            if (Math.abs(change) > largest) largest = Math.abs(change);
+        }
+        c[i][0] = Double.hashCode(most);
+        c[i][2] = Double.hashCode(largest);
+        c[i][1] = Float.floatToIntBits(least);
+    }
+
     static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
         IntStream item = IntStream.range(row, row + 1).parallel();
         switch (name) {
@@ -96,6 +112,7 @@ public class Nests {
             case "ring" -> item.forEach(i -> ring(a, b, c, n, i));
             case "filter" -> item.forEach(i -> filter(a, b, c, n, i));
             case "paths" -> item.forEach(i -> paths(a, b, c, n, i));
+            case "residuals" -> item.forEach(i -> residuals(a, b, c, n, i));
             default -> throw new IllegalArgumentException(name);
         }
     }

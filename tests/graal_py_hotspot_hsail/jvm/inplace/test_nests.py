@@ -12,6 +12,7 @@ KERNELS = (
     "running",
     "ring",
     "window",
+    "residuals",
 )
 
 
