@@ -124,3 +124,20 @@ def test_every_kind_of_kernel_can_take_turns_with_the_jvm(classes):
     assert done.stdout.split() == ["true"] * 8
     assert done.stderr.count("graal-py:") == 1
     assert "runs some of its stages on the JVM" in done.stderr
+
+
+def test_a_kernel_that_was_compiled_again_needs_no_compiler_in_the_next_run():
+    source = """
+    class Later {
+        static class Table { static final int[] VALUES = {3, 5}; }
+        public static void main(String[] args) {
+            int[] out = new int[100];
+            for (int round = 0; round < 3; round++) {
+                java.util.Arrays.parallelSetAll(out, i -> out[i] + Table.VALUES[i % 2]);
+            }
+            System.out.println(out[1] + " " + ProcessHandle.current().children().count());
+        }
+    }
+    """
+    command = *COMMAND, "java", "--device", "cpu", "-cp", java_classes(source), "Later"
+    assert [run(*command).stdout for _ in range(2)] == ["15 1\n", "15 0\n"]

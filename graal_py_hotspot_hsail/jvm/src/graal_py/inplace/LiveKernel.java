@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A live kernel was compiled for the classes that the JVM had then, and knows when those have changed. */
 abstract class LiveKernel {
-    private static final int MAX_VERSIONS = 4;
+    static final int MAX_VERSIONS = 4;
 
     final Target.Origin origin;
     private final List<Class<?>> awaited;

@@ -93,21 +93,33 @@ abstract class Target<K extends LiveKernel> {
         Inquiry inquiry = new Inquiry(hotspot, sample, surprises);
         Map<String, Integer> facts = facts();
         String key = request + inquiry.recipe + facts + processor();
-        byte[] cached = latest == null ? Cache.read(key) : null;
-        List<Object> entry = cached == null ? null : list(Wire.decode(cached));
-        if (entry == null || !inquiry.answersAsIn(list(entry.get(0)))) {
+        int version = latest == null ? 1 : latest.origin.version() + 1;
+        List<Object> entry = null;
+        // Each version has an entry of its own, since the next run may well need them in the same order.
+        for (int cached = LiveKernel.MAX_VERSIONS; cached > 0 && entry == null; cached--) {
+            byte[] bytes = Cache.read(key + cached);
+            if (bytes != null) {
+                List<Object> found = list(Wire.decode(bytes));
+                List<Object> transcript = list(found.get(0));
+                if (inquiry.answersAsIn(transcript) && inquiry.expectedIn(transcript).containsAll(surprises)) {
+                    entry = found;
+                } else {
+                    inquiry = new Inquiry(hotspot, sample, surprises);
+                }
+            }
+        }
+        if (entry == null) {
             if (cachedOnly) {
                 return null;
             }
-            inquiry = new Inquiry(hotspot, sample, surprises);
             Object code = compiler().request(request, inquiry, inquiry.recipe,
                     new ArrayList<>(facts.keySet()), new ArrayList<>(facts.values()), Settings.current().offloadsAlways());
             entry = List.of(inquiry.transcript(), code);
-            Cache.write(key, Wire.encode(entry));
+            Cache.write(key + Math.min(version, LiveKernel.MAX_VERSIONS), Wire.encode(entry));
         }
         Set<Class<?>> expected = inquiry.expectedIn(list(entry.get(0)));
         expected.addAll(surprises);
-        Origin origin = new Origin(history, list(entry.get(0)), expected, epoch, latest == null ? 1 : latest.origin.version() + 1);
+        Origin origin = new Origin(history, list(entry.get(0)), expected, epoch, version);
         K kernel = link(inquiry, sample.arguments.length, new Arguments(entry.get(1)), origin);
         hotspot.checkReferences();
         history.latest.put(this, kernel);
