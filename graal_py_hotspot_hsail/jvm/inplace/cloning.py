@@ -28,12 +28,16 @@ from graal_py.replacements.registry import Plugin
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
 
 
-def _likely_array_type(value: Node) -> JavaType | None:
-    casts = (user.type for user in value.usages if isinstance(user, CanCastNode))
-    known = next((type for type in (value.stamp.type, *casts) if type and type.component), None)
-    if known is None and isinstance(value, PhiNode) and value.values:
-        return _likely_array_type(value.inputs()[0])  # It is older than the phi.
-    return known
+def _likely_array_type(array: Node) -> JavaType | None:
+    sources = [array]
+    for value in sources:
+        casts = (user.type for user in value.usages if isinstance(user, CanCastNode))
+        for type in (value.stamp.type, *casts):
+            if type and type.component:
+                return type
+        if isinstance(value, PhiNode):
+            sources += [each for each in dict.fromkeys(value.inputs()) if each not in sources]
+    return None
 
 
 def _array_hub(b: Builder, array: Node) -> Node:

@@ -55,17 +55,11 @@ def copy_first_arrays(graph: Graph) -> Iterator[None]:
 
 def _starts_loop(graph: Graph, web: list[Node], phi: PhiNode, source: Block) -> bool:
     loop = graph.cfg().innermost_loop.get(phi.home)
-    if (
-        loop is None
-        or loop.header is not phi.home
-        or source in loop.blocks
-        or len(source.successors) > 1
-    ):
+    if loop is None or loop.header is not phi.home or source in loop.blocks:
         return False
-    return all(
-        isinstance(new, PhiNode) or (isinstance(new, NewArrayNode) and new.home in loop.blocks)
-        for new in web
-    )
+    made = (member for member in web if not isinstance(member, PhiNode))
+    are_later = all(isinstance(new, NewArrayNode) and new.home in loop.blocks for new in made)
+    return are_later and len(source.successors) == 1
 
 
 def _is_only_read(graph: Graph, web: list[Node], type: JavaType, source: Block) -> bool:

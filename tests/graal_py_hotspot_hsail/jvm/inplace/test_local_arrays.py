@@ -14,7 +14,8 @@ def run_kernel(classes, folder, name, flags=""):
     """Returns the report's remarks, and the types of the kernel's private arrays."""
     flags += " --device cpu --require-offload --report"
     words = "-cp", classes, "LocalArrays", name
-    done, _ = offload(flags, *words, jdk=JDKS[len(name) % len(JDKS)], env=checking(folder))
+    jdk = JDKS[len(name) % len(JDKS)]
+    done, _ = offload(flags, *words, jdk=jdk, jvm=["-Xmx8g"], env=checking(folder))
     ((launches, _, remarks),) = report(done.stderr).values()
     assert (done.returncode, launches) == (0, 4)
     (module,) = folder.iterdir()
@@ -57,3 +58,11 @@ def test_clones_of_a_constant_length_become_values(classes, tmp_path):
     remarks, found = run_kernel(classes, tmp_path, "constantLengths")
     assert found == [] and "to the JVM" not in remarks
     assert "atomic_add" not in next(tmp_path.iterdir()).read_text().partition("kernel &")[2]
+
+
+def test_a_small_heap_is_left_to_the_program(classes):
+    words = "-cp", classes, "LocalArrays", "tables"
+    done, _ = offload("--device cpu --report", *words, jvm=["-Xmx16m"])
+    assert done.returncode == 0
+    ((_, _, remarks),) = report(done.stderr).values()
+    assert int(re.search(r"left (\d+) of", remarks)[1]) >= 300  # A job that throws is not counted.

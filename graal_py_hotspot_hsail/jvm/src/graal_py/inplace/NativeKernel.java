@@ -10,11 +10,14 @@ public final class NativeKernel extends LiveKernel {
     /** So many work-items must have needed the JVM before it is worth compiling again. */
     private static final int MISSES_THAT_COUNT = 64;
     private static final int MAX_SURPRISES = 32;
+    /** How much of the heap the private memory of a kernel's workspaces may take, in bytes. */
+    private static final long MAX_PRIVATE = Runtime.getRuntime().maxMemory() / 8;
 
     private final Hotspot hotspot;
     private final Code code;
 
     private Run idle;
+    private long privateBytes;
     private int misses; // Threads race for it, since it need not be exact.
     private volatile boolean isSurprised;
 
@@ -31,10 +34,10 @@ public final class NativeKernel extends LiveKernel {
     @DontInline
     public int run(Launch launch, IntConsumer onJvm) {
         long thread = hotspot.threadAddress(Thread.currentThread());
-        if (thread == 0) { // A virtual thread has no stack or poll word of its own.
+        Run run = thread == 0 ? null : take(); // A virtual thread has no stack or poll word of its own.
+        if (run == null) {
             return handBack(0, launch.count, onJvm);
         }
-        Run run = take();
         try {
             run.workspace.begin(launch, thread);
             return run.all(launch.count, onJvm);
@@ -51,6 +54,7 @@ public final class NativeKernel extends LiveKernel {
         return end - first;
     }
 
+    /** Returns an idle run or a new one, or null if the heap cannot spare another. */
     private Run take() {
         synchronized (this) {
             Run run = idle;
@@ -58,6 +62,10 @@ public final class NativeKernel extends LiveKernel {
                 idle = run.nextIdle;
                 return run;
             }
+            if (privateBytes + code.privateSize > MAX_PRIVATE) {
+                return null;
+            }
+            privateBytes += code.privateSize;
         }
         return new Run(this, new Workspace(hotspot, code));
     }
