@@ -12,6 +12,7 @@ from pathlib import Path
 from graal_py.errors import CompileError
 
 OLDEST_JDK = 17
+JAVAC_OPTIONS = "-g", "-encoding", "UTF-8", "-proc:none"
 _HINT = f"install a JDK {OLDEST_JDK} or later, and set JAVA_HOME or pass jdk= (--jdk)"
 _BRIEF = "-J-XX:TieredStopAtLevel=1"  # javac ends too soon to repay the optimising compiler.
 _VERBOSE_LINE = re.compile(r"(?m)^\[(parsing|search path|loading|checking|wrote|total) .*\]\n")
@@ -33,7 +34,7 @@ class JDK:
 
         # Absolute paths, so that no file's name is taken for an option or an @argfile.
         files = [source.absolute() for source in sources]
-        command = [self.tool("javac"), _BRIEF, "-g", "-encoding", "UTF-8", "-proc:none", *options]
+        command = [self.tool("javac"), _BRIEF, *JAVAC_OPTIONS, *options]
         done = subprocess.run(
             [*command, "-d", output, *files], capture_output=True, text=True, errors="replace"
         )

@@ -220,6 +220,12 @@ class StoreIndexedNode(Node):
     value: Node
 
 
+def copy_element(type: JavaType, source: Node, start: Node, target: Node, index: Node) -> Node:
+    """Return a loose copy of one element between two arrays of a type, which has no checks."""
+    kind = type.element_kind
+    return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
+
+
 @node
 class UpdateIndexedNode(Node):
     """Updates an array's element as an AtomicNode does. A float is updated by its bits."""

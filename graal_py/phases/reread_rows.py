@@ -13,7 +13,7 @@ from functools import reduce
 
 from graal_py.graph.cfg import ControlFlowGraph
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node
+from graal_py.graph.node import Node, with_users
 from graal_py.loops.counters import find_inductions
 from graal_py.meta.kinds import OBJECT
 from graal_py.nodes.builder import Builder
@@ -71,12 +71,7 @@ def find_reread_rows(graph: Graph) -> Iterator[RereadRow]:
 
 
 def depending_on_work_item(graph: Graph) -> set[Node]:
-    pending = list[Node](graph.nodes(WorkItemIdNode))
-    found = set(pending)
-    while pending:
-        pending += (users := [user for user in pending.pop().usages if user not in found])
-        found.update(users)
-    return found
+    return with_users(graph.nodes(WorkItemIdNode))
 
 
 def _walks(cfg: ControlFlowGraph[Block], load: LoadIndexedNode) -> bool:

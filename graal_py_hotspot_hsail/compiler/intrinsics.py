@@ -7,10 +7,10 @@ from functools import partial
 from graal_py.graph.node import Node
 from graal_py.java.linker import Linker
 from graal_py.meta.exceptions import Reason
-from graal_py.meta.kinds import INT, OBJECT, JavaKind
+from graal_py.meta.kinds import INT, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
-from graal_py.nodes.objects import ArrayLengthNode, LoadIndexedNode, NewArrayNode, StoreIndexedNode
+from graal_py.nodes.objects import ArrayLengthNode, NewArrayNode, copy_element
 from graal_py.nodes.values import WorkItemIdNode, constant
 from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.compiler.nodes import CallDepthNode, CurrentSiteNode, WorkItemRecordNode
@@ -64,21 +64,15 @@ def _integer(value: int, b: Builder) -> Node:
     return constant(INT, value)
 
 
-def _element_kind(array: Node) -> JavaKind | None:
-    """Return the kind of an array's elements, if its stamp tells."""
-    type = array.stamp.type
-    return type.element_kind if type and type.component else None
-
-
 def _are_alike_in_kernel(b: Builder, first: Node, second: Node) -> Node:
-    alike = _element_kind(first) not in (None, OBJECT) and first.stamp.type is second.stamp.type
-    return constant(INT, alike and b.graph.is_kernel)
+    type = first.stamp.type
+    is_primitive = bool(type and type.component and type.element_kind is not OBJECT)
+    return constant(INT, is_primitive and type is second.stamp.type and b.graph.is_kernel)
 
 
 def _copy_element(b: Builder, source: Node, start: Node, target: Node, index: Node) -> Node:
-    kind = _element_kind(source)
-    assert kind is not None
-    return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
+    assert source.stamp.type is not None
+    return copy_element(source.stamp.type, source, start, target, index)
 
 
 def _allocate_like(b: Builder, array: Node) -> Node:

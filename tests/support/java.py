@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import graal_py
-from graal_py.classfile.jdk import find_jdk
+from graal_py.classfile.jdk import JAVAC_OPTIONS, find_jdk
 from graal_py.errors import CompileError
 from graal_py_hotspot_hsail.jvm.libraries import api_classes
 
@@ -56,8 +56,8 @@ def java_classes(source, jdk=None, *options):
         draft = Path(tempfile.mkdtemp(dir=_CACHE))
         file = draft / f"{class_name(source)}.java"
         file.write_text(source, encoding="utf-8")
-        javac, words = _warm_javac(jdk), ("-g", "-encoding", "UTF-8", "-proc:none", *options)
-        print(*words, "-d", draft, file, sep="\t", file=javac.stdin)
+        javac = _warm_javac(jdk)
+        print(*JAVAC_OPTIONS, *options, "-d", draft, file, sep="\t", file=javac.stdin)
         if javac.stdout.readline() != "0\n":
             jdk.javac([file], draft, *options)  # This raises with javac's message.
         try:

@@ -17,11 +17,10 @@ from graal_py.nodes.objects import (
     HubNode,
     LoadFieldNode,
     LoadHubNode,
-    LoadIndexedNode,
     NewArrayNode,
     NewInstanceNode,
     StoreFieldNode,
-    StoreIndexedNode,
+    copy_element,
 )
 from graal_py.nodes.values import constant
 from graal_py.replacements.registry import Plugin
@@ -68,8 +67,7 @@ def _copy_element(
     b: Builder, hub: Node, source: Node, start: Node, target: Node, index: Node
 ) -> Node:
     assert isinstance(hub, HubNode)
-    kind = hub.type.element_kind
-    return StoreIndexedNode(kind, target, index, LoadIndexedNode(kind, source, start))
+    return copy_element(hub.type, source, start, target, index)
 
 
 def _is_plain_as_declared(b: Builder, value: Node) -> Node:

@@ -18,13 +18,15 @@ from graal_py.nodes.objects import (
     LoadIndexedNode,
     NewArrayNode,
     StoreIndexedNode,
+    copy_element,
 )
 from graal_py.nodes.values import ConstantNode
 from graal_py.phases.private_arrays import repeat_before
 from graal_py.phases.webs import find_open_webs, find_webs, nodes_between, strangers
 from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.editing import speculate_on_fit
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import trace_alone
-from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import CAPACITY, speculate_on_fit
+from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import CAPACITY
 
 _Question = IsNullNode | InstanceOfNode | LoadHubNode | ArrayLengthNode  # A copy answers alike.
 
@@ -105,10 +107,6 @@ def _copy(graph: Graph, type: JavaType, phi: PhiNode, source: Block) -> None:
     b.add(SpeculationNode(InstanceOfNode(first, type)))
     length = b.add(ArrayLengthNode(first))
     speculate_on_fit(graph, end, length, CAPACITY)
-    copy, element = b.add(NewArrayNode(type, length)), type.element_kind
-
-    def move(index: Node) -> Node:
-        return StoreIndexedNode(element, copy, index, LoadIndexedNode(element, first, index))
-
-    repeat_before(graph, end, length, move)
+    copy = b.add(NewArrayNode(type, length))
+    repeat_before(graph, end, length, lambda index: copy_element(type, first, index, copy, index))
     phi.set_value(end.home, copy)

@@ -1,4 +1,4 @@
-"""The two edits of control flow from which stops are built."""
+"""The edits of a graph from which stops and hand-backs are built."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.meta.kinds import VOID
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, IfNode
+from graal_py.nodes.logic import IntegerLessThanNode
+from graal_py.nodes.values import constant
+from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
 
 
 def cut_before(node: Node, end: ControlNode) -> None:
@@ -51,3 +54,10 @@ def merge_result(join: Block, usual: Node, other: Node) -> None:
     phi.stamp = usual.stamp
     for user in users:
         user.replace_input(usual, phi)
+
+
+def speculate_on_fit(graph: Graph, site: Node, length: Node, capacity: int) -> None:
+    """Hand the work-item back before a node, if a length is greater than a capacity."""
+    if length.stamp.high > capacity:
+        fits = IntegerLessThanNode(length, constant(length.kind, capacity + 1))
+        Builder.at(graph, site).add(SpeculationNode(fits))

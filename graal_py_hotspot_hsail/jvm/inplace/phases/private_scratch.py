@@ -16,7 +16,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.locations import written_by
-from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode
+from graal_py.nodes.logic import IntegerBelowNode
 from graal_py.nodes.memory import (
     ANY_LOCATION,
     ELEMENTS_LOCATION,
@@ -37,6 +37,7 @@ from graal_py.phases.reread_rows import RereadRow, find_reread_rows
 from graal_py.phases.webs import follows, nodes_between
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import RequestNode, SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.editing import speculate_on_fit
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import is_poll, trace_effects
 from graal_py_hotspot_hsail.jvm.inplace.phases.scratch import FittingArrayNode
 from graal_py_hotspot_hsail.jvm.inplace.phases.tables import NewTableNode
@@ -162,9 +163,3 @@ def _lifetime(graph: Graph, web: PrivateWeb) -> list[Node]:
         places = (place for user in member.usages for used, place in user.uses() if used is member)
         live += nodes_between(member, places)
     return live
-
-
-def speculate_on_fit(graph: Graph, site: Node, length: Node, capacity: int) -> None:
-    if length.stamp.high > capacity:
-        fits = IntegerLessThanNode(length, constant(INT, capacity + 1))
-        Builder.at(graph, site).add(SpeculationNode(fits))

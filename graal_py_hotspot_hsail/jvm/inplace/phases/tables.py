@@ -18,7 +18,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import IntegerConvertNode
 from graal_py.nodes.integer import IntegerAddNode, IntegerMulNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
-from graal_py.nodes.logic import IntegerLessThanNode, IsNullNode
+from graal_py.nodes.logic import IsNullNode
 from graal_py.nodes.objects import (
     ArrayLengthNode,
     LoadIndexedNode,
@@ -29,7 +29,7 @@ from graal_py.nodes.objects import (
 from graal_py.nodes.values import constant, logic_constant
 from graal_py.phases.private_arrays import repeat_before
 from graal_py.phases.reread_rows import depending_on_work_item
-from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.phases.editing import speculate_on_fit
 from graal_py_hotspot_hsail.jvm.inplace.phases.effects import trace_alone
 
 _ROOM = 288 << 10  # Bytes of the JVM's heap for each lane's tables. One takes at most half.
@@ -44,8 +44,12 @@ class NewTableNode(NewStackNode):
 @dataclass
 class _Table:
     outer: NewArrayNode
-    made: list[NewArrayNode]  # The allocations of its rows. Unrolling leaves several.
     rows: dict[Node, LoadIndexedNode | StoreIndexedNode]  # Each row's access to the outer array.
+
+    @property
+    def made(self) -> list[NewArrayNode]:
+        """List the allocations of its rows, of which unrolling leaves several."""
+        return [row for row in self.rows if isinstance(row, NewArrayNode)]
 
     @property
     def width(self) -> Node:
@@ -73,11 +77,10 @@ def flatten_tables(graph: Graph) -> Iterator[None]:
 
 def _as_table(outer: NewArrayNode) -> _Table | None:
     """Return the table that `multianewarray` has made, if no row is replaced or escapes."""
-    table = _Table(outer, [], {})
+    table = _Table(outer, {})
     for user in outer.usages:
         match user:
             case StoreIndexedNode(value=NewArrayNode() as row) if _is_filling(user, outer):
-                table.made.append(row)
                 table.rows[row] = user
             case LoadIndexedNode(JavaKind.OBJECT):
                 table.rows[user] = user
@@ -115,7 +118,7 @@ def _flatten(graph: Graph, table: _Table, capacity: int) -> None:
                 case _:
                     new = logic_constant(False) if isinstance(user, IsNullNode) else table.width
             graph.replace(user, Builder.at(graph, user).add(new))
-        if row in table.made:
+        if isinstance(row, NewArrayNode):
             _clear_row(graph, row, flat, table.element, start)
         row.home.remove(row)
     table.outer.home.remove(table.outer)
@@ -129,9 +132,9 @@ def _allocate(graph: Graph, table: _Table, capacity: int) -> tuple[Node, Node]:
         # An odd pitch spreads a column over the sets of the cache.
         widest = min(width.stamp.high, isqrt(capacity) | 1)
         pitch = b.constant(INT, widest)
-        b.add(SpeculationNode(IntegerLessThanNode(width, constant(INT, widest + 1))))
+        speculate_on_fit(graph, table.outer, width, widest)
     size = b.add(IntegerMulNode(IntegerConvertNode(height, LONG), IntegerConvertNode(pitch, LONG)))
-    b.add(SpeculationNode(IntegerLessThanNode(size, constant(LONG, capacity + 1))))
+    speculate_on_fit(graph, table.outer, size, capacity)
     length = IntrinsicNode(Intrinsic.MIN, [IntegerConvertNode(size, INT), constant(INT, capacity)])
     return b.add(NewTableNode(table.made[0].type, length)), pitch
 

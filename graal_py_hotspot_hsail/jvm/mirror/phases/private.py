@@ -9,7 +9,7 @@ from graal_py.graph.graph import Graph
 from graal_py.meta.kinds import OBJECT
 from graal_py.nodes.objects import NewStackNode
 from graal_py.phases.private_arrays import find_private_webs
-from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import speculate_on_fit
+from graal_py_hotspot_hsail.jvm.inplace.phases.editing import speculate_on_fit
 
 _MAX_BYTES = 4096  # A GPU sets this much aside for every thread that it can hold.
 
