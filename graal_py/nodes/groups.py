@@ -95,11 +95,11 @@ class BallotNode(MeetingNode):
 
 @node
 class ShuffleNode(MeetingNode):
-    """Gives the value that another lane of the wavefront has, or zero where `gives_zero` holds."""
+    """Gives the value that another lane of the wavefront has, or zero where the condition holds."""
 
     value: Node
     lane: Node
-    gives_zero: Node
+    condition: Node
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[self.value.kind]

@@ -33,6 +33,7 @@ class _JavaCommand(click.Command):
 )
 @click.option("--require-offload", is_flag=True, help="Stop if a parallel stream stays on the JVM.")
 @click.option("--report", is_flag=True, help="At the end, print a table of the call sites.")
+@click.option("--jdk-sums", is_flag=True, help="Round even large sums of doubles as the JDK does.")
 @check_races_option
 @heap_size_option
 @jdk_option
@@ -41,6 +42,7 @@ def command(
     device: str | None,
     require_offload: bool,
     report: bool,
+    jdk_sums: bool,
     check_races: bool,
     heap_size: int | None,
     jdk: str | None,

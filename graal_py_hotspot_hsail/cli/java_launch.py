@@ -14,14 +14,14 @@ import signal
 from graal_py_hotspot_hsail.jvm.jar import agent_jar
 
 SWITCHES = (
-    *("--report", "--require-offload", "--check-races", "-h", "--help"),
+    *("--report", "--require-offload", "--jdk-sums", "--check-races", "-h", "--help"),
     *("--inline-everything", "--no-inline-everything"),
 )
 WITH_VALUE = (
     *("--device", "--jdk", "--heap-size", "--compressed-oops", "--math", "--max-registers"),
     *("--disable", "--substitute", "--substitutions"),
 )
-_NEED_NO_CHECK = ("--report", "--require-offload", "--device=sim", "--device=cpu")
+_NEED_NO_CHECK = ("--report", "--require-offload", "--jdk-sums", "--device=sim", "--device=cpu")
 # Those of `java` whose value may be the next word.
 _JAVA_WITH_VALUE = (
     *("-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path"),

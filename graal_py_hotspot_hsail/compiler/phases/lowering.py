@@ -105,7 +105,8 @@ def _allocate(config: HotSpotVMConfig, b: Builder, hub: Node, size: Node) -> Nod
     if size.stamp.high > _LARGE_OBJECT or size.stamp.low < 0:
         # A request that cannot be met must not use up what the other work-items need.
         check_room(ReadNode(LONG, heap, HeapHeader.TOP, volatile=True))
-    start = b.add(AtomicNode(Update.ADD, LONG, heap, HeapHeader.TOP, [size]))
+    # A claim needs no fences, since no other work-item has seen the new memory.
+    start = b.add(AtomicNode(Update.ADD, LONG, heap, HeapHeader.TOP, [size], relaxed=True))
     check_room(start)
     result = b.add(object_at(heap, start))
     b.add(WriteNode(LONG, result, config.mark_offset, constant(LONG, config.unlocked_mark)))

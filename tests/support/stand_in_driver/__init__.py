@@ -2,7 +2,7 @@
 
 Its card has memory that the host cannot touch and streams that really run in the background, and
 it runs PTX by translating it to C. It is strict, so that what would fail on a real card fails here.
-The threads of a kernel run one at a time, so there are no barriers, shuffles or shared memory.
+The threads of a kernel run one at a time, and give way to each other at barriers and shuffles.
 """
 
 import hashlib
@@ -23,6 +23,7 @@ def build(folder: Path) -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     paths = {"PYTHON": sys.executable, "PROJECT": SOURCES.parents[2], "CACHE": cache}
     command = ["gcc", "-O1", "-Wall", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"]
+    command += ["-U_FORTIFY_SOURCE"]  # It would forbid a `longjmp` to another stack.
     command += ["-D_GNU_SOURCE", *(f'-D{name}="{path}"' for name, path in paths.items())]
     command += [f"-Wl,-soname,{library.name},-z,nodelete", "-o", library, *SOURCES.glob("*.c")]
     subprocess.run([*command, "-ldl", "-lm"], check=True)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ typedef enum { SUCCESS, ERRORS(AS_ENUMERATOR) } Result;
 extern pthread_mutex_t lock;
 static inline void unlock(int *unused) { pthread_mutex_unlock(&lock); }
 
-enum { JUNK = 0xA5, LOCAL_SIZE = 512 << 10 };
+enum { JUNK = 0xA5, LOCAL_SIZE = 512 << 10, SHARED_SIZE = 48 << 10 };
 
 /* context.c */
 typedef struct { u64 bytes_to_card, bytes_from_card, launches; } Totals;
@@ -62,6 +63,28 @@ Result find_stream(Stream **);
 u64 enqueue(Stream *, Work *);
 Result await(Stream *, u64 serial);
 Result await_all_streams(void);
+
+/* launches.c */
+typedef struct {
+    const Kernel *kernel;
+    u8 **parameters;
+    u32 shared_size;
+    jmp_buf stop;
+    _Alignas(16) u8 shared[SHARED_SIZE];
+} Group;
+typedef struct {
+    Thread thread;
+    Group *group;
+    jmp_buf exit;
+    _Alignas(16) u8 local[LOCAL_SIZE];
+} Running;
+void run_thread(Running *);
+_Noreturn void stop(Thread *);
+
+/* groups.c */
+typedef struct Fiber Fiber;
+Fiber *new_fibers(const Thread *model, Group *);
+void run_together(Fiber *, u32 ctaid);
 
 /* modules.c */
 typedef struct Function {

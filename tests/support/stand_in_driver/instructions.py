@@ -18,7 +18,7 @@ _SPECIAL_REGISTERS = {f"%{name}.x": f"t->{name}" for name in ("tid", "ntid", "ct
 _SPECIAL_REGISTERS["%clock"] = "t->clock()"
 _SCOPES = {"cta", "gpu", "sys", "gl"}
 _ORDERINGS = {"volatile", "relaxed", "acquire", "release", "acq_rel", "sc"}
-_SPACES = {"global", "local", "param"}
+_SPACES = {"global", "local", "shared", "param"}
 _VECTORS = {"v2", "v4"}
 _OPERAND = re.compile(r"\{[^}]*\}|\([^)]*\)|[^,\s][^,]*")
 
@@ -168,7 +168,21 @@ def _call(_: str, modifiers: list[str], *operands: str) -> str:
     return f"{identifier(callee)}({', '.join(['t', *passed])});"
 
 
+def _shuffle(_: str, modifiers: list[str], result: str, value: str, lane: str, *rest: str) -> str:
+    if (modifiers, rest) != (["sync", "idx", "b32"], ("31", "-1")):
+        raise LookupError("only a whole warp can shuffle, by index")
+    return f"{identifier(result)} = t->shuffle(t, {_bits(value)}, {_bits(lane)});"
+
+
+def _barrier(_: str, modifiers: list[str], *operands: str) -> str:
+    if (modifiers, operands) != (["sync"], ("0",)):
+        raise LookupError("only a whole block can wait")
+    return "t->barrier(t);"
+
+
 _SPECIAL_FORMS = {
+    "shfl": _shuffle,
+    "barrier": _barrier,
     "mov": _move,
     "cvt": _convert,
     "ld": _load,

@@ -18,7 +18,9 @@ struct Thread {
     u64 tables;       /* The card's address of the module's variables. */
     u64 local_window; /* The generic address of local address 0. */
     u64 local_top;    /* The local addresses below this one are in use. */
-    Reach *global, *local, *generic;
+    Reach *global, *local, *shared, *generic;
+    void (*barrier)(Thread *);
+    u32 (*shuffle)(Thread *, u32 value, u32 lane);
     void (*trap)(Thread *);
     void (*exit)(Thread *);
     u32 (*clock)(void);
@@ -31,6 +33,7 @@ typedef struct {
     void (*run)(Thread *, u8 **parameters);
     u32 max_threads;
     const u32 *parameter_sizes; /* It ends with 0. */
+    _Bool meets; /* Whether it may shuffle or wait at a barrier. */
 } Kernel;
 
 /* Each module exports one of these, named `program`. */

@@ -1,5 +1,4 @@
-/* A kernel's threads run one at a time from the last to the first, with each access checked. */
-#include <setjmp.h>
+/* A kernel's threads run from the last to the first, with each access checked. */
 #include <time.h>
 
 #include "driver.h"
@@ -10,18 +9,13 @@ typedef struct {
     Work work;
     Function *function;
     u64 number;
-    u32 blocks, block_size;
+    u32 blocks, block_size, shared_size;
     u8 *parameters[]; /* The values follow the pointers to them. */
 } Launch;
 
-typedef struct {
-    Thread thread;
-    const char *kernel;
-    jmp_buf stop, exit;
-    _Alignas(16) u8 local[LOCAL_SIZE];
-} Running;
+static Group *group_of(Thread *thread) { return ((Running *)thread)->group; }
 
-static _Noreturn void stop(Thread *thread) { longjmp(((Running *)thread)->stop, 1); }
+_Noreturn void stop(Thread *thread) { longjmp(group_of(thread)->stop, 1); }
 
 static void *checked(Thread *thread, void *storage, u64 address, u64 size) {
     if (sticky_error) stop(thread); /* A fault on one stream ends the kernels of all. */
@@ -29,7 +23,7 @@ static void *checked(Thread *thread, void *storage, u64 address, u64 size) {
     if (storage && !is_misaligned) return storage;
     fault(is_misaligned ? MISALIGNED_ADDRESS : ILLEGAL_ADDRESS,
           "thread %u of block %u of %s accessed %lu bytes at 0x%lx", thread->tid, thread->ctaid,
-          ((Running *)thread)->kernel, size, address);
+          group_of(thread)->kernel->name, size, address);
     stop(thread);
 }
 
@@ -42,6 +36,12 @@ static void *reach_local(Thread *thread, u64 address, u64 size) {
     return checked(thread, is_in_use ? ((Running *)thread)->local + address : NULL, address, size);
 }
 
+static void *reach_shared(Thread *thread, u64 address, u64 size) {
+    Group *group = group_of(thread);
+    bool is_in_use = address < SHARED_SIZE && address + size <= group->shared_size;
+    return checked(thread, is_in_use ? group->shared + address : NULL, address, size);
+}
+
 static void *reach_generic(Thread *thread, u64 address, u64 size) {
     u64 local = address - local_window;
     return local < LOCAL_SIZE ? reach_local(thread, local, size)
@@ -49,7 +49,7 @@ static void *reach_generic(Thread *thread, u64 address, u64 size) {
 }
 
 static void trap(Thread *thread) {
-    fault(LAUNCH_FAILED, "%s trapped", ((Running *)thread)->kernel);
+    fault(LAUNCH_FAILED, "%s trapped", group_of(thread)->kernel->name);
     stop(thread);
 }
 
@@ -61,9 +61,10 @@ static u32 read_clock(void) {
     return now.tv_nsec;
 }
 
-static void run_thread(Running *running, const Kernel *kernel, u8 **parameters) {
+void run_thread(Running *running) {
+    Group *group = running->group;
     running->thread.local_top = 0;
-    if (!setjmp(running->exit)) kernel->run(&running->thread, parameters);
+    if (!setjmp(running->exit)) group->kernel->run(&running->thread, group->parameters);
 }
 
 static void perform(Work *work) {
@@ -71,20 +72,25 @@ static void perform(Work *work) {
     if (launch->number == faulting_launch)
         return fault(ILLEGAL_ADDRESS, "launch %lu was set to fault", launch->number);
     const Kernel *kernel = launch->function->kernel;
+    Group group = {kernel, launch->parameters, launch->shared_size};
     Running running; /* This is the stream's own stack, which is large. */
     Thread *thread = &running.thread;
     *thread = (Thread){
         .ntid = launch->block_size, .nctaid = launch->blocks,
         .tables = launch->function->tables, .local_window = local_window,
         .global = reach_global, .local = reach_local, .generic = reach_generic, .trap = trap,
-        .exit = exit_thread, .clock = read_clock,
+        .shared = reach_shared, .exit = exit_thread, .clock = read_clock,
     };
-    running.kernel = kernel->name;
+    running.group = &group;
     memset(running.local, JUNK, LOCAL_SIZE);
-    if (setjmp(running.stop)) return;
-    for (thread->ctaid = thread->nctaid; thread->ctaid--;)
-        for (thread->tid = thread->ntid; thread->tid--;)
-            run_thread(&running, kernel, launch->parameters);
+    Fiber *volatile fibers = kernel->meets ? new_fibers(thread, &group) : NULL;
+    if (!setjmp(group.stop))
+        for (thread->ctaid = thread->nctaid; thread->ctaid--;) {
+            memset(group.shared, JUNK, group.shared_size);
+            if (fibers) run_together(fibers, thread->ctaid);
+            else for (thread->tid = thread->ntid; thread->tid--;) run_thread(&running);
+        }
+    free(fibers);
 }
 
 static u64 padded(u64 size) { return (size + PARAMETER_ALIGNMENT - 1) & -PARAMETER_ALIGNMENT; }
@@ -110,10 +116,11 @@ API cuLaunchKernel(Function *function, u32 grid_x, u32 grid_y, u32 grid_z, u32 b
     const Kernel *kernel = function->kernel;
     REQUIRE(grid_x && grid_y && grid_z && block_x && block_y && block_z, INVALID_VALUE);
     REQUIRE(grid_x <= INT32_MAX && block_x <= kernel->max_threads, INVALID_VALUE);
-    REQUIRE((grid_y | grid_z | block_y | block_z) == 1 && !shared_size && !extra, NOT_SUPPORTED);
+    REQUIRE((grid_y | grid_z | block_y | block_z) == 1 && !extra, NOT_SUPPORTED);
+    REQUIRE(shared_size <= SHARED_SIZE, INVALID_VALUE);
     REQUIRE(parameters || !kernel->parameter_sizes[0], INVALID_VALUE);
     add_to_total(&totals.launches, 1);
-    Launch header = {{.perform = perform}, function, totals.launches, grid_x, block_x};
+    Launch header = {{.perform = perform}, function, totals.launches, grid_x, block_x, shared_size};
     enqueue(stream, &new_launch(header, parameters)->work);
     return SUCCESS;
 }

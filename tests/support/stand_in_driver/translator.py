@@ -13,6 +13,7 @@ _STATEMENT = re.compile(
     r"\s*([{};]|\.(?:entry|func)\b[^{;]*[{;]|[$\w]+:(?!\s*\.branchtargets)|[^;\s][^;]*;?)"
 )
 _HEADER = re.compile(r"\.(entry|func) ?(?:\((.*?)\))? ?([$\w]+) ?(?:\((.*?)\))?(.*)([{;])")
+_MEETING = re.compile(r"\b(shfl|barrier)\.sync")
 _VARIABLE = re.compile(r"((?:\.\w+ (?:\d+ )?)+)([$\w]+)(?:\[(\d+)\])?(?: = \{?(.*?)\}?)?")
 
 
@@ -59,6 +60,7 @@ class _Module:
             ".func": self._function,
             ".global": self._table,
             ".const": self._table,
+            ".extern": _shared,
             ".reg": _registers,
             ".param": _parameter,
             ".local": _local,
@@ -72,7 +74,9 @@ class _Module:
                 yield self._statement(text)
             except (LookupError, ValueError, TypeError) as error:
                 raise UnknownPtx(f"cannot translate `{text}`") from error
-        yield f"static const Kernel kernels[] = {{{''.join(self._kernels)} {{0}}}};"
+        meets = int(bool(_MEETING.search(ptx)))
+        kernels = "".join(f"{{{fields}, {meets}}}," for fields in self._kernels)
+        yield f"static const Kernel kernels[] = {{{kernels} {{0}}}};"
         yield f"static const u8 tables[] = {{{','.join(map(str, self._tables))}}};"
         yield "const Program program = {kernels, tables, sizeof tables};"
 
@@ -97,7 +101,7 @@ class _Module:
         (limit,) = _match(r"\s*(?:\.maxntid (\d+)(?:, 1)*)?\s*", tuning)
         sizes = "".join(f"{x.size}, " for x in parameters)
         fields = f'"{name}", {identifier(name)}, {limit or "MAX_THREADS_PER_BLOCK"}'
-        self._kernels.append(f"{{{fields}, (const u32[]){{{sizes}0}}}},")
+        self._kernels.append(f"{fields}, (const u32[]){{{sizes}0}}")
         named = (f" u8 *{x.name} = parameters[{i}];" for i, x in enumerate(parameters))
         return f"{head}, u8 **parameters) {{{''.join(named)}"
 
@@ -125,6 +129,12 @@ def _parameter(text: str) -> str:
 def _local(text: str) -> str:
     depot = _read_variable(text.removesuffix(";"))
     return f"FRAME; u64 {depot.name} = reserve_local(t, {depot.size}, {depot.alignment});"
+
+
+def _shared(text: str) -> str:
+    """Name the start of shared memory, whose size the launch gives."""
+    (name,) = _match(r"\.extern \.shared \.align \d+ \.b8 ([$\w]+)\[\];", text)
+    return f"#define {identifier(name)} 0ul"
 
 
 def _jump_table(text: str) -> str:

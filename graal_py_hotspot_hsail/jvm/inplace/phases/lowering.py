@@ -99,7 +99,8 @@ def lower_live_objects(
     """Turn accesses into reads and writes, and allocations into bumps of the scratch area's top."""
 
     def claim(size: Node) -> Node:
-        return AtomicNode(Update.ADD, LONG, HeapBaseNode(), workspace.layout["TOP"], [size])
+        top = workspace.layout["TOP"]
+        return AtomicNode(Update.ADD, LONG, HeapBaseNode(), top, [size], relaxed=True)
 
     def make(b: Builder, type: JavaType, start: Node, length: Node | None = None) -> Node:
         new, hub = b.add(object_at(HeapBaseNode(), start)), shapes.hub(type)

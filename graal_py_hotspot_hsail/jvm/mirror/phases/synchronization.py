@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graal_py.graph.node import Node
-from graal_py.nodes.memory import AtomicNode, HeapBaseNode, MembarNode, ReadNode, WriteNode
+from graal_py.nodes.memory import AtomicNode, MembarNode, ReadNode, WriteNode
 from graal_py.nodes.objects import LoadFieldNode, StoreFieldNode
 from graal_py.program import Program
 
@@ -29,5 +29,5 @@ def _synchronizes(node: Node) -> bool:
         case ReadNode() | WriteNode():
             return node.volatile
         case AtomicNode():
-            return not isinstance(node.address, HeapBaseNode)
+            return not node.relaxed
     return isinstance(node, MembarNode)

@@ -15,6 +15,7 @@ from graal_py.loops.hoisting import is_not_null
 from graal_py.meta.kinds import BYTE, INT, LONG, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import IntegerConvertNode, ReinterpretNode
+from graal_py.nodes.groups import GroupAddressNode
 from graal_py.nodes.integer import (
     AndNode,
     IntegerAddNode,
@@ -74,7 +75,7 @@ def base_of(address: Node) -> Node:
 
 
 def is_on_card(address: Node) -> bool:
-    return isinstance(base_of(address), HeapBaseNode | PrivateAddressNode)
+    return isinstance(base_of(address), HeapBaseNode | PrivateAddressNode | GroupAddressNode)
 
 
 def address_of(address: Node, offset: int) -> Node:

@@ -30,6 +30,24 @@ public final class Kernels {
         return new Indices(workItem, items, workItems);
     }
 
+    /**
+     * Deals the items out in runs, whose length is a power of two. On a GPU, the first read of a run
+     * fetches the data of the whole run, so more is on its way from memory at any time.
+     */
+    public static Flow runs(int items, int workItems, int length, int workItem) {
+        return new Flow(INT) {
+            @Override
+            boolean each(Sink sink) {
+                for (int i = workItem * length; i < items; i += (i + 1 & length - 1) == 0 ? (workItems - 1) * length + 1 : 1) {
+                    if (!sink.accept(Value.of(i))) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+        };
+    }
+
     public static Flow chunk(int items, int length, int workItem) {
         return new Indices(workItem * length, Math.min(workItem * length + length, items), 1);
     }
@@ -162,6 +180,24 @@ public final class Kernels {
         });
         if (hasStates && isDropped) {
             states[workItem] = DROPPED;
+        }
+    }
+
+    /** Stores a {@link Reduction} of all the primitives of a work-group, and whether there were any. */
+    public static void foldByGroups(Flow flow, int way, Object values, byte[] states, int workItem) {
+        Reduction reduction = new Reduction(flow.shape, way, null).of(flow);
+        if (reduction.combineGroup(workItem)) {
+            states[workItem / Partial.GROUP_SIZE] = reduction.count == 0 ? DROPPED : KEPT;
+            reduction.result().storeInto(values, workItem / Partial.GROUP_SIZE);
+        }
+    }
+
+    /** Adds all the doubles of a work-group to the cells of an exact sum. */
+    public static void sumByGroups(Flow flow, long[] cells, int workItem) {
+        ExactPartial sum = new ExactPartial(cells);
+        flow.each(sum);
+        if (sum.combineGroup(workItem)) {
+            sum.finish();
         }
     }
 

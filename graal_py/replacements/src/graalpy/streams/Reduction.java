@@ -12,7 +12,7 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** A reduction is a sink that combines all its values into one, from the first to the last. */
-final class Reduction extends Sink {
+final class Reduction extends Partial {
     /** These are the ways to combine. For OPERATOR, and for MIN and MAX of objects, there is a function. */
     static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
 
@@ -20,7 +20,6 @@ final class Reduction extends Sink {
     private final int way;
     private final Object function;
 
-    long count;
     /** Whether there is a result so far, which is then in the field for its shape. */
     private boolean hasResult;
     int intResult;
@@ -70,9 +69,13 @@ final class Reduction extends Sink {
     @Override
     boolean accept(Value value) {
         count++;
-        if (way == COUNT) {
-            return true;
+        if (way != COUNT) {
+            add(value);
         }
+        return true;
+    }
+
+    private void add(Value value) {
         if ((way == OPERATOR || shape == OBJECT) && !hasResult) {
             from(value);
         } else if (shape == INT) {
@@ -84,7 +87,24 @@ final class Reduction extends Sink {
         } else {
             objectResult = combine(objectResult, value.asObject());
         }
-        return true;
+    }
+
+    @Override
+    long firstWord() {
+        return way == COUNT ? 0 : shape == INT ? intResult : shape == LONG ? longResult : Double.doubleToRawLongBits(doubleResult);
+    }
+
+    @Override
+    long secondWord() {
+        return 0;
+    }
+
+    /** Takes in another count, sum, minimum or maximum of primitives. One with no values has the identity. */
+    @Override
+    void merge(long first, long second) {
+        if (way != COUNT) {
+            add(shape == INT ? Value.of((int) first) : shape == LONG ? Value.of(first) : Value.of(Double.longBitsToDouble(first)));
+        }
     }
 
     private int combine(int a, int b) {

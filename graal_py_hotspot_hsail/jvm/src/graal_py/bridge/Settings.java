@@ -6,6 +6,7 @@ import java.util.List;
 /** The agent's options, which are those of {@code graal-py java} without their dashes. */
 public final class Settings {
     private static final List<String> DEVICES = List.of("sim", "cpu", "cuda");
+    private static final List<String> SWITCHES = List.of("report", "require-offload", "jdk-sums");
     /** The compiler checks the values of these. A name that ends in "=" takes one. */
     private static final List<String> FOR_COMPILER = List.of(
             "check-races", "heap-size=", "inline-everything", "no-inline-everything", "compressed-oops=", "math=",
@@ -17,6 +18,8 @@ public final class Settings {
     public final String device;
     public final boolean requiresOffload;
     public final boolean reports;
+    /** Whether even large sums of doubles are added as the JDK adds them, which keeps them off a GPU. */
+    public final boolean keepsJdkSums;
     /** The flags for the compiler's command line. They belong in the key of whatever is cached. */
     public final List<String> compilerFlags = new ArrayList<>();
 
@@ -32,7 +35,7 @@ public final class Settings {
                 named = option.substring(valueStart);
             } else if (FOR_COMPILER.contains(name)) {
                 compilerFlags.add("--" + option);
-            } else if (!name.equals("report") && !name.equals("require-offload")) {
+            } else if (!SWITCHES.contains(name)) {
                 throw new IllegalArgumentException("the agent has no option " + option);
             }
         }
@@ -45,6 +48,7 @@ public final class Settings {
         device = named;
         requiresOffload = checksRaces || options.contains("require-offload"); // A rerun would hide a race.
         reports = options.contains("report");
+        keepsJdkSums = options.contains("jdk-sums");
     }
 
     public static Settings current() {

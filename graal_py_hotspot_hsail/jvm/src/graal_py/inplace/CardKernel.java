@@ -45,8 +45,10 @@ public final class CardKernel extends LiveKernel {
     /** So many threads fill a card. Rows are spread out until there are about as many. */
     private static final int ENOUGH_THREADS = 1 << 20;
     private static final int MAX_ROW_SHIFT = 11;
-    /** A small launch gets small groups, so that it reaches more of the card's processors. */
-    private static final int GROUP_SIZE = 128, SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
+    /** {@code graalpy.streams.Partial} relies on this size. */
+    public static final int GROUP_SIZE = 128;
+    /** A small launch gets small groups, so that it reaches more of the card's processors, unless the groups share memory. */
+    private static final int SMALL_GROUP_SIZE = 32, SMALL_LAUNCH = 1 << 14;
     /** The arrays that take references from an export are small enough to be young. */
     private static final int OUTSIDE_LENGTH = 1 << 14;
     /** The logs take room in the program's heap, so a larger launch gets none. */
@@ -87,7 +89,7 @@ public final class CardKernel extends LiveKernel {
         Foreign foreign = card.foreign;
         control = foreign.structure("Control", slotsSize()).set("writer", 2 << LOADED.getAndIncrement() % WRITERS);
         launch = foreign.structure("CardLaunch", 0).set("function", function.handle());
-        launch.set("privateSize", reply.number()).set("callDepth", reply.number());
+        launch.set("groupMemory", reply.number()).set("privateSize", reply.number()).set("callDepth", reply.number());
         launch.set("control", control.address()).set("slots", control.end());
         launch.set("workspaceSize", control.end() + slotsSize() - control.address());
         Hotspot.require(launch.get("workspaceSize") <= Mirror.WORKSPACE_SIZE, "the kernel has too many constants for a GPU");
@@ -178,7 +180,8 @@ public final class CardKernel extends LiveKernel {
         int threads = items << rowShift;
         control.set("rowShift", rowShift).set("seed", ThreadLocalRandom.current().nextLong());
         launch.set("threads", threads).set("kernelNanos", 0);
-        launch.set("groupSize", Math.min(threads < SMALL_LAUNCH ? SMALL_GROUP_SIZE : GROUP_SIZE, function.maxGroupSize()));
+        boolean isSmall = threads < SMALL_LAUNCH && launch.get("groupMemory") == 0;
+        launch.set("groupSize", Math.min(isSmall ? SMALL_GROUP_SIZE : GROUP_SIZE, function.maxGroupSize()));
     }
 
     /** Gives each argument its slot and its role, and tells whether any of the results are objects. */

@@ -42,7 +42,8 @@ final class ByMerit extends Placement {
         super(plan, site);
         inPlace = new InPlaceContender(this, contest, !plan.isLazy);
         copy = new CopyContender(this, contest, inPlace);
-        card = plan.hasWork && !plan.isLazy && Card.mayExist() ? new CardContender(this, contest, inPlace) : null;
+        boolean suitsCard = plan.hasWork || plan.onMirror.isGrouped && site != null; // A bare sum gains if its data is there.
+        card = suitsCard && !plan.isLazy && Card.mayExist() ? new CardContender(this, contest, inPlace) : null;
         if (!plan.hasWork) {
             inPlace.withdraw();
         }
@@ -97,8 +98,17 @@ final class ByMerit extends Placement {
     }
 
     @Override
-    void carry(Job job, Items items, PieceResults results, Trip trip) {
-        (copy.isReady() || card == null ? copy : card).carry(job, items, results, trip);
+    PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish) {
+        return carrier().carry(job, items, trip, mustFinish);
+    }
+
+    @Override
+    Plan remotePlan() {
+        return carrier() == card ? plan.onMirror : plan;
+    }
+
+    private RemoteContender carrier() {
+        return copy.isReady() || card == null ? copy : card;
     }
 
     private static Spliterator<?> launchWhatGains(RemoteContender remote, Job job, Spliterator<?> source) {
@@ -160,7 +170,7 @@ final class ByMerit extends Placement {
             isTrial = share == 0 && ready != null && contest.claimTrial();
             kernel = ready != null && contest.kernelLeads() != isTrial ? ready : null;
             long size = share > 0 ? share : contest.pieceSize(kernel != null, isTrial);
-            int most = share > 0 && !plan.finishesJob() ? HeadStart.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
+            int most = share > 0 && !remotePlan().finishesJob() ? HeadStart.MAX_PREFETCHED : left < 0 && needsItems() ? MAX_BUFFERED : MAX_PIECE;
             start = System.nanoTime();
             return (int) Math.min(size, most);
         }

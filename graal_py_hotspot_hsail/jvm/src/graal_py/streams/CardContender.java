@@ -64,24 +64,29 @@ final class CardContender extends RemoteContender implements Runnable {
     private double countedSeconds;
 
     CardContender(Placement placement, Contest host, InPlaceContender inPlace) {
-        super("on a mirror", placement, host, inPlace, APPEAL_NANOS * ByMerit.THREADS);
+        // A kernel that calls none of the program's functions is the same in all programs, but its verdict is not.
+        super(placement.plan.hasWork ? "on a mirror" : "on a mirror at " + placement.site.name, placement, host, inPlace, APPEAL_NANOS * ByMerit.THREADS);
         onlyReads = placement.plan.hasResults();
     }
 
     /** Compiles a job's kernel, for items like those given. */
     static CardKernel compile(Job job, Items items, boolean cachedOnly) {
-        return Card.compile(InPlaceContender.sampleOf(job, items), cachedOnly);
+        return Card.compile(sampleOf(job, items), cachedOnly);
+    }
+
+    private static Launch sampleOf(Job job, Items items) {
+        return InPlaceContender.sampleOf(job, job.placement.plan.onMirror, items);
     }
 
     /** Runs some items on the mirror, or does nothing and says why. */
     static Outcome run(CardKernel kernel, Job job, Items items, PieceResults results, Trip trip) {
-        Launch launch = job.placement.plan.launch(job, items, results);
+        Launch launch = job.placement.plan.onMirror.launch(job, items, results);
         return results == null ? kernel.run(launch, trip) : kernel.run(launch, trip, results.values, results.states, results.keys);
     }
 
     @Override
     Recipe recipeFor(Job job, Items sample) {
-        return inPlace.recipeFor(job, sample);
+        return sampleOf(job, sample).recipe;
     }
 
     @Override
@@ -230,11 +235,12 @@ final class CardContender extends RemoteContender implements Runnable {
     }
 
     @Override
-    void carry(Job job, Items items, PieceResults results, Trip trip) {
+    PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish) {
         CardKernel ready = kernel;
+        PieceResults results = job.placement.resultsFor(job.placement.plan.onMirror, items);
         Outcome outcome = ready == null ? Outcome.HANDED_BACK : run(ready, job, items, results, trip);
         if (outcome == Outcome.COMMITTED) {
-            return;
+            return results;
         }
         synchronized (this) {
             boolean mayPass = outcome == Outcome.PINNED || outcome == Outcome.INTERRUPTED || outcome == Outcome.HANDED_BACK;

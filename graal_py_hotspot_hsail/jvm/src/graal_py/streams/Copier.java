@@ -2,6 +2,7 @@ package graal_py.streams;
 
 import graal_py.bridge.CompilerProcess;
 import graal_py.bridge.Memory;
+import graal_py.bridge.Refusal;
 import graal_py.bridge.Settings;
 import graal_py.copying.Engine;
 import graal_py.copying.Engine.Purpose;
@@ -10,6 +11,9 @@ import graal_py.inplace.Card;
 
 /** Runs items on copies of their objects, through the compiler's process. */
 final class Copier {
+    /** It says only that the JDK's tasks must launch the job in pieces. */
+    static final Refusal CANNOT_FINISH = new Refusal(Refusal.Scope.LAUNCH, "a kernel on a copy does not add up doubles");
+
     private static Engine engine;
     private static volatile Boolean hasGpu;
 
@@ -32,8 +36,14 @@ final class Copier {
     }
 
     /** Does what {@link Placement#carry} says, on a copy. */
-    static void carry(Job job, Items items, PieceResults results, Trip trip) {
-        engine().run(job.placement.plan.launch(job, items.isolated(), results), trip);
+    static PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish) {
+        Plan plan = job.placement.plan;
+        if (mustFinish && !plan.finishesJob()) {
+            throw CANNOT_FINISH;
+        }
+        PieceResults results = job.placement.resultsFor(plan, items);
+        engine().run(plan.launch(job, items.isolated(), results), trip);
+        return results;
     }
 
     static void rethrow(Trip trip) {

@@ -127,8 +127,8 @@ final class CopyContender extends RemoteContender {
     }
 
     @Override
-    void carry(Job job, Items items, PieceResults results, Trip trip) {
-        Copier.carry(job, items, results, trip);
+    PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish) {
+        return Copier.carry(job, items, trip, mustFinish);
     }
 
     @Override

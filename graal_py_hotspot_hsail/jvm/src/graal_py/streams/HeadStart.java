@@ -28,22 +28,21 @@ abstract class HeadStart {
 
     /** Launches what it can of a job before the JDK's tasks start, and returns the source for those. */
     final Spliterator<?> run(Job job, Spliterator<?> source) {
-        Plan plan = job.placement.plan;
+        Plan plan = job.placement.remotePlan();
         Items lying = Items.lyingIn(source, plan.source);
         if (plan.finishesJob()) {
-            return finish(job, source, lying);
+            return finish(job, plan, source, lying);
         }
         boolean isOneToOne = plan.ending == Ending.BUFFER || plan.ending == Ending.KEYS;
         long share = isOneToOne && !plan.isLazy && lying != null && lying.size() <= MAX_PREFETCHED ? share(lying.size()) : 0;
-        if (share > 0 && tryLaunch(job, lying.slice(0, Math.min(share, lying.size())))) {
+        if (share > 0 && tryLaunch(job, lying.slice(0, Math.min(share, lying.size())), false)) {
             job.prefetched = results;
         }
         return source;
     }
 
     /** Launches shares of a job until one is empty or refused, and returns the source of the other items. */
-    private Spliterator<?> finish(Job job, Spliterator<?> source, Items lying) {
-        Plan plan = job.placement.plan;
+    private Spliterator<?> finish(Job job, Plan plan, Spliterator<?> source, Items lying) {
         Tally tally = new Tally(plan);
         Spliterator<?> rest = source;
         long done = 0;
@@ -51,7 +50,7 @@ abstract class HeadStart {
             Items piece = lying == null
                     ? Drawing.draw(source, plan.sourceArray, (int) Math.min(share, MAX_DRAWN))
                     : lying.slice(done, Math.min(Math.min(share, Leaf.MAX_PIECE), lying.size() - done));
-            if (piece.size() == 0 || !tryLaunch(job, piece)) {
+            if (piece.size() == 0 || !tryLaunch(job, piece, true)) {
                 job.unused = lying == null && piece.size() > 0 ? piece : null;
                 break;
             }
@@ -68,10 +67,10 @@ abstract class HeadStart {
         return rest;
     }
 
-    private boolean tryLaunch(Job job, Items piece) {
+    private boolean tryLaunch(Job job, Items piece, boolean mustFinish) {
         Trip trip = newTrip(piece.size());
         try {
-            results = job.placement.launch(job, piece, trip);
+            results = job.placement.launch(job, piece, trip, mustFinish);
         } catch (Refusal e) {
             refused(e, trip);
             return false;

@@ -1,7 +1,9 @@
 package graal_py.streams;
 
 import graal_py.bridge.Refusal;
+import graal_py.bridge.Settings;
 import java.util.Spliterator;
+import java.util.stream.DoubleStream;
 import jdk.internal.vm.annotation.DontInline;
 
 /**
@@ -15,6 +17,8 @@ public final class Hooks {
     /** These are the ways in which the JDK runs a job. In the last two it may stop before the end. */
     enum Task { FOR_EACH, REDUCE, COLLECT, MATCH, PULL }
 
+    private static final String UNKNOWN_JVM = "cannot look into this JVM's streams: ";
+
     private static volatile boolean isOff;
 
     private Hooks() {}
@@ -24,7 +28,9 @@ public final class Hooks {
     }
 
     public static Spliterator<?> reduce(Object last, Spliterator<?> source, Object operation) {
-        return start(Task.REDUCE, last, source, operation, Long.MAX_VALUE);
+        boolean isLarge = last instanceof DoubleStream && source.getExactSizeIfKnown() >= LargeSums.LEAST_ITEMS;
+        return isLarge && sumExactly(last, source, operation)
+                ? JobSpliterator.emptyLike(source) : start(Task.REDUCE, last, source, operation, Long.MAX_VALUE);
     }
 
     public static Spliterator<?> collect(Object last, Spliterator<?> source, Object unused) {
@@ -61,12 +67,26 @@ public final class Hooks {
             job = new Job(task, last, source, terminal, wanted);
             lazy = job.followsStatefulStage() ? LazyStages.of(source) : null;
         } catch (Refusal | LinkageError e) {
-            return turnOff("cannot look into this JVM's streams: " + (e.getCause() == null ? e : e.getCause()), source);
+            return turnOff(UNKNOWN_JVM + (e.getCause() == null ? e : e.getCause()), source);
         }
         if (lazy != null) {
             lazy.startJobs(source, wanted);
         }
         return job.site == null ? source : job.placement.start(job, source);
+    }
+
+    /** Runs a whole job and returns true, if it is a sum that is to be exact. */
+    @SuppressWarnings("removal")
+    private static boolean sumExactly(Object last, Spliterator<?> source, Object operation) {
+        if (isOff || Settings.current().keepsJdkSums || System.getSecurityManager() != null) {
+            return false;
+        }
+        try {
+            return LargeSums.run(last, source, operation);
+        } catch (Refusal e) {
+            turnOff(UNKNOWN_JVM + e, source);
+            return false;
+        }
     }
 
     private static Spliterator<?> turnOff(String reason, Spliterator<?> source) {

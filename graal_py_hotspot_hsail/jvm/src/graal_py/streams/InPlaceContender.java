@@ -23,18 +23,17 @@ final class InPlaceContender extends Contender {
 
     /** Compiles a job's kernel, for items like those given. */
     static NativeKernel compile(Job job, Items items, boolean cachedOnly) {
-        return InPlace.compile(sampleOf(job, items), cachedOnly);
+        return InPlace.compile(sampleOf(job, job.placement.plan, items), cachedOnly);
     }
 
-    static Launch sampleOf(Job job, Items items) {
+    static Launch sampleOf(Job job, Plan plan, Items items) {
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
-        Plan plan = job.placement.plan;
         return plan.launch(job, some, PieceResults.of(plan, some, Leaf.FOLDS_IN_PLACE));
     }
 
     @Override
     Recipe recipeFor(Job job, Items sample) {
-        return sampleOf(job, sample).recipe;
+        return sampleOf(job, job.placement.plan, sample).recipe;
     }
 
     @Override

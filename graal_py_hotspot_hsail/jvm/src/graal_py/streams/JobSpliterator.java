@@ -40,12 +40,11 @@ class JobSpliterator<T> implements Spliterator<T> {
                 : values == double[].class ? new Doubles(job, source) : new JobSpliterator<>(job, source);
     }
 
-    /** Returns a spliterator with no items, of the kind that the job's source is. */
-    private static Spliterator<?> emptyFor(Job job) {
-        Class<?> values = job.placement.plan.sourceArray;
-        return values == int[].class ? Spliterators.emptyIntSpliterator()
-                : values == long[].class ? Spliterators.emptyLongSpliterator()
-                : values == double[].class ? Spliterators.emptyDoubleSpliterator() : Spliterators.emptySpliterator();
+    /** Returns a spliterator with no items, for the same type of values as another. */
+    static Spliterator<?> emptyLike(Spliterator<?> source) {
+        return source instanceof Spliterator.OfInt ? Spliterators.emptyIntSpliterator()
+                : source instanceof Spliterator.OfLong ? Spliterators.emptyLongSpliterator()
+                : source instanceof Spliterator.OfDouble ? Spliterators.emptyDoubleSpliterator() : Spliterators.emptySpliterator();
     }
 
     /** Gives all the values to a chain of the JDK's sinks. */
@@ -61,7 +60,7 @@ class JobSpliterator<T> implements Spliterator<T> {
             ((JobSpliterator<?>) trySplit()).runLeaf(sinks);
         }
         Spliterator<?> items = source;
-        source = emptyFor(job);
+        source = emptyLike(items);
         job.placement.newLeaf(job, sinks).run(items);
     }
 

@@ -81,7 +81,7 @@ abstract class Leaf {
     final void run(Spliterator<?> source) {
         Tally carry = job.takeCarry();
         if (carry != null) {
-            carry.addTo(downstream());
+            carry.addTo(sinks);
         }
         Items items = Items.lyingIn(source, plan.source);
         if (items == null) {
@@ -247,13 +247,20 @@ abstract class Leaf {
 
     /** Runs a piece on a mirror or a copy, or throws a Refusal. The caller then passes the trip to {@link #finishRemote}. */
     final void runRemotely(Items piece, Trip trip) {
-        results = job.placement.launch(job, piece, trip);
+        results = job.placement.launch(job, piece, trip, false);
     }
 
     /** Feeds the results of a piece that ran remotely to the JDK's sinks, or throws what an item threw. */
     final void finishRemote(Trip trip) {
         if (results == null) {
             Copier.rethrow(trip);
+            return;
+        }
+        if (results.plan.isGrouped) { // Only a mirror has such results, and nothing is thrown there.
+            Tally tally = new Tally(results.plan);
+            tally.collect(results);
+            tally.addTo(sinks);
+            results = null;
             return;
         }
         if (trip.thrown != null) {

@@ -42,7 +42,7 @@ final class OnDemand extends Placement {
         if (source.getExactSizeIfKnown() == 0 || job.wanted == 0) {
             return source;
         }
-        if (plan.isEmpty) {
+        if (plan.isEmpty && remotePlan().isEmpty) {
             refuse(job.site, new Refusal(plan.whyEmpty));
             return source;
         }
@@ -71,16 +71,31 @@ final class OnDemand extends Placement {
 
             @Override
             void refused(Refusal refusal, Trip trip) {
-                noteCopyRefusal(job, refusal);
+                if (refusal != Copier.CANNOT_FINISH) {
+                    noteCopyRefusal(job, refusal);
+                }
             }
         }.run(job, source);
     }
 
     @Override
-    void carry(Job job, Items items, PieceResults results, Trip trip) {
-        if (!trip.device.equals("cuda") || !tryMirror(job, items, results, trip)) {
-            Copier.carry(job, items, results, trip);
+    PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish) {
+        if (mayUseMirror()) {
+            PieceResults results = resultsFor(plan.onMirror, items);
+            if (tryMirror(job, items, results, trip)) {
+                return results;
+            }
         }
+        return Copier.carry(job, items, trip, mustFinish);
+    }
+
+    @Override
+    Plan remotePlan() {
+        return plan.onMirror != plan && mayUseMirror() ? plan.onMirror : plan;
+    }
+
+    private synchronized boolean mayUseMirror() {
+        return device().equals("cuda") && cardRefusal == null && (undone < MAX_UNDONE || hasCommitted);
     }
 
     /** Tells whether some items have run on the card's mirror of the heap. */
@@ -88,7 +103,7 @@ final class OnDemand extends Placement {
         if (cardRefusal == null && (cardKernel == null || cardKernel.isStale())) {
             cardRefusal = compiling(job, () -> cardKernel = CardContender.compile(job, items, false));
         }
-        if (cardRefusal != null || undone >= MAX_UNDONE && !hasCommitted) {
+        if (cardRefusal != null) {
             return false;
         }
         Outcome outcome = Outcome.INTERRUPTED;

@@ -1,6 +1,7 @@
 package graal_py.streams;
 
 import graal_py.bridge.Memory;
+import graal_py.inplace.CardKernel;
 import graal_py.streams.Plan.Ending;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -13,8 +14,15 @@ import jdk.internal.vm.annotation.DontInline;
 final class PieceResults implements IntConsumer {
     /** These are the states that {@code graalpy.streams.Kernels} gives a work-item. */
     private static final byte UNFINISHED = 0, KEPT = 1;
+    /** So many groups fill a GPU about twice over. */
+    private static final int GROUPS = Integer.getInteger("GROUPS", 1 << 12);
 
-    /** Each has an element for every work-item, or is null if the plan has no use for it. */
+    final Plan plan;
+
+    /**
+     * Each has an element for every work-item, or is null if the plan has no use for it. If a plan is
+     * grouped, a group counts as one work-item here. The values of an exact sum are its cells.
+     */
     Object values;
     byte[] states;
     Object keys;
@@ -24,7 +32,6 @@ final class PieceResults implements IntConsumer {
     /** The number of items that each work-item has, if they are neighbours. */
     int chunk;
 
-    private final Plan plan;
     private final BitSet handedBack = new BitSet(0);
     private final AtomicInteger taken = new AtomicInteger();
     private int capacity;
@@ -45,11 +52,12 @@ final class PieceResults implements IntConsumer {
         piece = next;
         int size = (int) next.size();
         chunk = plan.ending == Ending.FOLD ? (size - 1) / mostFolds + 1 : 1;
-        workItems = plan.way == Plan.OPERATOR || chunk == 1 ? (size - 1) / chunk + 1 : mostFolds;
+        workItems = plan.isGrouped ? Math.min((size - 1) / CardKernel.GROUP_SIZE + 1, GROUPS)
+                : plan.way == Plan.OPERATOR || chunk == 1 ? (size - 1) / chunk + 1 : mostFolds;
         if (capacity < workItems) {
             capacity = workItems;
             Class<?> element = plan.ending == Ending.GATHER ? Object.class : plan.valueArray.getComponentType();
-            values = plan.hasValues ? Array.newInstance(element, capacity) : null;
+            values = plan.hasValues ? Array.newInstance(element, plan.isExactSum ? ExactSum.CELLS : capacity) : null;
             states = plan.hasStates && plan.ending != Ending.GATHER ? new byte[capacity] : null;
             keys = plan.keyArray == null ? null : Array.newInstance(plan.keyArray.getComponentType(), capacity);
         } else if (plan.isLazy) {

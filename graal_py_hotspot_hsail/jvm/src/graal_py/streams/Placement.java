@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A placement decides where the jobs of one kind run: on the JVM, in place, on a mirror or on a copy. */
 abstract class Placement {
-    /** So many work-items fold a launch: enough to fill a GPU, and few enough that combining their results costs little. */
+    /** So many work-items fold a launch on a copy: enough to fill a GPU, and few enough that combining their results costs little. */
     static final int FOLDS = 1 << 16;
 
     final Plan plan;
@@ -49,19 +49,23 @@ abstract class Placement {
         return successor.start(job, source);
     }
 
-    /** Runs some items on a mirror or a copy and returns their results, which may be null, or throws a Refusal. */
-    final PieceResults launch(Job job, Items items, Trip trip) {
-        WeakReference<PieceResults> kept = spare.getAndSet(null);
-        PieceResults old = kept == null ? null : kept.get();
-        boolean fits = old != null && old.piece.size() == items.size();
-        PieceResults results = fits ? old.reset(items, FOLDS) : PieceResults.of(plan, items, FOLDS);
+    /** Does what {@link #carry} says, and keeps the record of it. */
+    final PieceResults launch(Job job, Items items, Trip trip, boolean mustFinish) {
         try {
-            carry(job, items, results, trip);
+            PieceResults results = carry(job, items, trip, mustFinish);
+            job.noteLaunch(trip.device);
+            return results;
         } finally {
             job.site.countTrip(trip);
         }
-        job.noteLaunch(trip.device);
-        return results;
+    }
+
+    /** Returns room for the results of a remote launch under a form of the plan, or null if it has none. */
+    final PieceResults resultsFor(Plan form, Items items) {
+        WeakReference<PieceResults> kept = spare.getAndSet(null);
+        PieceResults old = kept == null ? null : kept.get();
+        boolean fits = old != null && old.plan == form && old.piece.size() == items.size();
+        return fits ? old.reset(items, FOLDS) : PieceResults.of(form, items, FOLDS);
     }
 
     /** Keeps results for the next launch, since large arrays are costly to make. */
@@ -69,8 +73,15 @@ abstract class Placement {
         spare.set(new WeakReference<>(results));
     }
 
-    /** Has a device run some items and fill in their results, or throws a Refusal. */
-    abstract void carry(Job job, Items items, PieceResults results, Trip trip);
+    /**
+     * Runs some items on a mirror or a copy and returns their results, which may be null, or throws a Refusal.
+     *
+     * @param mustFinish whether the results must be those of a plan that {@link Plan#finishesJob finishes the job}
+     */
+    abstract PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish);
+
+    /** Returns the form of the plan that the next remote launch will try first. */
+    abstract Plan remotePlan();
 
     abstract Placement withPlan(Plan shorter);
 

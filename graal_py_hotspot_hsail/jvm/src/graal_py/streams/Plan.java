@@ -3,6 +3,7 @@ package graal_py.streams;
 import graal_py.bridge.Classes;
 import graal_py.bridge.Launch;
 import graal_py.bridge.Settings;
+import graal_py.inplace.CardKernel;
 import graal_py.streams.Hooks.Task;
 import graal_py.streams.Stage.Kind;
 import java.util.List;
@@ -34,6 +35,8 @@ final class Plan {
     static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
     private static final List<String> FOLDS = List.of("count", "sum", "min", "max");
     private static final int NO_FOLD = -1;
+    /** A GPU's thread takes so many neighbouring items at a time, if there are enough. Four doubles fill a sector of its cache. */
+    private static final int RUN = Integer.getInteger("RUN", 4);
 
     /** The class of an array for the source's values. */
     final Class<?> sourceArray;
@@ -60,6 +63,12 @@ final class Plan {
     /** Whether the terminal operation is one that must not stay on the JVM if offloading is required. */
     final boolean isRequired;
 
+    /** Whether the work-items of each group on a GPU combine their folds, and whether those are exact sums of doubles. */
+    final boolean isGrouped;
+    final boolean isExactSum;
+    /** The plan for a kernel on a mirror. It is this one, unless the job can be folded by groups there. */
+    final Plan onMirror;
+
     private final Class<?> range;
     private final String operation;
     /** The method of the kernel's runtime for each stage that it runs, or null; and the shape of its results. */
@@ -73,11 +82,12 @@ final class Plan {
 
     /** {@code range} is the type of a source that is one, and {@code operation} the method that the program called. */
     Plan(Job job, Class<?> range, String operation) {
-        this(job, range, operation, Integer.MAX_VALUE);
+        this(job, range, operation, Integer.MAX_VALUE, false);
     }
 
     /** Covers no more than so many stages, of which the terminal operation counts as one. */
-    private Plan(Job job, Class<?> range, String operation, int most) {
+    private Plan(Job job, Class<?> range, String operation, int most, boolean isGrouped) {
+        this.isGrouped = isGrouped;
         this.range = range;
         this.operation = operation;
         Object[] stages = job.stages();
@@ -86,7 +96,8 @@ final class Plan {
         source = range != null ? range : sourceArray;
         isLazy = job.task == Task.MATCH || job.task == Task.PULL;
 
-        Ending terminal = Stage.isLast(job.last) ? terminalEnding(job, operation) : null;
+        boolean sumsExactly = LargeSums.isExact(job.terminalFunction);
+        Ending terminal = isGrouped ? Ending.FOLD : Stage.isLast(job.last) ? terminalEnding(job, operation) : null;
         boolean takesMany = !isLazy && (Settings.current().offloadsAlways() || terminal == Ending.FOR_EACH || terminal == Ending.FOLD);
         int known = 0;
         while (known < Math.min(all, most) && Stage.of(stages[known + 1]).kind.fits(takesMany)) {
@@ -95,7 +106,8 @@ final class Plan {
         boolean expands = count(stages, known, Kind.FLAT_MAP) + count(stages, known, Kind.MAP_MULTI) > 0;
         boolean endsItself = terminal != null && known == all && most > all && !(expands && terminal == Ending.KEYS);
         ending = endsItself ? terminal : expands ? Ending.GATHER : Ending.BUFFER;
-        way = ending == Ending.FOLD ? foldOf(job, operation) : NO_FOLD;
+        way = ending != Ending.FOLD ? NO_FOLD : sumsExactly ? SUM : foldOf(job, operation);
+        isExactSum = sumsExactly && way == SUM;
         int covered = endsItself ? all : withoutConversions(job, known);
 
         calls = new String[covered];
@@ -108,9 +120,9 @@ final class Plan {
         }
         int working = withoutConversions(job, covered);
         links = covered - count(stages, covered, Kind.MARK);
-        hasStates = isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0;
+        hasStates = !isExactSum && (isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0);
         hasValues = ending != Ending.MATCH && (ending != Ending.KEYS || working > 0);
-        valueArray = way == COUNT ? long[].class : Stage.arrayClassOf(stages[covered]);
+        valueArray = way == COUNT || isExactSum ? long[].class : Stage.arrayClassOf(stages[covered]);
         Class<?> keyFunction = ending == Ending.KEYS ? Terminal.wrappedBy(job.terminalFunction).type : null;
         keyArray = keyFunction == null ? null : KnownKeys.arrayClassFor(keyFunction);
         keyIsPredicate = keyFunction == Predicate.class;
@@ -124,6 +136,8 @@ final class Plan {
         isRequired = terminal == Ending.FOR_EACH && operation.equals("forEach") || terminal == Ending.SET_ALL
                 || terminal == Ending.FOLD && foldOf(job, operation) <= MAX && Stage.arrayClassOf(job.last) != double[].class
                 || operation.equals("sum") && Stage.isLast(job.last) && !isEmpty;
+        boolean canGroup = sumsExactly ? most > all && count(stages, all, Kind.OTHER) == 0 : ending == Ending.FOLD && way != OPERATOR;
+        onMirror = canGroup && !isGrouped ? new Plan(job, range, operation, most, true) : this;
     }
 
     /** Returns how a kernel could do the terminal operation's work, or null. */
@@ -140,7 +154,7 @@ final class Plan {
 
     /**
      * Returns how a kernel may fold a job's values. A fold groups them otherwise than the JDK does,
-     * which floating-point numbers would notice, and so would an operator that is not truly
+     * which a rounded sum would notice, and so would an operator that is not truly
      * associative. So the program's operators are trusted only if a device is demanded.
      */
     private static int foldOf(Job job, String operation) {
@@ -192,7 +206,7 @@ final class Plan {
 
     /** Returns the plan that leaves the last of this one's functions to the JDK. */
     Plan shortened(Job job) {
-        return new Plan(job, range, operation, fewer);
+        return new Plan(job, range, operation, fewer, false);
     }
 
     /** Adds to a launch the calls that take its indices to the items, and those through the stages. */
@@ -218,11 +232,14 @@ final class Plan {
 
     private Launch build(Launch.Builder launch, Job job, Items items, PieceResults results) {
         int size = (int) items.size();
-        int workItems = results == null ? size : results.workItems;
+        int workItems = results == null ? size : results.workItems * (isGrouped ? CardKernel.GROUP_SIZE : 1);
         if (ending != Ending.FOLD) {
             launch.call("one").workItem();
         } else if (way == OPERATOR) {
             launch.call("chunk").argument(int.class, size).argument(int.class, results.chunk).workItem();
+        } else if (isGrouped) {
+            int run = size / workItems >= RUN ? RUN : 1;
+            launch.call("runs").argument(int.class, size).argument(int.class, workItems).argument(int.class, run).workItem();
         } else {
             launch.call("strided").argument(int.class, size).argument(int.class, workItems).workItem();
         }
@@ -237,6 +254,12 @@ final class Plan {
             case GATHER:
                 return launch.call("gather").array(results.values).workItem().build(workItems);
             case FOLD:
+                if (isExactSum) {
+                    return launch.call("sumByGroups").array(results.values).workItem().build(workItems);
+                }
+                if (isGrouped) {
+                    return launch.call("foldByGroups").constant(way).array(results.values).array(results.states).workItem().build(workItems);
+                }
                 launch.call("fold").function(way == OPERATOR ? job.action : null, true).constant(way);
                 break;
             case MATCH:

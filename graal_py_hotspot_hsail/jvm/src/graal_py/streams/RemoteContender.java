@@ -35,7 +35,7 @@ abstract class RemoteContender extends Contender {
     abstract Trip newTrip(long items, int threads);
 
     /** Does what {@link Placement#carry} says. */
-    abstract void carry(Job job, Items items, PieceResults results, Trip trip);
+    abstract PieceResults carry(Job job, Items items, Trip trip, boolean mustFinish);
 
     /** Takes note of a launch of some of a job's items. */
     abstract void launched(long items, long jobSize, int threads, Trip trip);

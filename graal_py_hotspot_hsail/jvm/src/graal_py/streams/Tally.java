@@ -9,13 +9,19 @@ final class Tally {
     private final Plan plan;
     private long total;
     private double extreme;
+    private final ExactSum sum;
     private boolean isPresent;
 
     Tally(Plan plan) {
         this.plan = plan;
+        sum = plan.isExactSum ? new ExactSum() : null;
     }
 
     void collect(PieceResults results) {
+        if (sum != null) {
+            sum.merge((long[]) results.values);
+            return;
+        }
         for (int workItem = 0; workItem < results.workItems; workItem++) {
             if (!results.isKept(workItem)) {
                 continue;
@@ -32,11 +38,17 @@ final class Tally {
         }
     }
 
-    /** Gives the result to the JDK's sink for the terminal operation, as if it were one more value. */
-    void addTo(Object sink) {
-        if (!isPresent) {
-            return;
+    /** Gives the result to the last of a chain of the JDK's sinks, as if it were one more value. */
+    void addTo(Object sinks) {
+        Object sink = Stage.downstream(sinks, plan.links);
+        if (sum != null) {
+            LargeSums.stateOf(sink).merge(sum);
+        } else if (isPresent) {
+            addValueTo(sink);
         }
+    }
+
+    private void addValueTo(Object sink) {
         if (plan.way == Plan.COUNT) {
             Terminal.addToCount(sink, total);
         } else if (plan.valueArray == int[].class) {

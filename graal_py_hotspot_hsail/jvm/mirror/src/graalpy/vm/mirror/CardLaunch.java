@@ -12,6 +12,8 @@ final class CardLaunch {
     long function;
     long threads;
     long groupSize;
+    /** The bytes of memory that the threads of each group share. */
+    long groupMemory;
     /** The bytes of private memory that the launch must give each thread, and how deep calls may go in them. */
     long privateSize;
     long callDepth;

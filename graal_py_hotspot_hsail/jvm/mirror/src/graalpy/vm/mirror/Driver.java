@@ -89,8 +89,9 @@ final class Driver {
     }
 
     /** Queues a kernel. Returns false if the card lacks what it needs, which does no harm to other work. */
-    boolean launch(long function, long groups, long groupSize, long[] parameters) {
-        return (int) C.call(cuLaunchKernel, function, groups, 1, 1, groupSize, 1, 1, 0, stream, C.addressOf(parameters), 0) == 0;
+    boolean launch(CardLaunch kernel, long groups, long[] parameters) {
+        long values = C.addressOf(parameters);
+        return (int) C.call(cuLaunchKernel, kernel.function, groups, 1, 1, kernel.groupSize, 1, 1, kernel.groupMemory, stream, values, 0) == 0;
     }
 
     boolean isBusy() {

@@ -203,7 +203,7 @@ final class Transaction {
         for (long first = 0; first < launch.threads; first += batch) {
             parameters[1] = first;
             parameters[2] = launch.threads - first < batch ? launch.threads - first : batch;
-            if (batch == 0 || !driver.launch(launch.function, (parameters[2] + group - 1) / group, group, parameterAddresses)) {
+            if (batch == 0 || !driver.launch(launch, (parameters[2] + group - 1) / group, parameterAddresses)) {
                 return false;
             }
         }
