@@ -1,6 +1,6 @@
 // quick: 100 8 3
 // cpu: 20000 96 700
-// gpu: 400000 256 300
+// gpu: 400000 256 60
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;

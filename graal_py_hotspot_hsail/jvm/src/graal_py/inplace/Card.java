@@ -67,6 +67,11 @@ public final class Card extends Target<CardKernel> {
         return 1e-9 * instance.mirror.pager.get("faultNanos");
     }
 
+    /** Returns the size of all the memory that has ever been on the card. */
+    public static long bytesEverShared() {
+        return instance.mirror.pager.get("bytesEverShared");
+    }
+
     /** Says how much data has moved. The card must be open. */
     public static String traffic() {
         Foreign.Structure driver = instance.mirror.driver;

@@ -115,6 +115,8 @@ final class Mirror {
         pager.set("table", foreign.allocate(Long.BYTES * chunks)).set("stamps", foreign.allocate(Long.BYTES * chunks));
         pager.set("states", foreign.allocate(chunks)).set("reaches", foreign.allocate(chunks + 1));
         pager.set("allocations", foreign.allocate(Long.BYTES * sections)).set("isTableStale", foreign.allocate(sections));
+        pager.set("writers", foreign.allocate(Character.BYTES * sections));
+        pager.set("lackNothing", foreign.allocate(Character.BYTES * sections));
         Structure demand = part("Demand").set("cardMisses", cuda.allocateOnCard(Character.BYTES * chunks));
         demand.set("misses", cuda.allocatePinned(Character.BYTES * chunks));
         demand.set("readers", foreign.allocate(Character.BYTES * chunks)).set("writers", foreign.allocate(Character.BYTES * chunks));

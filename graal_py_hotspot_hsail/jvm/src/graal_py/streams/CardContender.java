@@ -95,12 +95,14 @@ final class CardContender extends RemoteContender implements Runnable {
             hasBegun = true;
             Shutdown.atEnd(this);
         }
-        CardKernel compiled;
+        CardKernel compiled = null;
         isPromised = hasGained;
+        CardLedger.beginCompiling();
         try {
             compiled = compile(job, sample, cachedOnly);
         } finally {
             isPromised = false;
+            CardLedger.endCompiling(compiled != null && !cachedOnly && !hasHadKernel);
         }
         if (compiled != null) {
             hasHadKernel = true;
@@ -220,7 +222,7 @@ final class CardContender extends RemoteContender implements Runnable {
     /** Returns as many of some items as one launch should take, or 0 if it is time to time the host again. */
     private synchronized long fitting(long items, int threads) {
         double onHost = hostSeconds(items, rivals(threads));
-        if (threads > 1 && onlyReads && launches >= nextCheck && CLEAR_LEAD * launchSeconds > onHost) {
+        if (threads > 1 && onlyReads && launches >= nextCheck && CLEAR_LEAD * launchSeconds > onHost && !CardLedger.hasWrites()) {
             nextCheck = CHECK_SPACING * launches;
             isCheckingHost = true;
             return 0;
@@ -262,6 +264,9 @@ final class CardContender extends RemoteContender implements Runnable {
         launchSeconds = launches < SETTLING_LAUNCHES ? trip.kernelSeconds : launch;
         host.credit(1e9 * calm);
         countWork();
+        if (!onlyReads) {
+            CardLedger.noteWrite();
+        }
         CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);
         double judged = ++launches <= SETTLING_LAUNCHES ? trip.kernelSeconds : cost;
         losses = MARGIN * judged < onHost ? 0 : losses + 1;

@@ -12,6 +12,10 @@ import graal_py.inplace.Card;
 final class CardLedger {
     /** The first launches may lose this much on moving data, and beyond it a small share of the time so far. */
     private static final double OVERDRAFT = 0.25, OVERDRAFT_SHARE = 0.03;
+    /** Data may also go to the card once for free, at this rate in bytes. Making it has taken the program longer. */
+    private static final double FIRST_COPY_RATE = 4e9;
+    /** A new kernel waits so long for others that are being compiled, since without them its data would go to and fro. */
+    private static final double LONGEST_WAIT = 2;
     /** Older gains are forgotten, so that a change for the worse shows. */
     private static final double MAX_BALANCE = 1;
     /** A rest lasts so many times as long as what was lost. */
@@ -22,6 +26,9 @@ final class CardLedger {
     private static final long START = System.nanoTime();
 
     private static int trial;
+    private static int trialOfLastWrite;
+    private static int compilations;
+    private static long bytesEverShared;
     private static double balance;
     private static double restsUntil;
     private static double faultSeconds;
@@ -34,8 +41,47 @@ final class CardLedger {
         return 1e-9 * (System.nanoTime() - START);
     }
 
+    static synchronized void beginCompiling() {
+        compilations++;
+    }
+
+    /** Ends a compilation, and may wait a while for the others to end too. */
+    static synchronized void endCompiling(boolean waits) {
+        compilations--;
+        CardLedger.class.notifyAll();
+        for (double deadline = now() + LONGEST_WAIT; waits && compilations > 0 && waitUntil(deadline); ) {
+            // Each compilation that ends wakes this thread.
+        }
+    }
+
+    /** Waits for a notification, and returns false if it is too late for that or the thread is interrupted. */
+    private static boolean waitUntil(double deadline) {
+        double left = deadline - now();
+        try {
+            if (left > 0) {
+                CardLedger.class.wait((long) Math.ceil(1e3 * left));
+            }
+            return left > 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Gives all the sites a fresh start, since one more has a kernel. */
     static synchronized void beginTrial() {
         trial++;
+        restsUntil = 0;
+        balance = Math.max(balance, 0);
+    }
+
+    static synchronized void noteWrite() {
+        trialOfLastWrite = trial;
+    }
+
+    /** Tells whether a job on the host may have to fetch what kernels have written in this trial. */
+    static synchronized boolean hasWrites() {
+        return trialOfLastWrite == trial;
     }
 
     /** Returns the number of the trial that is under way, or 0 during a rest. */
@@ -46,14 +92,8 @@ final class CardLedger {
     /** Claims the card for a launch, unless it stays claimed for longer than the caller would wait. */
     static synchronized boolean claim(double patience) {
         double deadline = now() + patience;
-        for (double left; now() < claimedUntil; ) {
-            if ((left = deadline - now()) <= 0) {
-                return false;
-            }
-            try {
-                CardLedger.class.wait((long) Math.ceil(1e3 * left));
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+        while (now() < claimedUntil) {
+            if (!waitUntil(deadline)) {
                 return false;
             }
         }
@@ -63,7 +103,7 @@ final class CardLedger {
 
     static synchronized void release() {
         claimedUntil = 0;
-        CardLedger.class.notify();
+        CardLedger.class.notifyAll();
     }
 
     /** Returns what the host's faults have cost since the last call. */
@@ -75,7 +115,10 @@ final class CardLedger {
 
     /** Books a launch that has spared the host some time, at a cost. */
     static synchronized void book(double spared, double cost) {
-        balance = Math.min(balance + spared - cost, MAX_BALANCE);
+        long before = bytesEverShared;
+        bytesEverShared = Card.bytesEverShared();
+        double excused = Math.min((bytesEverShared - before) / FIRST_COPY_RATE, cost);
+        balance = Math.min(balance + spared + excused - cost, MAX_BALANCE);
         if (balance < -OVERDRAFT - OVERDRAFT_SHARE * now()) {
             restsUntil = now() - REST * balance;
             balance = 0;

@@ -36,7 +36,7 @@ final class Plan {
     private static final List<String> FOLDS = List.of("count", "sum", "min", "max");
     private static final int NO_FOLD = -1;
     /** A GPU's thread takes so many neighbouring items at a time, if there are enough. Four doubles fill a sector of its cache. */
-    private static final int RUN = Integer.getInteger("RUN", 4);
+    private static final int RUN = 4;
 
     /** The class of an array for the source's values. */
     final Class<?> sourceArray;

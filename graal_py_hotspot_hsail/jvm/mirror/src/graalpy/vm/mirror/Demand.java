@@ -55,19 +55,25 @@ final class Demand {
     /** Wishes for the chunks that the host has taken from a kernel, if they have credit. */
     void foresee(int kernel) {
         for (int section = 0; section < pager.sectionCount; section++) {
-            int first = section << SECTION_SHIFT;
-            for (int chunk = first; pager.allocations[section] != 0 && chunk < first + CHUNKS_PER_SECTION; chunk++) {
-                boolean writes = (writers[chunk] & kernel) != 0;
-                if ((readers[chunk] & kernel) == 0 || (pager.table[chunk] & (writes ? kernel : Pager.READABLE)) != 0) {
-                    continue;
-                }
-                if (credits[chunk] > 0 && isRecent(chunk)) {
-                    credits[chunk]--;
-                    wish(chunk, writes ? WRITE : READ);
-                } else {
-                    readers[chunk] &= ~kernel;
-                    writers[chunk] &= isRecent(chunk) ? ~0 : ~kernel;
-                }
+            if (pager.allocations[section] != 0 && (pager.lackNothing[section] & kernel) == 0) {
+                foresee(kernel, section);
+            }
+        }
+    }
+
+    private void foresee(int kernel, int section) {
+        pager.lackNothing[section] |= kernel;
+        for (int chunk = section << SECTION_SHIFT; chunk < section + 1 << SECTION_SHIFT; chunk++) {
+            boolean writes = (writers[chunk] & kernel) != 0;
+            if ((readers[chunk] & kernel) == 0 || (pager.table[chunk] & (writes ? kernel : Pager.READABLE)) != 0) {
+                continue;
+            }
+            if (credits[chunk] > 0 && isRecent(chunk)) {
+                credits[chunk]--;
+                wish(chunk, writes ? WRITE : READ);
+            } else {
+                readers[chunk] &= ~kernel;
+                writers[chunk] &= isRecent(chunk) ? ~0 : ~kernel;
             }
         }
     }

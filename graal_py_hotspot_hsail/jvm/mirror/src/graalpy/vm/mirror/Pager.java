@@ -56,6 +56,9 @@ final class Pager {
     // These have an element for each section.
     long[] allocations;
     boolean[] isTableStale;
+    /** These spare a launch most sections. They have a bit for each kernel that may write there, or that has all it needs there. */
+    char[] writers;
+    char[] lackNothing;
 
     /** The numbers of the latest launch, and of the latest that was committed. */
     long launches;
@@ -63,6 +66,8 @@ final class Pager {
     /** No more runs than this have a protection of their own. */
     int runs;
     long faultNanos;
+    /** The bytes of all the chunks that have ever been on the card. */
+    long bytesEverShared;
 
     void lock() {
         Raw.getAndAdd(waiting, 0, 1);
@@ -129,10 +134,12 @@ final class Pager {
     void record(int first, int end, int state) {
         long entry = state == HOST ? 0 : copyOf(first) - addressOf(first) | READABLE;
         for (int chunk = first; chunk < end; chunk++) {
+            bytesEverShared += state > states[chunk] && stamps[chunk] == 0 ? CHUNK : 0;
             stamps[chunk] = state > states[chunk] ? launches : stamps[chunk];
             states[chunk] = (byte) state;
             table[chunk] = entry;
         }
+        lackNothing[first >> SECTION_SHIFT] = 0;
         isTableStale[first >> SECTION_SHIFT] = true;
     }
 
@@ -167,6 +174,7 @@ final class Pager {
             for (int chunk = first; states[first] == OWNED && chunk < end; chunk++) {
                 table[chunk] |= writer;
             }
+            writers[first >> SECTION_SHIFT] |= writer;
             isTableStale[first >> SECTION_SHIFT] = true;
         }
         return first == limit;
@@ -256,7 +264,7 @@ final class Pager {
     void snapshot(int writer, boolean restores) {
         for (int section = 0; section < sectionCount; section++) {
             int first = section << SECTION_SHIFT;
-            int last = allocations[section] == 0 ? -1 : first + CHUNKS_PER_SECTION - 1;
+            int last = (writers[section] & writer) == 0 ? -1 : first + CHUNKS_PER_SECTION - 1;
             while (first <= last && (table[first] & writer) == 0) {
                 first++;
             }
@@ -266,6 +274,8 @@ final class Pager {
             if (first <= last) {
                 long copy = copyOf(first);
                 driver.copy(restores ? copy : copy + SECTION, restores ? copy + SECTION : copy, (last + 1L - first) << CHUNK_SHIFT);
+            } else {
+                writers[section] &= ~writer;
             }
         }
     }
