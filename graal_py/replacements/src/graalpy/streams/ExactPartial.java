@@ -1,8 +1,9 @@
 package graalpy.streams;
 
 /**
- * Adds doubles with no rounding error, as {@code graal_py.streams.ExactSum} does on the host. That
- * class explains the method and the cells. Here all the work-items of a launch share the cells.
+ * Adds doubles on a GPU with no rounding error. A work-item keeps its sum in two doubles, the second of
+ * which takes the first's rounding errors. In the rare case that it must round too, that error is spilled
+ * to cells that the whole launch shares. {@code graal_py.streams.ExactSum} explains those.
  */
 final class ExactPartial extends Partial {
     /** The negative infinities are counted one part further on. */
@@ -55,12 +56,13 @@ final class ExactPartial extends Partial {
         double nextLow = low + carry;
         double rest = errorOf(low, carry, nextLow);
         if (rest != 0) {
-            spill(rest == rest ? rest : value);
+            spill(rest == rest ? rest : value); // The error is NaN if anything is not finite, or has overflowed.
         }
         high = rest == rest ? nextHigh : high;
         low = rest == rest ? nextLow : low;
     }
 
+    /** Returns what rounding has taken from a sum, by Knuth's TwoSum. */
     private static double errorOf(double a, double b, double sum) {
         double ofB = sum - a;
         return (a - (sum - ofB)) + (b - ofB);

@@ -31,6 +31,7 @@ abstract class Leaf {
 
     private Object downstream;
     private KnownKeys knownKeys;
+    private ExactSum sum;
     private PieceResults results;
     private int mostItems;
 
@@ -74,6 +75,16 @@ abstract class Leaf {
 
     final KnownKeys knownKeys() {
         return knownKeys != null ? knownKeys : (knownKeys = new KnownKeys(downstream()));
+    }
+
+    /** Gives some of a kernel's values to the sinks that it does not stand for. */
+    final void feedValues(Object values, int from, int to) {
+        if (plan.feedsExactSum) {
+            sum = sum != null ? sum : LargeSums.stateOf(downstream());
+            sum.accept((double[]) values, from, to);
+        } else {
+            new Items(plan.valueArray, values, from, to - from).feed(downstream());
+        }
     }
 
     /** Runs all the items of a source. */

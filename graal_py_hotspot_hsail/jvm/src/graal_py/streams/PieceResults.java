@@ -105,7 +105,7 @@ final class PieceResults implements IntConsumer {
                 end++;
             }
             if (end > from) { // A run of values goes through one tight loop.
-                new Items(plan.valueArray, values, from, end - from).feed(leaf.downstream());
+                leaf.feedValues(values, from, end);
                 count += end - from;
                 from = end;
             } else {

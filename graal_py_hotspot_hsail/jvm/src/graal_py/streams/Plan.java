@@ -66,6 +66,8 @@ final class Plan {
     /** Whether the work-items of each group on a GPU combine their folds, and whether those are exact sums of doubles. */
     final boolean isGrouped;
     final boolean isExactSum;
+    /** Whether the kernel's values go straight to an exact sum. */
+    final boolean feedsExactSum;
     /** The plan for a kernel on a mirror. It is this one, unless the job can be folded by groups there. */
     final Plan onMirror;
 
@@ -119,6 +121,7 @@ final class Plan {
             shapes[i] = Launch.Builder.shapeOf(result);
         }
         int working = withoutConversions(job, covered);
+        feedsExactSum = sumsExactly && covered == all;
         links = covered - count(stages, covered, Kind.MARK);
         hasStates = !isExactSum && (isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0);
         hasValues = ending != Ending.MATCH && (ending != Ending.KEYS || working > 0);
