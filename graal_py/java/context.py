@@ -49,6 +49,7 @@ class Compilation:
     unrolls_recursion: bool = False  # Where constant arguments bound its depth.
     may_evaluate: bool = True  # If not, it only takes results that an earlier compilation got.
     expects_library_locks: bool = True  # If not, each is a trap.
+    inlines_runtime: bool = True  # If not, even our own routines are called, unless trivial.
     full_graphs: dict[JavaMethod, int] = field(default_factory=dict)  # See `inlining._has_room`.
 
 

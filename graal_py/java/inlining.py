@@ -68,7 +68,8 @@ def _decide(
         return True, "it takes a group array"
     provenance, size = callee.holder.provenance, len(callee.code.instructions)
     if provenance is Provenance.RUNTIME or callee.holder.name == "java/lang/Object":
-        return (True, "it is a runtime routine") if has_room or size <= _TRIVIAL else _FULL
+        fits = (has_room and compilation.inlines_runtime) or size <= _TRIVIAL
+        return (True, "it is a runtime routine") if fits else _FULL
     if not compilation.inline_everything:
         return False, "inlining is off"
     if "Dispatcher" in frames[-1].method.markers:

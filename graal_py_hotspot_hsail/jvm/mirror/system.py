@@ -174,7 +174,8 @@ class _SystemBackend(HSAILBackend):
             f"{PACKAGE}/C.addressOf": lambda b, value: ReinterpretNode(value, LONG),
             f"{PACKAGE}/C.call": _call,
         }
-        compilation = Compilation(nothing, _Structures(heap), inline_everything=True)
+        # A program's first launch waits for this code, and LLVM inlines far quicker than we do.
+        compilation = Compilation(nothing, _Structures(heap), False, inlines_runtime=False)
         tiers: list[Tier | ProgramTier] = [
             Tier("high", *TIDY, remove_dead_code),
             ProgramTier("closing"),

@@ -3,7 +3,6 @@ package graalpy.vm.mirror;
 import static graalpy.vm.mirror.Pager.CHUNKS_PER_SECTION;
 import static graalpy.vm.mirror.Pager.SECTION_SHIFT;
 
-import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
 
 /**
@@ -139,7 +138,6 @@ final class Demand {
     }
 
     /** Fulfils the wishes and forgets them. Returns false if there was no room for some. */
-    @OutOfLine
     boolean fulfil(int kernel) {
         boolean hasRoom = true;
         pager.limitRuns();

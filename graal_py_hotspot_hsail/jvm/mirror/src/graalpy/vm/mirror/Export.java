@@ -1,6 +1,5 @@
 package graalpy.vm.mirror;
 
-import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
 
 /**
@@ -60,7 +59,6 @@ final class Export {
         }
     }
 
-    @OutOfLine
     private void exportFields(long object, long references) {
         if (references == ALL_REFERENCES) {
             for (int index = 0; index < oops.lengthOf(object); index++) {

@@ -1,6 +1,5 @@
 package graalpy.vm.mirror;
 
-import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
 
 /**
@@ -120,7 +119,6 @@ final class Pager {
         return states[chunk] == OWNED && stamps[chunk] <= committed;
     }
 
-    @OutOfLine
     private void change(int first, int end, int state) {
         int protection = state == HOST ? PROT_READ_WRITE : state == SHARED ? PROT_READ : PROT_NONE;
         if ((int) C.call(libc.mprotect, addressOf(first), (long) (end - first) << CHUNK_SHIFT, protection) != 0) {
@@ -181,7 +179,6 @@ final class Pager {
     }
 
     /** Gives the host the right to read some chunks, or with the state HOST to write them too. */
-    @OutOfLine
     void release(int first, int limit, int state) {
         for (int end; first < limit; first = end) {
             end = endOfRun(first, limit);
@@ -223,7 +220,6 @@ final class Pager {
     }
 
     /** Brings everything home if the protections have become too ragged. */
-    @OutOfLine
     void limitRuns() {
         if (runs > 2 * MAX_RUNS) {
             runs = 0;
@@ -260,7 +256,6 @@ final class Pager {
     }
 
     /** Takes a snapshot of all that a kernel may write, or puts that snapshot back. */
-    @OutOfLine
     void snapshot(int writer, boolean restores) {
         for (int section = 0; section < sectionCount; section++) {
             int first = section << SECTION_SHIFT;

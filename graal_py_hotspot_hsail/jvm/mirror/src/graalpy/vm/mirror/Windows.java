@@ -5,7 +5,6 @@ import static graalpy.vm.mirror.Pager.CHUNK_SHIFT;
 import static graalpy.vm.mirror.Pager.SECTION;
 import static graalpy.vm.mirror.Pager.SECTION_SHIFT;
 
-import graalpy.api.OutOfLine;
 import graalpy.api.Raw;
 
 /**
@@ -93,7 +92,6 @@ final class Windows {
     }
 
     /** Copies some chunks of a window to the card, but for any that cannot be read. */
-    @OutOfLine
     void send(int first, int limit) {
         int most = (int) (courier.stagingSize >> CHUNK_SHIFT);
         while (first < limit) {
@@ -129,7 +127,6 @@ final class Windows {
     }
 
     /** Gives the process's memory the bytes in which the card's copies differ from their snapshots. */
-    @OutOfLine
     void writeBack() {
         long half = courier.stagingSize / 2;
         int limit = firstChunk + (WINDOW_COUNT << SECTION_SHIFT);
