@@ -114,6 +114,10 @@ def test_a_fence_lies_between_a_constructor_and_the_store_of_its_object():
     assert re.search(r"st.*\b77\b.*\n(.*\n)*fence\.\w+\.gpu\nst\.global\.b32", steps("publish"))
 
 
+def test_making_an_object_takes_no_fence_of_its_own():
+    assert steps("publish").count("fence") == 1
+
+
 def test_a_fence_lies_between_the_load_of_a_new_object_and_its_fields():
     assert re.search(r"ld.*\+16\]\n(ld.*\n)*fence.*\nld.*\+12\]", steps("exchange"))
 

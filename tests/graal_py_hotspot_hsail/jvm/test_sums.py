@@ -5,7 +5,7 @@ import pytest
 from graal_py.classfile.jdk import find_jdk
 from tests.support.command_line import COMMAND
 from tests.support.java import JDKS
-from tests.support.mirroring import on_card
+from tests.support.mirroring import on_card, stand_in
 from tests.support.offloading import offload, report, run
 
 CASES = 17
@@ -41,6 +41,12 @@ def test_a_gpu_adds_a_large_sum_up_itself(classes, exact, card):
     assert rows[:3] == [(CASES, "cuda"), (1, "cuda"), (2, "cuda")]
     # The values of a single sum would be 2 MB, and the collector takes some chunks back.
     assert float(done.stderr.rpartition(", and ")[2].split()[0]) < CASES
+
+
+def test_a_sum_that_no_mirror_can_take_is_exact_all_the_same(classes, exact, library):
+    done = on_card(stand_in(library), "-cp", classes, "LargeSums", jvm=["-XX:+UseZGC", "-Xmx1g"])
+    assert done.stdout == exact, done.stderr
+    assert {row[:2] for row in report(done.stderr).values()} == {(0, "JVM")}
 
 
 def test_the_jdks_own_bits_can_be_asked_for(classes, exact):

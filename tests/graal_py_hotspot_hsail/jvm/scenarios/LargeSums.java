@@ -62,6 +62,8 @@ public class LargeSums {
             System.out.println(isOracle ? (kept.length == 0 ? -1 : exact(kept) / kept.length)
                     : Arrays.stream(plain).boxed().toList().parallelStream().filter(v -> v > least).mapToDouble(v -> v).average().orElse(-1));
         }
+        double[] lossy = sparse(1e100, 1, -1e100); // These two keep the JDK's bits, which lose the 1.
+        System.out.println(Arrays.stream(lossy, 0, (1 << 18) - 1).parallel().sum() + " " + Arrays.stream(lossy).parallel().summaryStatistics());
         try {
             System.out.println(isOracle ? "/ by zero" : IntStream.range(0, N).parallel().mapToDouble(i -> 1 / (i - 9)).sum());
         } catch (ArithmeticException e) {

@@ -41,6 +41,9 @@ final class Copier {
         if (mustFinish && !plan.finishesJob()) {
             throw CANNOT_FINISH;
         }
+        if (plan.isEmpty) { // A bare sum of doubles has work for a mirror only.
+            throw new Refusal(Refusal.Scope.LAUNCH, plan.whyEmpty);
+        }
         PieceResults results = job.placement.resultsFor(plan, items);
         engine().run(plan.launch(job, items.isolated(), results), trip);
         return results;
