@@ -114,8 +114,8 @@ def test_a_fence_lies_between_a_constructor_and_the_store_of_its_object():
     assert re.search(r"st.*\b77\b.*\n(.*\n)*fence\.\w+\.gpu\nst\.global\.b32", steps("publish"))
 
 
-def test_making_an_object_takes_no_fence_of_its_own():
-    assert steps("publish").count("fence") == 1
+def test_the_claim_of_a_new_objects_memory_orders_nothing():
+    assert set(re.findall(r"atomic_add_global_([a-z]+)", kernel("publish").hsail)) == {"rlx"}
 
 
 def test_a_fence_lies_between_the_load_of_a_new_object_and_its_fields():
