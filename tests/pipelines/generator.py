@@ -266,6 +266,8 @@ class _Writer:
             (f".collect(Collectors.groupingBy({key}))", None),
             (f".collect(Collectors.partitioningBy({key} == 1))", None),
             (f".collect(Collectors.toMap({key}, v -> v, (a, b) -> b))", None),
+            (f".collect(Collectors.toMap({key}, v -> v.key() * 3L, Long::sum))", None),
+            (f".collect(Collectors.groupingBy({key}, Collectors.summingInt(Cell::tag)))", None),
             (f".collect(Collectors.averagingDouble({key} / 3.0))", ".doubleValue() * 1e6"),
             (".collect(ArrayList::new, ArrayList::add, ArrayList::addAll)", None),
         ]

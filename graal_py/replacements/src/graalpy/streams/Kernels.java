@@ -3,6 +3,8 @@ package graalpy.streams;
 import static graalpy.streams.Shapes.INT;
 import static graalpy.streams.Shapes.LONG;
 
+import java.util.Objects;
+
 /**
  * These are the parts of the kernels of a live JVM's parallel streams. A kernel is a chain of calls
  * of these methods, each on the flow that the last one returned, as graal_py.bridge.Recipe lists them.
@@ -124,11 +126,30 @@ public final class Kernels {
         return new Step(flow, function, flow.shape) {
             @Override
             boolean accept(Value value, Sink next) {
-                Value key = isPredicate ? Value.of(value.satisfies(function) ? 1 : 0) : value.map(function, keyShape);
-                key.storeInto(keys, workItem);
+                keyOf(value, function, isPredicate, keyShape).storeInto(keys, workItem);
                 return next.accept(value);
             }
         };
+    }
+
+    /** Does the same before another function. It stores last, so that the item can still be handed back while that runs. */
+    public static Flow earlierKey(Flow flow, boolean rejectsNull, Object function, boolean isPredicate, int keyShape, Object keys, int workItem) {
+        return new Step(flow, function, flow.shape) {
+            @Override
+            boolean accept(Value value, Sink next) {
+                Value key = keyOf(value, function, isPredicate, keyShape);
+                if (rejectsNull) {
+                    Objects.requireNonNull(key.asObject());
+                }
+                boolean goesOn = next.accept(value);
+                key.storeInto(keys, workItem);
+                return goesOn;
+            }
+        };
+    }
+
+    private static Value keyOf(Value value, Object function, boolean isPredicate, int keyShape) {
+        return isPredicate ? Value.of(value.satisfies(function) ? 1 : 0) : value.map(function, keyShape);
     }
 
     /** Passes on the result of a {@link Reduction} of all the values, if there are any. */

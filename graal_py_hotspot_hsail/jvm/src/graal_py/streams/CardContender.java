@@ -81,7 +81,7 @@ final class CardContender extends RemoteContender implements Runnable {
     /** Runs some items on the mirror, or does nothing and says why. */
     static Outcome run(CardKernel kernel, Job job, Items items, PieceResults results, Trip trip) {
         Launch launch = job.placement.plan.onMirror.launch(job, items, results);
-        return results == null ? kernel.run(launch, trip) : kernel.run(launch, trip, results.values, results.states, results.keys);
+        return results == null ? kernel.run(launch, trip) : kernel.run(launch, trip, results.arrays());
     }
 
     @Override
@@ -267,7 +267,7 @@ final class CardContender extends RemoteContender implements Runnable {
         if (!onlyReads) {
             CardLedger.noteWrite();
         }
-        CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS);
+        CardLedger.book(calm / ByMerit.THREADS, cost * threads / ByMerit.THREADS, Card.bytesEverShared());
         double judged = ++launches <= SETTLING_LAUNCHES ? trip.kernelSeconds : cost;
         losses = MARGIN * judged < onHost ? 0 : losses + 1;
         savings = Math.max(Math.min(savings + onHost - judged, MAX_SAVINGS), 0);
@@ -281,7 +281,7 @@ final class CardContender extends RemoteContender implements Runnable {
 
     @Override
     void wasRefused(Refusal refusal, Trip trip) {
-        CardLedger.book(0, trip.copySeconds + trip.kernelSeconds);
+        CardLedger.book(0, trip.copySeconds + trip.kernelSeconds, Card.bytesEverShared());
         CardLedger.release();
         refused(refusal);
     }

@@ -113,11 +113,10 @@ final class CardLedger {
         return faultSeconds - before;
     }
 
-    /** Books a launch that has spared the host some time, at a cost. */
-    static synchronized void book(double spared, double cost) {
-        long before = bytesEverShared;
-        bytesEverShared = Card.bytesEverShared();
-        double excused = Math.min((bytesEverShared - before) / FIRST_COPY_RATE, cost);
+    /** Books a launch that has spared the host some time, at a cost. The size is that of all the data that has ever been on the card. */
+    static synchronized void book(double spared, double cost, long sizeEverShared) {
+        double excused = Math.min(Math.max(sizeEverShared - bytesEverShared, 0) / FIRST_COPY_RATE, cost);
+        bytesEverShared = Math.max(sizeEverShared, bytesEverShared);
         balance = Math.min(balance + spared + excused - cost, MAX_BALANCE);
         if (balance < -OVERDRAFT - OVERDRAFT_SHARE * now()) {
             restsUntil = now() - REST * balance;

@@ -3,7 +3,6 @@ package graal_py.streams;
 import graal_py.bridge.Launch;
 import graal_py.bridge.Recipe;
 import graal_py.bridge.Refusal;
-import graal_py.inplace.InPlace;
 import graal_py.inplace.NativeKernel;
 
 /** Supplies the kernel that works in place, and has it compiled again when it meets new classes. */
@@ -21,11 +20,6 @@ final class InPlaceContender extends Contender {
         this.canBeCopied = canBeCopied;
     }
 
-    /** Compiles a job's kernel, for items like those given. */
-    static NativeKernel compile(Job job, Items items, boolean cachedOnly) {
-        return InPlace.compile(sampleOf(job, job.placement.plan, items), cachedOnly);
-    }
-
     static Launch sampleOf(Job job, Plan plan, Items items) {
         Items some = items.slice(0, Math.min(items.size(), Leaf.MAX_BUFFERED));
         return plan.launch(job, some, PieceResults.of(plan, some, Leaf.FOLDS_IN_PLACE));
@@ -33,12 +27,12 @@ final class InPlaceContender extends Contender {
 
     @Override
     Recipe recipeFor(Job job, Items sample) {
-        return sampleOf(job, job.placement.plan, sample).recipe;
+        return sampleOf(job, job.placement.plan.inPlace, sample).recipe;
     }
 
     @Override
     boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained) {
-        NativeKernel compiled = compile(job, sample, cachedOnly);
+        NativeKernel compiled = job.placement.compileInPlace(job, sample, cachedOnly);
         if (compiled != null) {
             contest.restart(hasGained || contest.kernelLeads());
             kernel = compiled;

@@ -4,6 +4,8 @@ import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Settings;
 import graal_py.bridge.Slot;
 import graal_py.streams.Hooks.Task;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Spliterator;
 
 /**
@@ -23,6 +25,8 @@ final class Job {
     /** The function that the terminal operation calls, and the program's own within that. They may be null. */
     final Object terminalFunction;
     final Object action;
+    /** Only a collector has any. */
+    final List<KeyFunction> keyFunctions;
     /** The number of items, counted from the first, beyond which none will be used. */
     final long wanted;
     /** The site is null if the program has not asked for the job, or the job does nothing of the program's. */
@@ -71,6 +75,12 @@ final class Job {
         key[key.length - 3] = classOf(operation);
         key[key.length - 2] = classOf(terminalFunction);
         key[key.length - 1] = classOf(action);
+        keyFunctions = task == Task.REDUCE ? KeyFunction.allOf(terminalFunction) : List.of();
+        for (KeyFunction function : keyFunctions) {
+            key = Arrays.copyOf(key, key.length + 2);
+            key[key.length - 2] = function.accumulator().getClass();
+            key[key.length - 1] = classOf(function.get());
+        }
         Object variant = task == Task.MATCH ? Terminal.matchKindOf(terminalFunction) : task;
         placement = Placements.find(key, variant);
         if (placement == null || placement.epoch != ClassFiles.epoch()) {

@@ -1,8 +1,7 @@
 package graal_py.streams;
 
-import graal_py.bridge.Lambdas;
-import graal_py.bridge.Memory;
 import graal_py.bridge.Slot;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -10,9 +9,8 @@ import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 
 /**
- * Stands in for the first function of a collector, such as groupingBy's classifier, in one leaf's
- * sink. It answers with what a kernel has computed, so the collector itself is the JDK's, and is
- * run in the JDK's order.
+ * Stands in for a {@link KeyFunction} in one leaf's sink. It answers with what a kernel has computed,
+ * so the collector itself is the JDK's, and is run in the JDK's order.
  */
 @SuppressWarnings("unchecked")
 final class KnownKeys implements Function<Object, Object>, Predicate<Object>, ToIntFunction<Object>,
@@ -22,24 +20,21 @@ final class KnownKeys implements Function<Object, Object>, Predicate<Object>, To
     Object keys;
     int index;
 
-    /** Takes the function's place, in a copy of the accumulator that only this sink has. */
-    KnownKeys(Object sink) {
-        Slot field = Slot.of(sink.getClass(), "val$accumulator");
-        Object accumulator = field.get(sink);
-        Object copy = Memory.allocate(accumulator.getClass());
-        for (Slot capture : Lambdas.captures(accumulator.getClass())) {
-            capture.set(copy, capture.get(accumulator));
-        }
-        original = Terminal.wrappedBy(accumulator).get(accumulator);
-        Terminal.wrappedBy(accumulator).set(copy, this);
-        field.set(sink, copy);
+    private KnownKeys(Object original) {
+        this.original = original;
     }
 
-    /** Returns the class of an array for the results of a function of some interface. */
-    static Class<?> arrayClassFor(Class<?> function) {
-        return function == Function.class ? Object[].class
-                : function == ToLongFunction.class ? long[].class
-                : function == ToDoubleFunction.class ? double[].class : int[].class;
+    /** Takes the place of each key function, in a copy of the accumulator that only this sink has. */
+    static KnownKeys[] standIn(Object sink) {
+        Slot field = Slot.of(sink.getClass(), "val$accumulator");
+        field.set(sink, KeyFunction.copyOf(field.get(sink)));
+        List<KeyFunction> functions = KeyFunction.allOf(field.get(sink));
+        KnownKeys[] all = new KnownKeys[functions.size()];
+        for (int i = 0; i < all.length; i++) {
+            KeyFunction function = functions.get(i);
+            function.capture().set(function.accumulator(), all[i] = new KnownKeys(function.get()));
+        }
+        return all;
     }
 
     @Override

@@ -30,7 +30,7 @@ abstract class Leaf {
     final Object sinks;
 
     private Object downstream;
-    private KnownKeys knownKeys;
+    private KnownKeys[] knownKeys;
     private ExactSum sum;
     private PieceResults results;
     private int mostItems;
@@ -73,8 +73,8 @@ abstract class Leaf {
         return downstream != null ? downstream : (downstream = Stage.downstream(sinks, plan.links));
     }
 
-    final KnownKeys knownKeys() {
-        return knownKeys != null ? knownKeys : (knownKeys = new KnownKeys(downstream()));
+    final KnownKeys[] knownKeys() {
+        return knownKeys != null ? knownKeys : (knownKeys = KnownKeys.standIn(downstream()));
     }
 
     /** Gives some of a kernel's values to the sinks that it does not stand for. */
@@ -237,9 +237,10 @@ abstract class Leaf {
 
     /** Runs some items in one launch, and returns about how many of them the kernel has handed back to the JVM. */
     private long runPart(NativeKernel kernel, Items part) {
-        results = results == null ? PieceResults.of(plan, part, FOLDS_IN_PLACE) : results.reset(part, FOLDS_IN_PLACE);
+        Plan form = job.placement.inPlacePlan;
+        results = results == null || results.plan != form ? PieceResults.of(form, part, FOLDS_IN_PLACE) : results.reset(part, FOLDS_IN_PLACE);
         if (results == null) {
-            return kernel.run(plan.launch(job, part, null), new IntConsumer() {
+            return kernel.run(form.launch(job, part, null), new IntConsumer() {
                 @Override
                 public void accept(int index) {
                     part.slice(index, 1).feed(sinks);
@@ -248,7 +249,7 @@ abstract class Leaf {
         }
         long handedBack = 0;
         try {
-            handedBack = kernel.run(plan.launch(job, part, results), results);
+            handedBack = kernel.run(form.launch(job, part, results), results);
         } catch (Throwable thrown) {
             results.fail(thrown);
         }

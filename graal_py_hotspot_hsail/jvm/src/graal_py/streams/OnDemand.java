@@ -151,7 +151,7 @@ final class OnDemand extends Placement {
         if (needsCompiling()) {
             synchronized (this) {
                 if (needsCompiling()) {
-                    inPlaceRefusal = compiling(job, () -> kernel = InPlaceContender.compile(job, items, false));
+                    inPlaceRefusal = compiling(job, () -> kernel = compileInPlace(job, items, false));
                 }
             }
         }

@@ -25,7 +25,8 @@ final class PieceResults implements IntConsumer {
      */
     Object values;
     byte[] states;
-    Object keys;
+    /** These are such arrays too, one for each of the plan's key functions. */
+    final Object[] keys;
 
     Items piece;
     int workItems;
@@ -40,6 +41,7 @@ final class PieceResults implements IntConsumer {
 
     PieceResults(Plan plan) {
         this.plan = plan;
+        keys = new Object[plan.keyArrays.length];
     }
 
     /** Returns results that are ready for a piece, or null if the plan has none. */
@@ -59,7 +61,9 @@ final class PieceResults implements IntConsumer {
             Class<?> element = plan.ending == Ending.GATHER ? Object.class : plan.valueArray.getComponentType();
             values = plan.hasValues ? Array.newInstance(element, plan.isExactSum ? ExactSum.CELLS : capacity) : null;
             states = plan.hasStates && plan.ending != Ending.GATHER ? new byte[capacity] : null;
-            keys = plan.keyArray == null ? null : Array.newInstance(plan.keyArray.getComponentType(), capacity);
+            for (int i = 0; i < keys.length; i++) {
+                keys[i] = Array.newInstance(plan.keyArrays[i].getComponentType(), capacity);
+            }
         } else if (plan.isLazy) {
             Arrays.fill(states, 0, workItems, UNFINISHED);
         }
@@ -69,9 +73,16 @@ final class PieceResults implements IntConsumer {
         return this;
     }
 
+    /** Returns all the arrays that a kernel fills, of which some may be null. */
+    Object[] arrays() {
+        Object[] arrays = Arrays.copyOf(new Object[] {values, states}, 2 + keys.length);
+        System.arraycopy(keys, 0, arrays, 2, keys.length);
+        return arrays;
+    }
+
     /** Counts work-items that a leaf is done with, and tells whether the arrays are then free and hold no objects. */
     boolean isSpareAfter(int count) {
-        return taken.addAndGet(count) == workItems && !(values instanceof Object[]) && !(keys instanceof Object[]);
+        return taken.addAndGet(count) == workItems && !(values instanceof Object[]) && !Arrays.asList(plan.keyArrays).contains(Object[].class);
     }
 
     /** Takes note of a work-item that the kernel has left to the JVM, which runs it when its turn comes. */
@@ -136,14 +147,18 @@ final class PieceResults implements IntConsumer {
             Terminal.endMatch(leaf.downstream());
         } else if (plan.way == Plan.COUNT) {
             Terminal.addToCount(leaf.downstream(), ((long[]) values)[workItem]);
-        } else if (keys == null) {
+        } else if (keys.length == 0) {
             feedValue(leaf, workItem);
         } else {
-            KnownKeys known = leaf.knownKeys();
-            known.keys = keys;
-            known.index = workItem;
+            KnownKeys[] known = leaf.knownKeys();
+            for (int i = 0; i < keys.length; i++) {
+                known[plan.keyPlaces[i]].keys = keys[i];
+                known[plan.keyPlaces[i]].index = workItem;
+            }
             feedValue(leaf, workItem);
-            known.keys = null;
+            for (KnownKeys each : known) {
+                each.keys = null;
+            }
         }
         return 1;
     }

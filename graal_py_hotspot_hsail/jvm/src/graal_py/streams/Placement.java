@@ -3,6 +3,8 @@ package graal_py.streams;
 import graal_py.bridge.ClassFiles;
 import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
+import graal_py.inplace.InPlace;
+import graal_py.inplace.NativeKernel;
 import java.lang.ref.WeakReference;
 import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicReference;
@@ -17,6 +19,8 @@ abstract class Placement {
     /** A placement is replaced once a class that has been compiled is redefined. */
     final int epoch = ClassFiles.epoch();
     volatile boolean isTooLong;
+    /** The form of the plan that the kernel in place has. It is null until there is such a kernel, and then stays the same. */
+    volatile Plan inPlacePlan;
     /** The placement for a shorter plan, once this one's kernel has been refused. */
     private volatile Placement successor;
     private final AtomicReference<WeakReference<PieceResults>> spare = new AtomicReference<>();
@@ -47,6 +51,26 @@ abstract class Placement {
         job.placement = successor;
         job.staysOnJvm = false;
         return successor.start(job, source);
+    }
+
+    /** Compiles the kernel in place for items like those given. It leaves a collector's later functions to the JDK if it must. */
+    final NativeKernel compileInPlace(Job job, Items items, boolean cachedOnly) {
+        if (inPlacePlan != null || plan.inPlace == plan) {
+            return compileInPlace(inPlacePlan != null ? inPlacePlan : plan, job, items, cachedOnly);
+        }
+        try {
+            return compileInPlace(plan.inPlace, job, items, cachedOnly);
+        } catch (Refusal e) {
+            return compileInPlace(plan, job, items, cachedOnly);
+        }
+    }
+
+    private NativeKernel compileInPlace(Plan form, Job job, Items items, boolean cachedOnly) {
+        NativeKernel kernel = InPlace.compile(InPlaceContender.sampleOf(job, form, items), cachedOnly);
+        if (kernel != null) {
+            inPlacePlan = form;
+        }
+        return kernel;
     }
 
     /** Does what {@link #carry} says, and keeps the record of it. */

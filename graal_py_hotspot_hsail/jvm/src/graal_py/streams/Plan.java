@@ -7,7 +7,6 @@ import graal_py.inplace.CardKernel;
 import graal_py.streams.Hooks.Task;
 import graal_py.streams.Stage.Kind;
 import java.util.List;
-import java.util.function.Predicate;
 import jdk.internal.vm.annotation.DontInline;
 
 /**
@@ -23,13 +22,16 @@ final class Plan {
         FOLD,
         /** It marks the items that would end an anyMatch, allMatch or noneMatch. */
         MATCH,
-        /** It stores what a collector's first function makes of each value. See {@link KnownKeys}. */
+        /** It stores what a collector's {@link KeyFunction}s make of each value. See {@link KnownKeys}. */
         KEYS,
         /** It stores each item's value for the rest of the JDK's sinks. */
         BUFFER,
         /** It stores an array of each item's values, of which there may be any number. */
         GATHER
     }
+
+    /** A plan may have other forms besides its usual one. See {@link #onMirror} and {@link #inPlace}. */
+    private enum Form { USUAL, GROUPED, ALL_KEYS }
 
     /** The ways to fold, as {@code graalpy.streams.Reduction} numbers them. The last calls the program's operator. */
     static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
@@ -49,9 +51,11 @@ final class Plan {
     /** Whether the kernel tells which items have passed, and has values for them that are not the items. */
     final boolean hasStates;
     final boolean hasValues;
-    /** The classes of arrays for the values that leave the kernel, and for a collector's keys. */
+    /** The classes of arrays for the values that leave the kernel, and for each of a collector's keys that it makes. */
     final Class<?> valueArray;
-    final Class<?> keyArray;
+    final Class<?>[] keyArrays;
+    /** The places of the functions for those keys among all the job's key functions. */
+    final int[] keyPlaces;
     /** The number of the JDK's sinks that the kernel stands for. */
     final int links;
 
@@ -70,13 +74,14 @@ final class Plan {
     final boolean feedsExactSum;
     /** The plan for a kernel on a mirror. It is this one, unless the job can be folded by groups there. */
     final Plan onMirror;
+    /** The plan that a kernel in place tries first. It is this one, unless a collector has work after its first key function. */
+    final Plan inPlace;
 
     private final Class<?> range;
     private final String operation;
     /** The method of the kernel's runtime for each stage that it runs, or null; and the shape of its results. */
     private final String[] calls;
     private final int[] shapes;
-    private final boolean keyIsPredicate;
     /** The number of stages that a plan for less of the work may have, or 0 if it would have no function. */
     private final int fewer;
     /** All the launches of a plan have one recipe, which this keeps once there has been one. */
@@ -84,12 +89,12 @@ final class Plan {
 
     /** {@code range} is the type of a source that is one, and {@code operation} the method that the program called. */
     Plan(Job job, Class<?> range, String operation) {
-        this(job, range, operation, Integer.MAX_VALUE, false);
+        this(job, range, operation, Integer.MAX_VALUE, Form.USUAL);
     }
 
     /** Covers no more than so many stages, of which the terminal operation counts as one. */
-    private Plan(Job job, Class<?> range, String operation, int most, boolean isGrouped) {
-        this.isGrouped = isGrouped;
+    private Plan(Job job, Class<?> range, String operation, int most, Form form) {
+        isGrouped = form == Form.GROUPED;
         this.range = range;
         this.operation = operation;
         Object[] stages = job.stages();
@@ -126,9 +131,12 @@ final class Plan {
         hasStates = !isExactSum && (isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0);
         hasValues = ending != Ending.MATCH && (ending != Ending.KEYS || working > 0);
         valueArray = way == COUNT || isExactSum ? long[].class : Stage.arrayClassOf(stages[covered]);
-        Class<?> keyFunction = ending == Ending.KEYS ? Terminal.wrappedBy(job.terminalFunction).type : null;
-        keyArray = keyFunction == null ? null : KnownKeys.arrayClassFor(keyFunction);
-        keyIsPredicate = keyFunction == Predicate.class;
+        int[] costly = KeyFunction.placesOfCostly(job.keyFunctions);
+        keyPlaces = ending != Ending.KEYS ? new int[0] : form == Form.ALL_KEYS ? costly : new int[] {0};
+        keyArrays = new Class<?>[keyPlaces.length];
+        for (int i = 0; i < keyArrays.length; i++) {
+            keyArrays[i] = job.keyFunctions.get(keyPlaces[i]).arrayClass();
+        }
 
         boolean callsAction = endsItself && (ending != Ending.FOLD || way == OPERATOR);
         isEmpty = !endsItself && covered == 0;
@@ -140,7 +148,9 @@ final class Plan {
                 || terminal == Ending.FOLD && foldOf(job, operation) <= MAX && Stage.arrayClassOf(job.last) != double[].class
                 || operation.equals("sum") && Stage.isLast(job.last) && !isEmpty;
         boolean canGroup = sumsExactly ? most > all && count(stages, all, Kind.OTHER) == 0 : ending == Ending.FOLD && way != OPERATOR;
-        onMirror = canGroup && !isGrouped ? new Plan(job, range, operation, most, true) : this;
+        onMirror = canGroup && !isGrouped ? new Plan(job, range, operation, most, Form.GROUPED) : this;
+        boolean hasLaterKeys = ending == Ending.KEYS && costly.length > 0 && costly[costly.length - 1] > 0;
+        inPlace = hasLaterKeys && form == Form.USUAL ? new Plan(job, range, operation, most, Form.ALL_KEYS) : this;
     }
 
     /** Returns how a kernel could do the terminal operation's work, or null. */
@@ -149,7 +159,7 @@ final class Plan {
             case FOR_EACH -> Terminal.arrayFilledBy(job.terminalFunction) != null ? Ending.SET_ALL
                     : operation.equals("forEach") || operation.equals("parallelPrefix") ? Ending.FOR_EACH : null;
             case REDUCE -> foldOf(job, operation) != NO_FOLD ? Ending.FOLD
-                    : operation.equals("collect") && job.action != job.terminalFunction ? Ending.KEYS : null;
+                    : operation.equals("collect") && !job.keyFunctions.isEmpty() ? Ending.KEYS : null;
             case MATCH -> Ending.MATCH;
             default -> null;
         };
@@ -209,7 +219,7 @@ final class Plan {
 
     /** Returns the plan that leaves the last of this one's functions to the JDK. */
     Plan shortened(Job job) {
-        return new Plan(job, range, operation, fewer, false);
+        return new Plan(job, range, operation, fewer, Form.USUAL);
     }
 
     /** Adds to a launch the calls that take its indices to the items, and those through the stages. */
@@ -273,13 +283,25 @@ final class Plan {
                 }
                 break;
             case KEYS:
-                launch.call("key").function(job.action, true).constant(keyIsPredicate);
-                launch.constant(Launch.Builder.shapeOf(keyArray)).array(results.keys).workItem();
+                addKeys(launch, job, results);
                 break;
             default:
                 break;
         }
         launch.call("store").array(results.values).array(results.states).constant(hasValues).constant(hasStates);
         return launch.workItem().build(workItems);
+    }
+
+    private void addKeys(Launch.Builder launch, Job job, PieceResults results) {
+        for (int i = 0; i < keyArrays.length; i++) {
+            KeyFunction function = job.keyFunctions.get(keyPlaces[i]);
+            if (i < keyArrays.length - 1) {
+                launch.call("earlierKey").constant(function.rejectsNull());
+            } else {
+                launch.call("key");
+            }
+            launch.function(function.get(), true).constant(function.isPredicate());
+            launch.constant(Launch.Builder.shapeOf(keyArrays[i])).array(results.keys[i]).workItem();
+        }
     }
 }

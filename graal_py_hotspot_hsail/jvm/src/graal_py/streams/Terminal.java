@@ -10,9 +10,6 @@ import java.util.List;
 final class Terminal {
     /** An operation keeps a function in the first of these fields that it has. */
     private static final List<String> FIELDS = List.of("consumer", "val$operator", "sinkSupplier", "val$accumulator");
-    /** A collector's accumulator starts by applying the first such function that it has captured to the element. */
-    private static final List<String> KEY_FUNCTIONS =
-            List.of("Function", "Predicate", "ToIntFunction", "ToLongFunction", "ToDoubleFunction");
 
     private static final ClassValue<Slot> FUNCTIONS = new ClassValue<>() {
         @Override
@@ -29,11 +26,7 @@ final class Terminal {
         @Override
         protected Slot computeValue(Class<?> function) {
             String host = Lambdas.isLambda(function) ? function.getNestHost().getName() : "";
-            return switch (host) {
-                case "java.util.Arrays", "java.util.stream.MatchOps" -> Lambdas.captures(function)[1];
-                case "java.util.stream.Collectors" -> keyFunctionOf(function);
-                default -> null;
-            };
+            return host.equals("java.util.Arrays") || host.equals("java.util.stream.MatchOps") ? Lambdas.captures(function)[1] : null;
         }
     };
 
@@ -49,7 +42,7 @@ final class Terminal {
         return operation == null ? null : FUNCTIONS.get(operation.getClass());
     }
 
-    /** Returns the field in which a function of the JDK's keeps the generator, predicate or classifier, or null. */
+    /** Returns the field in which a function of the JDK's keeps the generator or predicate, or null. */
     static Slot wrappedBy(Object function) {
         return function == null || function.getClass().getClassLoader() != null ? null : WRAPPED.get(function.getClass());
     }
@@ -58,18 +51,6 @@ final class Terminal {
     static Object arrayFilledBy(Object function) {
         boolean fills = wrappedBy(function) != null && function.getClass().getNestHost() == Arrays.class;
         return fills ? Lambdas.captures(function.getClass())[0].get(function) : null;
-    }
-
-    private static Slot keyFunctionOf(Class<?> accumulator) {
-        if (Lambdas.callsMethodNamed(accumulator, "flatMapping")) { // Its streams must be the JVM's own.
-            return null;
-        }
-        for (Slot capture : Lambdas.captures(accumulator)) {
-            if (KEY_FUNCTIONS.contains(capture.type.getSimpleName())) {
-                return capture;
-            }
-        }
-        return null;
     }
 
     /** Returns the constant that tells anyMatch, allMatch and noneMatch apart. */
