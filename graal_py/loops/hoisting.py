@@ -32,6 +32,7 @@ from graal_py.nodes.objects import (
     LoadIndexedNode,
     StoreIndexedNode,
 )
+from graal_py.nodes.values import ConstantNode
 
 
 class Hoisting:
@@ -41,7 +42,8 @@ class Hoisting:
     bounds checks that hold throughout if they hold in the first iteration and the last. With
     `guessing`, that is said only of the iterations in which the guesses of `strides` hold, and in
     which the counter is none of the `spared` indices. Those are of elements that the loop reads
-    throughout, and might store on its way along a row, as Floyd and Warshall's does.
+    throughout, and might store on its way along a row, as Floyd and Warshall's does. The arrays
+    of each pair in `apart` must also differ: a table that it reads, and a row that it stores.
     """
 
     def __init__(
@@ -51,11 +53,13 @@ class Hoisting:
         self.hoisted: dict[Node, None] = {}
         self._first_like: dict[Node, Node] = {}
         self.spared: dict[Node, None] = {}
+        self.apart: dict[tuple[Node, Node], None] = {}
         self._find_hoisted(cfg, guessing)
         self.strides = Strides(loop, self.is_fixed, counter if guessing else None)
+        self.strides.leave_out_borders(node for block in loop.blocks for node in block.body())
         self.varying = dependents(loop, loop.header.phis())
         self._live = self._live_blocks()
-        self.range_checks = self._find_range_checks(cfg)
+        self.range_checks = self._find_range_checks(cfg, guessing)
 
     def is_fixed(self, value: Node) -> bool:
         return value in self.hoisted or value.home not in self.loop.blocks
@@ -73,6 +77,15 @@ class Hoisting:
         """Count the checks that a fast copy would still make."""
         return sum(isinstance(n, GuardNode) and n.home in self._live for n in self.remaining())
 
+    def is_in_bounds(self, load: LoadIndexedNode) -> bool:
+        """Tell whether the range checks cover a load in every iteration, even one that skips it."""
+        return any(
+            check.x is load.index
+            and isinstance(check.y, ArrayLengthNode)
+            and self.representative(check.y.inputs()[0]) is self.representative(load.array)
+            for check in self.range_checks.values()
+        )
+
     def _find_hoisted(self, cfg: ControlFlowGraph[Block], guessing: bool) -> None:
         loop, invariants = self.loop, Invariants(self.loop)
         # A read that follows a test of a class may rely on it, so both go or neither does.
@@ -86,33 +99,40 @@ class Hoisting:
                 leaves = any(after not in loop.blocks for after in block.successors)
                 if isinstance(node, GuardNode) or (isinstance(node, IfNode) and leaves):
                     self.hoisted[node] = None
-                elif guessing and node not in invariants and self._can_be_spared(node):
-                    self.hoisted[node] = self.spared[node.inputs()[1]] = None
-                elif node in invariants and preconditions(node) is not None:
+                elif not invariants.follows_inputs(node):
+                    if guessing and isinstance(node, LoadIndexedNode):
+                        self._hoist_despite_stores(node)
+                elif preconditions(node) is not None:
                     self.hoisted[node] = None
                     like = copy_node(node, self.representative)
                     key = like.value_key() if isinstance(like, PureNode) else place_of(like)
                     self._first_like[node] = numbered.setdefault(key, node)
             end = block.terminator
-            is_plain = isinstance(end, IfNode) and not _tests_class(end.condition)
+            is_plain = isinstance(end, IfNode) and not tests_class(end.condition)
             if is_plain or isinstance(end, GotoNode) or end in self.hoisted:
                 open_ended.add(block)
 
-    def _can_be_spared(self, load: Node) -> bool:
-        """Tell whether only stores at the counter can change what a node reads from an array."""
-        if not (isinstance(load, LoadIndexedNode) and self.counter.step == 1):
-            return False
-        others = (
-            node
-            for block in self.loop.blocks
-            for node in block.nodes()
-            if not (isinstance(node, StoreIndexedNode) and node.index is self.counter.phi)
-        )
-        place = place_of(load)
-        return place is not None and survives(place, set(map(written_by, others)))
+    def _hoist_despite_stores(self, load: LoadIndexedNode) -> None:
+        """Hoist a read of an element, if tests can show that the loop's stores all miss it."""
+        place, nodes = place_of(load), (n for block in self.loop.blocks for n in block.nodes())
+        assert place is not None
+        rivals = [node for node in nodes if not survives(place, [written_by(node)])]
+        stores = [node for node in rivals if isinstance(node, StoreIndexedNode)]
+        if stores != rivals:
+            return
+        if self.counter.step == 1 and all(store.index is self.counter.phi for store in stores):
+            self.hoisted[load] = self.spared[load.index] = None
+        elif isinstance(load.index, ConstantNode):
+            self.hoisted[load] = None
+            self.apart |= {(load.array, store.array): None for store in stores}
 
-    def _find_range_checks(self, cfg: ControlFlowGraph[Block]) -> dict[Node, IntegerBelowNode]:
-        """Find the checks that all iterations make alike, and their repetitions in any branch."""
+    def _find_range_checks(
+        self, cfg: ControlFlowGraph[Block], guessing: bool
+    ) -> dict[Node, IntegerBelowNode]:
+        """Find the checks that all iterations make alike, and their repetitions in any branch.
+
+        With guessing, a check of the same index against another row counts as a repetition.
+        """
         checks = {
             node: node.condition
             for block in self.loop.blocks
@@ -121,7 +141,10 @@ class Hoisting:
             if node.condition.x in self.strides
             if self.is_fixed(node.condition.y) and node.condition.y.stamp.low >= 0
         }
-        keys = {guard: (check.x, self.representative(check.y)) for guard, check in checks.items()}
+        keys = {
+            guard: (check.x, guessing or self.representative(check.y))
+            for guard, check in checks.items()
+        }
         blocks = set(self._steady_blocks(cfg))
         steady = {key for guard, key in keys.items() if guard.home in blocks}
         return {guard: check for guard, check in checks.items() if keys[guard] in steady}
@@ -163,7 +186,8 @@ def plan_hoisting(
     plan = Hoisting(cfg, loop, counter, guessing)
     ends = (node for node in plan.remaining() if isinstance(node, IfNode | GotoNode))
     stays = all(after in loop.blocks for end in ends for after in end.successors)
-    return plan if stays and plan.is_fixed(counter.limit) else None
+    needed = counter.limit, *(row for _, row in plan.apart)
+    return plan if stays and all(map(plan.is_fixed, needed)) else None
 
 
 def preconditions(node: Node) -> list[Node] | None:
@@ -191,10 +215,10 @@ def dependents(loop: Loop[Block], sources: Iterable[Node], but: Container[Node] 
     return with_users(sources, lambda user: user not in but and user.home in loop.blocks)
 
 
-def _tests_class(condition: Node) -> bool:
+def tests_class(condition: Node) -> bool:
     match condition:
         case LogicNegationNode() | LogicOrNode():
-            return any(map(_tests_class, condition.inputs()))
+            return any(map(tests_class, condition.inputs()))
         case CompareNode() | IsNullNode():
             return any(isinstance(value, LoadHubNode) for value in condition.inputs())
     return True

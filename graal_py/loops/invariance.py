@@ -18,13 +18,16 @@ class Invariants:
     def __init__(self, loop: Loop[Block]) -> None:
         self._loop = loop
         self._inside: set[Node] = set()
-        written = written_in(loop.blocks)
+        self._written = written_in(loop.blocks)
         for block in loop.blocks:  # Each comes after its dominators, so inputs come first.
             for node in block.body():
-                if all(value in self for value in node.inputs()):
-                    place = place_of(node)
-                    if isinstance(node, PureNode) or (place and survives(place, written)):
-                        self._inside.add(node)
+                if all(value in self for value in node.inputs()) and self.follows_inputs(node):
+                    self._inside.add(node)
+
+    def follows_inputs(self, node: Node) -> bool:
+        """Tell whether a node has the same value throughout the loop if its inputs have."""
+        place = place_of(node)
+        return isinstance(node, PureNode) or bool(place and survives(place, self._written))
 
     def __contains__(self, value: Node) -> bool:
         return value in self._inside or value.home not in self._loop.blocks

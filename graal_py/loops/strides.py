@@ -6,7 +6,7 @@ only in the interior of a row, so a loop's strides may rest on guesses, which a 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from graal_py.graph.cfg import Loop
@@ -22,6 +22,7 @@ from graal_py.nodes.integer import (
     IntegerRemNode,
     IntegerSubNode,
     LeftShiftNode,
+    XorNode,
 )
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
 from graal_py.nodes.logic import (
@@ -62,6 +63,7 @@ class Strides(dict[Node, int]):
         super().__init__((i.phi, i.step) for i in find_inductions(loop) if i.phi.kind is INT)
         self._is_fixed = is_fixed
         self.guesses: dict[Node, Guess] = {}
+        self.borders: dict[Node, Node] = {}  # See `leave_out_borders`.
         for node in (node for block in loop.blocks for node in block.body()):
             if (
                 counter
@@ -72,6 +74,17 @@ class Strides(dict[Node, int]):
             if node.kind is INT and (stride := self._stride_of(self.simpler(node))) is not None:
                 self[node] = stride
 
+    def leave_out_borders(self, nodes: Iterable[Node]) -> None:
+        """Guess also that the row itself is no border, as a test like `i == 0 || j == 0` asks.
+
+        Each such disjunction goes in `borders`, with the fixed part that is taken to be false.
+        """
+        for node in nodes:
+            if isinstance(node, LogicOrNode) and self.decide(node) is None:
+                for fixed, other in (node.x, node.y), (node.y, node.x):
+                    if self._is_fixed(fixed) and self.decide(other) is False:
+                        self.borders[node] = fixed
+
     def simpler(self, node: Node) -> Node:
         """Return what a node equals where the guesses hold."""
         if isinstance(node, ConditionalNode) and (holds := self.decide(node.condition)) is not None:
@@ -81,6 +94,8 @@ class Strides(dict[Node, int]):
     def decide(self, condition: Node) -> bool | None:
         """Return the outcome of a condition, if the guesses settle it."""
         match self.simpler(condition):
+            case _ if condition in self.borders:
+                return False
             case IntegerConstantNode(value):
                 return bool(value)
             case LogicNegationNode(x):
@@ -109,6 +124,11 @@ class Strides(dict[Node, int]):
         return None
 
     def _guess(self, node: Node, counter: Counter) -> Guess | None:
+        match node:  # `Math.floorMod` tests whether its operands differ in sign.
+            case IntegerLessThanNode(XorNode(a, b), IntegerConstantNode(0)):
+                for x, y in (a, b), (b, a):
+                    if self.get(x) == 1 and self._is_fixed(y):
+                        return _within(logic_constant(False), x, constant(LONG, 0), _long(y))
         match [value for value in node.inputs() if not self._is_fixed(value)], node.inputs():
             case [x], [first, second] if self.get(x) == 1:
                 y = second if x is first else first

@@ -14,7 +14,7 @@ from dataclasses import replace
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import ControlNode, Node, PhiNode
 from graal_py.loops.cloning import copy_node
-from graal_py.loops.hoisting import Hoisting, preconditions
+from graal_py.loops.hoisting import Hoisting, preconditions, tests_class
 from graal_py.loops.shape import ensure_preheader, latches
 from graal_py.loops.strides import Guess
 from graal_py.loops.trips import trip_count
@@ -24,9 +24,15 @@ from graal_py.nodes.control import GotoNode, GuardNode, IfNode
 from graal_py.nodes.convert import IntegerConvertNode, ZeroExtendNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerMulNode, IntegerSubNode
 from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
-from graal_py.nodes.logic import IntegerBelowNode, IntegerLessThanNode, LogicNegationNode
+from graal_py.nodes.locations import written_by
+from graal_py.nodes.logic import (
+    IntegerBelowNode,
+    IntegerLessThanNode,
+    LogicNegationNode,
+    ObjectEqualsNode,
+)
 from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
-from graal_py.nodes.values import constant
+from graal_py.nodes.values import constant, logic_constant
 
 # A fast copy makes no more iterations than this, so a runtime need not interrupt it.
 MOST_TRIPS = 1 << 23
@@ -59,6 +65,10 @@ class FastCopy:
         self._firsts: dict[Node, Node] = {}  # Of the indices that are known to be in bounds.
         for node in plan.hoisted:
             self._hoist(node)
+        for pair in plan.apart:
+            self.require(LogicNegationNode(ObjectEqualsNode(*map(self.copied, pair))))
+        for is_border in plan.strides.borders.values():
+            self.require(LogicNegationNode(self.copied(is_border)))
         self._trips = self._count_trips()
         for check in plan.range_checks.values():
             self.require_in_bounds(check.x, self.copied(check.y))
@@ -116,11 +126,16 @@ class FastCopy:
         self._graph.fast_loops.add(self.header)
 
     def show_strides(self) -> None:
-        """Index from a base without a sign bit, so that a finalizer sees that no index wraps."""
+        """Index from a base without a sign bit, so that a finalizer sees that no index wraps.
+
+        A load that cannot fail also leaves its branch, since few processors mask loads of bytes.
+        """
         for node in self._plan.remaining():
             if isinstance(node, LoadIndexedNode | StoreIndexedNode) and node.index in self._firsts:
                 travel = IntegerMulNode(self.trip, _int(self._plan.strides[node.index]))
                 index, copy = IntegerAddNode(self._firsts[node.index], travel), self.copies[node]
+                if isinstance(node, LoadIndexedNode) and self._plan.is_in_bounds(node):
+                    _move_above_branches(copy, self.start)
                 copy.replace_input(
                     self.copied(node.index), Builder.at(self._graph, copy).add(index)
                 )
@@ -143,9 +158,11 @@ class FastCopy:
         """
         if not (guesses or self._plan.spared):
             return
-        for node, guess in guesses.items():
+        results = {node: guess.result for node, guess in guesses.items()}
+        results |= {node: logic_constant(False) for node in self._plan.strides.borders}
+        for node, result in results.items():
             copy = self.copies[node]
-            self.copies[node] = Builder.at(self._graph, copy).add(self.translate(guess.result))
+            self.copies[node] = Builder.at(self._graph, copy).add(self.translate(result))
             self._graph.replace(copy, self.copies[node])
         original = self._plan.loop.header
         for phi, start in zip(original.phis(), self._entry.phis(), strict=True):
@@ -212,6 +229,18 @@ class FastCopy:
         for phi, twin in phis.items():
             for source, value in phi.values.items():
                 twin.set_value(blocks[source], self.copied(value))
+
+
+def _move_above_branches(load: Node, start: Block) -> None:
+    """Move a load towards a loop's start, but past no merge, write, check or test of a class."""
+    while load.home is not start and len(load.home.predecessors) == 1:
+        (head,), nodes = load.home.predecessors, load.home.nodes()
+        branch, earlier = head.terminator, nodes[: nodes.index(load)]
+        if isinstance(branch, IfNode) and tests_class(branch.condition):
+            return
+        if any(isinstance(node, GuardNode) or written_by(node) for node in earlier):
+            return
+        head.move_here(load, branch)
 
 
 def _int(value: int) -> Node:

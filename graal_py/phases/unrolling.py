@@ -8,6 +8,7 @@ from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.loops.cloning import peel, size_of
 from graal_py.loops.counters import Counter, find_counters
+from graal_py.loops.invariance import Invariants
 from graal_py.loops.strides import Strides
 from graal_py.loops.trips import trip_count
 from graal_py.nodes.calls import InvokeNode
@@ -19,6 +20,8 @@ from graal_py.tiles import TileLimits
 # In nodes. Copies of straight code share their loads and addresses; those with branches seldom do.
 _MAX_STRAIGHT = 1000
 _MAX_BRANCHING = 250
+# A loop over a cell's neighbours may have this many, to leave a loop along the row innermost.
+_MAX_NEIGHBOURS = 750
 _MAX_GROWTH = 2500
 _MAX_TRIPS = 32
 # A loop along a local array may be this many times larger, if the array can then be in registers.
@@ -34,7 +37,7 @@ def unroll_fully(limits: TileLimits, graph: Graph) -> Iterator[None]:
             (loop, counter, trips, growth)
             for loop in cfg.loops
             for counter, trips in _constant_trips(cfg, loop)
-            if _is_worth_unrolling(loop, trips, bonus := _bonus(limits, loop))
+            if _is_worth_unrolling(loop, trips, bonus := _bonus(limits, loop), limits)
             if (growth := (trips + 1) * size_of(loop) // bonus) <= budget
         )
         if (chosen := next(candidates, None)) is None:
@@ -70,11 +73,29 @@ def _bonus(limits: TileLimits, loop: Loop[Block]) -> int:
     return _BONUS if all(index in strides for index in indices) else 1
 
 
-def _is_worth_unrolling(loop: Loop[Block], trips: int, bonus: int) -> bool:
+def _is_worth_unrolling(loop: Loop[Block], trips: int, bonus: int, limits: TileLimits) -> bool:
     if any(isinstance(node, InvokeNode) for block in loop.blocks for node in block.nodes()):
         return False
     limit = _MAX_STRAIGHT if len(loop.blocks) <= 2 else _MAX_BRANCHING
+    if limits.strip and _is_within_row_loop(loop):
+        limit = max(limit, _MAX_NEIGHBOURS)
     return trips <= bonus * _MAX_TRIPS and trips * size_of(loop) <= bonus * limit
+
+
+def _is_within_row_loop(loop: Loop[Block]) -> bool:
+    """Tell whether a loop is the only one in another, which stores along a row."""
+    outer = loop.parent
+    if outer is None or len(outer.children) > 1:
+        return False
+    strides = Strides(outer, Invariants(outer).__contains__)
+    return any(
+        isinstance(node, StoreIndexedNode)
+        and strides.get(node.index) == 1
+        and not isinstance(node.array, NewArrayNode)
+        for block in outer.blocks
+        if block not in loop.blocks
+        for node in block.body()
+    )
 
 
 def _unroll(graph: Graph, loop: Loop[Block], counter: Counter, trips: int) -> None:

@@ -96,7 +96,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         sort_by_networks,
         request_calls,
         decide_recursion,  # Until then, a deep call is taken to be handed back.
-        check_receivers_early,
+        Rounds(check_receivers_early, then=[canonicalize]),
         Rounds(hand_back_early, then=[canonicalize]),
         Rounds(thread_null_tests, then=[canonicalize]),
         fold_carried_lengths,
@@ -172,6 +172,7 @@ class LiveBackend(HSAILBackend):
     heap: LiveConstants
     TIERS: ClassVar[list[Tier | ProgramTier]]
     RELATED: ClassVar[dict[Phase, Phase]] = _RELATED
+    LIMITS: ClassVar[TileLimits] = TileLimits()
 
     def __init__(
         self,
@@ -185,7 +186,7 @@ class LiveBackend(HSAILBackend):
         skipped = [PHASES_BY_NAME[name] for name in disabled]
         skipped += [phase for phase, usual in self.RELATED.items() if usual in skipped]
         # Nothing is known of the launch, but a kernel that gets here is hot.
-        facts = LaunchFacts(tiles=TileLimits(strip=SIMD_STRIP))
+        facts = LaunchFacts(tiles=self.LIMITS)
         super().__init__(context, target, self.TIERS, skipped, None, facts)
         self.config = config
         self.workspace = workspace
@@ -194,6 +195,7 @@ class LiveBackend(HSAILBackend):
 
 class InPlaceBackend(LiveBackend):
     TIERS = IN_PLACE
+    LIMITS = TileLimits(strip=SIMD_STRIP)
 
     @cached_property
     def points(self) -> Points:

@@ -100,6 +100,39 @@ public class Nests {
         c[i][1] = Float.floatToIntBits(least);
     }
 
+    static final int[] DOWN = {0, 1, 0, -1}, ACROSS = {1, 0, -1, 0};
+
+    static void neighbours(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = 0; j < n.to; j++) {
+            double sum = 0;
+            for (int y = -1; y <= 1; y++) {
+                for (int x = -1; x <= 1; x++) {
+                    if (i + y >= n.from && i + y < ROWS && j + x >= 0 && j + x < n.to) sum = sum * 0.5 + a[i + y][j + x];
+                }
+            }
+            c[i][j] = sum > 1 && b[i][j] > 0.5 ? b[n.depth][j] : sum;
+        }
+    }
+
+    static void modular(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        int period = n.from == 2 ? -n.to : n.to;
+        for (int j = -n.from; j < COLUMNS - 2; j++) {
+            c[i][j + n.from] = a[i][Math.floorMod(j - n.depth, period) + (n.from & 2) * 34] - b[i][Math.floorMod(j + 1, n.to)];
+        }
+    }
+
+    /** Its offsets lie in a row, which may be the one that it stores. */
+    static void offsets(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = 0; j < n.to; j++) {
+            double sum = 0;
+            for (int d = 0; d < 4; d++) {
+                int y = i + DOWN[d], x = j + ACROSS[d] * (int) (3 * b[i][d + 9]);
+                if (y >= 0 && y < ROWS && x >= 0 && x < n.to) sum += a[y][x] / 4;
+            }
+            c[i][j + n.from] = sum;
+        }
+    }
+
     static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
         IntStream item = IntStream.range(row, row + 1).parallel();
         switch (name) {
@@ -113,6 +146,9 @@ public class Nests {
             case "filter" -> item.forEach(i -> filter(a, b, c, n, i));
             case "paths" -> item.forEach(i -> paths(a, b, c, n, i));
             case "residuals" -> item.forEach(i -> residuals(a, b, c, n, i));
+            case "neighbours" -> item.forEach(i -> neighbours(a, b, c, n, i));
+            case "modular" -> item.forEach(i -> modular(a, b, c, n, i));
+            case "offsets" -> item.forEach(i -> offsets(a, b, c, n, i));
             default -> throw new IllegalArgumentException(name);
         }
     }
