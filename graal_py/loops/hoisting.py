@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable
 from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node, PhiNode, PureNode, with_users
+from graal_py.loops.borders import assume_inner_row
 from graal_py.loops.cloning import copy_node
 from graal_py.loops.counters import Counter, find_counters
 from graal_py.loops.invariance import Invariants
@@ -56,7 +57,8 @@ class Hoisting:
         self.apart: dict[tuple[Node, Node], None] = {}
         self._find_hoisted(cfg, guessing)
         self.strides = Strides(loop, self.is_fixed, counter if guessing else None)
-        self.strides.leave_out_borders(node for block in loop.blocks for node in block.body())
+        if self.strides.guesses:
+            assume_inner_row(cfg, loop, self.strides, self.is_fixed)
         self.varying = dependents(loop, loop.header.phis())
         self._live = self._live_blocks()
         self.range_checks = self._find_range_checks(cfg, guessing)

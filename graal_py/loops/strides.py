@@ -6,13 +6,14 @@ only in the interior of a row, so a loop's strides may rest on guesses, which a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block
 from graal_py.graph.node import Node, PhiNode
 from graal_py.loops.counters import Counter, find_inductions
+from graal_py.loops.invariance import Invariants
 from graal_py.meta.kinds import INT, LONG
 from graal_py.nodes.convert import IntegerConvertNode
 from graal_py.nodes.integer import (
@@ -32,7 +33,7 @@ from graal_py.nodes.logic import (
     LogicNegationNode,
     LogicOrNode,
 )
-from graal_py.nodes.objects import ArrayLengthNode
+from graal_py.nodes.objects import ArrayLengthNode, NewArrayNode, StoreIndexedNode
 from graal_py.nodes.values import IntegerConstantNode, constant, logic_constant
 
 _WIDEST_BORDER = 16  # A greater constant is taken for the end of a row.
@@ -63,27 +64,16 @@ class Strides(dict[Node, int]):
         super().__init__((i.phi, i.step) for i in find_inductions(loop) if i.phi.kind is INT)
         self._is_fixed = is_fixed
         self.guesses: dict[Node, Guess] = {}
-        self.borders: dict[Node, Node] = {}  # See `leave_out_borders`.
+        self.assumed: dict[Node, bool] = {}  # The outcomes of some fixed conditions. See `borders`.
         for node in (node for block in loop.blocks for node in block.body()):
             if (
                 counter
-                and node is not counter.test.condition
+                and [*node.usages] != [counter.test]
                 and (guess := self._guess(node, counter))
             ):
                 self.guesses[node] = guess
             if node.kind is INT and (stride := self._stride_of(self.simpler(node))) is not None:
                 self[node] = stride
-
-    def leave_out_borders(self, nodes: Iterable[Node]) -> None:
-        """Guess also that the row itself is no border, as a test like `i == 0 || j == 0` asks.
-
-        Each such disjunction goes in `borders`, with the fixed part that is taken to be false.
-        """
-        for node in nodes:
-            if isinstance(node, LogicOrNode) and self.decide(node) is None:
-                for fixed, other in (node.x, node.y), (node.y, node.x):
-                    if self._is_fixed(fixed) and self.decide(other) is False:
-                        self.borders[node] = fixed
 
     def simpler(self, node: Node) -> Node:
         """Return what a node equals where the guesses hold."""
@@ -94,8 +84,8 @@ class Strides(dict[Node, int]):
     def decide(self, condition: Node) -> bool | None:
         """Return the outcome of a condition, if the guesses settle it."""
         match self.simpler(condition):
-            case _ if condition in self.borders:
-                return False
+            case _ if condition in self.assumed:
+                return self.assumed[condition]
             case IntegerConstantNode(value):
                 return bool(value)
             case LogicNegationNode(x):
@@ -153,6 +143,17 @@ class Strides(dict[Node, int]):
                     return _within(logic_constant(x is first), x, high=turn)
                 return _within(logic_constant(x is second), x, low=turn)
         return None
+
+
+def stores_along_row(loop: Loop[Block]) -> bool:
+    """Tell whether each iteration stores the next element of an array that is not a new one."""
+    strides = Strides(loop, Invariants(loop).__contains__)
+    return any(
+        strides.get(node.index) == 1 and not isinstance(node.array, NewArrayNode)
+        for block in loop.blocks
+        for node in block.body()
+        if isinstance(node, StoreIndexedNode)
+    )
 
 
 def _within(result: Node, value: Node, low: Node | None = None, high: Node | None = None) -> Guess:

@@ -32,7 +32,7 @@ from graal_py.nodes.logic import (
     ObjectEqualsNode,
 )
 from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
-from graal_py.nodes.values import constant, logic_constant
+from graal_py.nodes.values import constant
 
 # A fast copy makes no more iterations than this, so a runtime need not interrupt it.
 MOST_TRIPS = 1 << 23
@@ -67,8 +67,9 @@ class FastCopy:
             self._hoist(node)
         for pair in plan.apart:
             self.require(LogicNegationNode(ObjectEqualsNode(*map(self.copied, pair))))
-        for is_border in plan.strides.borders.values():
-            self.require(LogicNegationNode(self.copied(is_border)))
+        for condition, holds in plan.strides.assumed.items():
+            copy = self.copied(condition)
+            self.require(copy if holds else LogicNegationNode(copy))
         self._trips = self._count_trips()
         for check in plan.range_checks.values():
             self.require_in_bounds(check.x, self.copied(check.y))
@@ -158,11 +159,9 @@ class FastCopy:
         """
         if not (guesses or self._plan.spared):
             return
-        results = {node: guess.result for node, guess in guesses.items()}
-        results |= {node: logic_constant(False) for node in self._plan.strides.borders}
-        for node, result in results.items():
+        for node, guess in guesses.items():
             copy = self.copies[node]
-            self.copies[node] = Builder.at(self._graph, copy).add(self.translate(result))
+            self.copies[node] = Builder.at(self._graph, copy).add(self.translate(guess.result))
             self._graph.replace(copy, self.copies[node])
         original = self._plan.loop.header
         for phi, start in zip(original.phis(), self._entry.phis(), strict=True):

@@ -8,8 +8,7 @@ from graal_py.graph.cfg import ControlFlowGraph, Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.loops.cloning import peel, size_of
 from graal_py.loops.counters import Counter, find_counters
-from graal_py.loops.invariance import Invariants
-from graal_py.loops.strides import Strides
+from graal_py.loops.strides import Strides, stores_along_row
 from graal_py.loops.trips import trip_count
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import IfNode
@@ -84,18 +83,7 @@ def _is_worth_unrolling(loop: Loop[Block], trips: int, bonus: int, limits: TileL
 
 def _is_within_row_loop(loop: Loop[Block]) -> bool:
     """Tell whether a loop is the only one in another, which stores along a row."""
-    outer = loop.parent
-    if outer is None or len(outer.children) > 1:
-        return False
-    strides = Strides(outer, Invariants(outer).__contains__)
-    return any(
-        isinstance(node, StoreIndexedNode)
-        and strides.get(node.index) == 1
-        and not isinstance(node.array, NewArrayNode)
-        for block in outer.blocks
-        if block not in loop.blocks
-        for node in block.body()
-    )
+    return bool(loop.parent and len(loop.parent.children) == 1 and stores_along_row(loop.parent))
 
 
 def _unroll(graph: Graph, loop: Loop[Block], counter: Counter, trips: int) -> None:

@@ -58,6 +58,7 @@ TIDY = (canonicalize, number_values, eliminate_guards, canonicalize)
 REPLACE_SCALARS = Rounds(replace_scalars, then=TIDY)
 SINK_ALLOCATIONS = Rounds(sink_allocations, then=[*TIDY, REPLACE_SCALARS])
 PREDICATE = Rounds(predicate, then=[canonicalize])
+UNROLL = Rounds(unroll_fully, then=[canonicalize, number_values])
 
 PIPELINE: list[Tier | ProgramTier] = [
     # The world is open: each graph comes here from the parser, and what it calls is parsed next.
@@ -69,7 +70,7 @@ PIPELINE: list[Tier | ProgramTier] = [
         SINK_ALLOCATIONS,
         PREDICATE,
         remove_dead_code,
-        Rounds(unroll_fully, then=[canonicalize, number_values]),
+        UNROLL,
         *TIDY,
         PREDICATE,  # Unrolling has shown which arrays are read many times.
         only=_is_hot_kernel,

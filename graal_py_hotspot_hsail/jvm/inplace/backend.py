@@ -41,6 +41,7 @@ from graal_py_hotspot_hsail.compiler.pipeline import (
     REPLACE_SCALARS,
     SINK_ALLOCATIONS,
     TIDY,
+    UNROLL,
 )
 from graal_py_hotspot_hsail.jvm.inplace.constants import LiveConstants
 from graal_py_hotspot_hsail.jvm.inplace.nodes import AddressOfNode, PollNode, SlotNode
@@ -59,6 +60,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import (
     locate_data_writes,
     reread_lifelines,
 )
+from graal_py_hotspot_hsail.jvm.inplace.phases.neighbours import center_neighbour_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.private_scratch import privatize_scratch_arrays
 from graal_py_hotspot_hsail.jvm.inplace.phases.receivers import check_receivers_early
 from graal_py_hotspot_hsail.jvm.inplace.phases.requests import request_calls, request_exceptions
@@ -113,6 +115,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         REPLACE_SCALARS,
         Rounds(hand_back_early, then=[*TIDY, REPLACE_SCALARS]),
         SINK_ALLOCATIONS,
+        Rounds(center_neighbour_loops, then=[*TIDY, remove_dead_code, UNROLL, *TIDY, PREDICATE]),
         Rounds(flatten_tables, then=TIDY),
         Rounds(copy_first_arrays, then=TIDY),
         remove_dead_code,
@@ -159,6 +162,7 @@ _RELATED: dict[Phase, Phase] = {
     flatten_tables: privatize_arrays,
     copy_first_arrays: privatize_arrays,
     fold_carried_lengths: unroll_fully,
+    center_neighbour_loops: unroll_fully,
     thread_null_tests: sink_allocations,
     predicate_loops: eliminate_guards,
     hoist_invariants: peel_invariants,

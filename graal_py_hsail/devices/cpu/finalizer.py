@@ -17,8 +17,11 @@ from graal_py_hsail.devices.cpu.plan import plan_function
 from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.processor import Processor
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
-from graal_py_hsail.devices.llvm.toolchain import optimize
+from graal_py_hsail.devices.llvm.toolchain import optimize, switched
 from graal_py_hsail.devices.llvm.translation import Translation
+
+# Before a vector loop, LLVM tests that each access's index cannot wrap. A filter of 5 by 5 has 25.
+_MANY_ACCESSES = "vectorize-scev-check-threshold", 128, 16
 
 
 def emit_llvm(module: Module, processor: Processor | None = None) -> str:
@@ -60,7 +63,7 @@ class _PlannedTranslation(Translation):
         self.fibers = Fibers(memory, processor) if plan.waits else None
         super().__init__(layout, _CpuTarget(processor, plan.rank, self.fibers))
         self._plan = plan
-        self.indexes_pointers = plan.vectorizes
+        self.vectorizes = plan.vectorizes
 
     def declare(self, name: str, result: ir.Type, parameters: Sequence[ir.Type]) -> ir.Function:
         function = super().declare(name, result, parameters)
@@ -89,7 +92,9 @@ def compile_function(
     else:
         entry.export_function(translation, root)
     machine = processor.machine()
-    module = optimize(translation.finish(), machine, plan.level, plan.vectorizes)
+    llvm = translation.finish()
+    with switched(_MANY_ACCESSES):
+        module = optimize(llvm, machine, plan.level, plan.vectorizes)
     if plan.vectorizes and processor.masks_stores_slowly:
         module = skip_empty_stores(module, machine)
     return module, machine

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from math import prod
 from types import MappingProxyType
 
-from llvmlite import binding, ir
+from llvmlite import ir
 
 from graal_py.errors import DeviceError
 from graal_py.garbage import fewer_collections
@@ -36,7 +36,7 @@ from graal_py_hsail.devices.llvm.layout import ModuleLayout
 from graal_py_hsail.devices.llvm.operations import compute
 from graal_py_hsail.devices.llvm.positions import find_place, pack, within_grid
 from graal_py_hsail.devices.llvm.target import LLVMTarget, WorkItem
-from graal_py_hsail.devices.llvm.toolchain import optimize, target_machine
+from graal_py_hsail.devices.llvm.toolchain import optimize, switched, target_machine
 from graal_py_hsail.devices.llvm.translation import Translation
 from graal_py_hsail.devices.source import refuse_array_kernargs
 
@@ -90,21 +90,12 @@ def finalize(
     return PtxProgram(ptx, entries, suits_linker, layout.outline)
 
 
-@contextmanager
-def _unrolling(size: int) -> Iterator[None]:
-    """Let LLVM unroll loops that have a check or a `break`, and unroll loops whole up to a size.
-
-    LLVM has only switches for the whole process. While they are on, llvmlite's own lock keeps every
-    other user out, such as the cpu device or Numba.
-    """
-    with binding.ffi.lib._lock:
-        binding.set_option("graal-py", "-unroll-runtime-multi-exit=true")
-        binding.set_option("graal-py", f"-unroll-threshold-aggressive={size}")
-        try:
-            yield
-        finally:
-            binding.set_option("graal-py", "-unroll-runtime-multi-exit=false")
-            binding.set_option("graal-py", f"-unroll-threshold-aggressive={_USUAL_UNROLLING}")
+def _unrolling(size: int) -> AbstractContextManager[None]:
+    """Let LLVM unroll loops that have a check or a `break`, and unroll loops whole up to a size."""
+    return switched(
+        ("unroll-runtime-multi-exit", "true", "false"),
+        ("unroll-threshold-aggressive", size, _USUAL_UNROLLING),
+    )
 
 
 def _approximate(name: str, mode: str = "") -> Callable[[ir.IRBuilder, ir.Value], ir.Value]:

@@ -68,7 +68,7 @@ class ScalarFunction(StepEmitter):
         """Give an address. That of an element may be a pointer that is indexed from its array."""
         b, sum = self.b, address.step
         is_plain = access.opcode in (Opcode.LD, Opcode.ST) and access.segment is Segment.GLOBAL
-        is_wanted = is_plain and self.translation.indexes_pointers
+        is_wanted = is_plain and self.translation.vectorizes
         if not (is_wanted and sum and sum.opcode in (Opcode.ADD, Opcode.MAD)):
             return self.read(address)
         array = sum.sources[2 if sum.opcode is Opcode.MAD else 0]

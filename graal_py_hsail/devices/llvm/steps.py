@@ -22,6 +22,7 @@ from graal_py_hsail.devices.llvm.building import (
     resize,
     variable_type,
 )
+from graal_py_hsail.devices.llvm.division import divide_ints
 from graal_py_hsail.devices.llvm.layout import Key
 from graal_py_hsail.devices.llvm.operations import OPERATIONS
 from graal_py_hsail.devices.llvm.positions import QUERIES, query
@@ -56,6 +57,9 @@ class StepEmitter:
                 return self._load(statement, self.pointer(statement, address), len(step.results))
             case Opcode.ST:
                 self._store(statement, self.pointer(statement, address), sources)
+            case Opcode.DIV if self._wants_vectors_of(statement, step):
+                x, y = (reinterpret(b, source, Type.S32) for source in sources)
+                return divide_ints(b, x, y, signed=True)[:1]
             case opcode if opcode in OPERATIONS:
                 return [target.compute(b, statement, sources)]
             case Opcode.LDA:
@@ -123,6 +127,11 @@ class StepEmitter:
 
     def store_variable(self, variable: Variable, value: ir.Value) -> None:
         self.b.store(value, self._variable(variable.name, variable.segment), variable.alignment)
+
+    def _wants_vectors_of(self, division: Instruction, step: Step) -> bool:
+        """Tell whether to divide by way of doubles, so that LLVM can vectorise a loop."""
+        is_variable = division.type is Type.S32 and step.sources[1].bits is None
+        return is_variable and self.translation.vectorizes
 
     def _load(self, instruction: Instruction, pointer: ir.Value, count: int) -> list[ir.Value]:
         b, type, values = self.b, instruction.type_of(Role.DEST), []

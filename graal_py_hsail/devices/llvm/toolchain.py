@@ -6,6 +6,8 @@ must still not be shared by two compilations. Each one here gets its own.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from llvmlite import binding, ir
@@ -28,6 +30,23 @@ def target_machine(
     # LLVM's own choice for a JIT, the large model, ties up a register for each constant's address.
     reloc, codemodel = ("pic", "small") if jit else ("default", "default")
     return target.create_target_machine(cpu, features, level, reloc, codemodel, jit=jit)
+
+
+@contextmanager
+def switched(*switches: tuple[str, object, object]) -> Iterator[None]:
+    """Set some of LLVM's options for a while. Each comes with its value then, and its usual one.
+
+    LLVM has only switches for the whole process. While they are on, llvmlite's own lock keeps every
+    other user out, such as another device or Numba.
+    """
+    with binding.ffi.lib._lock:
+        for name, value, _ in switches:
+            binding.set_option("graal-py", f"-{name}={value}")
+        try:
+            yield
+        finally:
+            for name, _, usual in switches:
+                binding.set_option("graal-py", f"-{name}={usual}")
 
 
 def optimize(

@@ -46,7 +46,7 @@ class Translation:
         self.lines = LineTable(self.llvm) if with_lines else None
         bodies = [f.body for f in self.module.functions.values() if not f.is_kernel]
         self.is_large = sum(map(len, bodies)) > _LARGE_MODULE
-        self.indexes_pointers = False  # LLVM's vectorisers cannot follow an integer as an address.
+        self.vectorizes = False  # If so, addresses and divisions take forms that LLVM can widen.
         self.twinned: Container[str] = ()  # The imports that have a `twin_name` too.
         self._functions: dict[str, ir.Function] = {}
         self._undefined: list[str] = []

@@ -22,8 +22,8 @@ from graal_py_hsail.devices.llvm.building import (
     reinterpret,
     resize,
 )
+from graal_py_hsail.devices.llvm.division import divide_ints, divide_longs, suits_any_long
 from graal_py_hsail.devices.llvm.lanes.cross_lane import exchange
-from graal_py_hsail.devices.llvm.lanes.division import divide_ints, divide_longs, suits_any_long
 from graal_py_hsail.devices.llvm.lanes.gang import Gang, either
 from graal_py_hsail.devices.llvm.lanes.memory import LaneMemory
 from graal_py_hsail.devices.llvm.lanes.private import PrivateArrays

@@ -133,6 +133,32 @@ public class Nests {
         }
     }
 
+    static void clipped(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        for (int j = 0; j < n.to; j++) {
+            double sum = 0;
+            int count = 0, last = -1;
+            for (int y = Math.max(i - 1, n.from); y < Math.min(ROWS, i + 2); y++) {
+                for (int x = Math.max(0, j - 2); x <= Math.min(j + 1, a[0].length - n.from); x++, count++) {
+                    sum = sum * 0.5 + a[y][last = x];
+                }
+            }
+            c[i][j] = sum + last + (100 + j) / (count - n.depth);
+        }
+    }
+
+    /** Its radius may be negative, or so large that the ends wrap round. */
+    static void radius(double[][] a, double[][] b, double[][] c, Bounds n, int i) {
+        int r = n.depth == 5 ? Integer.MIN_VALUE + 9 * n.from : n.depth == 4 ? 70_000 : n.depth - 1, end = Math.min(n.to, COLUMNS + 1);
+        for (int j = n.from; j < n.to; j++) {
+            double sum = 0;
+            for (int x = Math.max(j - r, 0); x < Math.min(j + r + 1, end); x++) sum = sum * 0.5 + a[i][x];
+            for (int x = j - 1; x <= j + 1; x++) {
+                if (x >= 0 && x < end) sum -= b[i][x];
+            }
+            c[i][j] = sum;
+        }
+    }
+
     static void launch(String name, double[][] a, double[][] b, double[][] c, Bounds n, int row) {
         IntStream item = IntStream.range(row, row + 1).parallel();
         switch (name) {
@@ -149,6 +175,8 @@ public class Nests {
             case "neighbours" -> item.forEach(i -> neighbours(a, b, c, n, i));
             case "modular" -> item.forEach(i -> modular(a, b, c, n, i));
             case "offsets" -> item.forEach(i -> offsets(a, b, c, n, i));
+            case "clipped" -> item.forEach(i -> clipped(a, b, c, n, i));
+            case "radius" -> item.forEach(i -> radius(a, b, c, n, i));
             default -> throw new IllegalArgumentException(name);
         }
     }

@@ -10,6 +10,8 @@ KERNELS = (
     "paths",
     "neighbours",
     "offsets",
+    "clipped",
+    "radius",
     "modular",
     "backwards",
     "running",
@@ -19,18 +21,25 @@ KERNELS = (
 )
 
 
-def test_rows_may_be_shared_ragged_or_null(classes, request):
-    trials, kernels = (10_000, KERNELS) if request.config.getoption("sweep") else (400, KERNELS[:7])
+def test_rows_may_be_shared_ragged_or_null(classes, request, tmp_path):
+    trials, kernels = (10_000, KERNELS) if request.config.getoption("sweep") else (400, KERNELS[:8])
     flags, jvm = (
         "--device cpu --require-offload --report",
         (*SMALL_JVM, "-XX:-OmitStackTraceInFastThrow"),
     )
-    done, _ = offload(flags, "-cp", classes, "Nests", trials, *kernels, jvm=jvm)
-    assert [row[:2] for row in report(done.stderr).values()] == [(trials, "cpu")] * len(kernels)
+    done, _ = offload(
+        flags, "-cp", classes, "Nests", trials, *kernels, jvm=jvm, env=checking(tmp_path)
+    )
+    rows = report(done.stderr).values()
+    assert [device for _, device, _ in rows] == ["cpu"] * len(kernels)
+    assert all(launches == trials or "left" in rest for launches, _, rest in rows)
+    assert sum("inner-vectors" in file.read_text() for file in tmp_path.iterdir()) == len(kernels)
+    assert "on a copy" not in done.stderr
     assert "null" in done.stdout and "out of bounds" in done.stdout
 
 
 def test_a_receiver_may_change_or_be_null_or_of_a_new_class(classes, tmp_path):
-    flags = "--device cpu --require-offload"
+    flags = "--device cpu --require-offload --report"
     done, _ = offload(flags, "-cp", classes, "Getters", env=checking(tmp_path))
-    assert "null" in done.stdout and not done.stderr
+    assert "null" in done.stdout and "on a copy" not in done.stderr
+    assert any("inner-vectors" in file.read_text() for file in tmp_path.iterdir())
