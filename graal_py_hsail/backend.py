@@ -12,13 +12,13 @@ from graal_py.launch_facts import LaunchFacts
 from graal_py.lir.allocator import allocate_registers
 from graal_py.lir.lir import LIR
 from graal_py.meta.types import EntryPoint, JavaMethod
+from graal_py.nodes.intrinsics import ImportedMathNode
 from graal_py.phases.pipeline import Observer, Phase, Pipeline, ProgramTier, Tier
 from graal_py.program import Program, Unit
 from graal_py_hsail.asm.instructions import Segment, Type
 from graal_py_hsail.asm.module import Function, Module, Namespace, Variable
 from graal_py_hsail.lir.emitter import emit_function
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
-from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.lir.target import HSAILTargetDescription
 
 

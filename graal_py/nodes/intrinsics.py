@@ -7,11 +7,11 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
-from graal_py.graph.node import Node, node
+from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp
 from graal_py.meta import arithmetic
 from graal_py.meta.arithmetic import to_bits, to_float, unsigned
-from graal_py.meta.kinds import INT, JavaKind
+from graal_py.meta.kinds import DOUBLE, INT, JavaKind
 from graal_py.nodes.values import ArithmeticNode
 
 
@@ -87,3 +87,14 @@ class IntrinsicNode(ArithmeticNode):
         if self.operation is Intrinsic.FMA:
             return to_bits(kind, arithmetic.fused_multiply_add(kind)(*floats))
         return to_bits(kind, _ON_FLOATS[self.operation](*floats))
+
+
+@node
+class ImportedMathNode(PureNode):
+    """Calls a function of doubles that the host supplies when it loads the module."""
+
+    symbol: str
+    arguments: list[Node]
+
+    def infer_stamp(self) -> Stamp:
+        return UNRESTRICTED[DOUBLE]

@@ -19,7 +19,7 @@ from graal_py.graph.node import ControlNode, Node
 from graal_py.graph.ssa import SSAVariable
 from graal_py.loops.cloning import copy_side_by_side
 from graal_py.loops.hoisting import Hoisting, dependents, is_not_null, plan_hoisting
-from graal_py.loops.promotion import promote_element
+from graal_py.loops.promotion import promote
 from graal_py.loops.strides import Guess, Strides
 from graal_py.loops.versioning import MOST_TRIPS, FastCopy
 from graal_py.meta.exceptions import Reason
@@ -28,7 +28,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GuardNode
 from graal_py.nodes.convert import IntegerConvertNode
 from graal_py.nodes.integer import AndNode, IntegerAddNode, IntegerSubNode
-from graal_py.nodes.intrinsics import Intrinsic, IntrinsicNode
+from graal_py.nodes.intrinsics import ImportedMathNode, Intrinsic, IntrinsicNode
 from graal_py.nodes.locations import place_of, written_by
 from graal_py.nodes.logic import (
     IntegerBelowNode,
@@ -128,7 +128,10 @@ def _moves_along_rows(plan: Hoisting, strides: Strides, varying: list[Node]) -> 
             case GuardNode(IntegerBelowNode(index, length)):
                 is_length = length not in plan.varying and length.stamp.low >= 0
                 return is_length and strides.get(index) == 1
-        return not isinstance(node, GuardNode | ControlNode) and place_of(node) is None
+        return (
+            not isinstance(node, GuardNode | ControlNode | ImportedMathNode)
+            and place_of(node) is None
+        )
 
     carries = any(phi not in strides for phi in plan.loop.header.phis())
     return not carries and all(map(is_in_step, varying))
@@ -154,7 +157,7 @@ def _jam(graph: Graph, strip: _Strip) -> None:
         index = b.add(fast.evaluate(store.index, fast.copies))
         element = LoadIndexedNode(store.element, fast.copied(store.array), index)
         copies = [fast.copies[access] for access in accesses]
-        fast.latch = promote_element(graph, element, copies, fast.start, fast.latch)
+        fast.latch = promote(graph, element, copies, fast.start, fast.latch)
     _widen(graph, fast, strip)
     _bound_trips(graph, fast)
 

@@ -14,6 +14,7 @@ from graal_py.graph.node import Node
 from graal_py.loops.extremes import compare_by_keys
 from graal_py.loops.hoisting import Hoisting, plan_hoisting
 from graal_py.loops.versioning import FastCopy
+from graal_py.nodes.intrinsics import ImportedMathNode
 from graal_py.nodes.objects import LoadIndexedNode, StoreIndexedNode
 from graal_py.phases.webs import find_webs
 from graal_py.tiles import TileLimits
@@ -41,8 +42,11 @@ def version_loops(limits: TileLimits, graph: Graph) -> Iterator[None]:
 
 
 def own_objects(graph: Graph) -> set[Node]:
-    """Return the objects that a work-item makes itself, which lanes can lay out to suit them."""
-    return {member for web in find_webs(graph) for member in web}
+    """Return the objects that a work-item makes for itself, which lanes can lay out their way."""
+    made = {member for web in find_webs(graph) for member in web}
+    stores = graph.nodes(StoreIndexedNode)
+    results = {store.value for store in stores if store.array not in made}
+    return {member for web in find_webs(graph) if results.isdisjoint(web) for member in web}
 
 
 def deepest_loops(cfg: ControlFlowGraph[Block]) -> list[Loop[Block]]:
@@ -58,6 +62,8 @@ def _plan_row(cfg: ControlFlowGraph[Block], loop: Loop[Block], own: set[Node]) -
     if interior and (interior.spared or interior.count_guards() < plan.count_guards()):
         plan = interior
     nodes = plan.remaining()
+    if any(isinstance(node, ImportedMathNode) for node in nodes):  # Only lanes have vectors of it.
+        return None
     accesses = [node for node in nodes if isinstance(node, LoadIndexedNode | StoreIndexedNode)]
     along = [a for a in accesses if plan.is_fixed(a.array) and a.index in plan.strides]
     if not any(isinstance(a, StoreIndexedNode) and a.array not in own for a in along):

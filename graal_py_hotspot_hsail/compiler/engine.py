@@ -19,6 +19,7 @@ from graal_py.java.world import World
 from graal_py.launch_facts import LaunchFacts
 from graal_py.meta.types import EntryPoint, JavaType
 from graal_py.nodes.builder import Builder
+from graal_py.nodes.intrinsics import ImportedMathNode
 from graal_py.phases.pipeline import Observer
 from graal_py.replacements import standard
 from graal_py_hotspot_hsail.compiler.artifact import CompiledCode
@@ -28,7 +29,6 @@ from graal_py_hotspot_hsail.compiler.natives import HostNatives, register_host_c
 from graal_py_hotspot_hsail.compiler.strict_math import native_routines
 from graal_py_hotspot_hsail.compiler.work_api import register_work_api
 from graal_py_hsail.asm.assembler import HSAILAssembler
-from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.lir.target import HSAILTargetDescription
 from graal_py_hsail.replacements import MathMode, math
 

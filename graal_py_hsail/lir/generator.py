@@ -30,6 +30,7 @@ from graal_py.nodes.groups import (
     RangeNode,
     ShuffleNode,
 )
+from graal_py.nodes.intrinsics import ImportedMathNode
 from graal_py.nodes.memory import (
     READ_ONLY_LOCATION,
     AccessNode,
@@ -58,7 +59,6 @@ from graal_py_hsail.asm.module import Instruction
 from graal_py_hsail.lir.alignment import alignment_of
 from graal_py_hsail.lir.arithmetic import HSAILArithmeticGenerator
 from graal_py_hsail.lir.nodes import (
-    ImportedMathNode,
     LaneNode,
     NativeMathNode,
     VectorReadNode,

@@ -6,7 +6,7 @@ from dataclasses import field
 
 from graal_py.graph.node import Node, PureNode, node
 from graal_py.graph.stamps import UNRESTRICTED, Stamp, widened_stamp
-from graal_py.meta.kinds import DOUBLE, FLOAT, JavaKind
+from graal_py.meta.kinds import FLOAT, JavaKind
 from graal_py.nodes.memory import ANY_LOCATION
 from graal_py_hsail.asm.instructions import Opcode
 
@@ -24,17 +24,6 @@ class NativeMathNode(PureNode):
     @property
     def speculatable(self) -> bool:
         return False  # A branch may be what keeps the argument in range.
-
-
-@node
-class ImportedMathNode(PureNode):
-    """Calls a function of doubles that the host supplies when it loads the module."""
-
-    symbol: str
-    arguments: list[Node]
-
-    def infer_stamp(self) -> Stamp:
-        return UNRESTRICTED[DOUBLE]
 
 
 @node

@@ -55,6 +55,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import (
     hand_back,
     hand_back_early,
 )
+from graal_py_hotspot_hsail.jvm.inplace.phases.late_stores import store_fields_last
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import (
     locate_data_writes,
@@ -98,6 +99,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         sort_by_networks,
         request_calls,
         decide_recursion,  # Until then, a deep call is taken to be handed back.
+        Rounds(store_fields_last, then=[canonicalize]),
         Rounds(check_receivers_early, then=[canonicalize]),
         Rounds(hand_back_early, then=[canonicalize]),
         Rounds(thread_null_tests, then=[canonicalize]),
@@ -163,6 +165,7 @@ _RELATED: dict[Phase, Phase] = {
     copy_first_arrays: privatize_arrays,
     fold_carried_lengths: unroll_fully,
     center_neighbour_loops: unroll_fully,
+    store_fields_last: sink_allocations,
     thread_null_tests: sink_allocations,
     predicate_loops: eliminate_guards,
     hoist_invariants: peel_invariants,

@@ -17,12 +17,12 @@ from graal_py.meta.arithmetic import to_bits
 from graal_py.meta.kinds import DOUBLE
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.floating import FloatMulNode
+from graal_py.nodes.intrinsics import ImportedMathNode
 from graal_py.nodes.values import FloatConstantNode
 from graal_py.replacements.registry import Substitutions
 from graal_py_hotspot_hsail.jvm.channel import Ask
 from graal_py_hotspot_hsail.jvm.inplace.elf import find_symbols
 from graal_py_hotspot_hsail.jvm.wire import Plain
-from graal_py_hsail.lir.nodes import ImportedMathNode
 from graal_py_hsail.replacements import MathMode
 from graal_py_hsail.replacements.math import TRANSCENDENTALS, HSAILMathSubstitutions
 
