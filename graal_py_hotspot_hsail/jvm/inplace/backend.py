@@ -23,6 +23,7 @@ from graal_py.phases.guard_elimination import eliminate_guards
 from graal_py.phases.guard_lowering import lower_guards
 from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.loop_versioning import version_loops
 from graal_py.phases.partial_escape import sink_allocations
 from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import Phase, ProgramTier, Rounds, Tier
@@ -55,6 +56,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.hand_backs import (
     hand_back,
     hand_back_early,
 )
+from graal_py_hotspot_hsail.jvm.inplace.phases.hopeful_loops import add_hopeful_loop
 from graal_py_hotspot_hsail.jvm.inplace.phases.late_stores import store_fields_last
 from graal_py_hotspot_hsail.jvm.inplace.phases.loop_predication import predicate_loops
 from graal_py_hotspot_hsail.jvm.inplace.phases.native_memory import (
@@ -116,6 +118,7 @@ IN_PLACE: list[Tier | ProgramTier] = [
         relax_local_atomics,
         REPLACE_SCALARS,
         Rounds(hand_back_early, then=[*TIDY, REPLACE_SCALARS]),
+        Rounds(add_hopeful_loop, then=[*TIDY, REPLACE_SCALARS]),
         SINK_ALLOCATIONS,
         Rounds(center_neighbour_loops, then=[*TIDY, remove_dead_code, UNROLL, *TIDY, PREDICATE]),
         Rounds(flatten_tables, then=TIDY),
@@ -166,6 +169,7 @@ _RELATED: dict[Phase, Phase] = {
     fold_carried_lengths: unroll_fully,
     center_neighbour_loops: unroll_fully,
     store_fields_last: sink_allocations,
+    add_hopeful_loop: version_loops,
     thread_null_tests: sink_allocations,
     predicate_loops: eliminate_guards,
     hoist_invariants: peel_invariants,

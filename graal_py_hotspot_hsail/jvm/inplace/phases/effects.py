@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
 from graal_py.graph.node import Node, PhiNode
 from graal_py.meta.kinds import OBJECT
@@ -66,6 +67,19 @@ def trace_alone(graph: Graph, also_own: Iterable[Node] = ()) -> States:
     return Effects(graph, lambda call: True, True, also_own).trace(False)
 
 
+def trace_iteration(graph: Graph, loop: Loop[Block]) -> States:
+    """Follow the effects of one iteration, for which any object that it did not make is foreign."""
+    effects = Effects(graph, lambda call: True, allows_repeats=False)
+    effects.own = {
+        member
+        for web in find_open_webs(graph)
+        if all(member.home in loop.blocks for member in web)
+        and not any(member in loop.header.phis() for member in web)
+        for member in web
+    } & effects.own
+    return effects.trace(False, loop)
+
+
 class Effects:
     """Holds the nodes of one graph that are effects. Only a kernel's own stores may be repeated."""
 
@@ -78,16 +92,16 @@ class Effects:
     ) -> None:
         self._graph = graph
         self._has_effect = has_effect
-        self._own = own_objects(graph).union(also_own)
+        self.own = own_objects(graph).union(also_own)
         self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
 
     def __contains__(self, node: Node) -> bool:
         match node:
             case StoreFieldNode(holder) | StoreIndexedNode(_, holder):
-                return holder not in self._own and node not in self._repeatable
+                return holder not in self.own and node not in self._repeatable
             case WriteNode(address=base) | AtomicNode(address=base):
                 base = base.base if isinstance(base, AddressNode) else base
-                return not isinstance(base, HeapBaseNode) and base not in self._own
+                return not isinstance(base, HeapBaseNode) and base not in self.own
         return isinstance(node, InvokeNode) and self._has_effect(node)
 
     def _find_repeatable(self) -> set[Node]:
@@ -96,7 +110,7 @@ class Effects:
         for node in self._graph.nodes(Node):
             place = place_of(node)
             match node:
-                case LoadFieldNode(holder) | LoadIndexedNode(_, holder) if holder not in self._own:
+                case LoadFieldNode(holder) | LoadIndexedNode(_, holder) if holder not in self.own:
                     reads[place.location if place else ANY_LOCATION].append(node.home)
                 case ReadNode() | AtomicNode() | InvokeNode() if not isinstance(node, Leaving):
                     reads[ANY_LOCATION].append(node.home)
@@ -105,9 +119,12 @@ class Effects:
         after = {at: reachable(reads[at] + reads[ANY_LOCATION], None) for at in {*stores.values()}}
         return {store for store, location in stores.items() if store.home not in after[location]}
 
-    def trace(self, is_dirty_at_entry: bool) -> States:
-        """Walk the graph. A path ends where it leaves without an effect, as it is handed back."""
-        entry, states = self._graph.entry, {}
+    def trace(self, is_dirty_at_entry: bool, loop: Loop[Block] | None = None) -> States:
+        """Walk the graph, or one iteration of a loop.
+
+        A path ends where it leaves without an effect, as it is handed back.
+        """
+        entry, states = loop.header if loop else self._graph.entry, {}
         at_start, pending = {entry: is_dirty_at_entry}, [entry]
         while pending:
             block = pending.pop()
@@ -119,6 +136,8 @@ class Effects:
                 is_dirty = is_dirty or node in self
             else:
                 for successor in block.successors:
+                    if loop and (successor is entry or successor not in loop.blocks):
+                        continue
                     if successor not in at_start or is_dirty > at_start[successor]:
                         at_start[successor] = is_dirty
                         pending.append(successor)
