@@ -93,6 +93,7 @@ class Effects:
         self._graph = graph
         self._has_effect = has_effect
         self.own = own_objects(graph).union(also_own)
+        self.own |= _parts_of(graph, self.own)
         self._repeatable = self._find_repeatable() if allows_repeats and graph.is_kernel else set()
 
     def __contains__(self, node: Node) -> bool:
@@ -142,6 +143,16 @@ class Effects:
                         at_start[successor] = is_dirty
                         pending.append(successor)
         return states
+
+
+def _parts_of(graph: Graph, own: set[Node]) -> set[Node]:
+    """Return the reads from some objects that can only give others of them, like `Random.seed`."""
+    mixed = {store.field for store in graph.nodes(StoreFieldNode) if store.value not in own}
+    return {
+        load
+        for load in graph.nodes(LoadFieldNode)
+        if load.kind is OBJECT and load.object in own and load.field not in mixed
+    }
 
 
 def own_objects(graph: Graph) -> set[Node]:

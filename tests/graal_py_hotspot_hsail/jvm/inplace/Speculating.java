@@ -121,6 +121,10 @@ public class Speculating {
         return n == 0 ? visits[i] : 2 * count(visits, i, n - 1) + 1;
     }
 
+    static double wander(java.util.Random random, int depth) {
+        return depth == 0 ? 0 : random.nextDouble() + wander(random, depth - 1) / 2;
+    }
+
     /** Some go deeper than a loop may, and the last has effects and must remain a recursion. */
     static Object recursions() {
         Tree tree = grow(8, 1);
@@ -130,7 +134,7 @@ public class Speculating {
         int[] visits = new int[N];
         IntStream.range(0, N).parallel().forEach(i -> {
             long value = fold(leaves, i % 90, i);
-            predicted[i] = tree.predict(i);
+            predicted[i] = wander(new java.util.Random(i), i % 9) + tree.predict(i);
             folded[i] = value + count(visits, i, i % 5);
         });
         return new Object[] {predicted, folded, visits};

@@ -81,6 +81,7 @@ def test_work_items_for_which_a_guess_fails_give_the_same_results(classes, tmp_p
     modules = [file.read_text() for file in tmp_path.iterdir()]
     assert len(modules) >= 6
     assert not any(re.search(r"function &\S*graalpy\.streams", module) for module in modules)
+    assert not any(re.search(r"function &\S*wander", module) for module in modules)
 
 
 def test_strict_math_is_used_though_the_program_never_calls_it(classes, home):
