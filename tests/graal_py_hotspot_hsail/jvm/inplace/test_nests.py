@@ -30,9 +30,12 @@ def test_rows_may_be_shared_ragged_or_null(classes, request, tmp_path):
     done, _ = offload(
         flags, "-cp", classes, "Nests", trials, *kernels, jvm=jvm, env=checking(tmp_path)
     )
-    rows = report(done.stderr).values()
-    assert [device for _, device, _ in rows] == ["cpu"] * len(kernels)
-    assert all(launches == trials or "left" in rest for launches, _, rest in rows)
+    rows = dict(zip(kernels, report(done.stderr).values(), strict=True))
+    if radius := rows.pop("radius", None):  # Only it hands items back, when its radius is huge.
+        launches, device, rest = radius
+        assert device == "cpu" and launches > trials / 2
+        assert f"left {trials - launches} of {trials} items" in rest
+    assert [row[:2] for row in rows.values()] == [(trials, "cpu")] * len(rows)
     assert sum("inner-vectors" in file.read_text() for file in tmp_path.iterdir()) == len(kernels)
     assert "on a copy" not in done.stderr
     assert "null" in done.stdout and "out of bounds" in done.stdout
