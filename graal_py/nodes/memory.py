@@ -38,6 +38,13 @@ class AddressNode(PureNode):
         return UNRESTRICTED[LONG]
 
 
+def base_of(address: Node) -> Node:
+    """Return the object or the long from which an address is counted."""
+    while isinstance(address, AddressNode):
+        address = address.base
+    return address
+
+
 @node
 class PrivateAddressNode(PureNode):
     """Gives an element's address in the work-item's own array, for reads and writes alone."""

@@ -43,10 +43,11 @@ def version_loops(limits: TileLimits, graph: Graph) -> Iterator[None]:
 
 def own_objects(graph: Graph) -> set[Node]:
     """Return the objects that a work-item makes for itself, which lanes can lay out their way."""
-    made = {member for web in find_webs(graph) for member in web}
+    webs = list(find_webs(graph))
+    made = {member for web in webs for member in web}
     stores = graph.nodes(StoreIndexedNode)
     results = {store.value for store in stores if store.array not in made}
-    return {member for web in find_webs(graph) if results.isdisjoint(web) for member in web}
+    return {member for web in webs if results.isdisjoint(web) for member in web}
 
 
 def deepest_loops(cfg: ControlFlowGraph[Block]) -> list[Loop[Block]]:

@@ -21,10 +21,10 @@ from graal_py.nodes.logic import ConditionalNode
 from graal_py.nodes.memory import (
     ANY_LOCATION,
     AccessNode,
-    AddressNode,
     AtomicNode,
     ReadNode,
     WriteNode,
+    base_of,
 )
 from graal_py.nodes.values import NullConstantNode, ObjectConstantNode, ParameterNode
 from graal_py.program import Program, Unit
@@ -183,8 +183,6 @@ class PointsTo:
 
 
 def _raw_access(access: AccessNode, value: Node) -> ReferenceAccess:
-    holder = access.address
-    while isinstance(holder, AddressNode):
-        holder = holder.base
+    holder = base_of(access.address)
     assert holder.kind is OBJECT
     return ReferenceAccess(access, holder, ANY_LOCATION, value)

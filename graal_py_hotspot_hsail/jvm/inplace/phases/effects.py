@@ -19,11 +19,11 @@ from graal_py.nodes.control import RaiseNode, TrapNode, UnwindNode
 from graal_py.nodes.locations import place_of
 from graal_py.nodes.memory import (
     ANY_LOCATION,
-    AddressNode,
     AtomicNode,
     HeapBaseNode,
     ReadNode,
     WriteNode,
+    base_of,
 )
 from graal_py.nodes.objects import LoadFieldNode, LoadIndexedNode, StoreFieldNode, StoreIndexedNode
 from graal_py.nodes.values import NullConstantNode
@@ -47,7 +47,7 @@ def trace_effects(program: Program, allows_repeats: bool) -> dict[Unit, States]:
     def has_effect(call: InvokeNode) -> bool:
         return program.function(call.method) in effectful
 
-    graphs = {unit: Effects(unit.graph, has_effect, allows_repeats) for unit in program.units()}
+    graphs = {unit: Effects(unit.graph, allows_repeats, has_effect) for unit in program.units()}
     known, states = -1, {}
     while known < len(entered_dirty) + len(effectful):
         known = len(entered_dirty) + len(effectful)
@@ -64,12 +64,12 @@ def trace_effects(program: Program, allows_repeats: bool) -> dict[Unit, States]:
 
 def trace_alone(graph: Graph, also_own: Iterable[Node] = ()) -> States:
     """Follow the effects through one graph, whose calls all count. It may own some more objects."""
-    return Effects(graph, lambda call: True, True, also_own).trace(False)
+    return Effects(graph, allows_repeats=True, also_own=also_own).trace(False)
 
 
 def trace_iteration(graph: Graph, loop: Loop[Block]) -> States:
     """Follow the effects of one iteration, for which any object that it did not make is foreign."""
-    effects = Effects(graph, lambda call: True, allows_repeats=False)
+    effects = Effects(graph, allows_repeats=False)
     effects.own = {
         member
         for web in find_open_webs(graph)
@@ -86,8 +86,8 @@ class Effects:
     def __init__(
         self,
         graph: Graph,
-        has_effect: Callable[[InvokeNode], bool],
         allows_repeats: bool,
+        has_effect: Callable[[InvokeNode], bool] = lambda call: True,
         also_own: Iterable[Node] = (),
     ) -> None:
         self._graph = graph
@@ -100,8 +100,8 @@ class Effects:
         match node:
             case StoreFieldNode(holder) | StoreIndexedNode(_, holder):
                 return holder not in self.own and node not in self._repeatable
-            case WriteNode(address=base) | AtomicNode(address=base):
-                base = base.base if isinstance(base, AddressNode) else base
+            case WriteNode(address=address) | AtomicNode(address=address):
+                base = base_of(address)
                 return not isinstance(base, HeapBaseNode) and base not in self.own
         return isinstance(node, InvokeNode) and self._has_effect(node)
 

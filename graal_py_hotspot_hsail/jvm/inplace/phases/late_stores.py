@@ -17,7 +17,7 @@ from graal_py.meta.types import JavaField
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, ReturnNode
 from graal_py.nodes.locations import written_by
-from graal_py.nodes.memory import ANY_LOCATION, AddressNode, ReadNode
+from graal_py.nodes.memory import ANY_LOCATION, ReadNode, base_of
 from graal_py.nodes.objects import InstanceOfNode, LoadFieldNode, StoreFieldNode
 from graal_py.nodes.values import ConstantNode
 from graal_py.phases.webs import reachable
@@ -33,7 +33,7 @@ def store_fields_last(graph: Graph) -> Iterator[None]:
     ends = list(graph.nodes(ReturnNode))
     if not (graph.is_kernel and len(ends) == 1):
         return
-    last, effects = ends[0].home, Effects(graph, lambda call: True, allows_repeats=False)
+    last, effects = ends[0].home, Effects(graph, allows_repeats=False)
     before = [node for block in graph.blocks() if block is not last for node in block.nodes()]
     stores = [node for node in before if node in effects]
     fields = [store.field for store in stores if isinstance(store, StoreFieldNode)]
@@ -69,8 +69,8 @@ def _can_hand_back(graph: Graph, nodes: list[Node], later: set[Block]) -> bool:
         if isinstance(node, RequestNode) and node.home in later and node.home in returning:
             return node.action is Action.CALL_VIRTUAL or node.home.is_cold
         if isinstance(node, ReadNode) and not node.volatile:
-            base = node.address.base if isinstance(node.address, AddressNode) else node.address
-            return isinstance(base, ConstantNode)  # As in the test of whether a class is ready.
+            # The test of whether a class is ready reads at a constant address.
+            return isinstance(base_of(node.address), ConstantNode)
         return isinstance(node, Leaving) or written_by(node) != ANY_LOCATION
 
     return all(map(is_harmless, nodes))

@@ -49,23 +49,25 @@ class _End(NamedTuple):
 
 def center_neighbour_loops(graph: Graph) -> Iterator[None]:
     """Rewrite one loop in each round."""
-    while graph.is_kernel and any(_center_in(graph, row) for row in graph.cfg().loops):
+    while graph.is_kernel:
+        cfg = graph.cfg()
+        if not any(_center_in(graph, cfg, row) for row in cfg.loops if row.children):
+            return
         yield
 
 
-def _center_in(graph: Graph, row: Loop[Block]) -> bool:
+def _center_in(graph: Graph, cfg: ControlFlowGraph[Block], row: Loop[Block]) -> bool:
     """Rewrite a window within a loop along a row, if there is one."""
-    cfg = graph.cfg()
     along = next((c for c in find_counters(cfg, row) if c.phi.kind is INT and c.step == 1), None)
-    if not (row.children and along and stores_along_row(row)):
+    if not (along and stores_along_row(row)):
         return False
-    before = _BeforeLoop(row)
-    for loop in (loop for loop in reversed(cfg.loops) if loop.depth > row.depth):
-        for counter, low, high in _windows(cfg, loop) if loop.header in row.blocks else ():
+    before, entry = _BeforeLoop(row), cfg.immediate_dominator[row.header].terminator
+    inner = [loop for loop in cfg.loops if loop.depth > row.depth and loop.header in row.blocks]
+    for loop in reversed(inner):
+        for counter, low, high in _windows(cfg, loop):
             offsets = low.offset, high.offset
             extremes = [along.start, along.limit] if low.center is along.phi else [low.center]
             gains = low.center is along.phi or all(map(_is_near, offsets))
-            entry = cfg.immediate_dominator[row.header].terminator
             can_test = all(map(before.has, [*offsets, *extremes]))
             if gains and can_test and trace_alone(graph).get(entry) is False:
                 limits = dict.fromkeys(extremes, _FARTHEST_CENTER)

@@ -32,7 +32,7 @@ def check_receivers_early(points: Points, graph: Graph) -> Iterator[None]:
     """Settle what calls it can in each round. A getter's result may be the next one's receiver."""
     early: set[Node] = set()
     while graph.is_kernel:
-        is_dirty = Effects(graph, lambda call: True, allows_repeats=False).trace(False)
+        is_dirty = Effects(graph, allows_repeats=False).trace(False)
         calls = [r for r in graph.nodes(RequestNode) if r.action is Action.CALL_VIRTUAL]
         likely = [call for call in calls if is_dirty.get(call) and _is_predictable(call)]
         firsts = {call: _first_use_of(call.arguments[0]) for call in likely}

@@ -21,7 +21,7 @@ from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.integer import IntegerAddNode, IntegerSubNode
 from graal_py.nodes.logic import IsNullNode, LogicNegationNode
-from graal_py.nodes.memory import AddressNode, ReadNode
+from graal_py.nodes.memory import AddressNode, ReadNode, base_of
 from graal_py.nodes.objects import (
     LoadFieldNode,
     LoadIndexedNode,
@@ -39,7 +39,7 @@ from graal_py_hotspot_hsail.jvm.inplace.phases.effects import own_objects
 from graal_py_hotspot_hsail.jvm.inplace.phases.scratch import reference_offset
 from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
 from graal_py_hotspot_hsail.jvm.mirror.phases.synchronization import may_release
-from graal_py_hotspot_hsail.jvm.mirror.phases.translation import base_of, is_in_scratch, is_on_card
+from graal_py_hotspot_hsail.jvm.mirror.phases.translation import is_in_scratch, is_on_card
 from graal_py_hotspot_hsail.memory.config import HotSpotVMConfig
 
 _ENTRY = "graalpy/vm/live/DeferredStore"

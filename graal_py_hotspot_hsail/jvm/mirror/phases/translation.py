@@ -31,6 +31,7 @@ from graal_py.nodes.memory import (
     PrivateAddressNode,
     ReadNode,
     WriteNode,
+    base_of,
 )
 from graal_py.nodes.objects import HeaderNode
 from graal_py.nodes.values import constant, logic_constant
@@ -66,12 +67,6 @@ class AliasNode(PureNode):
 
     def infer_stamp(self) -> Stamp:
         return UNRESTRICTED[LONG]
-
-
-def base_of(address: Node) -> Node:
-    while isinstance(address, AddressNode):
-        address = address.base
-    return address
 
 
 def is_on_card(address: Node) -> bool:

@@ -18,7 +18,7 @@ from graal_py.nodes.logic import (
     LogicNegationNode,
     LogicOrNode,
 )
-from graal_py.nodes.memory import AccessNode, AddressNode
+from graal_py.nodes.memory import AccessNode, AddressNode, base_of
 from graal_py.nodes.values import constant, logic_constant
 from graal_py.program import Program
 from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
@@ -46,7 +46,7 @@ def look_through_windows(program: Program, workspace: Workspace) -> None:
 
 def _find_alias(b: Builder, workspace: Workspace, access: AccessNode) -> Node:
     """Return the address under which the table has what an access touches."""
-    base = translation.base_of(access.address)
+    base = base_of(access.address)
     is_native = b.add(IsNullNode(base) if base.kind is OBJECT else logic_constant(True))
     address = b.add(translation.address_of(access.address, access.offset))
     section = UnsignedRightShiftNode(address, constant(INT, _SECTION_SHIFT))
