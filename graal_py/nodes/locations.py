@@ -47,6 +47,11 @@ def written_by(node: Node) -> Hashable | None:
     return place.location if place else ANY_LOCATION
 
 
+def is_read(node: Node) -> bool:
+    """Tell whether a node is a plain read, of a known place or of a raw address."""
+    return written_by(node) is None and (isinstance(node, ReadNode) or place_of(node) is not None)
+
+
 def written_in(blocks: Iterable[Block]) -> set[Hashable]:
     return {written_by(node) for block in blocks for node in block.nodes()}
 

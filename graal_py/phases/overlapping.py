@@ -7,6 +7,10 @@ A copy of the loop therefore takes a group of iterations at a time. It makes a c
 with one branch, and then the reads that this allows. Iterations beyond the loop's end read nothing
 and their results are dropped, so none is left over. The loop writes nothing, so after a failure the
 original can repeat the group, and throw the exact exception if the loop really gets so far.
+
+Where even an address is looked up and checked, an iteration beyond the end would fail. The copy
+then takes only whole groups, and leaves the rest to the original. It also leaves it any group in
+which an iteration takes a detour.
 """
 
 from __future__ import annotations
@@ -24,7 +28,7 @@ from graal_py.loops.trips import trip_count
 from graal_py.meta.kinds import BOOLEAN, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.control import GotoNode, GuardNode, IfNode
-from graal_py.nodes.locations import place_of
+from graal_py.nodes.locations import is_read
 from graal_py.nodes.logic import (
     ConditionalNode,
     IntegerLessThanNode,
@@ -37,44 +41,64 @@ from graal_py.tiles import TileLimits
 
 _MAX_LOOP = 60  # Nodes. A larger loop spends its time computing, and not waiting.
 _MAX_READS = 48  # In a group. Each takes a register.
-_MAX_STEP = 1 << 16  # Of the counter, and of an address in bytes.
+_MAX_LOWERED_LOOP, _MAX_LOWERED_READS = 80, 8  # Such a read takes several nodes and registers.
+_MAX_STEP = 1 << 16  # Of an address in bytes.
+_MAX_COUNTER_STEP = 1 << 24
 
 
 def overlap_reads(limits: TileLimits, graph: Graph) -> Iterator[None]:
     simple_loops = find_simple_loops(graph.cfg()) if limits.overlap > 1 else ()
-    sizes = {simple.header: _group_size(simple, limits) for simple in simple_loops}
+    yield from _overlap(graph, {s.header: _group_size(s, limits) for s in simple_loops}, False)
+
+
+def overlap_lowered_reads(graph: Graph) -> Iterator[None]:
+    simple_loops = find_simple_loops(graph.cfg(), with_detours=True)
+    yield from _overlap(graph, {s.header: _whole_group_size(s) for s in simple_loops}, True)
+
+
+def _overlap(graph: Graph, sizes: dict[Block, int], is_whole: bool) -> Iterator[None]:
     headers = [header for header, size in sizes.items() if size > 1]
     for header in headers:
         simple = simple_loop_at(graph.cfg(), header)
-        _Group(graph, simple, sizes[header]).build()
+        _Group(graph, simple, sizes[header], is_whole).build()
     if headers:
         yield
 
 
 def _group_size(simple: SimpleLoop, limits: TileLimits) -> int:
     """Return how many iterations to take at a time, which is less than two for an unfit loop."""
-    guards = [node for node in simple.early if isinstance(node, GuardNode)]
-    risky = [node for node in simple.early if not node.speculatable and node not in guards]
-    reads = sum(1 for node in risky if place_of(node))
+    risky = [n for n in simple.early if not n.speculatable and not isinstance(n, GuardNode)]
+    if size_of(simple.loop) > _MAX_LOOP or any(node.kind in (OBJECT, BOOLEAN) for node in risky):
+        return 0
+    return min(limits.overlap, _fitting(simple, _MAX_READS))
+
+
+def _whole_group_size(simple: SimpleLoop) -> int:
+    return _fitting(simple, _MAX_LOWERED_READS) if len(simple.nodes) <= _MAX_LOWERED_LOOP else 0
+
+
+def _fitting(simple: SimpleLoop, most_reads: int) -> int:
+    """Return how many iterations have no more than so many reads, or 0 if they cannot overlap."""
+    reads = sum(map(is_read, simple.early))
+    computed = [n for n in simple.late if not isinstance(n, IfNode | PhiNode)]
     is_fit = (
-        size_of(simple.loop) <= _MAX_LOOP
-        and all(node.speculatable for node in [*simple.header.body(), *simple.late])
-        and abs(simple.counter.step) <= _MAX_STEP
+        all(node.speculatable for node in [*simple.header.body(), *computed])
+        and abs(simple.counter.step) <= _MAX_COUNTER_STEP
         and simple.counter.limit in Invariants(simple.loop)
-        and all(node.kind not in (OBJECT, BOOLEAN) for node in risky)
+        and any(isinstance(node, GuardNode) for node in simple.early)
     )
-    if not (is_fit and guards and reads):
+    if not (is_fit and reads):
         return 0
     count = trip_count(simple.counter)
     bounds = count and count.bounds()
-    return min(limits.overlap, _MAX_READS // reads, bounds.high if bounds else limits.overlap)
+    return min(most_reads // reads, bounds.high if bounds else most_reads)
 
 
 class _Group:
     """Builds the copy of a loop, and puts it before the original."""
 
-    def __init__(self, graph: Graph, simple: SimpleLoop, size: int) -> None:
-        self._simple, self._size = simple, size
+    def __init__(self, graph: Graph, simple: SimpleLoop, size: int, is_whole: bool) -> None:
+        self._simple, self._size, self._is_whole = simple, size, is_whole
         self._b = Builder(graph, Block(), position=simple.counter.test.position)
         self._steps = simple.address_steps()
         self._refused = Block()  # It leads to the original loop, at the start of this group.
@@ -91,14 +115,16 @@ class _Group:
         iterations = self._simple.repeat(b, dict(twins.items()), self._size, self._add)
         self._branch()
         last, done = b.block, Block()
-        last.insert(IfNode(self._runs[-1], header, done))
-        b.block = done
+        last.insert(GotoNode(header) if self._is_whole else IfNode(self._runs[-1], header, done))
+        self._refused.insert(GotoNode(original))
         for phi, twin in twins.items():
             twin.set_value(last, iterations[-1][phi])
             phi.set_value(self._refused, twin)
-            phi.set_value(done, self._last_value(phi, iterations))
-        for block in (self._refused, done):  # After `done`, the original's test fails at once.
-            block.insert(GotoNode(original))
+        if not self._is_whole:
+            b.block = done
+            for phi in twins:
+                phi.set_value(done, self._last_value(phi, iterations))
+            done.insert(GotoNode(original))  # Its test then fails at once.
 
     def _may_wrap(self, start: Node) -> Node:
         """Return the condition that the counter wraps, and so may pass its test after failing."""
@@ -112,16 +138,22 @@ class _Group:
         if isinstance(node, GuardNode):
             self._refusals.append(LogicNegationNode(iteration[node.condition]))
             return node
+        if isinstance(node, IfNode):
+            test = iteration[node.condition]
+            self._refusals.append(LogicNegationNode(test) if self._simple.detours[node] else test)
+            return node
         if not node.speculatable:
             self._branch()
-            return self._add_if_reached(node, number, iteration)
+            if not self._is_whole:
+                return self._add_if_reached(node, number, iteration)
         copy = b.add(iteration.copy_of(node))
         if node is counter.test.condition:
             stays = copy if counter.body is counter.test.if_true else LogicNegationNode(copy)
             self._runs.append(b.add(stays))
             if not number:
                 self._first = iteration
-                self._refusals.append(LogicNegationNode(self._runs[0]))
+            if not number or self._is_whole:
+                self._refusals.append(LogicNegationNode(self._runs[-1]))
         return copy
 
     def _branch(self) -> None:

@@ -16,6 +16,7 @@ from graal_py.phases.dead_code import remove_dead_code
 from graal_py.phases.division import lower_division
 from graal_py.phases.jump_threading import thread_null_tests
 from graal_py.phases.local_atomics import relax_local_atomics
+from graal_py.phases.overlapping import overlap_lowered_reads, overlap_reads
 from graal_py.phases.peeling import peel_invariants
 from graal_py.phases.pipeline import ProgramTier, Rounds, Tier
 from graal_py.phases.private_arrays import privatize_arrays
@@ -23,6 +24,7 @@ from graal_py.phases.read_elimination import eliminate_reads
 from graal_py.phases.scheduling import schedule
 from graal_py.phases.sorting import sort_by_networks
 from graal_py.phases.tiling import tile_work_items
+from graal_py.phases.value_numbering import number_values
 from graal_py_hotspot_hsail.compiler.generator import HSAILHotSpotLIRGenerator
 from graal_py_hotspot_hsail.compiler.phases.conventions import pass_heap_base
 from graal_py_hotspot_hsail.compiler.pipeline import (
@@ -49,6 +51,7 @@ from graal_py_hotspot_hsail.jvm.mirror.phases.private import (
     privatize_stacks,
     privatize_unproven_arrays,
 )
+from graal_py_hotspot_hsail.jvm.mirror.phases.recurrences import give_loops_to_warps
 from graal_py_hotspot_hsail.jvm.mirror.phases.rows import Rows, spread_rows
 from graal_py_hsail.lir.generator import HSAILLIRGenerator
 from graal_py_hsail.lir.ops import HSAILAddressValue
@@ -92,6 +95,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         predicate_loops,
         remove_dead_code,
         spread_rows,
+        give_loops_to_warps,
         privatize_arrays,
         privatize_unproven_arrays,
         stops.stop_after_callees,
@@ -110,6 +114,7 @@ ON_MIRROR: list[Tier | ProgramTier] = [
         translation.translate_addresses,
         *TIDY,
         remove_dead_code,
+        Rounds(overlap_lowered_reads, then=[canonicalize, number_values, remove_dead_code]),
     ),
     Tier(
         "low",
@@ -129,7 +134,9 @@ class MirrorBackend(LiveBackend):
     RELATED = LiveBackend.RELATED | {
         privatize_unproven_arrays: privatize_arrays,
         hoist_speculations: peel_invariants,
+        overlap_lowered_reads: overlap_reads,
         spread_rows: tile_work_items,
+        give_loops_to_warps: tile_work_items,
     }
 
     @cached_property

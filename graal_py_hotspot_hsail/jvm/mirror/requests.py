@@ -66,6 +66,7 @@ class MirrorRequests:
             program.ptx,
             entry,
             backend.rows.are_spread,
+            backend.rows.most_warps,
             program.outline.group_size,
             program.outline.private_size(depth) if needs_memory else 0,
             _CALL_DEPTH,

@@ -22,6 +22,8 @@ if "graal_py_hotspot_hsail.cli.serve" in sys.orig_argv:
             file.write(HSAILAssembler(module).text())
             if hasattr(backend, "rows") and backend.rows.are_spread:
                 file.write("// Its rows are spread.\n")
+            if hasattr(backend, "rows") and backend.rows.most_warps:
+                file.write("// Its items may have warps.\n")
         return module
 
     def find_and_name(twins, *arguments, find=Twins.of):

@@ -1,10 +1,10 @@
-/* The threads of a group that shuffle or wait at barriers take turns, each on a stack of its own. */
+/* The threads of a group that shuffle, vote or wait at barriers take turns, each on a stack of its own. */
 #include <ucontext.h>
 
 #include "driver.h"
 
 enum { WARP_SIZE = 32, FIBER_STACK_SIZE = 1 << 20 };
-typedef enum { READY, AT_SHUFFLE, AT_BARRIER, DONE } State;
+typedef enum { READY, AT_SHUFFLE, AT_BALLOT, AT_BARRIER, DONE } State;
 
 struct Fiber {
     Running running;
@@ -39,6 +39,13 @@ static u32 shuffle(Thread *thread, u32 value, u32 lane) {
     return fiber->received;
 }
 
+static u32 ballot(Thread *thread, _Bool vote) {
+    Fiber *fiber = (Fiber *)thread;
+    fiber->offered = vote;
+    yield(fiber, AT_BALLOT);
+    return fiber->received;
+}
+
 static void serve(void) {
     for (Fiber *fiber = starting;; run_thread(&fiber->running)) yield(fiber, DONE);
 }
@@ -61,6 +68,7 @@ Fiber *new_fibers(const Thread *model, Group *group) {
         thread->tid = tid;
         thread->barrier = barrier;
         thread->shuffle = shuffle;
+        thread->ballot = ballot;
         fibers[tid].running.group = group;
         start(&fibers[tid]);
     }
@@ -73,14 +81,17 @@ static bool run_warp(Fiber *warp, u32 size) {
         u32 counts[DONE + 1] = {0};
         for (u32 lane = size; lane--; counts[warp[lane].state]++)
             if (warp[lane].state != DONE) resume(&warp[lane]);
-        if (!counts[AT_SHUFFLE]) return counts[AT_BARRIER];
-        if (counts[AT_BARRIER]) {
-            fault(LAUNCH_FAILED, "part of a warp waits at a shuffle, and part at a barrier");
+        if (!counts[AT_SHUFFLE] && !counts[AT_BALLOT]) return counts[AT_BARRIER];
+        if (counts[AT_BARRIER] || (counts[AT_SHUFFLE] && counts[AT_BALLOT])) {
+            fault(LAUNCH_FAILED, "the threads of a warp wait for different things");
             stop(&warp->running.thread);
         }
+        u32 votes = 0;
+        for (u32 lane = 0; lane < size; lane++)
+            votes |= (u32)(warp[lane].state == AT_BALLOT && warp[lane].offered) << lane;
         for (Fiber *fiber = warp; fiber < warp + size; fiber++) {
             bool is_there = fiber->lane < size && warp[fiber->lane].state == AT_SHUFFLE;
-            fiber->received = is_there ? warp[fiber->lane].offered : 0x01010101u * JUNK;
+            fiber->received = counts[AT_BALLOT] ? votes : is_there ? warp[fiber->lane].offered : 0x01010101u * JUNK;
         }
     }
 }

@@ -174,6 +174,12 @@ def _shuffle(_: str, modifiers: list[str], result: str, value: str, lane: str, *
     return f"{identifier(result)} = t->shuffle(t, {_bits(value)}, {_bits(lane)});"
 
 
+def _vote(_: str, modifiers: list[str], result: str, vote: str, *rest: str) -> str:
+    if (modifiers, rest) != (["sync", "ballot", "b32"], ("-1",)):
+        raise LookupError("only a whole warp can vote, by ballot")
+    return f"{identifier(result)} = t->ballot(t, {_bits(vote)});"
+
+
 def _barrier(_: str, modifiers: list[str], *operands: str) -> str:
     if (modifiers, operands) != (["sync"], ("0",)):
         raise LookupError("only a whole block can wait")
@@ -182,6 +188,7 @@ def _barrier(_: str, modifiers: list[str], *operands: str) -> str:
 
 _SPECIAL_FORMS = {
     "shfl": _shuffle,
+    "vote": _vote,
     "barrier": _barrier,
     "mov": _move,
     "cvt": _convert,

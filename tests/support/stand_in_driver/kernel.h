@@ -21,6 +21,7 @@ struct Thread {
     Reach *global, *local, *shared, *generic;
     void (*barrier)(Thread *);
     u32 (*shuffle)(Thread *, u32 value, u32 lane);
+    u32 (*ballot)(Thread *, _Bool vote);
     void (*trap)(Thread *);
     void (*exit)(Thread *);
     u32 (*clock)(void);
@@ -33,7 +34,7 @@ typedef struct {
     void (*run)(Thread *, u8 **parameters);
     u32 max_threads;
     const u32 *parameter_sizes; /* It ends with 0. */
-    _Bool meets; /* Whether it may shuffle or wait at a barrier. */
+    _Bool meets; /* Whether it may shuffle, vote or wait at a barrier. */
 } Kernel;
 
 /* Each module exports one of these, named `program`. */

@@ -13,7 +13,7 @@ _STATEMENT = re.compile(
     r"\s*([{};]|\.(?:entry|func)\b[^{;]*[{;]|[$\w]+:(?!\s*\.branchtargets)|[^;\s][^;]*;?)"
 )
 _HEADER = re.compile(r"\.(entry|func) ?(?:\((.*?)\))? ?([$\w]+) ?(?:\((.*?)\))?(.*)([{;])")
-_MEETING = re.compile(r"\b(shfl|barrier)\.sync")
+_MEETING = re.compile(r"\b(shfl|vote|barrier)\.sync")
 _VARIABLE = re.compile(r"((?:\.\w+ (?:\d+ )?)+)([$\w]+)(?:\[(\d+)\])?(?: = \{?(.*?)\}?)?")
 
 

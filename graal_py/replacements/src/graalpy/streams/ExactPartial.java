@@ -54,12 +54,14 @@ final class ExactPartial extends Partial {
         double nextHigh = high + value;
         double carry = errorOf(high, value, nextHigh);
         double nextLow = low + carry;
-        double rest = errorOf(low, carry, nextLow);
-        if (rest != 0) {
-            spill(rest == rest ? rest : value); // The error is NaN if anything is not finite, or has overflowed.
+        if (nextLow - low != carry | nextLow - carry != low) { // Taking away the larger one is exact, so it shows any error.
+            double rest = errorOf(low, carry, nextLow); // It is NaN if anything is not finite, or has overflowed.
+            spill(rest == rest ? rest : value);
+            nextHigh = rest == rest ? nextHigh : high;
+            nextLow = rest == rest ? nextLow : low;
         }
-        high = rest == rest ? nextHigh : high;
-        low = rest == rest ? nextLow : low;
+        high = nextHigh;
+        low = nextLow;
     }
 
     /** Returns what rounding has taken from a sum, by Knuth's TwoSum. */

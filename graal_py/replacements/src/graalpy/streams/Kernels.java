@@ -32,24 +32,6 @@ public final class Kernels {
         return new Indices(workItem, items, workItems);
     }
 
-    /**
-     * Deals the items out in runs, whose length is a power of two. On a GPU, the first read of a run
-     * fetches the data of the whole run, so more is on its way from memory at any time.
-     */
-    public static Flow runs(int items, int workItems, int length, int workItem) {
-        return new Flow(INT) {
-            @Override
-            boolean each(Sink sink) {
-                for (int i = workItem * length; i < items; i += (i + 1 & length - 1) == 0 ? (workItems - 1) * length + 1 : 1) {
-                    if (!sink.accept(Value.of(i))) {
-                        return false;
-                    }
-                }
-                return true;
-            }
-        };
-    }
-
     public static Flow chunk(int items, int length, int workItem) {
         return new Indices(workItem * length, Math.min(workItem * length + length, items), 1);
     }

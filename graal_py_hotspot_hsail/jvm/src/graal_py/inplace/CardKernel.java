@@ -44,7 +44,7 @@ public final class CardKernel extends LiveKernel {
     private static final AtomicInteger LOADED = new AtomicInteger();
     /** So many threads fill a card. Rows are spread out until there are about as many. */
     private static final int ENOUGH_THREADS = 1 << 20;
-    private static final int MAX_ROW_SHIFT = 11;
+    private static final int MAX_ROW_SHIFT = 11, WARP_SHIFT = 5;
     /** {@code graalpy.streams.Partial} relies on this size. */
     public static final int GROUP_SIZE = 128;
     /** A small launch gets small groups, so that it reaches more of the card's processors, unless the groups share memory. */
@@ -64,6 +64,8 @@ public final class CardKernel extends LiveKernel {
     private final Slots slots;
     private final CudaDriver.Function function;
     private final boolean isSpread;
+    /** A launch of no more items than this gives each of them a warp. */
+    private final long mostWarps;
     private final Structure launch;
     private final Structure control;
     private final Object[] roots;
@@ -85,6 +87,7 @@ public final class CardKernel extends LiveKernel {
         handle = SharedLibrary.track(roots);
         function = card.cuda.load(reply.text(), reply.text());
         isSpread = reply.flag();
+        mostWarps = reply.number();
 
         Foreign foreign = card.foreign;
         control = foreign.structure("Control", slotsSize()).set("writer", 2 << LOADED.getAndIncrement() % WRITERS);
@@ -176,7 +179,8 @@ public final class CardKernel extends LiveKernel {
     }
 
     private void describeGrid(int items) {
-        int rowShift = isSpread ? Math.min(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(ENOUGH_THREADS / items | 1), MAX_ROW_SHIFT) : 0;
+        int rowShift = isSpread ? Math.min(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(ENOUGH_THREADS / items | 1), MAX_ROW_SHIFT)
+                : items <= mostWarps ? WARP_SHIFT : 0;
         int threads = items << rowShift;
         control.set("rowShift", rowShift).set("seed", ThreadLocalRandom.current().nextLong());
         launch.set("threads", threads).set("kernelNanos", 0);
@@ -213,7 +217,7 @@ public final class CardKernel extends LiveKernel {
         setRole(root, array instanceof Object[] ? "REFERENCE_RESULTS" : "PRIMITIVE_RESULTS");
     }
 
-    /** Returns the number of the card's threads. It is that of the work-items if they have results, since no row is then spread. */
+    /** Returns the number of the card's threads. It is that of the work-items if they have references as results, since no row is then shared. */
     private int threads() {
         return (int) launch.get("threads");
     }

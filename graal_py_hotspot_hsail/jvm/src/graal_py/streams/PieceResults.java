@@ -15,7 +15,7 @@ final class PieceResults implements IntConsumer {
     /** These are the states that {@code graalpy.streams.Kernels} gives a work-item. */
     private static final byte UNFINISHED = 0, KEPT = 1;
     /** So many groups fill a GPU about twice over. */
-    private static final int GROUPS = 1 << 12;
+    static final int GROUPS = 1 << 12;
 
     final Plan plan;
 

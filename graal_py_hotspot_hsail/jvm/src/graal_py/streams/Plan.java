@@ -37,8 +37,6 @@ final class Plan {
     static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
     private static final List<String> FOLDS = List.of("count", "sum", "min", "max");
     private static final int NO_FOLD = -1;
-    /** A GPU's thread takes so many neighbouring items at a time, if there are enough. Four doubles fill a sector of its cache. */
-    private static final int RUN = 4;
 
     /** The class of an array for the source's values. */
     final Class<?> sourceArray;
@@ -251,8 +249,8 @@ final class Plan {
         } else if (way == OPERATOR) {
             launch.call("chunk").argument(int.class, size).argument(int.class, results.chunk).workItem();
         } else if (isGrouped) {
-            int run = size / workItems >= RUN ? RUN : 1;
-            launch.call("runs").argument(int.class, size).argument(int.class, workItems).argument(int.class, run).workItem();
+            // With fewer groups, no work-item has a second item. A constant stride lets the loop's reads overlap.
+            launch.call("strided").argument(int.class, size).constant(PieceResults.GROUPS * CardKernel.GROUP_SIZE).workItem();
         } else {
             launch.call("strided").argument(int.class, size).argument(int.class, workItems).workItem();
         }

@@ -1,0 +1,202 @@
+"""Gives an item's loop to a warp, even though each iteration needs a value from the one before.
+
+In `sum += a[row * n + j] * x[j]`, only the addition must wait. So a copy of the loop takes 32
+iterations at a time, one in each lane, in three steps:
+
+1. Each lane makes its iteration's reads, and computes all that needs no carried value.
+2. All the lanes run the recurrence through the 32 iterations in Java's order, so a sum rounds as it
+   does there. They get its operands by shuffles, and each keeps the values of its own iteration.
+3. Each lane does the rest of its iteration, such as storing a running total.
+
+The first lane then runs what is left of the original loop, and of the item. Every lane repeats the
+recurrence, so this pays only while there are too few items to fill the card. The host decides that.
+"""
+
+from __future__ import annotations
+
+from graal_py.graph.graph import Block, Graph
+from graal_py.graph.node import Node
+from graal_py.loops.hoisting import dependents
+from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops
+from graal_py.loops.shape import ensure_preheader, open_phi
+from graal_py.meta.kinds import BOOLEAN, INT, OBJECT
+from graal_py.nodes.builder import Builder
+from graal_py.nodes.calls import InvokeNode
+from graal_py.nodes.control import GotoNode, IfNode, ReturnNode
+from graal_py.nodes.groups import BallotNode, ShuffleNode
+from graal_py.nodes.integer import IntegerAddNode
+from graal_py.nodes.locations import is_read, place_of, written_by
+from graal_py.nodes.logic import (
+    ConditionalNode,
+    IntegerEqualsNode,
+    IntegerLessThanNode,
+    LogicOrNode,
+    equals,
+)
+from graal_py.nodes.memory import PrivateAddressNode
+from graal_py.nodes.objects import Allocating
+from graal_py.nodes.values import constant, logic_constant
+from graal_py_hotspot_hsail.jvm.inplace.nodes import SpeculationNode
+from graal_py_hotspot_hsail.jvm.inplace.workspace import Workspace
+from graal_py_hotspot_hsail.jvm.mirror.phases.row_stores import RowStores
+from graal_py_hotspot_hsail.jvm.mirror.phases.rows import Rows, give_items_threads, thread_in_item
+from graal_py_hsail.asm.instructions import WAVESIZE
+
+_MAX_RECURRENCE = 16  # Nodes, each of which gets a copy for every lane.
+_LEAD = 4  # A loop that reads nothing must have so many times more work outside its recurrence.
+# An H100 makes about so many shuffles in the time that one thread alone needs for an iteration.
+_SHUFFLES = 1 << 15
+
+_Unshared = Allocating | PrivateAddressNode | InvokeNode  # Each lane would have its own.
+
+
+def give_loops_to_warps(rows: Rows, workspace: Workspace, graph: Graph) -> None:
+    """Share a kernel's loop if it is the only one, since one lane would run any other alone."""
+    cfg = graph.cfg()
+    if graph.is_kernel and not rows.are_spread and len(cfg.loops) == 1:
+        for simple in find_simple_loops(cfg):
+            stores = RowStores(graph, cfg, simple.loop, simple.counter)
+            if _suits(graph, simple, stores) and _Steps(simple).are_fit():
+                stores.speculate_apart(ensure_preheader(simple.loop))
+                steps = _Steps(simple)  # The loop has new speculations.
+                give_items_threads(workspace, graph)
+                for block in _bypasses(simple):
+                    _end_other_lanes(workspace, graph, block.nodes()[len(block.phis())])
+                steps.build(workspace, graph)
+                rows.most_warps = _SHUFFLES // steps.cost()
+
+
+def _before(simple: SimpleLoop) -> dict[Block, None]:
+    """Return the blocks that lead to a loop, with its own."""
+    found, pending = dict[Block, None](), [simple.header]
+    while pending:
+        if (block := pending.pop()) not in found:
+            found[block] = None
+            pending += block.predecessors
+    return found
+
+
+def _bypasses(simple: SimpleLoop) -> list[Block]:
+    """Return the first blocks of the ways round a loop."""
+    before = _before(simple)
+    ways = (to for block in before if block is not simple.header for to in block.successors)
+    return [to for to in dict.fromkeys(ways) if to not in before]
+
+
+def _end_other_lanes(workspace: Workspace, graph: Graph, place: Node) -> None:
+    head, rest, end = place.home, Block(), Block()
+    is_first = Builder.at(graph, place).add(equals(thread_in_item(workspace), 0))
+    rest.take_tail(place)
+    end.insert(ReturnNode([]))
+    head.insert(IfNode(is_first, rest, end))
+
+
+def _suits(graph: Graph, simple: SimpleLoop, stores: RowStores) -> bool:
+    """Tell whether the lanes may repeat what comes before a loop, and store in any order in it."""
+    counter, before = simple.counter, _before(simple)
+    writes = [node for node in stores.effects if written_by(node) is not None]
+    has_stores = any(map(stores.is_inside, writes))
+    return (
+        counter.step == 1
+        and counter.phi.kind is INT
+        and counter.test.home is simple.header
+        and not stores.is_inside(counter.limit)
+        and not any(isinstance(node, _Unshared) for node in graph.nodes(Node))
+        and all(stores.is_inside(node) for node in writes if node.home in before)
+        # The JVM takes references from a launch by the numbers of its threads.
+        and not any(value.kind is OBJECT for node in writes for value in node.inputs()[1:])
+        and (not has_stores or (all(map(place_of, stores.effects)) and stores.are_independent()))
+    )
+
+
+class _Steps:
+    """Sorts a loop's nodes into the three steps, and builds its copy."""
+
+    def __init__(self, simple: SimpleLoop) -> None:
+        self._simple = simple
+        nodes = simple.nodes
+        waiting = dependents(simple.loop, simple.carried)
+        self._first: dict[Node, None] = {}
+        self._last: dict[Node, None] = {}
+        is_open = True  # Nothing may overtake a store, or a check that it might rely on.
+        for node in nodes:
+            needs_turn = node in waiting or written_by(node) is not None
+            is_ready = (is_open or node.speculatable) and self._last.keys().isdisjoint(
+                node.inputs()
+            )
+            (self._first if is_ready and not needs_turn else self._last)[node] = None
+            is_open &= node.speculatable or not needs_turn
+        needed = {phi.values[simple.body] for phi in simple.carried}
+        self._recurrence: list[Node] = []
+        for node in reversed(nodes):
+            if node in needed and (node in self._last or node.kind is BOOLEAN):
+                self._recurrence.insert(0, node)
+                needed.update(node.inputs())
+        self._operands = [
+            node
+            for node in [*simple.header.phis(), *nodes]
+            if node in needed and node not in [*simple.carried, *self._recurrence]
+        ]
+
+    def are_fit(self) -> bool:
+        reads_first = any(map(is_read, self._first))
+        return (
+            0 < len(self._recurrence) <= _MAX_RECURRENCE
+            and all(node.speculatable for node in [*self._recurrence, *self._simple.header.body()])
+            and not any(map(is_read, self._last))
+            and all(n.kind not in (OBJECT, BOOLEAN) for n in self._operands + self._simple.carried)
+            and (reads_first or len(self._first) >= _LEAD * len(self._recurrence))
+        )
+
+    def cost(self) -> int:
+        """Return what an iteration of the recurrence costs, in shuffles of 32 bits."""
+        words = sum(node.kind.size // INT.size for node in self._operands)
+        return max(words, (len(self._recurrence) + 1) // 2)
+
+    def build(self, workspace: Workspace, graph: Graph) -> None:
+        simple, original = self._simple, self._simple.header
+        preheader, header, body, done = ensure_preheader(simple.loop), Block(), Block(), Block()
+        b = Builder.at(graph, preheader.terminator)
+        lane = b.add(thread_in_item(workspace))
+        is_alone = b.add(equals(workspace.fixed("ROW_SHIFT", INT), 0))
+        twins = {phi: open_phi(header, preheader, phi.values[preheader]) for phi in original.phis()}
+        preheader.set_terminator(IfNode(is_alone, original, header))
+        b = Builder(graph, header, position=simple.counter.test.position)
+        b.end(IfNode(self._has_few_left(b, twins[simple.counter.phi]), done, body))
+        b.block = body
+        following = self._iterate(b, dict(twins.items()), lane)
+        b.end(GotoNode(header))
+        done.insert(GotoNode(original))
+        for phi, twin in twins.items():
+            twin.set_value(body, following[phi])
+            phi.set_value(done, twin)
+        _end_other_lanes(workspace, graph, done.terminator)
+
+    def _has_few_left(self, b: Builder, count: Node) -> Node:
+        """Return the condition that the loop has no iteration for the last lane."""
+        counter = self._simple.counter
+        last = IntegerAddNode(count, constant(INT, WAVESIZE - 1 + counter.slack))
+        may_wrap = IntegerLessThanNode(constant(INT, INT.max - WAVESIZE), count)
+        return b.add(LogicOrNode(may_wrap, IntegerLessThanNode(counter.limit, last)))
+
+    def _iterate(self, b: Builder, twins: dict[Node, Node], lane: Node) -> Iteration:
+        """Emit an iteration for each lane, and return the values that the header's phis get."""
+        simple = self._simple
+        own = Iteration(twins | simple.inductions_after(b, twins, lane))
+        for node in self._first:
+            own[node] = b.add(own.copy_of(node))
+        # A lane that has stopped would give the others values that no check has seen.
+        b.add(SpeculationNode(equals(BallotNode(logic_constant(True)), (1 << WAVESIZE) - 1)))
+        shared = Iteration(twins)
+        for number in (constant(INT, each) for each in range(WAVESIZE)):
+            for node in self._operands:
+                shared[node] = b.add(ShuffleNode(own[node], number, logic_constant(False)))
+            for node in self._recurrence:
+                shared[node] = b.add(shared.copy_of(node))
+            for phi in simple.carried:
+                is_own = IntegerEqualsNode(lane, number)
+                own[phi] = b.add(ConditionalNode(is_own, shared[phi], own[phi]))
+            shared |= {phi: shared[phi.values[simple.body]] for phi in simple.carried}
+        for node in self._last:
+            own[node] = b.add(own.copy_of(node))
+        return Iteration(shared | simple.inductions_after(b, twins, constant(INT, WAVESIZE)))
