@@ -91,6 +91,7 @@ class ReadNode(AccessNode):
     offset: int
     volatile: bool = False
     location: int = field(default=ANY_LOCATION, repr=False)
+    relaxed: bool = field(default=False, repr=False)  # It is volatile, but orders no other access.
 
     def infer_stamp(self) -> Stamp:
         return widened_stamp(self.element)

@@ -215,6 +215,9 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             wanted = element if node.usages or operation in ("cas", "exch") else None
             order = MemoryOrder.RLX if node.relaxed else MemoryOrder.SCAR
             result = self.emit_atomic(operation, order, types[element], wanted, address, values)
+        elif isinstance(node, ReadNode) and node.relaxed:
+            load, order = AtomicOperation.LD, MemoryOrder.RLX
+            result = self.emit_atomic(load, order, BIT_TYPES[element], element, address, [])
         elif isinstance(node, ReadNode):
             result = self.emit_load(element, address, node.volatile)
         else:

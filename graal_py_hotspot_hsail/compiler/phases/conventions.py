@@ -25,7 +25,7 @@ from graal_py.nodes.values import (
 )
 from graal_py.program import Program
 from graal_py_hotspot_hsail.compiler.heap_effects import returning_blocks
-from graal_py_hotspot_hsail.compiler.phases.lowering import object_at
+from graal_py_hotspot_hsail.compiler.phases.lowering import object_at, read_top
 from graal_py_hotspot_hsail.compiler.signature import (
     DEPTH,
     FIRST_ID,
@@ -122,7 +122,7 @@ class Convention:
         b = self._b
         started = self._parameter(STARTED, "started")
         flag = b.add(AddressNode(started, ZeroExtendNode(index), 1))
-        top = ReadNode(LONG, HeapBaseNode(), HeapHeader.TOP, volatile=True)
+        top = read_top(HeapBaseNode())
         crowded = IntegerLessThanNode(
             ReadNode(LONG, HeapBaseNode(), HeapHeader.ADMISSION_LIMIT), top
         )

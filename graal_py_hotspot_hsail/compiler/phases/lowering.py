@@ -93,6 +93,11 @@ def object_at(base: Node, index: Node, scale: int = 1) -> Node:
     return ReinterpretNode(AddressNode(base, index, scale), OBJECT)
 
 
+def read_top(heap: Node) -> Node:
+    """Read how full the heap is. That needs no fences, since it tells nothing of any object."""
+    return ReadNode(LONG, heap, HeapHeader.TOP, volatile=True, relaxed=True)
+
+
 def _allocate(config: HotSpotVMConfig, b: Builder, hub: Node, size: Node) -> Node:
     """Bump the heap's top. Free memory is kept zero, so only the header is written."""
     heap = b.add(HeapBaseNode())
@@ -104,7 +109,7 @@ def _allocate(config: HotSpotVMConfig, b: Builder, hub: Node, size: Node) -> Nod
 
     if size.stamp.high > _LARGE_OBJECT or size.stamp.low < 0:
         # A request that cannot be met must not use up what the other work-items need.
-        check_room(ReadNode(LONG, heap, HeapHeader.TOP, volatile=True))
+        check_room(read_top(heap))
     # A claim needs no fences, since no other work-item has seen the new memory.
     start = b.add(AtomicNode(Update.ADD, LONG, heap, HeapHeader.TOP, [size], relaxed=True))
     check_room(start)

@@ -114,8 +114,9 @@ def test_a_fence_lies_between_a_constructor_and_the_store_of_its_object():
     assert re.search(r"st.*\b77\b.*\n(.*\n)*fence\.\w+\.gpu\nst\.global\.b32", steps("publish"))
 
 
-def test_the_claim_of_a_new_objects_memory_orders_nothing():
-    assert set(re.findall(r"atomic_add_global_([a-z]+)", kernel("publish").hsail)) == {"rlx"}
+def test_looking_for_room_and_claiming_it_order_nothing():
+    atomics = re.findall(r"atomic_([a-z]+)_global_([a-z]+)", kernel("publish").hsail)
+    assert atomics == [("ld", "rlx"), ("add", "rlx")]
 
 
 def test_a_fence_lies_between_the_load_of_a_new_object_and_its_fields():
