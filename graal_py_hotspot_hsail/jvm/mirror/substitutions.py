@@ -9,9 +9,9 @@ from graal_py.java.streams import PACKAGE
 from graal_py.meta.kinds import LONG, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.convert import ZeroExtendNode
-from graal_py.nodes.groups import BarrierNode, GroupAddressNode, ShuffleNode
-from graal_py.nodes.logic import as_int
-from graal_py.nodes.memory import AddressNode, AtomicNode, ReadNode, Update, WriteNode
+from graal_py.nodes.groups import BallotNode, BarrierNode, GroupAddressNode, ShuffleNode
+from graal_py.nodes.logic import LogicNegationNode, as_int, equals
+from graal_py.nodes.memory import AddressNode, AtomicNode, HeapBaseNode, ReadNode, Update, WriteNode
 from graal_py.nodes.values import ConstantNode, constant, logic_constant
 from graal_py.replacements.registry import Plugin
 from graal_py_hotspot_hsail.jvm.inplace.classes import NATIVES
@@ -44,6 +44,12 @@ def mirror_plugins(workspace: Workspace) -> dict[str, Plugin]:
         ),
         f"{_PARTIAL}.shared": lambda b, length, index: ReadNode(
             LONG, _group_word(length, index), 0, False, _GROUP_WORDS
+        ),
+        f"{PACKAGE}/Compaction.ballot": lambda b, vote: BallotNode(
+            LogicNegationNode(equals(vote, 0))
+        ),
+        f"{PACKAGE}/Compaction.claim": lambda b, count: AtomicNode(
+            Update.ADD, LONG, HeapBaseNode(), workspace.layout["KEPT"], [count], relaxed=True
         ),
         f"{PACKAGE}/ExactPartial.accumulate": partial(_accumulate, workspace),
     }

@@ -23,7 +23,7 @@ from graal_py.meta.kinds import BOOLEAN, INT, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
 from graal_py.nodes.control import GotoNode, IfNode, ReturnNode
-from graal_py.nodes.groups import BallotNode, ShuffleNode
+from graal_py.nodes.groups import BallotNode, MeetingNode, ShuffleNode
 from graal_py.nodes.integer import IntegerAddNode
 from graal_py.nodes.locations import is_read, place_of, written_by
 from graal_py.nodes.logic import (
@@ -47,7 +47,8 @@ _LEAD = 4  # A loop that reads nothing must have so many times more work outside
 # An H100 makes about so many shuffles in the time that one thread alone needs for an iteration.
 _SHUFFLES = 1 << 15
 
-_Unshared = Allocating | PrivateAddressNode | InvokeNode  # Each lane would have its own.
+# Each lane would have its own memory or calls, and a meeting needs the lanes for other items.
+_Unshared = Allocating | PrivateAddressNode | InvokeNode | MeetingNode
 
 
 def give_loops_to_warps(rows: Rows, workspace: Workspace, graph: Graph) -> None:

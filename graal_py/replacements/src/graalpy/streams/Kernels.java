@@ -27,6 +27,16 @@ public final class Kernels {
         };
     }
 
+    /** Does the same for a launch that has spare work-items. */
+    public static Flow oneOf(int items, int workItem) {
+        return new Flow(INT) {
+            @Override
+            boolean each(Sink sink) {
+                return workItem >= items || sink.accept(Value.of(workItem));
+            }
+        };
+    }
+
     /** Gives neighbouring work-items neighbouring items, which is the fastest way but changes their order. */
     public static Flow strided(int items, int workItems, int workItem) {
         return new Indices(workItem, items, workItems);
@@ -184,6 +194,13 @@ public final class Kernels {
         if (hasStates && isDropped) {
             states[workItem] = DROPPED;
         }
+    }
+
+    /** Stores the work-item's one primitive, if it has one, as a {@link Compaction} does. */
+    public static void compact(Flow flow, Object values, long[] marks, int workItem) {
+        Compaction compaction = new Compaction(flow.shape);
+        flow.each(compaction);
+        compaction.store(values, marks, workItem);
     }
 
     /** Stores a {@link Reduction} of all the primitives of a work-group, and whether there were any. */

@@ -7,7 +7,8 @@ package graalpy.streams;
 abstract class Partial extends Sink {
     /** All the groups of a launch are full, and have this size. */
     static final int GROUP_SIZE = 128;
-    private static final int LANES = 32, WORDS = 3;
+    static final int LANES = 32;
+    private static final int WORDS = 3;
 
     long count;
 
@@ -50,7 +51,7 @@ abstract class Partial extends Sink {
 
     // Only a kernel on a mirror has these. The group has one array of words, whose length is a constant.
 
-    private static native long shuffle(long value, int lane);
+    static native long shuffle(long value, int lane);
 
     private static native void share(int length, int index, long value);
 

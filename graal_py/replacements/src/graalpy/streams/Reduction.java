@@ -103,7 +103,7 @@ final class Reduction extends Partial {
     @Override
     void merge(long first, long second) {
         if (way != COUNT) {
-            add(shape == INT ? Value.of((int) first) : shape == LONG ? Value.of(first) : Value.of(Double.longBitsToDouble(first)));
+            add(Value.ofBits(first, shape));
         }
     }
 

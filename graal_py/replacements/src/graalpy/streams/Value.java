@@ -55,6 +55,10 @@ abstract class Value {
         return new OfObject(value);
     }
 
+    static Value ofBits(long bits, int shape) {
+        return shape == INT ? of((int) bits) : shape == LONG ? of(bits) : of(Double.longBitsToDouble(bits));
+    }
+
     static Value at(Object array, int index, int shape) {
         return shape == INT ? of(((int[]) array)[index])
                 : shape == LONG ? of(((long[]) array)[index])

@@ -45,6 +45,7 @@ public final class CardKernel extends LiveKernel {
     /** So many threads fill a card. Rows are spread out until there are about as many. */
     private static final int ENOUGH_THREADS = 1 << 20;
     private static final int MAX_ROW_SHIFT = 11, WARP_SHIFT = 5;
+    public static final int WARP_SIZE = 1 << WARP_SHIFT;
     /** {@code graalpy.streams.Partial} relies on this size. */
     public static final int GROUP_SIZE = 128;
     /** A small launch gets small groups, so that it reaches more of the card's processors, unless the groups share memory. */
@@ -125,9 +126,10 @@ public final class CardKernel extends LiveKernel {
     /**
      * Runs all of a launch's work-items or none, and stops them if they take longer than the trip allows.
      *
+     * @param packed the one of the results that the kernel fills from its start, as far as it needs, or null
      * @param results new arrays among the arguments, which the kernel only writes, or nulls. They do not stay on the card.
      */
-    public Outcome run(Launch request, Trip trip, Object... results) {
+    public Outcome run(Launch request, Trip trip, Object packed, Object... results) {
         long thread = card.hotspot.threadAddress(Thread.currentThread());
         if (thread == 0) { // A virtual thread has no poll word of its own.
             return Outcome.INTERRUPTED;
@@ -139,10 +141,10 @@ public final class CardKernel extends LiveKernel {
             describeGrid(request.count);
             boolean mayHaveLogs = slots.logsRoot != 0 && threads() <= MAX_LOGS;
             hasLogs &= mayHaveLogs;
-            Outcome outcome = attempt(request, results);
+            Outcome outcome = attempt(request, packed, results);
             if (outcome == Outcome.HANDED_BACK && mayHaveLogs && !hasLogs) {
                 hasLogs = true;
-                outcome = attempt(request, results);
+                outcome = attempt(request, packed, results);
                 hasLogs = outcome != Outcome.HANDED_BACK;
             }
             if (outcome == Outcome.HANDED_BACK) {
@@ -160,8 +162,8 @@ public final class CardKernel extends LiveKernel {
     }
 
     /** Runs a launch, and runs it again a few times if only the moment was bad. */
-    private Outcome attempt(Launch request, Object[] results) {
-        boolean hasObjects = passArguments(request, results);
+    private Outcome attempt(Launch request, Object packed, Object[] results) {
+        boolean hasObjects = passArguments(request, packed, results);
         Outcome outcome = hasObjects ? transactWithObjects() : transact();
         for (int retry = 0; retry < MAX_RETRIES && (outcome == Outcome.NEEDS_NEW_ARRAYS || outcome == Outcome.PINNED); retry++) {
             LockSupport.parkNanos(outcome == Outcome.PINNED ? FIRST_PAUSE_NANOS << retry : 0);
@@ -189,7 +191,7 @@ public final class CardKernel extends LiveKernel {
     }
 
     /** Gives each argument its slot and its role, and tells whether any of the results are objects. */
-    private boolean passArguments(Launch request, Object[] results) {
+    private boolean passArguments(Launch request, Object packed, Object[] results) {
         slots.pass(request, roots, words, 0);
         UNSAFE.copyMemory(words, WORDS_OFFSET + Long.BYTES * FIRST_SLOT_ROOT, null, control.end(), slotsSize());
         boolean hasObjects = hasLogs;
@@ -197,7 +199,11 @@ public final class CardKernel extends LiveKernel {
             roots[slots.logsRoot] = new Object[threads()];
             describeResults(slots.logsRoot);
         }
+        launch.set("packedRoot", -1);
         for (int root : slots.argumentRoots) {
+            if (packed != null && roots[root] == packed) {
+                launch.set("packedRoot", root).set("packedSize", UNSAFE.arrayIndexScale(packed.getClass()));
+            }
             if (roots[root] != null && roots[root].getClass().isArray() && Arrays.asList(results).contains(roots[root])) {
                 describeResults(root);
                 hasObjects |= roots[root] instanceof Object[];

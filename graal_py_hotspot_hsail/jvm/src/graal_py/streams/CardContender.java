@@ -81,7 +81,8 @@ final class CardContender extends RemoteContender implements Runnable {
     /** Runs some items on the mirror, or does nothing and says why. */
     static Outcome run(CardKernel kernel, Job job, Items items, PieceResults results, Trip trip) {
         Launch launch = job.placement.plan.onMirror.launch(job, items, results);
-        return results == null ? kernel.run(launch, trip) : kernel.run(launch, trip, results.arrays());
+        return results == null ? kernel.run(launch, trip, null)
+                : kernel.run(launch, trip, results.plan.isPacked ? results.values : null, results.arrays());
     }
 
     @Override

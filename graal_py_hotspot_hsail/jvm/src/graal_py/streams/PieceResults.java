@@ -27,6 +27,8 @@ final class PieceResults implements IntConsumer {
     byte[] states;
     /** These are such arrays too, one for each of the plan's key functions. */
     final Object[] keys;
+    /** If the values are packed, this has a mark for each warp, as {@code graalpy.streams.Compaction} makes them. */
+    long[] marks;
 
     Items piece;
     int workItems;
@@ -61,6 +63,7 @@ final class PieceResults implements IntConsumer {
             Class<?> element = plan.ending == Ending.GATHER ? Object.class : plan.valueArray.getComponentType();
             values = plan.hasValues ? Array.newInstance(element, plan.isExactSum ? ExactSum.CELLS : capacity) : null;
             states = plan.hasStates && plan.ending != Ending.GATHER ? new byte[capacity] : null;
+            marks = plan.isPacked ? new long[(capacity - 1) / CardKernel.WARP_SIZE + 1] : null;
             for (int i = 0; i < keys.length; i++) {
                 keys[i] = Array.newInstance(plan.keyArrays[i].getComponentType(), capacity);
             }
@@ -75,8 +78,8 @@ final class PieceResults implements IntConsumer {
 
     /** Returns all the arrays that a kernel fills, of which some may be null. */
     Object[] arrays() {
-        Object[] arrays = Arrays.copyOf(new Object[] {values, states}, 2 + keys.length);
-        System.arraycopy(keys, 0, arrays, 2, keys.length);
+        Object[] arrays = Arrays.copyOf(new Object[] {values, states, marks}, 3 + keys.length);
+        System.arraycopy(keys, 0, arrays, 3, keys.length);
         return arrays;
     }
 
@@ -106,6 +109,9 @@ final class PieceResults implements IntConsumer {
     /** Feeds what some work-items have made to a leaf's sinks, and returns the number of values. */
     @DontInline
     long drain(Leaf leaf, int from, int to) {
+        if (plan.isPacked) {
+            return drainPacked(leaf, from, to);
+        }
         boolean isPlain = plan.ending == Ending.BUFFER && thrown == null;
         long count = 0;
         while (from < to) {
@@ -124,6 +130,24 @@ final class PieceResults implements IntConsumer {
             }
         }
         return count;
+    }
+
+    private long drainPacked(Leaf leaf, int from, int to) {
+        long count = 0;
+        for (int first = from & -CardKernel.WARP_SIZE; first < to; first += CardKernel.WARP_SIZE) {
+            long mark = marks[first / CardKernel.WARP_SIZE];
+            int start = placeOf(mark, Math.max(from - first, 0)), end = placeOf(mark, Math.min(to - first, CardKernel.WARP_SIZE));
+            if (start < end) {
+                leaf.feedValues(values, start, end);
+                count += end - start;
+            }
+        }
+        return count;
+    }
+
+    /** Returns where a warp's packed values start, from some lane on. */
+    private static int placeOf(long mark, int lane) {
+        return (int) (mark >>> Integer.SIZE) + Long.bitCount(mark & (1L << lane) - 1);
     }
 
     /** Feeds what one work-item has made to a leaf's sinks, and returns the number of values or items that that is. */

@@ -31,7 +31,7 @@ final class Plan {
     }
 
     /** A plan may have other forms besides its usual one. See {@link #onMirror} and {@link #inPlace}. */
-    private enum Form { USUAL, GROUPED, ALL_KEYS }
+    private enum Form { USUAL, GROUPED, PACKED, ALL_KEYS }
 
     /** The ways to fold, as {@code graalpy.streams.Reduction} numbers them. The last calls the program's operator. */
     static final int COUNT = 0, SUM = 1, MIN = 2, MAX = 3, OPERATOR = 4;
@@ -68,9 +68,11 @@ final class Plan {
     /** Whether the work-items of each group on a GPU combine their folds, and whether those are exact sums of doubles. */
     final boolean isGrouped;
     final boolean isExactSum;
+    /** Whether a GPU packs the values that pass the filters together, and leaves marks in place of states. */
+    final boolean isPacked;
     /** Whether the kernel's values go straight to an exact sum. */
     final boolean feedsExactSum;
-    /** The plan for a kernel on a mirror. It is this one, unless the job can be folded by groups there. */
+    /** The plan for a kernel on a mirror. It is this one, unless the job can be folded by groups or packed there. */
     final Plan onMirror;
     /** The plan that a kernel in place tries first. It is this one, unless a collector has work after its first key function. */
     final Plan inPlace;
@@ -93,6 +95,7 @@ final class Plan {
     /** Covers no more than so many stages, of which the terminal operation counts as one. */
     private Plan(Job job, Class<?> range, String operation, int most, Form form) {
         isGrouped = form == Form.GROUPED;
+        isPacked = form == Form.PACKED;
         this.range = range;
         this.operation = operation;
         Object[] stages = job.stages();
@@ -126,7 +129,7 @@ final class Plan {
         int working = withoutConversions(job, covered);
         feedsExactSum = sumsExactly && covered == all;
         links = covered - count(stages, covered, Kind.MARK);
-        hasStates = !isExactSum && (isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0);
+        hasStates = !isExactSum && !isPacked && (isLazy || ending == Ending.FOLD || count(stages, covered, Kind.FILTER) > 0);
         hasValues = ending != Ending.MATCH && (ending != Ending.KEYS || working > 0);
         valueArray = way == COUNT || isExactSum ? long[].class : Stage.arrayClassOf(stages[covered]);
         int[] costly = KeyFunction.placesOfCostly(job.keyFunctions);
@@ -146,7 +149,8 @@ final class Plan {
                 || terminal == Ending.FOLD && foldOf(job, operation) <= MAX && Stage.arrayClassOf(job.last) != double[].class
                 || operation.equals("sum") && Stage.isLast(job.last) && !isEmpty;
         boolean canGroup = sumsExactly ? most > all && count(stages, all, Kind.OTHER) == 0 : ending == Ending.FOLD && way != OPERATOR;
-        onMirror = canGroup && !isGrouped ? new Plan(job, range, operation, most, Form.GROUPED) : this;
+        boolean canPack = ending == Ending.BUFFER && hasStates && !isLazy && valueArray != Object[].class;
+        onMirror = form == Form.USUAL && (canGroup || canPack) ? new Plan(job, range, operation, most, canGroup ? Form.GROUPED : Form.PACKED) : this;
         boolean hasLaterKeys = ending == Ending.KEYS && costly.length > 0 && costly[costly.length - 1] > 0;
         inPlace = hasLaterKeys && form == Form.USUAL ? new Plan(job, range, operation, most, Form.ALL_KEYS) : this;
     }
@@ -244,6 +248,10 @@ final class Plan {
     private Launch build(Launch.Builder launch, Job job, Items items, PieceResults results) {
         int size = (int) items.size();
         int workItems = results == null ? size : results.workItems * (isGrouped ? CardKernel.GROUP_SIZE : 1);
+        if (isPacked) {
+            through(launch.call("oneOf").argument(int.class, size).workItem(), job, items);
+            return launch.call("compact").array(results.values).array(results.marks).workItem().build(results.marks.length * CardKernel.WARP_SIZE);
+        }
         if (ending != Ending.FOLD) {
             launch.call("one").workItem();
         } else if (way == OPERATOR) {

@@ -33,6 +33,9 @@ final class CardLaunch {
     long[] offsets;
     /** Room for a copy of each root's header. */
     long[] headers;
+    /** The root whose results are packed, so that only its first elements travel, or -1; and the size of one of those. */
+    long packedRoot;
+    long packedSize;
     /** The number of references that the arrays for an export hold. */
     long outsideCapacity;
 

@@ -3,7 +3,7 @@ package graalpy.vm.mirror;
 /** These words start a kernel's workspace on the card, and its slots follow them. The compiler knows them by name. */
 final class Control {
     /** Where {@code halted} lies, and the size of the words that the host reads back. */
-    static final int HALTED = 8, RETURNED = 32;
+    static final int HALTED = 8, RETURNED = 40;
 
     /** It is set by a work-item that cannot go on. The others go on, to find all that the launch lacks. */
     long stopped;
@@ -11,6 +11,8 @@ final class Control {
     long halted;
     /** It is set to an address outside the heap that has no window yet. */
     long stray;
+    /** The number of values that the work-items have packed into an array of results. */
+    long kept;
     /** New objects are bumped from the top up to the limit. Both are distances from the workspace. */
     long top;
     long limit;

@@ -62,8 +62,10 @@ final class Driver {
     }
 
     void pull(long host, long card, long size) {
-        check(C.call(cuMemcpyDtoHAsync_v2, host, card, size, stream));
-        bytesFromCard += size;
+        if (size > 0) {
+            check(C.call(cuMemcpyDtoHAsync_v2, host, card, size, stream));
+            bytesFromCard += size;
+        }
     }
 
     void copy(long target, long source, long size) {

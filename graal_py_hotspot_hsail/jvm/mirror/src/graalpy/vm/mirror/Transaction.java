@@ -252,8 +252,9 @@ final class Transaction {
         for (int root = 0; root < launch.rootCount; root++) {
             if (launch.roles[root] == PRIMITIVE_RESULTS) {
                 long header = launch.headerSizes[root];
-                pager.bringHome(launch.addresses[root], launch.sizes[root]);
-                driver.pull(launch.addresses[root] + header, scratch.onCard() + launch.offsets[root] + header, launch.sizes[root] - header);
+                long size = root == launch.packedRoot ? returned.kept * launch.packedSize : launch.sizes[root] - header;
+                pager.bringHome(launch.addresses[root], header + size);
+                driver.pull(launch.addresses[root] + header, scratch.onCard() + launch.offsets[root] + header, size);
             }
         }
         if (!driver.finish()) {
