@@ -14,11 +14,15 @@ recurrence, so this pays only while there are too few items to fill the card. Th
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from graal_py.graph.cfg import Loop
 from graal_py.graph.graph import Block, Graph
-from graal_py.graph.node import Node
+from graal_py.graph.node import ControlNode, Node, PhiNode
+from graal_py.loops.counters import Counter, find_counters
 from graal_py.loops.hoisting import dependents
-from graal_py.loops.iterations import Iteration, SimpleLoop, find_simple_loops
-from graal_py.loops.shape import ensure_preheader, open_phi
+from graal_py.loops.iterations import Iteration, SimpleLoop
+from graal_py.loops.shape import ensure_preheader, latches, open_phi
 from graal_py.meta.kinds import BOOLEAN, INT, OBJECT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.calls import InvokeNode
@@ -55,21 +59,23 @@ def give_loops_to_warps(rows: Rows, workspace: Workspace, graph: Graph) -> None:
     """Share a kernel's loop if it is the only one, since one lane would run any other alone."""
     cfg = graph.cfg()
     if graph.is_kernel and not rows.are_spread and len(cfg.loops) == 1:
-        for simple in find_simple_loops(cfg):
-            stores = RowStores(graph, cfg, simple.loop, simple.counter)
-            if _suits(graph, simple, stores) and _Steps(simple).are_fit():
-                stores.speculate_apart(ensure_preheader(simple.loop))
-                steps = _Steps(simple)  # The loop has new speculations.
+        (loop,) = cfg.loops
+        for counter in find_counters(cfg, loop):
+            stores = RowStores(graph, cfg, loop, counter)
+            if _suits(graph, loop, counter, stores) and _Steps(loop, counter).are_fit():
+                stores.speculate_apart(ensure_preheader(loop))
                 give_items_threads(workspace, graph)
-                for block in _bypasses(simple):
+                for block in _bypasses(loop):
                     _end_other_lanes(workspace, graph, block.nodes()[len(block.phis())])
+                steps = _Steps(loop, counter)  # The loop has new nodes.
                 steps.build(workspace, graph)
                 rows.most_warps = _SHUFFLES // steps.cost()
+                return
 
 
-def _before(simple: SimpleLoop) -> dict[Block, None]:
+def _before(loop: Loop[Block]) -> dict[Block, None]:
     """Return the blocks that lead to a loop, with its own."""
-    found, pending = dict[Block, None](), [simple.header]
+    found, pending = dict[Block, None](), [loop.header]
     while pending:
         if (block := pending.pop()) not in found:
             found[block] = None
@@ -77,10 +83,10 @@ def _before(simple: SimpleLoop) -> dict[Block, None]:
     return found
 
 
-def _bypasses(simple: SimpleLoop) -> list[Block]:
+def _bypasses(loop: Loop[Block]) -> list[Block]:
     """Return the first blocks of the ways round a loop."""
-    before = _before(simple)
-    ways = (to for block in before if block is not simple.header for to in block.successors)
+    before = _before(loop)
+    ways = (to for block in before if block not in loop.blocks for to in block.successors)
     return [to for to in dict.fromkeys(ways) if to not in before]
 
 
@@ -92,15 +98,18 @@ def _end_other_lanes(workspace: Workspace, graph: Graph, place: Node) -> None:
     head.insert(IfNode(is_first, rest, end))
 
 
-def _suits(graph: Graph, simple: SimpleLoop, stores: RowStores) -> bool:
+def _suits(graph: Graph, loop: Loop[Block], counter: Counter, stores: RowStores) -> bool:
     """Tell whether the lanes may repeat what comes before a loop, and store in any order in it."""
-    counter, before = simple.counter, _before(simple)
+    before = _before(loop)
+    exits = [b for b in loop.blocks for to in b.successors if to not in loop.blocks]
     writes = [node for node in stores.effects if written_by(node) is not None]
     has_stores = any(map(stores.is_inside, writes))
     return (
         counter.step == 1
         and counter.phi.kind is INT
-        and counter.test.home is simple.header
+        and exits == [loop.header] == [counter.test.home]
+        and not counter.body.phis()
+        and all(isinstance(latch.terminator, GotoNode) for latch in latches(loop))
         and not stores.is_inside(counter.limit)
         and not any(isinstance(node, _Unshared) for node in graph.nodes(Node))
         and all(stores.is_inside(node) for node in writes if node.home in before)
@@ -111,12 +120,18 @@ def _suits(graph: Graph, simple: SimpleLoop, stores: RowStores) -> bool:
 
 
 class _Steps:
-    """Sorts a loop's nodes into the three steps, and builds its copy."""
+    """Sorts a loop's nodes into the three steps, and builds its copy.
 
-    def __init__(self, simple: SimpleLoop) -> None:
-        self._simple = simple
+    All that lies between the header and the last block may branch, but must suit the first step.
+    """
+
+    def __init__(self, loop: Loop[Block], counter: Counter) -> None:
+        (latch,) = latches(loop)
+        self._simple = simple = SimpleLoop(loop, counter, [latch])
+        self._middle = [block for block in loop.blocks if block not in (loop.header, latch)]
+        self._branching = [*(n for block in self._middle for n in block.nodes()), *latch.phis()]
         nodes = simple.nodes
-        waiting = dependents(simple.loop, simple.carried)
+        self._waiting = waiting = dependents(loop, simple.carried)
         self._first: dict[Node, None] = {}
         self._last: dict[Node, None] = {}
         is_open = True  # Nothing may overtake a store, or a check that it might rely on.
@@ -135,18 +150,19 @@ class _Steps:
                 needed.update(node.inputs())
         self._operands = [
             node
-            for node in [*simple.header.phis(), *nodes]
+            for node in [*simple.header.phis(), *self._branching, *nodes]
             if node in needed and node not in [*simple.carried, *self._recurrence]
         ]
 
     def are_fit(self) -> bool:
-        reads_first = any(map(is_read, self._first))
+        first = [*self._branching, *self._first]
         return (
             0 < len(self._recurrence) <= _MAX_RECURRENCE
             and all(node.speculatable for node in [*self._recurrence, *self._simple.header.body()])
+            and not any(n in self._waiting or written_by(n) is not None for n in self._branching)
             and not any(map(is_read, self._last))
             and all(n.kind not in (OBJECT, BOOLEAN) for n in self._operands + self._simple.carried)
-            and (reads_first or len(self._first) >= _LEAD * len(self._recurrence))
+            and (any(map(is_read, first)) or len(first) >= _LEAD * len(self._recurrence))
         )
 
     def cost(self) -> int:
@@ -169,7 +185,7 @@ class _Steps:
         b.end(GotoNode(header))
         done.insert(GotoNode(original))
         for phi, twin in twins.items():
-            twin.set_value(body, following[phi])
+            twin.set_value(b.block, following[phi])
             phi.set_value(done, twin)
         _end_other_lanes(workspace, graph, done.terminator)
 
@@ -184,20 +200,36 @@ class _Steps:
         """Emit an iteration for each lane, and return the values that the header's phis get."""
         simple = self._simple
         own = Iteration(twins | simple.inductions_after(b, twins, lane))
-        for node in self._first:
-            own[node] = b.add(own.copy_of(node))
+        _emit(b, own, [node for node in self._first if node.home is simple.header])
+        self._emit_branches(b, own)
+        _emit(b, own, [node for node in self._first if node.home is simple.body])
         # A lane that has stopped would give the others values that no check has seen.
         b.add(SpeculationNode(equals(BallotNode(logic_constant(True)), (1 << WAVESIZE) - 1)))
         shared = Iteration(twins)
         for number in (constant(INT, each) for each in range(WAVESIZE)):
             for node in self._operands:
                 shared[node] = b.add(ShuffleNode(own[node], number, logic_constant(False)))
-            for node in self._recurrence:
-                shared[node] = b.add(shared.copy_of(node))
+            _emit(b, shared, self._recurrence)
             for phi in simple.carried:
                 is_own = IntegerEqualsNode(lane, number)
                 own[phi] = b.add(ConditionalNode(is_own, shared[phi], own[phi]))
             shared |= {phi: shared[phi.values[simple.body]] for phi in simple.carried}
-        for node in self._last:
-            own[node] = b.add(own.copy_of(node))
+        _emit(b, own, self._last)
         return Iteration(shared | simple.inductions_after(b, twins, constant(INT, WAVESIZE)))
+
+    def _emit_branches(self, b: Builder, own: Iteration) -> None:
+        """Copy the blocks before the last one, and leave the builder where their ways meet."""
+        blocks = {block: Block(block.is_cold) for block in [*self._middle, self._simple.body]}
+        b.end(GotoNode(blocks[self._simple.counter.body]))
+        for node in self._branching:
+            if isinstance(node, PhiNode):
+                copy: Node = PhiNode(node.kind, {blocks[s]: own[v] for s, v in node.values.items()})
+            elif isinstance(copy := own.copy_of(node), ControlNode):
+                copy.map_successors(blocks.__getitem__)
+            own[node] = blocks[node.home].insert(copy)
+        b.block = blocks[self._simple.body]
+
+
+def _emit(b: Builder, iteration: Iteration, nodes: Iterable[Node]) -> None:
+    for node in nodes:
+        iteration[node] = b.add(iteration.copy_of(node))

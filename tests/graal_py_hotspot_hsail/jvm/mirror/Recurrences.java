@@ -60,7 +60,12 @@ public class Recurrences {
             for (int j = 0; j < 100; j++) sum += weights.get(100 * i + j) * (float) x[j];
             return sum;
         }).toArray();
-        show(sums, places, ROWS, products);
+        double[] picks = rows().mapToDouble(i -> { // The lanes take different ways, and one would read beyond its row.
+            double sum = 0;
+            for (int j = 0; j < 70; j++) sum += j % 3 == 0 && j < LENGTHS[i] ? ROWS[i][j] : j % 5 == 0 ? x[j + i] : 1;
+            return sum;
+        }).toArray();
+        show(sums, places, picks, ROWS, products);
     }
 
     /** It can share none of these. */

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import gccbrig
+from tests.support.java import JDKS
 from tests.support.mirroring import assert_all_on_mirror, compare, stand_in
 from tests.support.offloading import checking, report
 
@@ -13,12 +14,12 @@ def have_warps(folder):
 
 @pytest.mark.parametrize(
     ("method", "launches", "warps"),
-    [("shared", [1] * 4, [True] * 4), ("alone", [1] * 3, [False] * 3), ("sizes", [2], [True])],
+    [("shared", [1] * 5, [True] * 5), ("alone", [1] * 3, [False] * 3), ("sizes", [2], [True])],
 )
 def test_a_warp_shares_a_loop_only_if_it_gets_the_results_of_java(
     classes, card, tmp_path, method, launches, warps
 ):
-    stderr = compare(checking(tmp_path) | card, "-cp", classes, "Recurrences", method)
+    stderr = compare(checking(tmp_path) | card, "-cp", classes, "Recurrences", method, jdk=JDKS[-1])
     assert_all_on_mirror(stderr, launches)
     assert have_warps(tmp_path) == warps
     if gccbrig.available():

@@ -37,6 +37,7 @@ final class ByMerit extends Placement {
     /** It is null where there is no GPU. */
     private final CardContender card;
     private int untimed;
+    private long lastUntimed = System.nanoTime();
 
     ByMerit(Plan plan, StreamSite site) {
         super(plan, site);
@@ -86,7 +87,9 @@ final class ByMerit extends Placement {
         double heat = contest.spent() + nanos;
         boolean isQuiet = contest.isQuietFor(nanos) || inPlace.hasLostBefore() && !inPlace.isDue(heat);
         if (isQuiet && job.origin == null && job.prefetched == null && !remote.isCandidate(size) && ++untimed % SAMPLING != 0) {
-            contest.credit(nanos);
+            long now = System.nanoTime(); // The estimate may date from before the JVM warmed up.
+            contest.credit(Math.min(nanos, (double) (now - lastUntimed) * THREADS));
+            lastUntimed = now;
             return source;
         }
         return JobSpliterator.of(job, rest);

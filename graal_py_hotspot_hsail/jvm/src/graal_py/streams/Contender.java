@@ -16,6 +16,8 @@ abstract class Contender {
     private static final long HOT_NANOS = 500_000_000;
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
     static final long APPEAL_NANOS = 20_000_000_000L;
+    /** A compiler that earlier runs were too short for starts again after this time, which is 5 s on all the threads. */
+    private static final long LONG_RUN_NANOS = 5_000_000_000L * ByMerit.THREADS;
     private static final long NEVER = Long.MAX_VALUE;
 
     final StreamSite site;
@@ -77,7 +79,8 @@ abstract class Contender {
 
     /** Tells whether the contender lost in an earlier run, and has yet to be tried in this one. */
     final boolean hasLostBefore() {
-        return due.get() == appealNanos;
+        long at = due.get();
+        return at >= appealNanos && at != NEVER;
     }
 
     /** Tells whether the contender has its kernel or will do without, and so has no need of the compiler. */
@@ -141,7 +144,7 @@ abstract class Contender {
                     return obtain(job, sample);
                 }
                 explain("earlier runs ended before the compiler had finished");
-                return appealNanos;
+                return Math.max(appealNanos, LONG_RUN_NANOS);
         }
     }
 
