@@ -38,7 +38,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         JDK.javac([Path(__file__).with_name("ArraySum.java")], Path(folder))
-        words = "--device=cuda", "--report", "-cp", folder, "ArraySum", size, RUNS
+        words = "--device=cuda", "--require-offload", "-cp", folder, "ArraySum", size, RUNS
         result, ours = map(float, run(*OURS, *words, cache=Path(folder, "cache")).output.split())
     values = np.arange(size) * 0.1
     if result != exact_sum(values):

@@ -68,13 +68,22 @@ public final class Memory {
         return isStatic ? UNSAFE.staticFieldOffset(field) : UNSAFE.objectFieldOffset(field);
     }
 
-    /** Returns where an array's elements start. The JDK's method returns an int in some JDKs and a long in others. */
+    /** Returns where an array's elements start. */
     public static long elementsOffset(Class<?> array) {
-        try {
-            Object offset = Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, array);
-            return ((Number) offset).longValue();
-        } catch (ReflectiveOperationException e) {
-            throw new Refusal("this JVM does not tell how its arrays are laid out");
+        return ElementsOffsets.OF_CLASS.get(array);
+    }
+
+    /** Asks the JDK by reflection, since its method returns an int in some JDKs and a long in others. That is too slow for each launch. */
+    private static final class ElementsOffsets extends ClassValue<Long> {
+        static final ClassValue<Long> OF_CLASS = new ElementsOffsets();
+
+        @Override
+        protected Long computeValue(Class<?> array) {
+            try {
+                return ((Number) Unsafe.class.getMethod("arrayBaseOffset", Class.class).invoke(UNSAFE, array)).longValue();
+            } catch (ReflectiveOperationException e) {
+                throw new Refusal("this JVM does not tell how its arrays are laid out");
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Loads the native library that keeps a mirror coherent, fills its structures, and calls C functions for it. */
 final class Foreign {
@@ -19,16 +20,17 @@ final class Foreign {
     private static final long BYTES_OFFSET = Memory.elementsOffset(byte[].class);
 
     /** A structure is an object of one of the classes in {@code graalpy.vm.mirror}. Each field has eight bytes. */
-    record Structure(List<Object> fields, long address) {
+    record Structure(Map<Object, Integer> places, long address) {
+        Set<Object> fields() {
+            return places.keySet();
+        }
+
         long addressOf(String field) {
-            if (!fields.contains(field)) {
-                throw new IllegalArgumentException(field);
-            }
-            return address + (long) Long.BYTES * fields.indexOf(field);
+            return address + (long) Long.BYTES * places.get(field);
         }
 
         long end() {
-            return address + (long) Long.BYTES * fields.size();
+            return address + (long) Long.BYTES * places.size();
         }
 
         long get(String field) {
@@ -46,14 +48,18 @@ final class Foreign {
     final List<Object> mmapSlots;
 
     private final SharedLibrary jdk;
-    private final Map<String, List<Object>> fields = new HashMap<>();
+    private final Map<String, Map<Object, Integer>> fields = new HashMap<>();
     private final Map<String, Long> constants = new HashMap<>();
 
     private Foreign(SharedLibrary jdk, Arguments reply) {
         this.jdk = jdk;
         library = SharedLibrary.load((byte[]) reply.next());
         for (Arguments structure : reply.rows()) {
-            fields.put(structure.text(), structure.items());
+            Map<Object, Integer> places = new HashMap<>();
+            fields.put(structure.text(), places);
+            for (Object field : structure.items()) {
+                places.put(field, places.size());
+            }
             for (Arguments constant : structure.rows()) {
                 constants.put(constant.text(), constant.number());
             }

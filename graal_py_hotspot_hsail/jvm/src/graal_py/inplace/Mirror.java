@@ -149,6 +149,7 @@ final class Mirror {
         }
         Structure transaction = part("Transaction").set("parameters", parameters).set("parameterAddresses", addresses);
         transaction.set("workspace", cuda.allocateOnCard(WORKSPACE_SIZE)).set("returned", cuda.allocatePinned(CELL_SIZE));
+        transaction.set("seen", cuda.allocatePinned(CELL_SIZE)).set("smallResults", cuda.allocatePinned(foreign.constant("SMALL_RESULTS")));
         transaction.set("cell", cell());
     }
 }

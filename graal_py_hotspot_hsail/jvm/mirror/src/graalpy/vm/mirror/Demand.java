@@ -16,6 +16,8 @@ final class Demand {
     /** A miss is "soon" within so many launches. */
     private static final int RECENT = 16;
     private static final int CREDIT = 32, NEIGHBOURS_CREDIT = 8;
+    /** It costs little to send only a few chunks in vain, and much to miss them. */
+    private static final int CREDIT_FOR_FEW = Byte.MAX_VALUE;
     /** Work-items that all miss the same few chunks are likely to be walking through one structure together. */
     private static final int FEW_MISSES = 4;
     /** The first rounds follow references one level at a time. Later ones bring ever more of the neighbourhood. */
@@ -98,7 +100,7 @@ final class Demand {
             boolean hasWritten = (writers[chunk] & kernel) != 0;
             boolean writes = hasWritten || misses[chunk] >> Byte.SIZE != 0;
             writers[chunk] |= writes ? kernel : 0;
-            expect(chunk, kernel, CREDIT, hasWritten);
+            expect(chunk, kernel, count > FEW_MISSES ? CREDIT : CREDIT_FOR_FEW, hasWritten);
             wishAround(chunk, radius, writes ? WRITE : READ, 0);
             wishAround(chunk, affordable / 2, READ, kernel);
         }

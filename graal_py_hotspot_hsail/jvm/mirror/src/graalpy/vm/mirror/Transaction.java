@@ -21,6 +21,8 @@ final class Transaction {
     private static final long LOOK_NANOS = 10_000_000;
     private static final int NAP_MICROS = 100;
     private static final int HEADER_ROOM = 32;
+    /** Results of up to this size come back along with the control words, which spares the launch a second wait. */
+    static final int SMALL_RESULTS = 64 << 10;
     private static final long PRIVATE_MEMORY = 512L << 20;
 
     Libc libc;
@@ -32,9 +34,11 @@ final class Transaction {
     Oops oops;
     Export export;
 
-    /** The workspace on the card, and pinned memory for the first of its words when they come back. */
+    /** The workspace on the card, and pinned memory for its first words after a round and during one, and for results. */
     long workspace;
     Control returned;
+    Control seen;
+    long smallResults;
     /** The values of the kernel's parameters, and the address of each. */
     long[] parameters;
     long[] parameterAddresses;
@@ -146,11 +150,12 @@ final class Transaction {
         pager.publishTable();
         pager.snapshot(writer, false);
         sendWorkspace();
-        driver.finish();
+        driver.finish(); // Or the side stream could meet the last round's workspace.
         boolean hasStarted = start(); // The driver may take long over a kernel's first launch.
         long start = libc.now(cell);
-        int outcome = hasStarted ? await(start) : NO_ROOM;
         driver.pull(C.addressOf(returned), workspace, Control.RETURNED);
+        driver.pull(smallResults, scratch.onCard(), resultsSize <= SMALL_RESULTS ? resultsSize : 0);
+        int outcome = hasStarted ? await(start) : NO_ROOM;
         if (!driver.finish()) {
             return BROKEN;
         }
@@ -220,8 +225,8 @@ final class Transaction {
             }
             if (elapsed > nextLook) {
                 nextLook += LOOK_NANOS;
-                driver.peek(C.addressOf(returned), workspace, Long.BYTES);
-                if (returned.stopped != 0) {
+                driver.peek(C.addressOf(seen), workspace, Long.BYTES);
+                if (seen.stopped != 0) {
                     driver.raiseFlag(workspace + Control.HALTED);
                     break;
                 }
@@ -254,7 +259,11 @@ final class Transaction {
                 long header = launch.headerSizes[root];
                 long size = root == launch.packedRoot ? returned.kept * launch.packedSize : launch.sizes[root] - header;
                 pager.bringHome(launch.addresses[root], header + size);
-                driver.pull(launch.addresses[root] + header, scratch.onCard() + launch.offsets[root] + header, size);
+                if (resultsSize <= SMALL_RESULTS) {
+                    C.call(libc.memcpy, launch.addresses[root] + header, smallResults + launch.offsets[root] + header, size);
+                } else {
+                    driver.pull(launch.addresses[root] + header, scratch.onCard() + launch.offsets[root] + header, size);
+                }
             }
         }
         if (!driver.finish()) {
