@@ -104,9 +104,11 @@ def test_a_copy_is_not_chosen_if_math_would_give_other_bits(classes):
     assert launches == 0 and "Math.sin would not give the same last bits" in rest
 
 
-def test_a_program_that_is_too_brief_for_the_compiler_does_not_start_it_for_ever(classes):
+def test_a_program_that_is_too_brief_for_the_compiler_starts_it_only_in_a_longer_run(classes):
     has_compiler = (until_told(classes, "brief")[0] for _ in range(5))
     assert next(has_compiler) and not all(has_compiler)
+    has_compiler, (launches, _, _) = until_told(classes, "plain")  # This one lasts longer.
+    assert has_compiler and launches
 
 
 def test_a_refusal_is_remembered_until_the_classes_change(classes, tmp_path):

@@ -4,6 +4,7 @@ import graal_py.bridge.Refusal;
 import graal_py.copying.Trip;
 import graal_py.inplace.Card;
 import graal_py.inplace.NativeKernel;
+import graal_py.streams.Verdict.Outcome;
 import java.util.Spliterator;
 import jdk.internal.vm.annotation.DontInline;
 
@@ -247,7 +248,7 @@ final class ByMerit extends Placement {
             lastRate = (double) nanos / count;
             lastWasKernel = onKernel;
             if (isTrial && contest.isDecided()) {
-                inPlace.revise(contest.kernelLeads());
+                inPlace.revise(contest.kernelLeads() ? Outcome.GAINS : Outcome.LOSES);
                 site.explain(contest.kernelLeads() ? null : "the JVM was faster");
             }
         }

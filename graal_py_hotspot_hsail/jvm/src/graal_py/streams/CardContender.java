@@ -118,10 +118,12 @@ final class CardContender extends RemoteContender implements Runnable {
     @Override
     public synchronized void run() {
         countWork();
-        if (hasHadKernel) {
-            revise(isReady() && !hasLost && CardLedger.isWorthOpening(WORTH_OPENING));
-        } else if (!CardLedger.isWorthOpening(WORTH_TRYING)) {
-            revise(false);
+        if (CardLedger.isResting() || hasHadKernel && (hasLost || !isReady())) {
+            revise(Verdict.Outcome.LOSES);
+        } else if (CardLedger.workSeconds() < (hasHadKernel ? WORTH_OPENING : WORTH_TRYING)) {
+            revise(Verdict.Outcome.BRIEF);
+        } else if (hasHadKernel) {
+            revise(Verdict.Outcome.GAINS);
         }
     }
 

@@ -86,7 +86,7 @@ final class CardLedger {
 
     /** Returns the number of the trial that is under way, or 0 during a rest. */
     static synchronized int trial() {
-        return now() < restsUntil ? 0 : trial;
+        return isResting() ? 0 : trial;
     }
 
     /** Claims the card for a launch, unless it stays claimed for longer than the caller would wait. */
@@ -130,7 +130,11 @@ final class CardLedger {
         workSeconds += seconds;
     }
 
-    static synchronized boolean isWorthOpening(double leastWork) {
-        return workSeconds >= leastWork && now() >= restsUntil;
+    static synchronized double workSeconds() {
+        return workSeconds;
+    }
+
+    static synchronized boolean isResting() {
+        return now() < restsUntil;
     }
 }

@@ -16,20 +16,24 @@ abstract class Contender {
     private static final long HOT_NANOS = 500_000_000;
     /** A kernel that lost is tried again after this time, if that needs no compiler. */
     static final long APPEAL_NANOS = 20_000_000_000L;
-    /** A compiler that earlier runs were too short for starts again after this time, which is 5 s on all the threads. */
-    private static final long LONG_RUN_NANOS = 5_000_000_000L * ByMerit.THREADS;
+    /** After a brief run, a kernel is sought only in one that has twice as much work, and no less than 2 s on all the threads. */
+    private static final long LONGER_RUN_NANOS = 2_000_000_000L * ByMerit.THREADS;
     private static final long NEVER = Long.MAX_VALUE;
 
     final StreamSite site;
+    final Contest host;
     private final Placement placement;
     private final String way;
     private final long appealNanos;
     /** The time that the jobs will have taken when the next step is due. */
     private final AtomicLong due = new AtomicLong(NOTICED_NANOS);
     private volatile boolean isBusy;
+    /** Whether an earlier run has put the next step off. */
+    private volatile boolean isPutOff;
     private volatile Verdict verdict;
 
-    Contender(String way, Placement placement, long appealNanos) {
+    Contender(String way, Placement placement, Contest host, long appealNanos) {
+        this.host = host;
         this.way = way;
         this.appealNanos = appealNanos;
         this.placement = placement;
@@ -77,15 +81,14 @@ abstract class Contender {
         return due.get() == NEVER && !isBusy && !isReady();
     }
 
-    /** Tells whether the contender lost in an earlier run, and has yet to be tried in this one. */
+    /** Tells whether the contender did not pay in an earlier run, and has yet to be tried in this one. */
     final boolean hasLostBefore() {
-        long at = due.get();
-        return at >= appealNanos && at != NEVER;
+        return isPutOff && due.get() != NEVER;
     }
 
     /** Tells whether the contender has its kernel or will do without, and so has no need of the compiler. */
     final boolean isSettled() {
-        return !isBusy && due.get() >= appealNanos;
+        return !isBusy && (isPutOff || due.get() == NEVER);
     }
 
     final void withdraw() {
@@ -99,8 +102,8 @@ abstract class Contender {
         }
     }
 
-    final void revise(boolean gains) {
-        verdict.revise(gains);
+    final void revise(Outcome outcome) {
+        verdict.revise(outcome);
     }
 
     /** Takes the next step on a thread of its own, unless another thread has just started it. */
@@ -109,6 +112,7 @@ abstract class Contender {
             return;
         }
         isBusy = true;
+        isPutOff = false;
         due.set(NEVER);
         Background.start(new Runnable() {
             @Override
@@ -130,22 +134,25 @@ abstract class Contender {
 
     /** Reads the verdict of earlier runs and acts on it. Returns when the next step is due. */
     private long recall(Job job, Items sample) {
-        verdict = new Verdict(way, recipeFor(job, sample), job.size);
+        verdict = new Verdict(way, recipeFor(job, sample), job.size, host);
         switch (verdict.outcome) {
             case UNKNOWN:
                 return hotNanos();
             case REFUSED:
                 throw new Refusal(verdict.reason);
             case LOSES:
-                explain(earlierLoss());
-                return appealNanos;
+                return putOff(earlierLoss(), appealNanos);
+            case BRIEF:
+                return putOff("earlier runs were too short to repay a kernel", Math.max(2 * verdict.workNanos, LONGER_RUN_NANOS));
             default:
-                if (verdict.attempts < Verdict.MAX_ATTEMPTS) {
-                    return obtain(job, sample);
-                }
-                explain("earlier runs ended before the compiler had finished");
-                return Math.max(appealNanos, LONG_RUN_NANOS);
+                return obtain(job, sample);
         }
+    }
+
+    private long putOff(String reason, long until) {
+        explain(reason);
+        isPutOff = true;
+        return until;
     }
 
     /** Loads or compiles the kernel, and records how that went. */

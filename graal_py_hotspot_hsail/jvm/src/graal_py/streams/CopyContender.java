@@ -6,6 +6,7 @@ import graal_py.bridge.Refusal;
 import graal_py.bridge.Refusal.Scope;
 import graal_py.copying.Trip;
 import graal_py.inplace.Card;
+import graal_py.streams.Verdict.Outcome;
 
 /**
  * Decides when items go to a device on a copy, which they may only if no kernel can work in place.
@@ -141,7 +142,7 @@ final class CopyContender extends RemoteContender {
         charge(trip, hostSeconds(items, threads));
         double expected = least(copySeconds, 0) + (least(itemSeconds, 0) + drainSeconds / ByMerit.THREADS) * jobSize;
         boolean gains = MARGIN * expected < hostSeconds(jobSize, ByMerit.THREADS);
-        revise(gains);
+        revise(gains ? Outcome.GAINS : Outcome.LOSES);
         site.explain(gains ? null : device + " was slower, copies included");
     }
 
@@ -150,7 +151,7 @@ final class CopyContender extends RemoteContender {
         charge(trip, 0);
         copySeconds[0] = copySeconds[1] = itemSeconds[0] = itemSeconds[1] = Double.NaN;
         device = refusal.scope == Scope.LAUNCH ? device : null;
-        revise(false);
+        revise(Outcome.LOSES);
         refused(refusal);
     }
 

@@ -11,12 +11,10 @@ final class InPlaceContender extends Contender {
     /** Why there is no kernel, or no newer one. It is null as long as there may be. */
     private volatile Refusal refusal;
 
-    private final Contest contest;
     private final boolean canBeCopied;
 
-    InPlaceContender(Placement placement, Contest contest, boolean canBeCopied) {
-        super("in place", placement, APPEAL_NANOS);
-        this.contest = contest;
+    InPlaceContender(Placement placement, Contest host, boolean canBeCopied) {
+        super("in place", placement, host, APPEAL_NANOS);
         this.canBeCopied = canBeCopied;
     }
 
@@ -34,7 +32,7 @@ final class InPlaceContender extends Contender {
     boolean prepare(Job job, Items sample, boolean cachedOnly, boolean hasGained) {
         NativeKernel compiled = job.placement.compileInPlace(job, sample, cachedOnly);
         if (compiled != null) {
-            contest.restart(hasGained || contest.kernelLeads());
+            host.restart(hasGained || host.kernelLeads());
             kernel = compiled;
         }
         return compiled != null;

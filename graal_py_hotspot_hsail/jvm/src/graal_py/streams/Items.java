@@ -145,15 +145,16 @@ record Items(Class<?> type, Object array, long first, long size) {
     }
 
     Spliterator<?> spliterator() {
-        if (array == null) {
-            long end = size == 0 ? -1 : first + size - 1;
-            long start = size == 0 ? 0 : first;
-            return type == int.class
-                    ? IntStream.rangeClosed((int) start, (int) end).spliterator()
-                    : LongStream.rangeClosed(start, end).spliterator();
+        long end = first + size; // A closed range would take a branch that HotSpot has left out of the JDK's loop.
+        if (type == int.class) {
+            boolean wraps = (int) end < (int) first;
+            return (wraps ? IntStream.rangeClosed((int) first, Integer.MAX_VALUE) : IntStream.range((int) first, (int) end)).spliterator();
+        }
+        if (type == long.class) {
+            return (end < first ? LongStream.rangeClosed(first, Long.MAX_VALUE) : LongStream.range(first, end)).spliterator();
         }
         int from = (int) first;
-        int to = (int) (first + size);
+        int to = (int) end;
         return array instanceof int[] ints ? Arrays.spliterator(ints, from, to)
                 : array instanceof long[] longs ? Arrays.spliterator(longs, from, to)
                 : array instanceof double[] doubles ? Arrays.spliterator(doubles, from, to)

@@ -209,11 +209,13 @@ abstract class Leaf {
         return true;
     }
 
+    /** Runs a piece in the JDK's own loop, which HotSpot must compile anyway for the jobs that pass us by. */
+    @SuppressWarnings("unchecked")
     final void runOnJvm(Items piece) {
         if (isOpen) {
             onJvm = piece;
         } else {
-            piece.feed(sinks);
+            ((Spliterator<Object>) piece.spliterator()).forEachRemaining((Consumer<Object>) sinks);
         }
     }
 

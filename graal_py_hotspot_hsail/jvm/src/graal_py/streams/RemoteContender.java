@@ -5,14 +5,12 @@ import graal_py.copying.Trip;
 
 /** A remote contender takes many items at a time away from the host, and is timed by the wall clock, in seconds. */
 abstract class RemoteContender extends Contender {
-    final Contest host;
     final InPlaceContender inPlace;
     /** The time that one thread's sinks take over the value of an item. */
     volatile double drainSeconds;
 
     RemoteContender(String way, Placement placement, Contest host, InPlaceContender inPlace, long appealNanos) {
-        super(way, placement, appealNanos);
-        this.host = host;
+        super(way, placement, host, appealNanos);
         this.inPlace = inPlace;
     }
 

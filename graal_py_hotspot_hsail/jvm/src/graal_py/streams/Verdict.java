@@ -21,6 +21,8 @@ final class Verdict implements Runnable {
         HOT,
         /** The program ended while the kernel was being compiled. */
         UNFINISHED,
+        /** The run was too short to get the kernel or to gain from it. That says nothing about a longer one. */
+        BRIEF,
         GAINS,
         LOSES,
         REFUSED
@@ -28,16 +30,19 @@ final class Verdict implements Runnable {
 
     /** A loss says nothing about jobs that are so many times larger than those that were tried. */
     private static final int GROWTH = 4;
-    /** After so many runs that ended too soon, the compiler is not started. One is enough if no compilation could be so quick. */
-    static final int MAX_ATTEMPTS = 3;
+    /** After so many runs that ended too soon, the program counts as brief. One is enough if no compilation could be so quick. */
+    private static final int MAX_ATTEMPTS = 3;
     private static final long QUICKEST_COMPILATION_NANOS = 1_500_000_000;
 
     Outcome outcome = Outcome.UNKNOWN;
     String reason = "";
-    /** The number of runs that have ended during the compilation. */
-    int attempts;
+    /** The time that the jobs had taken in the run that gave the verdict, summed over threads. */
+    long workNanos;
 
     private final String key;
+    private final Contest host;
+    /** The number of runs that have ended during the compilation. */
+    private int attempts;
     private long items;
     private long unfinishedSince;
     /** The name and the digest of each class that has been compiled. */
@@ -45,7 +50,8 @@ final class Verdict implements Runnable {
     private volatile Outcome latest;
 
     /** Recalls the verdict on a recipe, for one way of running it and for jobs of some size. */
-    Verdict(String way, Recipe recipe, long jobSize) {
+    Verdict(String way, Recipe recipe, long jobSize, Contest host) {
+        this.host = host;
         Classes classes = new Classes(recipe.home());
         key = List.of("verdict", way, Runtime.getRuntime().availableProcessors(), recipe.plain(classes)).toString();
         byte[] entry = Cache.read(key);
@@ -55,9 +61,11 @@ final class Verdict implements Runnable {
             reason = in.text();
             attempts = in.integer();
             items = in.number();
+            workNanos = in.number();
             stamps = in.items();
+            outcome = attempts >= MAX_ATTEMPTS ? Outcome.BRIEF : outcome;
             boolean isOutgrown = outcome == Outcome.LOSES && jobSize / GROWTH > items;
-            if (isOutgrown || outcome != Outcome.GAINS && !isCurrent(classes)) {
+            if (isOutgrown || outcome != Outcome.GAINS && outcome != Outcome.BRIEF && !isCurrent(classes)) {
                 outcome = Outcome.UNKNOWN;
                 attempts = 0;
             }
@@ -88,7 +96,7 @@ final class Verdict implements Runnable {
         for (Map.Entry<Class<?>, byte[]> file : ClassFiles.captured().entrySet()) {
             stamps.add(List.of(file.getKey().getName(), Cache.digest(file.getValue())));
         }
-        attempts = now == Outcome.UNFINISHED ? attempts + 1 : 0;
+        attempts = outcome == Outcome.UNFINISHED ? attempts + 1 : 1;
         unfinishedSince = System.nanoTime();
         reason = why;
         latest = now;
@@ -96,8 +104,7 @@ final class Verdict implements Runnable {
     }
 
     /** Notes how the kernel is faring. That is written when the program ends. */
-    void revise(boolean gains) {
-        Outcome now = gains ? Outcome.GAINS : Outcome.LOSES;
+    void revise(Outcome now) {
         if (latest != now && latest != Outcome.REFUSED) {
             latest = now;
         }
@@ -105,16 +112,18 @@ final class Verdict implements Runnable {
 
     @Override
     public synchronized void run() {
-        if (unfinishedSince != 0 && latest == Outcome.UNFINISHED && System.nanoTime() - unfinishedSince < QUICKEST_COMPILATION_NANOS) {
-            attempts = MAX_ATTEMPTS;
-            write();
-        } else if (latest != outcome) {
+        boolean wasCompiling = unfinishedSince != 0 && latest == Outcome.UNFINISHED;
+        if (wasCompiling && System.nanoTime() - unfinishedSince < QUICKEST_COMPILATION_NANOS) {
+            latest = Outcome.BRIEF;
+        }
+        if (wasCompiling || latest != outcome) {
             write();
         }
     }
 
     private void write() {
         outcome = latest;
-        Cache.write(key, Wire.encode(List.of(outcome.name(), reason, attempts, items, stamps)));
+        attempts = outcome == Outcome.UNFINISHED ? attempts : 0;
+        Cache.write(key, Wire.encode(List.of(outcome.name(), reason, attempts, items, host.spent(), stamps)));
     }
 }
