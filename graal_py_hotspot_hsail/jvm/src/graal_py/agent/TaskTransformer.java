@@ -5,7 +5,6 @@ import graal_py.bridge.Internals;
 import graal_py.bridge.Settings;
 import graal_py.rewriting.Prologue;
 import graal_py.rewriting.Rewriter;
-import graal_py.streams.Preparation;
 import graal_py.streams.Report;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -78,7 +77,6 @@ final class TaskTransformer implements ClassFileTransformer {
             return null;
         }
         try {
-            Preparation.begin();
             if (Rewriter.usesAsm()) {
                 Internals.open(Object.class.getModule(), Rewriter.ASM_PACKAGE);
             }
