@@ -46,7 +46,8 @@ def test_only_what_the_host_touches_moves(classes, library, tmp_path):
 def test_data_is_evicted_to_make_room_or_else_stays_on_the_host(classes, library):
     env = stand_in(library, memory_size=200 << 20)
     stderr = compare(env, "-cp", classes, "Residency", "large", 30, jvm=["-Xmx512m"])
-    assert [row[:2] for row in report(stderr).values()] == [(7, "cuda")]
+    ((launches, device, rest),) = report(stderr).values()
+    assert (launches, device) == (7, "cuda") and "does not fit in the GPU's free memory" in rest
 
 
 def test_a_fault_that_loses_data_ends_the_program(classes, library):

@@ -147,7 +147,7 @@ record Items(Class<?> type, Object array, long first, long size) {
     Spliterator<?> spliterator() {
         long end = first + size; // A closed range would take a branch that HotSpot has left out of the JDK's loop.
         if (type == int.class) {
-            boolean wraps = (int) end < (int) first;
+            boolean wraps = size > 0 && end > Integer.MAX_VALUE;
             return (wraps ? IntStream.rangeClosed((int) first, Integer.MAX_VALUE) : IntStream.range((int) first, (int) end)).spliterator();
         }
         if (type == long.class) {

@@ -113,7 +113,7 @@ final class OnDemand extends Placement {
         hasCommitted |= outcome == Outcome.COMMITTED;
         if (outcome != Outcome.COMMITTED) {
             undone++;
-            job.site.explainCopy(cardKernel.refusalFor(outcome).getMessage());
+            job.site.explainUndoing(cardKernel.refusalFor(outcome).getMessage());
         }
         return outcome == Outcome.COMMITTED;
     }

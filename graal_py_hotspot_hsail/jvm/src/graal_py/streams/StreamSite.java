@@ -39,6 +39,8 @@ final class StreamSite {
     /** Why jobs work on a copy, and why they do not go to the GPU. Either may be null. */
     private volatile String whyCopied;
     private volatile String whyNotOnCard;
+    /** Why the latest launch on a mirror was undone, so that a copy was tried, or null. */
+    private volatile String whyUndone;
     private boolean wasCutShort;
 
     private StreamSite(String name) {
@@ -107,6 +109,10 @@ final class StreamSite {
         whyCopied = reason;
     }
 
+    void explainUndoing(String reason) {
+        whyCopied = whyUndone = reason;
+    }
+
     void explainCard(String reason) {
         whyNotOnCard = reason;
     }
@@ -145,7 +151,8 @@ final class StreamSite {
 
     private String reason() {
         if (refusal != null) {
-            return refusal.split("\n")[0];
+            String last = refusal.split("\n")[0];
+            return whyUndone == null ? last : whyUndone + "; then " + last;
         }
         if (wasCutShort || compilations > 0 && launches == 0) {
             return "the program ended before the compiler had finished";
