@@ -26,6 +26,16 @@ def test_a_warp_shares_a_loop_only_if_it_gets_the_results_of_java(
         assert all(gccbrig.assemble(file.read_text()) for file in tmp_path.iterdir())
 
 
+def test_warps_and_overlapping_can_each_be_disabled(classes, library, tmp_path_factory):
+    reads = []
+    for disabled in ("disable=tiling", "disable=tiling,disable=overlapping"):
+        env = checking(folder := tmp_path_factory.mktemp("hsail")) | stand_in(library)
+        compare(env, "-cp", classes, "Recurrences", "sizes", options=f"device=cuda,{disabled}")
+        assert have_warps(folder) == [False]
+        reads.append(next(folder.iterdir()).read_text().count("ld_global"))
+    assert reads[0] >= reads[1] + 8
+
+
 def test_a_launch_is_undone_if_one_lane_fails_or_two_rows_are_one(classes, library, tmp_path):
     env = checking(tmp_path) | stand_in(library)
     stderr = compare(env, "-cp", classes, "Recurrences", "failures")
