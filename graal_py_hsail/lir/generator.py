@@ -216,8 +216,7 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             order = MemoryOrder.RLX if node.relaxed else MemoryOrder.SCAR
             result = self.emit_atomic(operation, order, types[element], wanted, address, values)
         elif isinstance(node, ReadNode) and node.relaxed:
-            load, order = AtomicOperation.LD, MemoryOrder.RLX
-            result = self.emit_atomic(load, order, BIT_TYPES[element], element, address, [])
+            result = self.emit_atomic_load(element, address, MemoryOrder.RLX)
         elif isinstance(node, ReadNode):
             result = self.emit_load(element, address, node.volatile)
         else:
@@ -247,8 +246,12 @@ class HSAILLIRGenerator(HSAILArithmeticGenerator):
             return self._emit_load(kind, address, 1)[0]
         if kind.is_subword:
             return self._emit_narrow_volatile_load(kind, address)
-        operation, order = AtomicOperation.LD, MemoryOrder.SCACQ
-        loaded = self.emit_atomic(operation, order, BIT_TYPES[kind], kind, address, [])
+        return self.emit_atomic_load(kind, address, MemoryOrder.SCACQ)
+
+    def emit_atomic_load(
+        self, kind: JavaKind, address: HSAILAddressValue, order: MemoryOrder
+    ) -> Value:
+        loaded = self.emit_atomic(AtomicOperation.LD, order, BIT_TYPES[kind], kind, address, [])
         assert loaded is not None
         return loaded
 

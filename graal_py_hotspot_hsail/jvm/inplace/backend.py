@@ -245,8 +245,7 @@ class InPlaceLIRGenerator(HSAILHotSpotLIRGenerator):
                     add, order, Type.S64, node.kind, at, values, MemoryScope.WAVE
                 )
             case PollNode(address):
-                at, load = self.address(address, 0), AtomicOperation.LD
-                return self.emit_atomic(load, MemoryOrder.RLX, Type.B32, INT, at, [])
+                return self.emit_atomic_load(INT, self.address(address, 0), MemoryOrder.RLX)
         return super().emit_node(node)
 
     def _emit_slot(self, kind: JavaKind, offset: int) -> Value:

@@ -105,12 +105,10 @@ def _suits(graph: Graph, loop: Loop[Block], counter: Counter, stores: RowStores)
     writes = [node for node in stores.effects if written_by(node) is not None]
     has_stores = any(map(stores.is_inside, writes))
     return (
-        counter.step == 1
-        and counter.phi.kind is INT
-        and exits == [loop.header] == [counter.test.home]
+        stores.has_plain_counter()
+        and exits == [loop.header]
         and not counter.body.phis()
         and all(isinstance(latch.terminator, GotoNode) for latch in latches(loop))
-        and not stores.is_inside(counter.limit)
         and not any(isinstance(node, _Unshared) for node in graph.nodes(Node))
         and all(stores.is_inside(node) for node in writes if node.home in before)
         # The JVM takes references from a launch by the numbers of its threads.

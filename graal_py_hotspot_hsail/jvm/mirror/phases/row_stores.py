@@ -14,6 +14,7 @@ from graal_py.graph.node import Node
 from graal_py.loops.counters import Counter
 from graal_py.loops.hoisting import preconditions
 from graal_py.loops.invariance import Invariants
+from graal_py.meta.kinds import INT
 from graal_py.nodes.builder import Builder
 from graal_py.nodes.locations import written_by
 from graal_py.nodes.logic import LogicNegationNode, ObjectEqualsNode
@@ -59,6 +60,16 @@ class RowStores:
 
     def is_inside(self, node: Node) -> bool:
         return node.home in self._loop.blocks
+
+    def has_plain_counter(self) -> bool:
+        """Tell whether the header counts an int up by one, to a limit from before the loop."""
+        counter = self._counter
+        return (
+            counter.step == 1
+            and counter.phi.kind is INT
+            and counter.test.home is self._loop.header
+            and not self.is_inside(counter.limit)
+        )
 
     def are_independent(self) -> bool:
         """Tell whether the loop's only effects are stores that no other iteration can notice."""

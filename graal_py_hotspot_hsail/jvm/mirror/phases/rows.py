@@ -59,11 +59,8 @@ def _is_parallel(graph: Graph, loop: Loop[Block], counter: Counter, stores: RowS
     exits = [(b, to) for b in loop.blocks for to in b.successors if to not in loop.blocks]
     nodes = [node for block in loop.blocks for node in block.nodes()]
     return (
-        counter.step == 1
-        and counter.phi.kind is INT
-        and not stores.is_inside(counter.limit)
+        stores.has_plain_counter()
         and loop.header.phis() == [counter.phi]
-        and counter.test.home is loop.header
         and all(isinstance(node, PureNode) for node in loop.header.body())
         and all(b is loop.header or isinstance(to.terminator, StopNode) for b, to in exits)
         and all(stores.is_inside(user) for node in nodes for user in node.usages)

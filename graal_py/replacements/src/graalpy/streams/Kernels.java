@@ -27,7 +27,7 @@ public final class Kernels {
         };
     }
 
-    /** Does the same for a launch that has spare work-items. */
+    /** Gives a work-item the one item of its number, or none if the launch has more work-items than items. */
     public static Flow oneOf(int items, int workItem) {
         return new Flow(INT) {
             @Override

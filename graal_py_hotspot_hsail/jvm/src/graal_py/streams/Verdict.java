@@ -41,7 +41,7 @@ final class Verdict implements Runnable {
 
     private final String key;
     private final Contest host;
-    /** The number of runs that have ended during the compilation. */
+    /** The number of runs that have ended during the compilation. It counts only while that is the outcome. */
     private int attempts;
     private long items;
     private long unfinishedSince;
@@ -63,11 +63,10 @@ final class Verdict implements Runnable {
             items = in.number();
             workNanos = in.number();
             stamps = in.items();
-            outcome = attempts >= MAX_ATTEMPTS ? Outcome.BRIEF : outcome;
+            outcome = outcome == Outcome.UNFINISHED && attempts >= MAX_ATTEMPTS ? Outcome.BRIEF : outcome;
             boolean isOutgrown = outcome == Outcome.LOSES && jobSize / GROWTH > items;
             if (isOutgrown || outcome != Outcome.GAINS && outcome != Outcome.BRIEF && !isCurrent(classes)) {
                 outcome = Outcome.UNKNOWN;
-                attempts = 0;
             }
         }
         items = Math.max(items, jobSize);
@@ -123,7 +122,6 @@ final class Verdict implements Runnable {
 
     private void write() {
         outcome = latest;
-        attempts = outcome == Outcome.UNFINISHED ? attempts : 0;
         Cache.write(key, Wire.encode(List.of(outcome.name(), reason, attempts, items, host.spent(), stamps)));
     }
 }
